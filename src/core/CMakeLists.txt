@@ -1,0 +1,3 @@
+foreach(folder base geometry state collision dynamics world)
+  add_subdirectory(${folder})
+endforeach()

@@ -1,0 +1,2 @@
+lockstep_sources(bytes.c error.c float_mode.c memory.c sort.c)
+lockstep_kernel_sources(self_check.c)

@@ -1,0 +1,47 @@
+/* What the library asks of the compiler. Every source that does float arithmetic includes this. */
+#pragma once
+#include <float.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+#error "Lockstep cannot be compiled with fast-math: its results would differ between machines"
+#endif
+#if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
+#error "Lockstep needs floats evaluated as floats: use -msse2 -mfpmath=sse on x86, -fexcess-precision=fast on s390x"
+#endif
+
+/* Kernels are pure functions in the common subset of C and C++. LS_KERNEL is always inlined; LS_KERNEL_ROUTINE, for
+ * the larger ones, is left to the compiler. */
+#if defined(__CUDACC__)
+#define LS_KERNEL static __host__ __device__ __forceinline__
+#define LS_KERNEL_ROUTINE static __host__ __device__ inline
+#elif defined(__GNUC__)
+#define LS_KERNEL static inline __attribute__((always_inline))
+#define LS_KERNEL_ROUTINE static inline
+#else
+#define LS_KERNEL static __forceinline
+#define LS_KERNEL_ROUTINE static inline
+#endif
+
+#if defined(__GNUC__)
+#define LS_NOINLINE __attribute__((noinline))
+#define LS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define LS_NOINLINE __declspec(noinline)
+#define LS_PRINTF(format_at, first_at)
+#endif
+
+#if defined(__GNUC__) && !defined(__CUDACC__)
+#define LS_PREFETCH(address) __builtin_prefetch(address)
+#define LS_UNROLL _Pragma("GCC unroll 16")
+#else
+#define LS_PREFETCH(address) ((void)(address))
+#define LS_UNROLL
+#endif
+
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define LS_BIG_ENDIAN 1
+#else
+#define LS_BIG_ENDIAN 0
+#endif
+
+#define LS_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

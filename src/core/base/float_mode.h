@@ -1,0 +1,12 @@
+/* The caller may have any rounding or flush mode; the library computes in round-to-nearest with subnormals on.
+ *
+ * A compiler may move arithmetic across these calls, so the work between them goes in an LS_NOINLINE function or
+ * behind a function pointer. */
+#pragma once
+#include <stdint.h>
+
+typedef uint64_t ls_float_mode;
+
+/* Returns the caller's mode. */
+ls_float_mode ls_float_mode_enter(void);
+void ls_float_mode_leave(ls_float_mode callers);

@@ -1,0 +1,44 @@
+/* Allocation through the caller's allocator, and growable arrays. Every `allocator` may be NULL or all zero. */
+#pragma once
+#include <lockstep/base.h>
+
+enum { LS_ALIGNMENT = 64 };
+
+/* Aligned to LS_ALIGNMENT and not cleared; NULL if refused or if the size overflows. */
+void *ls_allocate(const ls_allocator *allocator, size_t count, size_t item_size);
+void *ls_allocate_zeroed(const ls_allocator *allocator, size_t count, size_t item_size);
+/* With the sizes it was allocated with. NULL is ignored. */
+void ls_release(const ls_allocator *allocator, void *memory, size_t count, size_t item_size);
+
+/* A copy to keep. */
+static inline ls_allocator ls_allocator_or_default(const ls_allocator *allocator)
+{
+    const ls_allocator heap = {NULL, NULL, NULL};
+    return allocator ? *allocator : heap;
+}
+
+/* All zero is an empty array. */
+#define LS_ARRAY(type)            \
+    struct {                      \
+        type *items;              \
+        uint32_t count, capacity; \
+    }
+
+/* These yield false, and leave the array as it was, when memory is refused. Growing keeps the first `count` items.
+ * `array` is the struct itself, and is evaluated more than once. */
+#define LS_RESERVE(allocator, array, wanted) \
+    ((wanted) <= (array).capacity ||         \
+     ls_array_grow(allocator, &(array).items, &(array).capacity, (array).count, wanted, sizeof *(array).items))
+#define LS_RESIZE(allocator, array, wanted) \
+    (LS_RESERVE(allocator, array, wanted) && ((array).count = (uint32_t)(wanted), true))
+#define LS_PUSH(allocator, array, item) \
+    (LS_RESERVE(allocator, array, (uint64_t)(array).count + 1) && ((array).items[(array).count++] = (item), true))
+#define LS_FREE(allocator, array)                                                   \
+    (ls_release(allocator, (void *)(array).items, (array).capacity, sizeof *(array).items), (array).items = NULL, \
+     (array).count = (array).capacity = 0)
+
+typedef LS_ARRAY(uint32_t) ls_u32_array;
+typedef LS_ARRAY(unsigned char) ls_byte_array;
+
+bool ls_array_grow(const ls_allocator *allocator, void *items_pointer, uint32_t *capacity, uint32_t count,
+                   uint64_t wanted, size_t item_size);

@@ -1,0 +1,91 @@
+/* Single floats and integers, and the conversions between floats and fixed point. */
+#pragma once
+#include "core/base/compiler.h"
+
+#include <lockstep/math.h>
+#include <math.h>
+#include <string.h>
+
+/* No slot, id or index. */
+#define LS_NONE UINT32_MAX
+
+/* Smaller values are stored as +0, so that the product of two stored values is never subnormal, which is slow. */
+#define LS_TINY 1e-18f
+
+LS_KERNEL float float_min(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+LS_KERNEL float float_max(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+LS_KERNEL float float_clamp(float value, float low, float high)
+{
+    return float_min(float_max(value, low), high);
+}
+
+LS_KERNEL float float_abs(float value)
+{
+    return fabsf(value);
+}
+
+LS_KERNEL float float_sqrt(float value)
+{
+    return sqrtf(value);
+}
+
+LS_KERNEL bool float_is_finite(float value)
+{
+    return float_abs(value) <= FLT_MAX;
+}
+
+/* The form in which a float enters the state. */
+LS_KERNEL float float_stored(float value)
+{
+    const float size = float_abs(value);
+    return size >= LS_TINY && size <= FLT_MAX ? value : 0.0f;
+}
+
+LS_KERNEL uint32_t u32_min(uint32_t a, uint32_t b)
+{
+    return a < b ? a : b;
+}
+
+LS_KERNEL uint32_t u32_max(uint32_t a, uint32_t b)
+{
+    return a > b ? a : b;
+}
+
+LS_KERNEL uint32_t u32_divide_up(uint32_t value, uint32_t divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+/* `bits` is not 0. */
+LS_KERNEL uint32_t lowest_bit(uint64_t bits)
+{
+#if defined(__GNUC__) && !defined(__CUDACC__)
+    return (uint32_t)__builtin_ctzll(bits);
+#else
+    uint32_t index = 0;
+    while (!(bits >> index & 1)) ++index;
+    return index;
+#endif
+}
+
+/* The one formula, here and in lane_difference: convert the two halves of the magnitude, then restore the sign. */
+LS_KERNEL float float_from_fixed(ls_fixed value)
+{
+    const uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    const float size = (float)(uint32_t)(magnitude >> 32) + (float)(uint32_t)magnitude * (1.0f / 4294967296.0f);
+    return size * (float)(1 | value >> 63);
+}
+
+/* Rounds toward zero. Clamped to 2^30, which also catches NaN. */
+LS_KERNEL ls_fixed fixed_from_float(float value)
+{
+    return (ls_fixed)(float_clamp(value, -1073741824.0f, 1073741824.0f) * 4294967296.0f);
+}

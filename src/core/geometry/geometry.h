@@ -1,0 +1,31 @@
+/* A solid in its own frame. Nothing in this folder knows about worlds. */
+#pragma once
+#include "core/base/vector.h"
+
+#include <lockstep/shape.h>
+
+/* Metres: the range of a radius or half extent, and the farthest that a hull's point may lie from its origin. */
+#define LS_MIN_SHAPE_SIZE 1e-4f
+#define LS_MAX_SHAPE_SIZE 1e4f
+
+typedef struct ls_hull ls_hull;
+
+typedef struct ls_geometry {
+    uint32_t type;        /* LS_SHAPE_* */
+    float radius;         /* sphere and capsule; otherwise 0 */
+    ls_vec3 half_extents; /* box; (0, half height, 0) for a capsule; otherwise 0 */
+    const ls_hull *hull;
+} ls_geometry;
+
+typedef struct ls_box {
+    ls_vec3 lower, upper;
+} ls_box;
+
+/* The bounds of the turned solid, about its origin. Not for planes. */
+ls_box ls_geometry_bounds(const ls_geometry *geometry, ls_quat rotation);
+
+/* The distance from its origin to its farthest point. Not for planes. */
+float ls_geometry_reach(const ls_geometry *geometry);
+
+/* NULL if the asset is no hull. Valid while the asset lives. */
+const ls_hull *ls_asset_hull(const ls_asset *asset);

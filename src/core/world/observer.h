@@ -1,0 +1,30 @@
+/* How the recorder follows a world. An observer may read, hash and serialize the world, but not change it. */
+#pragma once
+#include "core/world/command.h"
+
+typedef struct ls_observer ls_observer;
+
+struct ls_observer {
+    /* The command is valid, has its keys resolved, and is about to be applied. */
+    void (*command)(ls_observer *observer, const ls_command *command);
+    void (*before_step)(ls_observer *observer);
+    /* With anything but LS_OK the world has failed, and its step number has not moved. */
+    void (*after_step)(ls_observer *observer, ls_result result);
+    /* A snapshot of either kind has replaced the state. */
+    void (*restored)(ls_observer *observer);
+    /* The world is about to go, and has dropped the observer. */
+    void (*destroyed)(ls_observer *observer);
+    ls_observer *next; /* the world's */
+};
+
+void ls_world_add_observer(ls_world *world, ls_observer *observer);
+void ls_world_remove_observer(ls_world *world, ls_observer *observer);
+
+/* Names a point in this world's history. Each command and each step gives a stamp that was never given before, already
+ * in place during `command` and `after_step`. Restoring one of the world's own in-memory snapshots brings back the stamp
+ * it was saved at; any other restore gives a new one. */
+uint64_t ls_world_stamp(const ls_world *world);
+
+const ls_allocator *ls_world_allocator(const ls_world *world);
+/* Where to write what ls_world_error returns. */
+ls_error *ls_world_error_slot(ls_world *world);

@@ -1,0 +1,22 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(lockstep_test_support STATIC ${support_sources})
+lockstep_set_flags(lockstep_test_support)
+target_include_directories(lockstep_test_support PUBLIC .)
+target_link_libraries(lockstep_test_support PUBLIC lockstep lockstep_internal PkgConfig::CHECK m
+                      $<TARGET_NAME_IF_EXISTS:lockstep_scenes>)
+
+# Each *_test.c is one program and one CTest test, named by its path: unit/base/sort_test.c is unit.base.sort.
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+foreach(source IN LISTS test_sources)
+  string(REGEX REPLACE "_test\\.c$" "" name ${source})
+  string(REPLACE "/" "." name ${name})
+  add_executable(${name} ${source})
+  lockstep_set_flags(${name})
+  # Check's macros pass floats through varargs and rely on a GNU comma rule.
+  target_compile_options(${name} PRIVATE -Wno-double-promotion -Wno-pedantic)
+  target_link_libraries(${name} PRIVATE lockstep_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
