@@ -1,10 +1,57 @@
-# Defines lockstep_xxhash and lockstep_zstd from the system's packages.
+# Defines lockstep_xxhash and lockstep_zstd for the library, and lockstep_cjson and lockstep_popt for the program.
+# Each is the system's package, or else is fetched and compiled here. To build without a network, point
+# FETCHCONTENT_SOURCE_DIR_<XXHASH|ZSTD|CJSON|POPT> at an unpacked copy.
+include(FetchContent)
 find_package(Threads REQUIRED)
+option(LOCKSTEP_SYSTEM_PACKAGES "Use the system's xxHash, zstd, cJSON and popt where they are installed" ON)
 
-find_path(LOCKSTEP_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
-add_library(lockstep_xxhash INTERFACE)
-target_include_directories(lockstep_xxhash SYSTEM INTERFACE ${LOCKSTEP_XXHASH_INCLUDE_DIR})
+# lockstep_dependency(name HEADER h [SUFFIX folder] [LIBRARY l] REPOSITORY url TAG t INCLUDE folder
+#                     [SOURCES globs] [DEFINITIONS d])
+function(lockstep_dependency name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;SUFFIX;LIBRARY;REPOSITORY;TAG;INCLUDE" "SOURCES;DEFINITIONS")
+  string(TOUPPER LOCKSTEP_${name} prefix)
+  add_library(lockstep_${name} INTERFACE)
 
-find_library(LOCKSTEP_ZSTD_LIBRARY zstd REQUIRED)
-add_library(lockstep_zstd INTERFACE)
-target_link_libraries(lockstep_zstd INTERFACE ${LOCKSTEP_ZSTD_LIBRARY})
+  if(LOCKSTEP_SYSTEM_PACKAGES)
+    find_path(${prefix}_INCLUDE_DIR ${arg_HEADER} PATH_SUFFIXES ${arg_SUFFIX})
+    if(arg_LIBRARY)
+      find_library(${prefix}_LIBRARY ${arg_LIBRARY})
+    endif()
+    if(${prefix}_INCLUDE_DIR AND (${prefix}_LIBRARY OR NOT arg_LIBRARY))
+      target_include_directories(lockstep_${name} SYSTEM INTERFACE ${${prefix}_INCLUDE_DIR})
+      target_link_libraries(lockstep_${name} INTERFACE ${${prefix}_LIBRARY})
+      return()
+    endif()
+  endif()
+
+  message(STATUS "Building ${name} from source")
+  # SOURCE_SUBDIR names no folder, which keeps the project's own build, with its programs and options, out of ours.
+  FetchContent_Declare(${name} GIT_REPOSITORY ${arg_REPOSITORY} GIT_TAG ${arg_TAG} GIT_SHALLOW ON SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(${name})
+  set(root ${${name}_SOURCE_DIR})
+  target_include_directories(lockstep_${name} SYSTEM INTERFACE ${root}/${arg_INCLUDE})
+  if(arg_SOURCES)
+    list(TRANSFORM arg_SOURCES PREPEND ${root}/)
+    file(GLOB sources ${arg_SOURCES})
+    add_library(lockstep_${name}_built STATIC ${sources})
+    set_target_properties(lockstep_${name}_built PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_include_directories(lockstep_${name}_built PRIVATE ${root}/${arg_INCLUDE})
+    target_compile_definitions(lockstep_${name}_built PRIVATE ${arg_DEFINITIONS})
+    target_link_libraries(lockstep_${name} INTERFACE lockstep_${name}_built)
+  endif()
+endfunction()
+
+lockstep_dependency(xxhash HEADER xxhash.h REPOSITORY https://github.com/Cyan4973/xxHash TAG v0.8.3 INCLUDE .)
+lockstep_dependency(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.com/facebook/zstd TAG v1.5.7
+                    INCLUDE lib SOURCES lib/common/*.c lib/compress/*.c lib/decompress/*.c
+                    DEFINITIONS ZSTD_DISABLE_ASM ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY=)
+
+if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
+  # Include it as <cJSON.h>: the cjson/ folder exists only once it is installed.
+  lockstep_dependency(cjson HEADER cJSON.h SUFFIX cjson LIBRARY cjson
+                      REPOSITORY https://github.com/DaveGamble/cJSON TAG v1.7.19 INCLUDE . SOURCES cJSON.c)
+  lockstep_dependency(popt HEADER popt.h LIBRARY popt
+                      REPOSITORY https://github.com/rpm-software-management/popt TAG popt-1.19-release
+                      INCLUDE src SOURCES src/popt*.c
+                      DEFINITIONS _GNU_SOURCE HAVE_STPCPY HAVE_STRERROR PACKAGE="popt" POPT_SYSCONFDIR="/etc")
+endif()

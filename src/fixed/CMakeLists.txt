@@ -1,0 +1,1 @@
+lockstep_sources(arithmetic.c convert.c decimal.c random.c)

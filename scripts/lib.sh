@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it turns on strict mode and moves to the repository's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkgconf libxxhash-dev libzstd-dev libcjson-dev libpopt-dev check)
+
+fail() {
+    echo "error: $*" >&2
+    exit 1
+}
+
+heading() {
+    printf '\n== %s\n' "$*"
+}
+
+job_count() {
+    getconf _NPROCESSORS_ONLN
+}
+
+# install_packages PACKAGE...: installs those of these Debian packages that are missing.
+install_packages() {
+    if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+        echo "note: there is no apt here, so nothing is installed. If a step fails, install your system's" \
+            "equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query --show --showformat='${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        command -v sudo >/dev/null || fail "packages are missing; as root, run: apt-get install ${missing[*]}"
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}" >&2
+    local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
+    "${apt[@]}" update >&2
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+install_build_packages() {
+    install_packages "${BUILD_PACKAGES[@]}"
+}
+
+# build_preset PRESET [TARGET...]: configures and builds in build/PRESET; everything if no target is named.
+build_preset() {
+    local preset=$1
+    shift
+    cmake --preset "$preset" --log-level=WARNING >/dev/null
+    cmake --build --preset "$preset" --target "${@:-all}"
+}
+
+# test_preset PRESET [CTEST_OPTION...]
+test_preset() {
+    ctest --parallel "$(job_count)" --preset "$@"
+}
