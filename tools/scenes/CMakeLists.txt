@@ -1,0 +1,6 @@
+add_library(lockstep_scenes STATIC
+  apply.c builder.c built_in.c draft.c json.c read_commands.c read_scene.c read_shapes.c)
+lockstep_set_flags(lockstep_scenes)
+# Users include "scenes/scene.h".
+target_include_directories(lockstep_scenes PUBLIC ..)
+target_link_libraries(lockstep_scenes PUBLIC lockstep PRIVATE lockstep_cjson)

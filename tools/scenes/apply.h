@@ -1,0 +1,8 @@
+/* The parts of ls_scene_populate and ls_scene_apply, for trying a scene file piece by piece. */
+#pragma once
+#include "scene.h"
+
+/* Without its shapes. */
+ls_result scene_create_body(const ls_scene *scene, ls_world *world, ls_body_def def, ls_body *body);
+ls_result scene_create_joint(const ls_scene *scene, ls_world *world, const ls_scene_joint *joint);
+ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_scene_command *command);

@@ -1,0 +1,24 @@
+/* The pieces that the built-in scenes are made of. Bodies get rising keys. */
+#pragma once
+#include "draft.h"
+
+enum { ROCK_KINDS = 8 };
+
+typedef struct scene_builder {
+    scene_draft draft;
+    ls_random random;
+    uint64_t next_key;
+    ls_asset *rocks[ROCK_KINDS]; /* cooked when first drawn */
+} scene_builder;
+
+/* A dynamic body under the next key, for the caller to change and then add or create by command. */
+ls_scene_body describe_body(scene_builder *builder, ls_shape_def shape, double x, double y, double z);
+ls_body add_body(scene_builder *builder, uint32_t type, ls_shape_def shape, double x, double y, double z);
+void add_ball_joint(scene_builder *builder, ls_body a, ls_body b, double x, double y, double z);
+
+/* A square whose top is at y = 0. */
+void add_ground(scene_builder *builder, double half_side);
+/* Four walls around a square. */
+void add_walls(scene_builder *builder, double half_side, double half_height);
+/* A block of spheres, capsules, boxes and hulls, each turned at random, whose lowest layer is at y = 1. */
+void add_shower(scene_builder *builder, int side, int layers, double spacing);

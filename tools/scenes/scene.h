@@ -1,0 +1,97 @@
+/* Scenes for tests, tools and benchmarks: plain data that fills a world and gives each step its commands.
+ *
+ *     ls_scene *scene;
+ *     ls_scene_build("pile", 1, 1, &scene, NULL);
+ *     ls_scene_populate(scene, world);
+ *     while (ls_world_step_number(world) < scene->steps) ls_scene_step(scene, world);
+ *     ls_scene_destroy(scene);
+ *
+ * Running a scene does not change it, so any worlds and threads may share one. */
+#pragma once
+#include <lockstep/lockstep.h>
+
+typedef struct ls_scene_body {
+    ls_body_def def;
+    uint32_t first_shape, shape_count; /* in the scene's `shapes` */
+} ls_scene_body;
+
+typedef struct ls_scene_joint {
+    ls_joint_def def;
+    ls_position anchor; /* in the world; gives the definition its two anchors when the joint is created */
+} ls_scene_joint;
+
+typedef enum ls_scene_op {
+    LS_SCENE_CREATE,
+    LS_SCENE_DESTROY,
+    LS_SCENE_SET_POSE,
+    LS_SCENE_SET_VELOCITY,
+    LS_SCENE_SET_ANGULAR_VELOCITY,
+    LS_SCENE_SET_DAMPING,
+    LS_SCENE_IMPULSE,
+    LS_SCENE_ANGULAR_IMPULSE,
+    LS_SCENE_FORCE,
+    LS_SCENE_TORQUE,
+    LS_SCENE_CREATE_SHAPE,
+    LS_SCENE_DESTROY_SHAPE,
+    LS_SCENE_SET_MATERIAL,
+    LS_SCENE_CREATE_JOINT,
+    LS_SCENE_DESTROY_JOINT,
+    LS_SCENE_SET_SETTINGS
+} ls_scene_op;
+
+typedef struct ls_scene_command {
+    uint64_t step;
+    ls_scene_op op;
+    ls_body target;
+    union {
+        ls_scene_body body; /* create, set_pose, set_damping */
+        ls_shape_def shape; /* create_shape, destroy_shape, set_material */
+        ls_scene_joint joint;
+        ls_settings settings;
+        struct { /* velocities, impulses, forces and torques */
+            ls_vec3 value;
+            bool at_point;
+            ls_position point;
+        };
+    };
+} ls_scene_command;
+
+typedef struct ls_scene {
+    uint64_t steps;
+    ls_settings settings;
+    ls_position origin; /* added to every position, point and anchor on its way into a world */
+    ls_asset **assets;
+    char **names; /* what the bodies' names point to */
+    ls_shape_def *shapes;
+    ls_scene_body *bodies;
+    ls_scene_joint *joints;
+    ls_scene_command *commands; /* by rising step */
+    uint32_t asset_count, name_count, shape_count, body_count, joint_count, command_count;
+} ls_scene;
+
+#define LS_SCENE_MAX_SCALE 100
+
+/* The built-in scenes, counted from 0; NULL past the last. */
+const char *ls_scene_name(uint32_t index);
+const char *ls_scene_summary(uint32_t index);
+
+/* Makes a built-in scene with about `scale` times its usual bodies. In the default float mode it has the same bits on
+ * every platform. LS_ERROR_NOT_FOUND for an unknown name. */
+ls_result ls_scene_build(const char *name, double scale, uint64_t seed, ls_scene **scene, ls_error *error);
+
+/* Both read a scene file (docs/scene-files.md) and try its contents and commands on a world of their own, so that a
+ * mistake is found now. Messages start with `path`. */
+ls_result ls_scene_load(const char *path, ls_scene **scene, ls_error *error);
+ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_scene **scene, ls_error *error);
+
+/* NULL is ignored. */
+void ls_scene_destroy(ls_scene *scene);
+
+/* These three stop at the first call that the world refuses; ls_world_error says why. */
+
+/* Gives an empty world the settings, bodies and joints: state 0. */
+ls_result ls_scene_populate(const ls_scene *scene, ls_world *world);
+/* Applies the commands of that step. */
+ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step);
+/* Applies the commands of the world's next step, and runs it. */
+ls_result ls_scene_step(const ls_scene *scene, ls_world *world);
