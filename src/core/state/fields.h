@@ -3,6 +3,7 @@
 #pragma once
 #include "core/base/bytes.h"
 #include "core/base/error.h"
+#include "core/base/sort.h"
 
 /* These numbers are written to files. */
 typedef enum ls_field_type {
@@ -73,3 +74,6 @@ ls_result ls_record_check(const ls_layout *layout, const void *record, ls_error 
 
 /* Below, equal to or above 0, by the key fields. */
 int ls_record_compare_keys(const ls_layout *layout, const void *a, const void *b);
+
+/* An item that sorts as the record does. Key fields past the second must fit in 64 bits together. */
+ls_sort_item ls_record_sort_item(const ls_layout *layout, const void *record, uint64_t value);

@@ -1,4 +1,4 @@
-/* Reading portable snapshots.
+/* Portable snapshots.
  *
  * The bytes are "LSST", a 32-bit format version and a 32-bit number of sections; then, for each section that is not
  * empty, its layout (schema.h), a 32-bit number of records, and the records by rising key. All is little-endian. */
@@ -20,3 +20,9 @@ typedef struct ls_portable_section {
 ls_result ls_portable_open(const void *bytes, size_t size, ls_portable_reader *reader, ls_error *error);
 /* Call while `sections_left` is above 0. */
 ls_result ls_portable_next(ls_portable_reader *reader, ls_portable_section *section, ls_error *error);
+
+struct ls_state;
+
+size_t ls_portable_size(const struct ls_state *state);
+/* `bytes` has room for ls_portable_size. False when out of memory. */
+bool ls_portable_write(const struct ls_state *state, void *bytes);

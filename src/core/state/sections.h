@@ -14,3 +14,11 @@ typedef enum ls_section {
 
 /* Each is named as its section is. The records are in records.h. */
 const ls_layout *ls_section_layout(ls_section section);
+
+/* The fields of ls_tuning, which the settings record and its command share: X(member, type, least, most). */
+#define LS_TUNING_FIELDS(X)                                                                              \
+    X(rate, U32, 1, 10000), X(substeps, U32, 1, 64), X(sleep, U32, 0, 1), X(gravity, FLOAT, -1e6f, 1e6f), \
+        X(contact_hertz, FLOAT, 1, 1e6f), X(contact_damping, FLOAT, 0, 1e3f), X(joint_hertz, FLOAT, 1, 1e6f), \
+        X(joint_damping, FLOAT, 0, 1e3f), X(max_push_speed, FLOAT, 0, 1e5f),                             \
+        X(restitution_threshold, FLOAT, 0, 1e5f), X(max_speed, FLOAT, 1e-3f, 1e5f),                      \
+        X(max_angular_speed, FLOAT, 1e-3f, 1e4f), X(sleep_speed, FLOAT, 0, 1e5f), X(sleep_time, FLOAT, 0, 1e4f)

@@ -1,0 +1,134 @@
+#include "core/state/graph.h"
+
+void ls_link_body(ls_state *state, uint32_t id)
+{
+    const ls_body_record *body = read_body(state, id);
+    *body_link(state, id) = (ls_body_link){.first_shape = LS_NONE,
+                                           .first_edge = {LS_NONE, LS_NONE},
+                                           .type = (uint8_t)body->type,
+                                           .awake = body_is_awake(body)};
+}
+
+ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asset)
+{
+    return (ls_geometry){shape->type, shape->radius, shape->half_extents, asset ? ls_asset_hull(asset) : NULL};
+}
+
+static uint32_t shape_flags(const ls_shape_record *shape, const ls_body_link *body)
+{
+    const ls_vec3 off = vec3_add(vec3_abs(shape->position), vec3_abs(quat_vector(shape->rotation)));
+    return (body->awake ? LS_SHAPE_IS_AWAKE : 0) | (body->type == LS_BODY_DYNAMIC ? LS_SHAPE_IS_DYNAMIC : 0) |
+           (body->type == LS_BODY_STATIC ? LS_SHAPE_IS_STATIC : 0) |
+           (shape->type == LS_SHAPE_PLANE ? LS_SHAPE_IS_PLANE : 0) |
+           (off.x + off.y + off.z > 0.0f ? 0 : LS_SHAPE_IS_CENTERED);
+}
+
+void ls_link_shape(ls_state *state, uint32_t id)
+{
+    const ls_shape_record *shape = read_shape(state, id);
+    ls_shape_link *link = shape_link(state, id);
+    ls_asset_entry *entry = ls_asset_set_find(&state->archive->assets, shape->asset);
+    if (entry) {
+        ++entry->uses;
+        ++entry->live_uses;
+    }
+    link->body = find_body(state, shape->body);
+    link->flags = (link->flags & LS_SHAPE_IS_UNPAIRED) | shape_flags(shape, body_link(state, link->body));
+    link->geometry = ls_shape_geometry(shape, entry ? entry->asset : NULL);
+    const float offset = vec3_length(shape->position);
+    link->reach = shape->type == LS_SHAPE_PLANE ? FLT_MAX : offset + ls_geometry_reach(&link->geometry);
+    link->swing = shape->type == LS_SHAPE_SPHERE && !(offset > 0.0f) ? 0.0f : link->reach;
+
+    uint32_t *place = &body_link(state, link->body)->first_shape;
+    while (*place != LS_NONE && read_shape(state, *place)->number < shape->number)
+        place = &shape_link(state, *place)->next;
+    link->next = *place;
+    *place = id;
+}
+
+void ls_unlink_shape(ls_state *state, uint32_t id)
+{
+    const ls_shape_link *link = shape_link(state, id);
+    uint32_t *place = &body_link(state, link->body)->first_shape;
+    while (*place != id) place = &shape_link(state, *place)->next;
+    *place = link->next;
+
+    const ls_asset_name name = read_shape(state, id)->asset;
+    if (ls_asset_name_is_set(name)) --ls_asset_set_find(&state->archive->assets, name)->live_uses;
+    ls_asset_set_drop(&state->archive->assets, name);
+}
+
+void ls_link_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)
+{
+    ls_constraint_link *link = constraint_link(state, kind, id);
+    for (int side = 0; side < 2; ++side) {
+        ls_body_link *body = body_link(state, link->bodies[side]);
+        if (body->type != LS_BODY_DYNAMIC) continue;
+        if (link->colour < LS_COLOURS) body->colours &= ~(1U << link->colour);
+        if (colour < LS_COLOURS) body->colours |= 1U << colour;
+    }
+    if (kind == LS_JOINTS) state->uncoloured_joints += (colour == LS_NO_COLOUR) - (link->colour == LS_NO_COLOUR);
+    link->colour = (uint8_t)colour;
+}
+
+static void attach(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)
+{
+    ls_constraint_link *link = constraint_link(state, kind, id);
+    for (uint32_t side = 0; side < 2; ++side) {
+        ls_body_link *body = body_link(state, link->bodies[side]);
+        const uint32_t first = body->first_edge[kind];
+        link->next[side] = first;
+        link->previous[side] = LS_NONE;
+        if (first != LS_NONE) constraint_link(state, kind, first / 2)->previous[first % 2] = 2 * id + side;
+        body->first_edge[kind] = 2 * id + side;
+        body->joint_count += kind == LS_JOINTS;
+    }
+    link->colour = LS_COLOUR_OVERFLOW; /* which holds nothing */
+    ls_link_colour(state, kind, id, colour);
+}
+
+void ls_link_joint(ls_state *state, uint32_t id)
+{
+    const ls_joint_record *joint = read_joint(state, id);
+    *constraint_link(state, LS_JOINTS, id) =
+        (ls_constraint_link){.bodies = {find_body(state, joint->body_a), find_body(state, joint->body_b)}};
+    attach(state, LS_JOINTS, id, joint->colour);
+}
+
+void ls_link_contact(ls_state *state, uint32_t id, uint32_t shape_a, uint32_t shape_b)
+{
+    const ls_contact_record *contact = read_contact(state, id);
+    const uint32_t base = contact->base_is_b ? shape_b : shape_a, rider = contact->base_is_b ? shape_a : shape_b;
+    *constraint_link(state, LS_CONTACTS, id) =
+        (ls_constraint_link){.bodies = {shape_link(state, base)->body, shape_link(state, rider)->body},
+                             .shapes = {base, rider},
+                             .swing = shape_link(state, rider)->swing,
+                             .point_count = contact->point_count,
+                             .base_is_b = contact->base_is_b};
+    attach(state, LS_CONTACTS, id, contact->colour);
+}
+
+void ls_unlink_constraint(ls_state *state, ls_constraint_kind kind, uint32_t id)
+{
+    ls_link_colour(state, kind, id, LS_COLOUR_OVERFLOW);
+    const ls_constraint_link *link = constraint_link(state, kind, id);
+    for (uint32_t side = 0; side < 2; ++side) {
+        ls_body_link *body = body_link(state, link->bodies[side]);
+        const uint32_t next = link->next[side], previous = link->previous[side];
+        if (next != LS_NONE) constraint_link(state, kind, next / 2)->previous[next % 2] = previous;
+        if (previous != LS_NONE)
+            constraint_link(state, kind, previous / 2)->next[previous % 2] = next;
+        else
+            body->first_edge[kind] = next;
+        body->joint_count -= kind == LS_JOINTS;
+    }
+}
+
+bool ls_joint_forbids_contact(const ls_state *state, uint32_t body_a, uint32_t body_b)
+{
+    const bool from_a = body_link(state, body_a)->joint_count < body_link(state, body_b)->joint_count;
+    LS_EACH_EDGE (edge, state, LS_JOINTS, from_a ? body_a : body_b)
+        if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) && !read_joint(state, edge / 2)->collide)
+            return true;
+    return false;
+}

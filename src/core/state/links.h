@@ -1,0 +1,47 @@
+/* The derived data beside each record: who owns, joins and touches whom. It is all by id (table.h). */
+#pragma once
+#include "core/state/records.h"
+
+/* Joints and contacts are both constraints between two bodies. */
+typedef enum ls_constraint_kind { LS_JOINTS, LS_CONTACTS, LS_CONSTRAINT_KINDS } ls_constraint_kind;
+
+typedef struct ls_body_link {
+    uint32_t first_shape;
+    uint32_t first_edge[LS_CONSTRAINT_KINDS]; /* an edge is twice a constraint's id, plus the side this body is on */
+    uint32_t joint_count;
+    uint32_t colours; /* a bit for each that its constraints have; 0 unless dynamic */
+    uint8_t type;
+    bool awake;
+} ls_body_link;
+
+typedef struct ls_bounds {
+    ls_position lower, upper;
+} ls_bounds;
+
+enum {
+    LS_SHAPE_IS_AWAKE = 1,
+    LS_SHAPE_IS_DYNAMIC = 2,
+    LS_SHAPE_IS_STATIC = 4,
+    LS_SHAPE_IS_PLANE = 8,
+    LS_SHAPE_IS_CENTERED = 16, /* its frame is its body's */
+    LS_SHAPE_IS_UNPAIRED = 32  /* the broad phase must look for its neighbours again; outlives the shape */
+};
+
+typedef struct ls_shape_link {
+    ls_bounds bounds; /* with half the contact margin; a plane keeps its origin in `lower` */
+    uint32_t body, flags;
+    uint32_t next; /* the body's shapes, by rising number */
+    float reach;   /* from the body's origin to the shape's farthest point */
+    ls_geometry geometry;
+    ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower` */
+    float swing;     /* how far its surface can move for each radian that the body turns */
+} ls_shape_link;
+
+/* Side 0 is a joint's A or a contact's base, and side 1 its B or its rider. */
+typedef struct ls_constraint_link {
+    uint32_t bodies[2];
+    uint32_t shapes[2];
+    float swing; /* the rider's */
+    uint8_t colour, point_count, base_is_b;
+    uint32_t next[2], previous[2]; /* edges */
+} ls_constraint_link;

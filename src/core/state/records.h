@@ -1,0 +1,138 @@
+/* The state, as flat records with no pointers or padding. Their field tables are in sections.c.
+ *
+ * Kernels read records in rows of eight words, so fields that are used together lie together. */
+#pragma once
+#include "core/geometry/collide.h"
+
+#include <lockstep/joint.h>
+
+/* The limits that keep the arithmetic of a step finite; docs/limits.md lists them. */
+#define LS_MAX_VELOCITY 1e9f
+#define LS_MAX_FORCE 1e18f
+#define LS_MIN_MASS 1e-9f
+#define LS_MAX_SHAPE_MASS 1e12f
+#define LS_MIN_INERTIA 1e-17f
+#define LS_MAX_DENSITY 1e9f
+#define LS_MAX_FRICTION 1e3f
+#define LS_MAX_DAMPING 1e6f
+
+/* Shapes this near, in metres, get contact points, which stop them before they overlap. */
+#define LS_CONTACT_MARGIN 0.02f
+
+enum {
+    LS_MAX_SHAPE_NUMBER = 65535,
+    LS_COLOURS = 32,
+    LS_COLOUR_OVERFLOW = LS_COLOURS, /* its bodies had no colour free: solved after the rest, in key order */
+    LS_NO_COLOUR = LS_COLOURS + 1
+};
+
+/* ls_settings without its size. */
+typedef struct ls_tuning {
+    uint32_t rate, substeps, sleep;
+    ls_vec3 gravity;
+    float contact_hertz, contact_damping, joint_hertz, joint_damping;
+    float max_push_speed, restitution_threshold, max_speed, max_angular_speed, sleep_speed, sleep_time;
+} ls_tuning;
+
+typedef struct ls_settings_record {
+    uint64_t step;
+    uint64_t next_key;
+    ls_tuning tuning;
+} ls_settings_record;
+
+typedef struct ls_body_record {
+    uint64_t key;
+    ls_position position;
+
+    ls_quat rotation;
+    ls_vec3 center; /* of mass, in the body's frame */
+    float mass;     /* 0 unless dynamic */
+
+    ls_vec3 velocity;
+    float rest_time; /* seconds for which it has been slow enough to sleep */
+    ls_vec3 angular_velocity;
+    float reach; /* from the centre of mass to the farthest point */
+
+    ls_vec3 force;
+    float linear_damping;
+    ls_vec3 torque;
+    float angular_damping;
+
+    ls_quat inertia_rotation;
+    ls_vec3 inertia;
+    uint16_t type, asleep;
+} ls_body_record;
+
+typedef struct ls_name_record {
+    uint64_t body;
+    char text[LS_MAX_NAME_BYTES + 1];
+} ls_name_record;
+
+typedef struct ls_shape_record {
+    uint64_t body;
+    uint32_t number;
+    uint32_t type;
+    ls_asset_name asset;
+    float radius;
+    ls_vec3 half_extents;
+    ls_vec3 position;
+    ls_quat rotation;
+    float density, friction, restitution;
+} ls_shape_record;
+
+typedef struct ls_joint_record {
+    uint64_t key, body_a, body_b;
+    uint8_t type, collide;
+    uint16_t colour;
+    ls_vec3 anchor_a, anchor_b;
+    ls_vec3 impulse; /* on B, in the last substep */
+} ls_joint_record;
+
+/* Two shapes whose bounds overlap. One body is the base and the other, whose shape is the smaller, rides on it. The
+ * manifold is kept in the base's axes and about the rider's origin, as it was at the reference pose. */
+typedef struct ls_contact_record {
+    uint64_t body_a, body_b;
+    uint32_t shape_a, shape_b;
+    uint8_t point_count, base_is_b;
+    uint16_t colour;
+    uint32_t feature; /* the narrow phase's memory */
+
+    ls_quat reference_rotation; /* the rider's pose in the base's frame */
+    ls_vec3 reference_position;
+    float slack; /* how far the rider may move from there before the manifold is found again */
+
+    ls_vec3 normal; /* from base to rider */
+    float friction;
+    ls_vec3 center; /* where friction acts */
+    float restitution;
+
+    float point_u[LS_MAX_POINTS], point_v[LS_MAX_POINTS]; /* from the centre, along mat3_around(normal)'s y and z */
+    float separation[LS_MAX_POINTS];
+
+    float normal_impulse[LS_MAX_POINTS]; /* these three are of the last substep */
+    float friction_impulse[2];
+    float twist_impulse;
+    float step_impulse; /* along the normal, over the whole last step */
+} ls_contact_record;
+
+LS_KERNEL bool body_is_awake(const ls_body_record *body)
+{
+    return body->type != LS_BODY_STATIC && !body->asleep;
+}
+
+LS_KERNEL bool body_has_velocity(const ls_body_record *body)
+{
+    const ls_vec3 sum = vec3_add(vec3_abs(body->velocity), vec3_abs(body->angular_velocity));
+    return sum.x + sum.y + sum.z > 0.0f;
+}
+
+LS_KERNEL ls_pose shape_pose(const ls_shape_record *shape)
+{
+    return pose_of(shape->position, shape->rotation);
+}
+
+/* A pair is ordered by shape type, then key. */
+LS_KERNEL bool shape_comes_first(const ls_shape_record *a, const ls_shape_record *b)
+{
+    return a->type != b->type ? a->type < b->type : a->body < b->body;
+}

@@ -1,0 +1,115 @@
+#include "core/state/sections.h"
+
+#include "core/state/records.h"
+
+/* A normalised vector or quaternion may be a rounding error too long. */
+#define UNIT 1.001f
+/* Bounds an offset within a body, whose shapes each lie and reach up to LS_MAX_SHAPE_SIZE along each axis. */
+#define BODY_SIZE (8 * LS_MAX_SHAPE_SIZE)
+
+#define TUNING(member, kind, least, most)                                                        \
+    {                                                                                            \
+        #member, LS_FIELD_##kind, offsetof(ls_settings_record, tuning.member),                   \
+            sizeof(((ls_tuning *)0)->member) / sizeof(uint32_t), (double)(least), (double)(most) \
+    }
+
+static const ls_field settings_fields[] = {
+    LS_FIELD(ls_settings_record, step, U64),
+    LS_FIELD(ls_settings_record, next_key, U64),
+    LS_TUNING_FIELDS(TUNING),
+};
+
+static const ls_field body_fields[] = {
+    LS_FIELD(ls_body_record, key, U64),
+    LS_FIELD(ls_body_record, position, FIXED),
+    LS_FIELD_IN(ls_body_record, rotation, FLOAT, -UNIT, UNIT),
+    LS_FIELD_IN(ls_body_record, center, FLOAT, -BODY_SIZE, BODY_SIZE),
+    LS_FIELD_IN(ls_body_record, mass, FLOAT, 0, 2 * LS_MAX_SHAPES_PER_BODY * LS_MAX_SHAPE_MASS),
+    LS_FIELD_IN(ls_body_record, velocity, FLOAT, -LS_MAX_VELOCITY, LS_MAX_VELOCITY),
+    LS_FIELD_IN(ls_body_record, rest_time, FLOAT, 0, FLT_MAX),
+    LS_FIELD_IN(ls_body_record, angular_velocity, FLOAT, -LS_MAX_VELOCITY, LS_MAX_VELOCITY),
+    LS_FIELD_IN(ls_body_record, reach, FLOAT, 0, BODY_SIZE),
+    LS_FIELD_IN(ls_body_record, force, FLOAT, -LS_MAX_FORCE, LS_MAX_FORCE),
+    LS_FIELD_IN(ls_body_record, linear_damping, FLOAT, 0, LS_MAX_DAMPING),
+    LS_FIELD_IN(ls_body_record, torque, FLOAT, -LS_MAX_FORCE, LS_MAX_FORCE),
+    LS_FIELD_IN(ls_body_record, angular_damping, FLOAT, 0, LS_MAX_DAMPING),
+    LS_FIELD_IN(ls_body_record, inertia_rotation, FLOAT, -UNIT, UNIT),
+    LS_FIELD_IN(ls_body_record, inertia, FLOAT, 0, 1e26f),
+    LS_FIELD_IN(ls_body_record, type, U16, 0, LS_BODY_DYNAMIC),
+    LS_FIELD_IN(ls_body_record, asleep, U16, 0, 1),
+};
+
+static const ls_field name_fields[] = {
+    LS_FIELD(ls_name_record, body, U64),
+    LS_FIELD(ls_name_record, text, TEXT),
+};
+
+static const ls_field shape_fields[] = {
+    LS_FIELD(ls_shape_record, body, U64),
+    LS_FIELD_IN(ls_shape_record, number, U32, 0, LS_MAX_SHAPE_NUMBER),
+    LS_FIELD_IN(ls_shape_record, type, U32, 0, LS_SHAPE_PLANE),
+    LS_FIELD(ls_shape_record, asset, ASSET),
+    LS_FIELD(ls_shape_record, radius, FLOAT),
+    LS_FIELD(ls_shape_record, half_extents, FLOAT),
+    LS_FIELD_IN(ls_shape_record, position, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
+    LS_FIELD(ls_shape_record, rotation, FLOAT),
+    LS_FIELD_IN(ls_shape_record, density, FLOAT, 0, LS_MAX_DENSITY),
+    LS_FIELD_IN(ls_shape_record, friction, FLOAT, 0, LS_MAX_FRICTION),
+    LS_FIELD_IN(ls_shape_record, restitution, FLOAT, 0, 1),
+};
+
+static const ls_field joint_fields[] = {
+    LS_FIELD(ls_joint_record, key, U64),
+    LS_FIELD(ls_joint_record, body_a, U64),
+    LS_FIELD(ls_joint_record, body_b, U64),
+    LS_FIELD_IN(ls_joint_record, type, U8, 0, LS_JOINT_BALL),
+    LS_FIELD_IN(ls_joint_record, collide, U8, 0, 1),
+    LS_FIELD_IN(ls_joint_record, colour, U16, 0, LS_NO_COLOUR),
+    LS_FIELD_IN(ls_joint_record, anchor_a, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
+    LS_FIELD_IN(ls_joint_record, anchor_b, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
+    LS_FIELD(ls_joint_record, impulse, FLOAT),
+};
+
+static const ls_field contact_fields[] = {
+    LS_FIELD(ls_contact_record, body_a, U64),
+    LS_FIELD(ls_contact_record, body_b, U64),
+    LS_FIELD(ls_contact_record, shape_a, U32),
+    LS_FIELD(ls_contact_record, shape_b, U32),
+    LS_FIELD_IN(ls_contact_record, point_count, U8, 0, LS_MAX_POINTS),
+    LS_FIELD_IN(ls_contact_record, base_is_b, U8, 0, 1),
+    LS_FIELD_IN(ls_contact_record, colour, U16, 0, LS_NO_COLOUR),
+    LS_FIELD(ls_contact_record, feature, U32),
+    LS_FIELD_IN(ls_contact_record, reference_rotation, FLOAT, -UNIT, UNIT),
+    LS_FIELD_IN(ls_contact_record, reference_position, FLOAT, -1e10f, 1e10f),
+    LS_FIELD_IN(ls_contact_record, slack, FLOAT, 0, 1e10f),
+    LS_FIELD_IN(ls_contact_record, normal, FLOAT, -UNIT, UNIT),
+    LS_FIELD_IN(ls_contact_record, friction, FLOAT, 0, LS_MAX_FRICTION),
+    LS_FIELD_IN(ls_contact_record, center, FLOAT, -1e10f, 1e10f),
+    LS_FIELD_IN(ls_contact_record, restitution, FLOAT, 0, 1),
+    LS_FIELD_IN(ls_contact_record, point_u, FLOAT, -1e10f, 1e10f),
+    LS_FIELD_IN(ls_contact_record, point_v, FLOAT, -1e10f, 1e10f),
+    LS_FIELD_IN(ls_contact_record, separation, FLOAT, -1e10f, 1e10f),
+    LS_FIELD_IN(ls_contact_record, normal_impulse, FLOAT, 0, FLT_MAX),
+    LS_FIELD(ls_contact_record, friction_impulse, FLOAT),
+    LS_FIELD(ls_contact_record, twist_impulse, FLOAT),
+    LS_FIELD_IN(ls_contact_record, step_impulse, FLOAT, 0, FLT_MAX),
+};
+
+static const ls_layout layouts[LS_SECTION_COUNT] = {
+    [LS_SECTION_SETTINGS] = LS_LAYOUT("settings", ls_settings_record, settings_fields, 0),
+    [LS_SECTION_BODIES] = LS_LAYOUT("bodies", ls_body_record, body_fields, 1),
+    [LS_SECTION_NAMES] = LS_LAYOUT("names", ls_name_record, name_fields, 1),
+    [LS_SECTION_SHAPES] = LS_LAYOUT("shapes", ls_shape_record, shape_fields, 2),
+    [LS_SECTION_JOINTS] = LS_LAYOUT("joints", ls_joint_record, joint_fields, 1),
+    [LS_SECTION_CONTACTS] = LS_LAYOUT("contacts", ls_contact_record, contact_fields, 4),
+};
+
+const ls_layout *ls_section_layout(ls_section section)
+{
+    return &layouts[section];
+}
+
+const char *ls_section_name(uint32_t section)
+{
+    return section < LS_SECTION_COUNT ? layouts[section].name : NULL;
+}

@@ -1,0 +1,30 @@
+#include "core/state/state.h"
+
+void ls_state_init(ls_state *state, ls_archive *archive)
+{
+    static const uint32_t link_sizes[LS_SECTION_COUNT] = {
+        [LS_SECTION_BODIES] = sizeof(ls_body_link),
+        [LS_SECTION_SHAPES] = sizeof(ls_shape_link),
+        [LS_SECTION_JOINTS] = sizeof(ls_constraint_link),
+        [LS_SECTION_CONTACTS] = sizeof(ls_constraint_link),
+    };
+    *state = (ls_state){.archive = archive};
+    ++archive->references;
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
+        ls_table_init(&state->tables[section], ls_section_layout(section), link_sizes[section]);
+}
+
+void ls_state_free(ls_state *state)
+{
+    const ls_table *shapes = &state->tables[LS_SECTION_SHAPES];
+    for (uint32_t slot = 0; slot < shapes->count; ++slot) {
+        const ls_asset_name name = ((const ls_shape_record *)shapes->records)[slot].asset;
+        if (ls_asset_name_is_set(name)) --ls_asset_set_find(&state->archive->assets, name)->live_uses;
+        ls_asset_set_drop(&state->archive->assets, name);
+    }
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
+        ls_saved_table_free(&state->saved[section], state->archive, section);
+        ls_table_free(&state->tables[section], state_allocator(state));
+    }
+    ls_archive_release(state->archive);
+}

@@ -1,0 +1,60 @@
+#include "core/state/state_hash.h"
+
+#include "core/base/hash.h"
+#include "core/base/parallel.h"
+
+/* Below this many awake records, waking another thread costs more than it saves. */
+enum { RECORDS_WORTH_SHARING = 2048 };
+
+typedef struct rehash {
+    ls_table *table;
+    uint64_t changes[LS_MAX_THREADS];
+} rehash;
+
+static uint64_t hash_page(const ls_table *table, uint32_t page)
+{
+    const uint32_t count = ls_records_in_page(table->count, page), size = table->layout->size;
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        const unsigned char *record = ls_table_slot(table, page * LS_PAGE_RECORDS + i);
+        unsigned char swapped[LS_MAX_RECORD_SIZE];
+        if (LS_BIG_ENDIAN) ls_record_swap(table->layout, record, swapped);
+        sum += XXH3_64bits(LS_BIG_ENDIAN ? swapped : record, size);
+    }
+    return sum;
+}
+
+static uint64_t rehash_words(ls_table *table, uint32_t begin, uint32_t end)
+{
+    uint64_t change = 0;
+    for (uint32_t word = begin; word < end; ++word) {
+        if (!table->unhashed[word]) continue;
+        for (uint64_t bits = table->unhashed[word]; bits; bits &= bits - 1) {
+            const uint32_t page = word * LS_WORD_PAGES + lowest_bit(bits);
+            const uint64_t hash = hash_page(table, page);
+            change += hash - table->page_hashes[page];
+            table->page_hashes[page] = hash;
+        }
+        table->unhashed[word] = 0;
+    }
+    return change;
+}
+
+static void rehash_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    rehash *job = context;
+    job->changes[worker] += rehash_words(job->table, begin, end);
+}
+
+uint64_t ls_state_section_hash(ls_state *state, ls_section section, const ls_job_system *jobs)
+{
+    ls_table *table = &state->tables[section];
+    if (ls_table_awake_count(table) < RECORDS_WORTH_SHARING) {
+        table->hash += rehash_words(table, 0, ls_table_words(table));
+    } else {
+        rehash job = {.table = table};
+        ls_parallel_for(jobs, ls_table_words(table), 1, rehash_range, &job);
+        for (uint32_t i = 0; i < jobs->thread_count; ++i) table->hash += job.changes[i];
+    }
+    return table->hash * (2 * (uint64_t)section + 1);
+}

@@ -1,0 +1,7 @@
+/* A section's hash is the sum of the XXH3 of each record's little-endian bytes, times twice its number plus one. */
+#pragma once
+#include "core/state/state.h"
+
+#include <lockstep/jobs.h>
+
+uint64_t ls_state_section_hash(ls_state *state, ls_section section, const ls_job_system *jobs);

@@ -1,0 +1,164 @@
+#include "core/state/table.h"
+
+#include "core/base/hash.h"
+
+void ls_table_init(ls_table *table, const ls_layout *layout, uint32_t link_size)
+{
+    *table = (ls_table){.layout = layout, .key_size = layout->fields[layout->key_count].offset, .link_size = link_size};
+}
+
+void ls_table_free(ls_table *table, const ls_allocator *allocator)
+{
+    const size_t words = ls_table_words(table);
+    ls_release(allocator, table->records, table->capacity, table->layout->size);
+    ls_release(allocator, table->links, table->capacity, table->link_size);
+    ls_release(allocator, table->id_at, table->capacity, 3 * sizeof(uint32_t));
+    ls_release(allocator, table->entries, table->entry_count, sizeof(ls_table_entry));
+    ls_release(allocator, table->unsaved, words, (2 + LS_WORD_PAGES) * sizeof(uint64_t));
+    ls_table_init(table, table->layout, table->link_size);
+}
+
+static uint32_t hash_key(const ls_table *table, const void *key)
+{
+    return (uint32_t)XXH3_64bits(key, table->key_size);
+}
+
+static void add_entry(ls_table *table, ls_table_entry entry)
+{
+    const uint32_t mask = table->entry_count - 1;
+    uint32_t at = entry.hash & mask;
+    while (table->entries[at].id != LS_NONE) at = (at + 1) & mask;
+    table->entries[at] = entry;
+}
+
+static void copy_contents(ls_table *to, const ls_table *from)
+{
+    const size_t words = ls_table_words(from);
+    memcpy(to->records, from->records, (size_t)from->count * from->layout->size);
+    memcpy(to->links, from->links, (size_t)from->id_count * from->link_size);
+    memcpy(to->id_at, from->id_at, from->count * sizeof(uint32_t));
+    memcpy(to->slot_of, from->slot_of, from->id_count * sizeof(uint32_t));
+    memcpy(to->free_ids, from->free_ids, from->free_count * sizeof(uint32_t));
+    memcpy(to->unsaved, from->unsaved, words * sizeof(uint64_t));
+    memcpy(to->unhashed, from->unhashed, words * sizeof(uint64_t));
+    memcpy(to->page_hashes, from->page_hashes, words * LS_WORD_PAGES * sizeof(uint64_t));
+    for (uint32_t i = 0; i < from->entry_count; ++i)
+        if (from->entries[i].id != LS_NONE) add_entry(to, from->entries[i]);
+}
+
+bool ls_table_reserve(ls_table *table, const ls_allocator *allocator, uint32_t capacity)
+{
+    if (capacity <= table->capacity) return true;
+    if (capacity > LS_MAX_RECORDS) return false;
+    ls_table grown = *table;
+    grown.capacity = u32_min(u32_max(capacity + capacity / 8, table->capacity + table->capacity / 2 + 8), LS_MAX_RECORDS);
+    for (grown.entry_count = 16; grown.entry_count < grown.capacity + grown.capacity / 2;) grown.entry_count *= 2;
+    const size_t words = ls_table_words(&grown);
+    grown.records = ls_allocate(allocator, grown.capacity, table->layout->size);
+    grown.links = ls_allocate(allocator, grown.capacity, table->link_size);
+    grown.id_at = ls_allocate(allocator, grown.capacity, 3 * sizeof(uint32_t));
+    grown.entries = ls_allocate(allocator, grown.entry_count, sizeof(ls_table_entry));
+    grown.unsaved = ls_allocate_zeroed(allocator, words, (2 + LS_WORD_PAGES) * sizeof(uint64_t));
+    if (!grown.records || !grown.links || !grown.id_at || !grown.entries || !grown.unsaved) {
+        ls_table_free(&grown, allocator);
+        return false;
+    }
+    grown.slot_of = grown.id_at + grown.capacity;
+    grown.free_ids = grown.slot_of + grown.capacity;
+    grown.unhashed = grown.unsaved + words;
+    grown.page_hashes = grown.unhashed + words;
+    memset(grown.entries, 0xff, grown.entry_count * sizeof(ls_table_entry));
+    if (table->capacity) copy_contents(&grown, table);
+    ls_table_free(table, allocator);
+    *table = grown;
+    return true;
+}
+
+uint32_t ls_table_find(const ls_table *table, const void *key)
+{
+    if (!table->entry_count) return LS_NONE;
+    const uint32_t hash = hash_key(table, key), mask = table->entry_count - 1;
+    for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
+        const ls_table_entry entry = table->entries[at];
+        if (entry.id == LS_NONE) return LS_NONE;
+        if (entry.hash == hash && memcmp(ls_table_read(table, entry.id), key, table->key_size) == 0) return entry.id;
+    }
+}
+
+uint32_t ls_table_enrol(ls_table *table, uint32_t slot)
+{
+    uint32_t id;
+    if (table->free_count) {
+        id = table->free_ids[--table->free_count];
+    } else {
+        id = table->id_count++;
+        memset(table->links + (size_t)id * table->link_size, 0, table->link_size);
+    }
+    table->id_at[slot] = id;
+    table->slot_of[id] = slot;
+    add_entry(table, (ls_table_entry){hash_key(table, ls_table_slot(table, slot)), id});
+    return id;
+}
+
+void ls_table_forget(ls_table *table, uint32_t id)
+{
+    const uint32_t mask = table->entry_count - 1;
+    uint32_t hole = hash_key(table, ls_table_read(table, id)) & mask;
+    while (table->entries[hole].id != id) hole = (hole + 1) & mask;
+    /* Later entries of the run move back, unless that would put one before its home. */
+    for (uint32_t at = (hole + 1) & mask; table->entries[at].id != LS_NONE; at = (at + 1) & mask) {
+        if (((at - table->entries[at].hash) & mask) < ((at - hole) & mask)) continue;
+        table->entries[hole] = table->entries[at];
+        hole = at;
+    }
+    table->entries[hole].id = LS_NONE;
+    table->slot_of[id] = LS_NONE;
+    table->free_ids[table->free_count++] = id;
+}
+
+static void move_record(ls_table *table, uint32_t from, uint32_t to)
+{
+    ls_table_mark(table, from);
+    if (from == to) return;
+    ls_table_mark(table, to);
+    memcpy(ls_table_slot(table, to), ls_table_slot(table, from), table->layout->size);
+    table->id_at[to] = table->id_at[from];
+    table->slot_of[table->id_at[to]] = to;
+}
+
+uint32_t ls_table_insert(ls_table *table, const void *record, bool awake)
+{
+    const uint32_t end = table->count++, slot = awake ? end : table->resting++;
+    move_record(table, slot, end);
+    memcpy(ls_table_slot(table, slot), record, table->layout->size);
+    return ls_table_enrol(table, slot);
+}
+
+void ls_table_remove(ls_table *table, uint32_t id)
+{
+    uint32_t hole = table->slot_of[id];
+    ls_table_forget(table, id);
+    if (hole < table->resting) {
+        move_record(table, --table->resting, hole);
+        hole = table->resting;
+    }
+    move_record(table, --table->count, hole);
+}
+
+void ls_table_set_awake(ls_table *table, uint32_t id, bool awake)
+{
+    if (ls_table_is_awake(table, id) == awake) return;
+    const uint32_t slot = table->slot_of[id], border = awake ? --table->resting : table->resting++;
+    unsigned char held[LS_MAX_RECORD_SIZE];
+    memcpy(held, ls_table_slot(table, slot), table->layout->size);
+    move_record(table, border, slot);
+    memcpy(ls_table_slot(table, border), held, table->layout->size);
+    table->id_at[border] = id;
+    table->slot_of[id] = border;
+}
+
+void ls_table_mark_awake(ls_table *table)
+{
+    for (uint32_t slot = table->resting; slot < table->count; slot = (slot | (LS_PAGE_RECORDS - 1)) + 1)
+        ls_table_mark(table, slot);
+}
