@@ -1,1 +1,1 @@
-lockstep_sources(arithmetic.c convert.c decimal.c random.c)
+lockstep_sources(arithmetic.c convert.c decimal.c power.c quaternion.c random.c trigonometry.c vector.c)
