@@ -45,11 +45,16 @@ install_build_packages() {
     install_packages "${BUILD_PACKAGES[@]}"
 }
 
+# configure_preset PRESET [CMAKE_OPTION...]
+configure_preset() {
+    cmake --log-level=WARNING --preset "$@" >/dev/null
+}
+
 # build_preset PRESET [TARGET...]: configures and builds in build/PRESET; everything if no target is named.
 build_preset() {
     local preset=$1
     shift
-    cmake --preset "$preset" --log-level=WARNING >/dev/null
+    configure_preset "$preset"
     cmake --build --preset "$preset" --target "${@:-all}"
 }
 

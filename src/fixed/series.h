@@ -40,7 +40,9 @@ static inline uint64_t odd_series(uint64_t x, bool alternating)
 {
     const uint64_t square = fraction_mul(x, x);
     uint64_t sum = x, n = 3;
-    for (uint64_t power = fraction_mul(x, square); power >= n; power = fraction_mul(power, square), n += 2)
-        sum = alternating && n % 4 == 3 ? sum - power / n : sum + power / n;
+    for (uint64_t power = fraction_mul(x, square); power > n / 2; power = fraction_mul(power, square), n += 2) {
+        const uint64_t term = (power + n / 2) / n; /* rounded, as pow magnifies any bias */
+        sum = alternating && n % 4 == 3 ? sum - term : sum + term;
+    }
     return sum;
 }
