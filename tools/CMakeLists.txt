@@ -1,1 +1,2 @@
 add_subdirectory(scenes)
+add_subdirectory(cli)

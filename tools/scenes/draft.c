@@ -64,9 +64,10 @@ ls_result draft_finish(scene_draft *draft, ls_scene **scene, ls_error *error)
 /* Returns the array, which may have moved. Its capacity is its count rounded up to a power of two. */
 static void *append(scene_draft *draft, void *array, uint32_t *count, const void *item, size_t size)
 {
+    if (draft_failed(draft)) return array;
     const bool full = (*count & (*count - 1)) == 0;
     char *grown = full ? allocate(draft, array, *count ? (size_t)*count * 2 : 1, size) : array;
-    if (!grown || draft_failed(draft)) return array;
+    if (!grown) return array;
     memcpy(grown + *count * size, item, size);
     ++*count;
     return grown;

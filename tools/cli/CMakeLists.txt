@@ -1,0 +1,8 @@
+# The library's target already has the name that the program takes.
+add_executable(lockstep_cli EXCLUDE_FROM_ALL
+  main.c bodies.c inputs.c options.c output_file.c print.c progress.c
+  backends.c bench.c diff.c dump.c info.c run.c verify.c)
+lockstep_set_flags(lockstep_cli)
+target_compile_definitions(lockstep_cli PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
+target_link_libraries(lockstep_cli PRIVATE lockstep_scenes lockstep_popt)
+set_target_properties(lockstep_cli PROPERTIES OUTPUT_NAME lockstep RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

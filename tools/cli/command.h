@@ -1,0 +1,57 @@
+/* The program's commands, each in its own file, and the options that they share. */
+#pragma once
+#include <lockstep/lockstep.h>
+
+typedef enum exit_status {
+    STATUS_OK = 0,
+    STATUS_DIFFERENT = 1,
+    STATUS_BAD_INPUT = 2,
+    STATUS_OTHER_REVISION = 3
+} exit_status;
+
+typedef enum option_flag {
+    OPTION_STEPS = 1 << 0,
+    OPTION_STEP = 1 << 1,
+    OPTION_SCALE = 1 << 2,
+    OPTION_SEED = 1 << 3,
+    OPTION_THREADS = 1 << 4,
+    OPTION_BACKEND = 1 << 5,
+    OPTION_OUTPUT = 1 << 6,
+    OPTION_TRACE = 1 << 7,
+    OPTION_JSON = 1 << 8,
+    OPTION_STRICT = 1 << 9,
+    OPTION_HELP = 1 << 10
+} option_flag;
+
+typedef struct command_line {
+    const char **operands;
+    int operand_count;
+    unsigned given; /* option flags */
+    uint64_t steps, step, seed;
+    double scale;
+    uint32_t threads;
+    ls_backend backend;
+    char *output;
+} command_line;
+
+static inline bool has_option(const command_line *line, unsigned flags)
+{
+    return (line->given & flags) != 0;
+}
+
+typedef struct cli_command {
+    const char *name;
+    const char *summary;
+    const char *operands; /* as the usage line shows them */
+    int least_operands, most_operands;
+    unsigned options;
+    const char *details; /* ends the command's help */
+    bool lists_scenes;   /* in its help */
+    exit_status (*run)(const command_line *line);
+} cli_command;
+
+extern const cli_command run_command, verify_command, diff_command, info_command, dump_command, backends_command,
+    bench_command;
+
+/* Reads the words from the command's name on, and runs the command if they are right. */
+exit_status parse_and_run(const cli_command *command, int count, const char **words);

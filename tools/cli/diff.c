@@ -1,0 +1,41 @@
+#include "inputs.h"
+#include "print.h"
+
+#include <lockstep/replay_diff.h>
+
+static exit_status compare(const command_line *line, ls_replay *a, ls_replay *b)
+{
+    const ls_player_def def = chosen_player(line);
+    ls_difference difference = {.size = sizeof difference};
+    ls_error error;
+    if (ls_replay_diff(a, b, &def, &difference, &error) != LS_OK) return fail("%s", error.message);
+    if (difference.kind == LS_DIFFERENCE_NONE) {
+        print_line("%s and %s are equal", line->operands[0], line->operands[1]);
+        return STATUS_OK;
+    }
+    fputs(difference.text, stdout);
+    return difference.kind == LS_DIFFERENCE_REVISION ? STATUS_OTHER_REVISION : STATUS_DIFFERENT;
+}
+
+static exit_status diff_files(const command_line *line)
+{
+    ls_replay_info info;
+    ls_replay *a = open_replay(line, line->operands[0], &info);
+    ls_replay *b = open_replay(line, line->operands[1], &info);
+    const exit_status status = a && b ? compare(line, a, b) : STATUS_BAD_INPUT;
+    ls_replay_close(a);
+    ls_replay_close(b);
+    return status;
+}
+
+const cli_command diff_command = {
+    .name = "diff",
+    .summary = "Name the first step, command, object and field that differ",
+    .operands = "A.lsr B.lsr",
+    .least_operands = 2,
+    .most_operands = 2,
+    .options = OPTION_THREADS | OPTION_BACKEND | OPTION_STRICT,
+    .details = "Compares the states, commands and inputs of two replays, not their metadata.\n"
+               "Exit status: 0 equal, 1 different, 2 bad input, 3 other physics revisions.\n",
+    .run = diff_files,
+};

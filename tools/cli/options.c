@@ -1,0 +1,151 @@
+#include "command.h"
+#include "print.h"
+#include "scenes/scene.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <popt.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct poptOption all_options[] = {
+    {"steps", 0, POPT_ARG_STRING, NULL, OPTION_STEPS, "run this many steps, not the scene's own number", "N"},
+    {"step", 0, POPT_ARG_STRING, NULL, OPTION_STEP, "the state after N steps (default: the last)", "N"},
+    {"scale", 0, POPT_ARG_STRING, NULL, OPTION_SCALE, "give a built-in scene X times its bodies (default: 1)", "X"},
+    {"seed", 0, POPT_ARG_STRING, NULL, OPTION_SEED, "seed a built-in scene's random choices (default: 1)", "N"},
+    {"threads", 0, POPT_ARG_STRING, NULL, OPTION_THREADS, "simulate on this many threads (default: 1)", "N"},
+    {"backend", 0, POPT_ARG_STRING, NULL, OPTION_BACKEND, "one of `lockstep backends` (default: the widest)", "NAME"},
+    {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT, "write a replay file", "FILE"},
+    {"trace", 0, POPT_ARG_NONE, NULL, OPTION_TRACE, "also record what each step changed", NULL},
+    {"json", 0, POPT_ARG_NONE, NULL, OPTION_JSON, "print one JSON object", NULL},
+    {"strict", 0, POPT_ARG_NONE, NULL, OPTION_STRICT, "refuse a replay that was cut short", NULL},
+    {"help", 'h', POPT_ARG_NONE, NULL, OPTION_HELP, "show this help", NULL},
+};
+
+enum { OPTION_COUNT = sizeof all_options / sizeof *all_options };
+
+static bool parse_whole(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *value)
+{
+    char *end = NULL;
+    errno = 0;
+    *value = strtoull(text, &end, 10);
+    if (isdigit((unsigned char)*text) && !*end && !errno && *value >= least && *value <= most) return true;
+    if (most == UINT64_MAX && errno != ERANGE)
+        fail("%s needs a whole number, %" PRIu64 " or more, not \"%s\"", option, least, text);
+    else
+        fail("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option, least, most, text);
+    return false;
+}
+
+static bool parse_scale(const char *text, double *scale)
+{
+    char *end = NULL;
+    *scale = strtod(text, &end);
+    if (!*end && *scale > 0 && *scale <= LS_SCENE_MAX_SCALE) return true;
+    fail("--scale needs a number above 0 and at most %d, not \"%s\"", LS_SCENE_MAX_SCALE, text);
+    return false;
+}
+
+static bool parse_backend(const char *text, ls_backend *backend)
+{
+    *backend = LS_BACKEND_SCALAR;
+    while (ls_backend_name(*backend) && strcmp(ls_backend_name(*backend), text) != 0) ++*backend;
+    if (!ls_backend_name(*backend))
+        fail("there is no back end named \"%s\"; `lockstep backends` lists those that work here", text);
+    else if (!ls_backend_available(*backend))
+        fail("the %s back end does not work on this machine; `lockstep backends` lists those that do", text);
+    else
+        return true;
+    return false;
+}
+
+static bool parse_value(command_line *line, int flag, const char *text)
+{
+    uint64_t threads = 0;
+    switch (flag) {
+    case OPTION_STEPS: return parse_whole("--steps", text, 0, UINT64_MAX, &line->steps);
+    case OPTION_STEP: return parse_whole("--step", text, 0, UINT64_MAX, &line->step);
+    case OPTION_SEED: return parse_whole("--seed", text, 0, UINT64_MAX, &line->seed);
+    case OPTION_SCALE: return parse_scale(text, &line->scale);
+    case OPTION_BACKEND: return parse_backend(text, &line->backend);
+    case OPTION_THREADS:
+        if (!parse_whole("--threads", text, 1, LS_MAX_THREADS, &threads)) return false;
+        line->threads = (uint32_t)threads;
+        return true;
+    case OPTION_OUTPUT:
+        if (*text && strcmp(text, "-") != 0) return true;
+        fail("-o needs the name of a file, not \"%s\"", text);
+        return false;
+    default: return true;
+    }
+}
+
+static bool parse_options(const cli_command *command, poptContext context, command_line *line)
+{
+    int flag = 0;
+    while ((flag = poptGetNextOpt(context)) > 0) {
+        line->given |= (unsigned)flag;
+        char *text = poptGetOptArg(context);
+        const bool valid = parse_value(line, flag, text);
+        if (flag == OPTION_OUTPUT) {
+            free(line->output);
+            line->output = text;
+        } else {
+            free(text);
+        }
+        if (!valid) return false;
+    }
+    if (flag == -1) return true;
+    fail("%s: %s; see `lockstep %s --help`", poptBadOption(context, 0), poptStrerror(flag), command->name);
+    return false;
+}
+
+static exit_status print_help(const cli_command *command, poptContext context)
+{
+    char usage[256];
+    snprintf(usage, sizeof usage, "[OPTION...]%s%s\n%s.\n", *command->operands ? " " : "", command->operands,
+             command->summary);
+    poptSetOtherOptionHelp(context, usage);
+    poptPrintHelp(context, stdout, 0);
+    printf("\n%s", command->details);
+    if (command->lists_scenes) {
+        puts("\nBuilt-in scenes:");
+        for (uint32_t i = 0; ls_scene_name(i); ++i) printf("  %-10s%s\n", ls_scene_name(i), ls_scene_summary(i));
+    }
+    return STATUS_OK;
+}
+
+static exit_status run_parsed(const cli_command *command, poptContext context, command_line *line)
+{
+    if (has_option(line, OPTION_HELP)) return print_help(command, context);
+    line->operands = poptGetArgs(context);
+    while (line->operands && line->operands[line->operand_count]) ++line->operand_count;
+    if (line->operand_count < command->least_operands)
+        return fail("%s needs %s; see `lockstep %s --help`", command->name, command->operands, command->name);
+    if (line->operands && line->operand_count > command->most_operands)
+        return fail("unexpected \"%s\"; see `lockstep %s --help`", line->operands[command->most_operands],
+                    command->name);
+    return command->run(line);
+}
+
+exit_status parse_and_run(const cli_command *command, int count, const char **words)
+{
+    struct poptOption table[OPTION_COUNT + 1] = {0};
+    size_t used = 0;
+    for (size_t i = 0; i < OPTION_COUNT; ++i)
+        if ((command->options | OPTION_HELP) & (unsigned)all_options[i].val) table[used++] = all_options[i];
+
+    /* popt starts its usage line with the first word. */
+    char title[64];
+    snprintf(title, sizeof title, "lockstep %s", command->name);
+    words[0] = title;
+    poptContext context = poptGetContext(NULL, count, words, table, POPT_CONTEXT_NO_EXEC);
+    command_line line = {.scale = 1, .seed = 1, .threads = 1, .backend = LS_BACKEND_BEST};
+    exit_status status = context ? STATUS_BAD_INPUT : fail("out of memory");
+    if (context && parse_options(command, context, &line)) status = run_parsed(command, context, &line);
+    free(line.output);
+    poptFreeContext(context);
+    words[0] = command->name;
+    return status;
+}

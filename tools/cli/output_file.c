@@ -1,0 +1,60 @@
+#include "output_file.h"
+#include "print.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+exit_status refuse_overwriting(const char *input, const char *output)
+{
+    struct stat a;
+    struct stat b;
+    if (stat(input, &a) != 0 || stat(output, &b) != 0 || a.st_dev != b.st_dev || a.st_ino != b.st_ino) return STATUS_OK;
+    return fail("-o %s would overwrite the input; choose another name", output);
+}
+
+static void forget(output_file *file)
+{
+    free(file->path);
+    free(file->aside);
+    *file = (output_file){0};
+}
+
+/* Sets errno if it fails. */
+static bool move_aside(output_file *file, const char *path)
+{
+    static const char suffix[] = ".old-XXXXXX";
+    file->path = realpath(path, NULL);
+    if (!file->path || access(file->path, W_OK) != 0) return false;
+    const size_t size = strlen(file->path) + sizeof suffix;
+    file->aside = malloc(size);
+    if (!file->aside) return false;
+    snprintf(file->aside, size, "%s%s", file->path, suffix);
+    const int placeholder = mkstemp(file->aside);
+    if (placeholder < 0) return false;
+    close(placeholder);
+    if (rename(file->path, file->aside) == 0) return true;
+    const int problem = errno;
+    remove(file->aside);
+    errno = problem;
+    return false;
+}
+
+exit_status output_file_begin(output_file *file, const char *path)
+{
+    *file = (output_file){0};
+    struct stat there;
+    if (stat(path, &there) != 0 || !S_ISREG(there.st_mode) || move_aside(file, path)) return STATUS_OK;
+    const exit_status status = fail("%s: cannot replace it: %s", path, strerror(errno));
+    forget(file);
+    return status;
+}
+
+void output_file_end(output_file *file, bool succeeded)
+{
+    if (file->aside && (succeeded ? remove(file->aside) : rename(file->aside, file->path)) != 0)
+        warn("the earlier %s is left at %s: %s", file->path, file->aside, strerror(errno));
+    forget(file);
+}
