@@ -118,12 +118,15 @@ LS_KERNEL_ROUTINE float float_atan2(float y, float x)
     const float across = float_abs(x), up = float_abs(y);
     const float lesser = float_min(across, up), greater = float_max(across, up);
     if (greater == 0.0f) return 0.0f;
-    const float slope = lesser == greater ? 1.0f : lesser / greater;
 
-    /* The angle is eighths * pi/4 + rest. */
-    const bool near_diagonal = slope > 0.5f;
+    /* The angle is eighths * pi/4 + rest. Near the diagonal the difference is exact, and halving keeps the sum finite.
+     */
+    const bool near_diagonal = lesser == greater || lesser > greater - lesser;
+    const float scale = greater > 1.0f ? 0.5f : 1.0f;
+    const float rise = near_diagonal ? (lesser - greater) * scale : lesser;
+    const float run = near_diagonal ? lesser * scale + greater * scale : greater;
     float eighths = near_diagonal ? 1.0f : 0.0f;
-    float rest = float_small_atan(near_diagonal ? (slope - 1.0f) / (slope + 1.0f) : slope);
+    float rest = lesser == greater ? 0.0f : float_small_atan(rise / run);
     if (up > across) {
         eighths = 2.0f - eighths;
         rest = -rest;
@@ -139,8 +142,8 @@ LS_KERNEL_ROUTINE float float_atan2(float y, float x)
 /* sqrt(1 - leg^2), and 0 beyond 1. */
 LS_KERNEL float float_other_leg(float leg)
 {
-    const float size = float_min(float_abs(leg), 1.0f);
-    return float_sqrt(size < 0.5f ? 1.0f - size * size : (1.0f - size) * (1.0f + size));
+    const float size = float_min(float_abs(leg), 1.0f), gap = 1.0f - size;
+    return float_sqrt(size < 0.5f ? 1.0f - size * size : 2.0f * gap - gap * gap);
 }
 
 LS_KERNEL_ROUTINE float float_asin(float value)

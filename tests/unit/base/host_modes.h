@@ -1,0 +1,36 @@
+/* The float modes that a game, or a driver in its process, may leave set. Mode 0 is the standard one. */
+#pragma once
+#include <fenv.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__SSE2__)
+#include <xmmintrin.h>
+enum { HOST_MODES = 8 };
+
+static inline void flush_subnormals(bool flush)
+{
+    const unsigned int bits = 0x8040;
+    _mm_setcsr((_mm_getcsr() & ~bits) | (flush ? bits : 0));
+}
+#elif defined(__aarch64__)
+enum { HOST_MODES = 8 };
+
+static inline void flush_subnormals(bool flush)
+{
+    const uint64_t bit = UINT64_C(1) << 24;
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    __asm__ volatile("msr fpcr, %0" : : "r"((control & ~bit) | (flush ? bit : 0)));
+}
+#else
+enum { HOST_MODES = 4 };
+#define flush_subnormals(flush) ((void)0)
+#endif
+
+static inline void set_host_mode(int mode)
+{
+    const int roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    (void)fesetround(roundings[mode % 4]);
+    flush_subnormals(mode >= 4);
+}
