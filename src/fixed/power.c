@@ -12,7 +12,7 @@ typedef struct logarithm {
  */
 static logarithm logarithm_of(uint64_t magnitude)
 {
-    const int length = bit_length(magnitude), n = length - 33;
+    const int length = bit_length(magnitude | 1), n = length - 33;
     const uint64_t one = UINT64_C(1) << 62, m = magnitude << (64 - length) >> 1;
     const wide rest = wide_of(0, 2 * odd_series(wide_divide(wide_of(m - one, 0), m + one), false));
     const wide doublings = wide_mul(magnitude_of(n), LN_2);

@@ -106,6 +106,7 @@ static inline wide wide_mul(uint64_t a, uint64_t b)
 
 static inline uint64_t wide_divide(wide value, uint64_t divisor)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it overlooks the widening cast */
     return (uint64_t)(((wide_native)value.high << 64 | value.low) / divisor);
 }
 #else
