@@ -53,6 +53,7 @@ typedef struct ls_world_def {
     ls_job_system jobs;
     ls_allocator allocator;
     ls_error *error;      /* told why creation failed; may be NULL */
+    uint64_t reserved[8]; /* zero */
     ls_settings settings; /* last, as it may grow */
 } ls_world_def;
 

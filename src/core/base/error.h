@@ -14,8 +14,8 @@ void ls_error_prefix(ls_error *error, const char *format, ...) LS_PRINTF(2, 3);
 #define LS_OUT_OF_MEMORY(error) LS_FAIL(error, LS_ERROR_MEMORY, "out of memory")
 
 /* Returns from the calling function if the call fails. */
-#define LS_TRY(call)                           \
-    do {                                       \
-        const ls_result ls_tried = (call);     \
+#define LS_TRY(call)                            \
+    do {                                        \
+        const ls_result ls_tried = (call);      \
         if (ls_tried != LS_OK) return ls_tried; \
     } while (0)

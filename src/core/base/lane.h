@@ -85,7 +85,7 @@ LS_KERNEL lane lane_difference(const lane_word to[2], const lane_word from[2])
     const lane_word high = to[1 - LS_BIG_ENDIAN] - from[1 - LS_BIG_ENDIAN] - borrow;
     const lane_word negative = high >> 31, flip = 0U - negative;
     const lane_word carry = negative & ~((low | (0U - low)) >> 31);
-    const lane size = lane_from_word((high ^ flip) + carry) +
-                      lane_from_unsigned((low ^ flip) + negative) * (1.0f / 4294967296.0f);
+    const lane size =
+        lane_from_word((high ^ flip) + carry) + lane_from_unsigned((low ^ flip) + negative) * (1.0f / 4294967296.0f);
     return size * lane_from_word(flip | 1U);
 }

@@ -33,7 +33,7 @@ static inline ls_allocator ls_allocator_or_default(const ls_allocator *allocator
     (LS_RESERVE(allocator, array, wanted) && ((array).count = (uint32_t)(wanted), true))
 #define LS_PUSH(allocator, array, item) \
     (LS_RESERVE(allocator, array, (uint64_t)(array).count + 1) && ((array).items[(array).count++] = (item), true))
-#define LS_FREE(allocator, array)                                                   \
+#define LS_FREE(allocator, array)                                                                                 \
     (ls_release(allocator, (void *)(array).items, (array).capacity, sizeof *(array).items), (array).items = NULL, \
      (array).count = (array).capacity = 0)
 

@@ -1,0 +1,2 @@
+lockstep_sources(batches.c bookkeeping.c islands.c sleep.c solver.c)
+lockstep_kernel_sources(solver_kernels.c)

@@ -38,20 +38,20 @@ typedef struct ls_layout {
 
 enum { LS_MAX_RECORD_SIZE = 256, LS_MAX_FIELDS = 64 };
 
-#define LS_ELEMENT_SIZE(type)                          \
-    ((type) == LS_FIELD_U8 || (type) == LS_FIELD_TEXT    ? 1U \
-     : (type) == LS_FIELD_U16                            ? 2U \
+#define LS_ELEMENT_SIZE(type)                                  \
+    ((type) == LS_FIELD_U8 || (type) == LS_FIELD_TEXT     ? 1U \
+     : (type) == LS_FIELD_U16                             ? 2U \
      : (type) == LS_FIELD_U32 || (type) == LS_FIELD_FLOAT ? 4U \
                                                           : 8U)
 
-#define LS_FIELD_IN(record, member, type, least, most)                                                              \
-    {                                                                                                               \
-        #member, LS_FIELD_##type, offsetof(record, member),                                                         \
-            sizeof(((record *)0)->member) / LS_ELEMENT_SIZE(LS_FIELD_##type), (double)(least), (double)(most)       \
+#define LS_FIELD_IN(record, member, type, least, most)                                                        \
+    {                                                                                                         \
+#member, LS_FIELD_##type, offsetof(record, member),                                                   \
+            sizeof(((record *)0)->member) / LS_ELEMENT_SIZE(LS_FIELD_##type), (double)(least), (double)(most) \
     }
 #define LS_FIELD(record, member, type) LS_FIELD_IN(record, member, type, -FLT_MAX, FLT_MAX)
-#define LS_LAYOUT(name, record, fields, key_count)                 \
-    {                                                              \
+#define LS_LAYOUT(name, record, fields, key_count)                   \
+    {                                                                \
         name, fields, LS_COUNT_OF(fields), key_count, sizeof(record) \
     }
 

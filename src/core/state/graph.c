@@ -14,13 +14,17 @@ ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asse
     return (ls_geometry){shape->type, shape->radius, shape->half_extents, asset ? ls_asset_hull(asset) : NULL};
 }
 
-static uint32_t shape_flags(const ls_shape_record *shape, const ls_body_link *body)
+static void update_shape_flags(ls_state *state, uint32_t id)
 {
+    const ls_shape_record *shape = read_shape(state, id);
+    ls_shape_link *link = shape_link(state, id);
+    const ls_body_link *body = body_link(state, link->body);
     const ls_vec3 off = vec3_add(vec3_abs(shape->position), vec3_abs(quat_vector(shape->rotation)));
-    return (body->awake ? LS_SHAPE_IS_AWAKE : 0) | (body->type == LS_BODY_DYNAMIC ? LS_SHAPE_IS_DYNAMIC : 0) |
-           (body->type == LS_BODY_STATIC ? LS_SHAPE_IS_STATIC : 0) |
-           (shape->type == LS_SHAPE_PLANE ? LS_SHAPE_IS_PLANE : 0) |
-           (off.x + off.y + off.z > 0.0f ? 0 : LS_SHAPE_IS_CENTERED);
+    link->flags = (link->flags & LS_SHAPE_IS_UNPAIRED) | (body->awake ? LS_SHAPE_IS_AWAKE : 0) |
+                  (body->type == LS_BODY_DYNAMIC ? LS_SHAPE_IS_DYNAMIC : 0) |
+                  (body->type == LS_BODY_STATIC ? LS_SHAPE_IS_STATIC : 0) |
+                  (shape->type == LS_SHAPE_PLANE ? LS_SHAPE_IS_PLANE : 0) |
+                  (off.x + off.y + off.z > 0.0f ? 0 : LS_SHAPE_IS_CENTERED);
 }
 
 void ls_link_shape(ls_state *state, uint32_t id)
@@ -33,7 +37,7 @@ void ls_link_shape(ls_state *state, uint32_t id)
         ++entry->live_uses;
     }
     link->body = find_body(state, shape->body);
-    link->flags = (link->flags & LS_SHAPE_IS_UNPAIRED) | shape_flags(shape, body_link(state, link->body));
+    update_shape_flags(state, id);
     link->geometry = ls_shape_geometry(shape, entry ? entry->asset : NULL);
     const float offset = vec3_length(shape->position);
     link->reach = shape->type == LS_SHAPE_PLANE ? FLT_MAX : offset + ls_geometry_reach(&link->geometry);
@@ -56,6 +60,17 @@ void ls_unlink_shape(ls_state *state, uint32_t id)
     const ls_asset_name name = read_shape(state, id)->asset;
     if (ls_asset_name_is_set(name)) --ls_asset_set_find(&state->archive->assets, name)->live_uses;
     ls_asset_set_drop(&state->archive->assets, name);
+}
+
+void ls_link_body_type(ls_state *state, uint32_t id)
+{
+    ls_body_link *link = body_link(state, id);
+    link->type = (uint8_t)read_body(state, id)->type;
+    link->colours = 0;
+    for (ls_constraint_kind kind = 0; link->type == LS_BODY_DYNAMIC && kind < LS_CONSTRAINT_KINDS; ++kind)
+        LS_EACH_EDGE(edge, state, kind, id)
+    link->colours |= (uint32_t)(UINT64_C(1) << constraint_link(state, kind, edge / 2)->colour);
+    LS_EACH_SHAPE(shape, state, id) update_shape_flags(state, shape);
 }
 
 void ls_link_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)
@@ -102,7 +117,6 @@ void ls_link_contact(ls_state *state, uint32_t id, uint32_t shape_a, uint32_t sh
     *constraint_link(state, LS_CONTACTS, id) =
         (ls_constraint_link){.bodies = {shape_link(state, base)->body, shape_link(state, rider)->body},
                              .shapes = {base, rider},
-                             .swing = shape_link(state, rider)->swing,
                              .point_count = contact->point_count,
                              .base_is_b = contact->base_is_b};
     attach(state, LS_CONTACTS, id, contact->colour);
@@ -127,8 +141,17 @@ void ls_unlink_constraint(ls_state *state, ls_constraint_kind kind, uint32_t id)
 bool ls_joint_forbids_contact(const ls_state *state, uint32_t body_a, uint32_t body_b)
 {
     const bool from_a = body_link(state, body_a)->joint_count < body_link(state, body_b)->joint_count;
-    LS_EACH_EDGE (edge, state, LS_JOINTS, from_a ? body_a : body_b)
-        if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) && !read_joint(state, edge / 2)->collide)
-            return true;
+    LS_EACH_EDGE(edge, state, LS_JOINTS, from_a ? body_a : body_b)
+    if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) && !read_joint(state, edge / 2)->collide)
+        return true;
     return false;
+}
+
+uint32_t ls_add_shape(ls_state *state, const ls_shape_record *shape, ls_asset *asset)
+{
+    const uint32_t id = ls_table_insert(&state->tables[LS_SECTION_SHAPES], shape, false);
+    if (asset) ls_asset_set_add(&state->archive->assets, asset);
+    ls_link_shape(state, id);
+    ls_asset_set_drop(&state->archive->assets, shape->asset);
+    return id;
 }

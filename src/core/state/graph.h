@@ -4,6 +4,8 @@
 #include "core/state/state.h"
 
 void ls_link_body(ls_state *state, uint32_t id);
+/* After a linked body's type has changed. Its shapes are out of the broad phase meanwhile. */
+void ls_link_body_type(ls_state *state, uint32_t id);
 
 /* Its asset is in the archive. The bounds are the broad phase's to fill. */
 void ls_link_shape(ls_state *state, uint32_t id);
@@ -21,3 +23,6 @@ bool ls_joint_forbids_contact(const ls_state *state, uint32_t body_a, uint32_t b
 
 /* The geometry of a shape whose asset, if it has one, is given. */
 ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asset);
+
+/* Inserts and links a shape. The table, and the archive's assets, have room. Returns its id. */
+uint32_t ls_add_shape(ls_state *state, const ls_shape_record *shape, ls_asset *asset);

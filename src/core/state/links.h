@@ -31,17 +31,16 @@ typedef struct ls_shape_link {
     ls_bounds bounds; /* with half the contact margin; a plane keeps its origin in `lower` */
     uint32_t body, flags;
     uint32_t next; /* the body's shapes, by rising number */
-    float reach;   /* from the body's origin to the shape's farthest point */
+    float swing;   /* how far its surface can move for each radian that the body turns */
     ls_geometry geometry;
     ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower` */
-    float swing;     /* how far its surface can move for each radian that the body turns */
+    float reach;     /* from the body's origin to the shape's farthest point */
 } ls_shape_link;
 
 /* Side 0 is a joint's A or a contact's base, and side 1 its B or its rider. */
 typedef struct ls_constraint_link {
     uint32_t bodies[2];
     uint32_t shapes[2];
-    float swing; /* the rider's */
     uint8_t colour, point_count, base_is_b;
     uint32_t next[2], previous[2]; /* edges */
 } ls_constraint_link;

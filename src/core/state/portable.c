@@ -35,7 +35,8 @@ size_t ls_portable_size(const ls_state *state)
 {
     size_t size = MAGIC_SIZE + 8;
     for (const ls_table *table = state->tables; table < state->tables + LS_SECTION_COUNT; ++table)
-        if (table->count) size += ls_layout_written_size(table->layout) + 4 + (size_t)table->count * table->layout->size;
+        if (table->count)
+            size += ls_layout_written_size(table->layout) + 4 + (size_t)table->count * table->layout->size;
     return size;
 }
 

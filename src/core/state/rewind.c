@@ -31,7 +31,8 @@ static void keep_true_departures(ls_rewind *rewind, ls_table *table)
     if (!rewind->departures.count) return;
     for (uint32_t i = 0; i < rewind->arrivals.count; ++i) {
         const ls_arrival *arrival = &rewind->arrivals.items[i];
-        if (arrival->id != LS_NONE && table->slot_of[arrival->id] != arrival->slot) table->slot_of[arrival->id] |= MOVES;
+        if (arrival->id != LS_NONE && table->slot_of[arrival->id] != arrival->slot)
+            table->slot_of[arrival->id] |= MOVES;
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < rewind->departures.count; ++i) {

@@ -9,7 +9,7 @@
 
 #define TUNING(member, kind, least, most)                                                        \
     {                                                                                            \
-        #member, LS_FIELD_##kind, offsetof(ls_settings_record, tuning.member),                   \
+#member, LS_FIELD_##kind, offsetof(ls_settings_record, tuning.member),                   \
             sizeof(((ls_tuning *)0)->member) / sizeof(uint32_t), (double)(least), (double)(most) \
     }
 
@@ -44,19 +44,7 @@ static const ls_field name_fields[] = {
     LS_FIELD(ls_name_record, text, TEXT),
 };
 
-static const ls_field shape_fields[] = {
-    LS_FIELD(ls_shape_record, body, U64),
-    LS_FIELD_IN(ls_shape_record, number, U32, 0, LS_MAX_SHAPE_NUMBER),
-    LS_FIELD_IN(ls_shape_record, type, U32, 0, LS_SHAPE_PLANE),
-    LS_FIELD(ls_shape_record, asset, ASSET),
-    LS_FIELD(ls_shape_record, radius, FLOAT),
-    LS_FIELD(ls_shape_record, half_extents, FLOAT),
-    LS_FIELD_IN(ls_shape_record, position, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
-    LS_FIELD(ls_shape_record, rotation, FLOAT),
-    LS_FIELD_IN(ls_shape_record, density, FLOAT, 0, LS_MAX_DENSITY),
-    LS_FIELD_IN(ls_shape_record, friction, FLOAT, 0, LS_MAX_FRICTION),
-    LS_FIELD_IN(ls_shape_record, restitution, FLOAT, 0, 1),
-};
+static const ls_field shape_fields[] = {LS_SHAPE_FIELDS};
 
 static const ls_field joint_fields[] = {
     LS_FIELD(ls_joint_record, key, U64),

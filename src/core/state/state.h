@@ -36,15 +36,15 @@ static inline ls_settings_record *write_settings(ls_state *state)
 }
 
 /* read_body(state, id), write_body(state, id), and the same for shapes, joints and contacts. */
-#define LS_ACCESSORS(name, section)                                                               \
-    static inline const ls_##name##_record *read_##name(const ls_state *state, uint32_t id)       \
-    {                                                                                             \
-        const ls_table *table = &state->tables[section];                                          \
-        return (const ls_##name##_record *)table->records + table->slot_of[id];                   \
-    }                                                                                             \
-    static inline ls_##name##_record *write_##name(ls_state *state, uint32_t id)                  \
-    {                                                                                             \
-        return (ls_##name##_record *)ls_table_write(&state->tables[section], id);                 \
+#define LS_ACCESSORS(name, section)                                                         \
+    static inline const ls_##name##_record *read_##name(const ls_state *state, uint32_t id) \
+    {                                                                                       \
+        const ls_table *table = &state->tables[section];                                    \
+        return (const ls_##name##_record *)table->records + table->slot_of[id];             \
+    }                                                                                       \
+    static inline ls_##name##_record *write_##name(ls_state *state, uint32_t id)            \
+    {                                                                                       \
+        return (ls_##name##_record *)ls_table_write(&state->tables[section], id);           \
     }
 LS_ACCESSORS(body, LS_SECTION_BODIES)
 LS_ACCESSORS(shape, LS_SECTION_SHAPES)
@@ -92,7 +92,7 @@ static inline uint32_t find_joint(const ls_state *state, uint64_t key)
     for (uint32_t shape = body_link(state, body)->first_shape; shape != LS_NONE; shape = shape_link(state, shape)->next)
 
 /* The loop's body may remove the constraint that it is given, whose link keeps its way on. */
-#define LS_EACH_EDGE(edge, state, kind, body)                                    \
+#define LS_EACH_EDGE(edge, state, kind, body)                                       \
     for (uint32_t edge = body_link(state, body)->first_edge[kind]; edge != LS_NONE; \
          edge = constraint_link(state, kind, edge / 2)->next[edge % 2])
 /* NOLINTEND(bugprone-macro-parentheses) */

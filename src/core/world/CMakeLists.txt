@@ -1,0 +1,3 @@
+lockstep_sources(backends.c body_commands.c command_table.c definitions.c getters.c
+                 joint_commands.c loader.c motion_commands.c repair.c serialize.c shape_commands.c snapshot.c
+                 soundness.c step.c world.c world_commands.c)

@@ -21,8 +21,8 @@ void ls_world_add_observer(ls_world *world, ls_observer *observer);
 void ls_world_remove_observer(ls_world *world, ls_observer *observer);
 
 /* Names a point in this world's history. Each command and each step gives a stamp that was never given before, already
- * in place during `command` and `after_step`. Restoring one of the world's own in-memory snapshots brings back the stamp
- * it was saved at; any other restore gives a new one. */
+ * in place during `command` and `after_step`. Restoring one of the world's own in-memory snapshots brings back the
+ * stamp it was saved at; any other restore gives a new one. */
 uint64_t ls_world_stamp(const ls_world *world);
 
 const ls_allocator *ls_world_allocator(const ls_world *world);

@@ -1,0 +1,59 @@
+/* Keeps each shape's bounds up to date, and finds the pairs whose bounds have come to overlap.
+ *
+ * The trees hold enlarged boxes. Every two shapes that could collide, of which one is awake, and whose enlarged boxes
+ * overlap, either have a contact, or are a candidate, or include one that is marked as unpaired. A step tests the
+ * candidates' exact bounds, and searches the trees only for the unpaired. */
+#pragma once
+#include "core/collision/tree.h"
+#include "core/state/state.h"
+
+#include <lockstep/jobs.h>
+
+typedef struct ls_pair {
+    uint32_t shapes[2];
+} ls_pair;
+
+typedef struct ls_broad_phase {
+    ls_forest forest;
+    ls_position origin; /* of the trees' floats */
+    ls_u32_array planes, unpaired;
+    ls_byte_array escaped; /* by awake body, while they are being moved */
+    LS_ARRAY(ls_pair) candidates;
+    LS_ARRAY(ls_sort_item)
+    new_pairs; /* each has a contact's key, and its shapes' ids as the value: A's is the low half */
+} ls_broad_phase;
+
+void ls_broad_phase_init(ls_broad_phase *broad_phase);
+void ls_broad_phase_free(ls_broad_phase *broad_phase, const ls_allocator *allocator);
+
+/* Call whenever the tables of bodies or shapes have grown. Only ls_broad_phase_find_pairs allocates besides. */
+bool ls_broad_phase_reserve(ls_broad_phase *broad_phase, const ls_state *state);
+
+/* Gives a new broad phase, which has not yet found pairs, the memory that an old one had for them. */
+void ls_broad_phase_swap_scratch(ls_broad_phase *fresh, ls_broad_phase *old);
+
+/* The shape is linked. */
+void ls_broad_phase_add(ls_broad_phase *broad_phase, ls_state *state, uint32_t shape);
+void ls_broad_phase_remove(ls_broad_phase *broad_phase, ls_state *state, uint32_t shape);
+
+/* After poses have changed. */
+void ls_broad_phase_move_body(ls_broad_phase *broad_phase, ls_state *state, uint32_t body);
+void ls_broad_phase_move_awake(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs);
+
+/* Has the next step look for the shape's neighbours afresh. */
+static inline void ls_broad_phase_unpair(ls_broad_phase *broad_phase, ls_state *state, uint32_t shape)
+{
+    ls_shape_link *link = shape_link(state, shape);
+    if (link->flags & LS_SHAPE_IS_UNPAIRED) return;
+    link->flags |= LS_SHAPE_IS_UNPAIRED;
+    broad_phase->unpaired.items[broad_phase->unpaired.count++] = shape;
+}
+
+void ls_broad_phase_unpair_body(ls_broad_phase *broad_phase, ls_state *state, uint32_t body);
+
+/* Visits each shape that is not static, nor a plane, and whose enlarged box meets this shape's; itself too. */
+void ls_broad_phase_visit_moving(const ls_broad_phase *broad_phase, const ls_state *state, uint32_t shape,
+                                 ls_tree_visitor *visit, void *context);
+
+/* Fills `new_pairs`, in key order, with the pairs that should have a contact and do not. */
+bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs);

@@ -1,0 +1,18 @@
+/* Brings the manifolds of awake contacts up to date. */
+#pragma once
+#include "core/state/state.h"
+
+/* What the step's bookkeeping has to do about a contact. */
+enum {
+    LS_CONTACT_ENDED = 1,   /* its bounds no longer overlap */
+    LS_CONTACT_STOPPED = 2, /* it had points and has none */
+    LS_CONTACT_STARTED = 4,
+    LS_CONTACT_WAKES = 8 /* something that moves touches a sleeping body */
+};
+
+/* Contacts count from the first awake one, and `news` has a byte for each. Ranges may run at once. */
+typedef void ls_narrow_phase_fn(const ls_state *state, uint32_t begin, uint32_t end, unsigned char *news);
+
+#define LS_DECLARE(suffix, id) ls_narrow_phase_fn ls_narrow_phase_##suffix;
+LS_EACH_BACKEND(LS_DECLARE)
+#undef LS_DECLARE

@@ -1,0 +1,148 @@
+/* The pair-finding half of broad_phase.h. */
+#include "core/base/parallel.h"
+#include "core/collision/bounds.h"
+#include "core/collision/broad_phase.h"
+#include "core/state/graph.h"
+
+#include <stdatomic.h>
+
+enum { SHAPES_FOR_EACH_JOB = 32, PAIRS_HELD = 256 };
+
+typedef struct search_job {
+    const ls_broad_phase *broad_phase;
+    const ls_state *state;
+    /* Counts on past the capacity, so that a search that does not fit says what would. */
+    atomic_uint_least64_t candidate_count;
+} search_job;
+
+typedef struct searcher {
+    search_job *job;
+    uint32_t shape, count;
+    ls_pair held[PAIRS_HELD];
+} searcher;
+
+static ls_sort_item pair_item(const ls_state *state, ls_pair pair)
+{
+    const bool in_order = shape_comes_first(read_shape(state, pair.shapes[0]), read_shape(state, pair.shapes[1]));
+    const uint32_t first = pair.shapes[!in_order], second = pair.shapes[in_order];
+    const ls_shape_record *a = read_shape(state, first), *b = read_shape(state, second);
+    return (ls_sort_item){{a->body, b->body, (uint64_t)a->number << 32 | b->number}, (uint64_t)second << 32 | first};
+}
+
+static bool wants_new_contact(const ls_state *state, ls_pair pair)
+{
+    const ls_sort_item item = pair_item(state, pair);
+    const struct {
+        uint64_t bodies[2];
+        uint32_t shapes[2];
+    } key = {{item.key[0], item.key[1]}, {(uint32_t)(item.key[2] >> 32), (uint32_t)item.key[2]}};
+    return ls_table_find(&state->tables[LS_SECTION_CONTACTS], &key) == LS_NONE &&
+           !ls_joint_forbids_contact(state, shape_link(state, pair.shapes[0])->body,
+                                     shape_link(state, pair.shapes[1])->body);
+}
+
+static void hand_in(searcher *search)
+{
+    const ls_broad_phase *broad_phase = search->job->broad_phase;
+    const uint64_t at = atomic_fetch_add(&search->job->candidate_count, search->count);
+    if (search->count && at + search->count <= broad_phase->candidates.capacity)
+        memcpy(broad_phase->candidates.items + at, search->held, search->count * sizeof(ls_pair));
+    search->count = 0;
+}
+
+static void consider(void *context, uint32_t other)
+{
+    searcher *search = context;
+    const ls_state *state = search->job->state;
+    const ls_shape_link *a = shape_link(state, search->shape), *b = shape_link(state, other);
+    const uint32_t needed = LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC;
+    const bool found_twice = b->flags & LS_SHAPE_IS_UNPAIRED && other < search->shape;
+    if (found_twice || a->body == b->body || ((a->flags | b->flags) & needed) != needed) return;
+    const ls_pair pair = {{search->shape, other}};
+    if (shapes_overlap(a, b) && !wants_new_contact(state, pair)) return;
+    search->held[search->count++] = pair;
+    if (search->count == PAIRS_HELD) hand_in(search);
+}
+
+static void search_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    searcher search;
+    search.job = context;
+    search.count = 0;
+    const ls_broad_phase *broad_phase = search.job->broad_phase;
+    const ls_state *state = search.job->state;
+    (void)worker;
+    for (uint32_t i = begin; i < end; ++i) {
+        search.shape = broad_phase->unpaired.items[i];
+        if (state->tables[LS_SECTION_SHAPES].slot_of[search.shape] == LS_NONE) continue;
+        ls_broad_phase_visit_moving(broad_phase, state, search.shape, consider, &search);
+        const ls_shape_link *link = shape_link(state, search.shape);
+        if (!(link->flags & LS_SHAPE_IS_DYNAMIC)) continue;
+        ls_tree_query(&broad_phase->forest, LS_STATIC_TREE, &link->enlarged, consider, &search);
+        for (uint32_t plane = 0; plane < broad_phase->planes.count; ++plane)
+            consider(&search, broad_phase->planes.items[plane]);
+    }
+    hand_in(&search);
+}
+
+static bool search_for_unpaired(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs)
+{
+    for (;;) {
+        search_job job = {broad_phase, state, broad_phase->candidates.count};
+        ls_parallel_for(jobs, broad_phase->unpaired.count, SHAPES_FOR_EACH_JOB, search_range, &job);
+        const uint64_t count = atomic_load(&job.candidate_count);
+        if (count <= broad_phase->candidates.capacity) {
+            broad_phase->candidates.count = (uint32_t)count;
+            break;
+        }
+        if (!LS_RESERVE(state_allocator(state), broad_phase->candidates, count)) return false;
+    }
+    for (uint32_t i = 0; i < broad_phase->unpaired.count; ++i)
+        shape_link(state, broad_phase->unpaired.items[i])->flags &= ~(uint32_t)LS_SHAPE_IS_UNPAIRED;
+    broad_phase->unpaired.count = 0;
+    return true;
+}
+
+/* Of the candidates from `first` on, drops the outdated and turns the overlapping into new pairs. */
+static bool sift_candidates(ls_broad_phase *broad_phase, const ls_state *state, uint32_t first)
+{
+    ls_pair *pairs = broad_phase->candidates.items;
+    uint32_t kept = first;
+    for (uint32_t i = first; i < broad_phase->candidates.count; ++i) {
+        const ls_pair pair = pairs[i];
+        const ls_shape_link *a = shape_link(state, pair.shapes[0]), *b = shape_link(state, pair.shapes[1]);
+        const bool current = ((a->flags | b->flags) & (LS_SHAPE_IS_UNPAIRED | LS_SHAPE_IS_AWAKE)) == LS_SHAPE_IS_AWAKE;
+        if (!(current & shapes_overlap(a, b))) {
+            pairs[kept] = pair;
+            kept += current;
+        } else if (wants_new_contact(state, pair) &&
+                   !LS_PUSH(state_allocator(state), broad_phase->new_pairs, pair_item(state, pair))) {
+            return false;
+        }
+    }
+    broad_phase->candidates.count = kept;
+    return true;
+}
+
+static bool sort_new_pairs(ls_broad_phase *broad_phase, const ls_allocator *allocator)
+{
+    const uint32_t count = broad_phase->new_pairs.count;
+    if (!count) return true;
+    if (!LS_RESERVE(allocator, broad_phase->new_pairs, 2 * (uint64_t)count)) return false;
+    ls_sort_item *items = broad_phase->new_pairs.items;
+    ls_sort(items, items + count, count);
+    uint32_t distinct = 1;
+    for (uint32_t i = 1; i < count; ++i)
+        if (items[i].value != items[distinct - 1].value) items[distinct++] = items[i];
+    broad_phase->new_pairs.count = distinct;
+    return true;
+}
+
+bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs)
+{
+    broad_phase->new_pairs.count = 0;
+    if (!sift_candidates(broad_phase, state, 0)) return false;
+    const uint32_t old = broad_phase->candidates.count;
+    return search_for_unpaired(broad_phase, state, jobs) && sift_candidates(broad_phase, state, old) &&
+           sort_new_pairs(broad_phase, state_allocator(state));
+}

@@ -1,0 +1,165 @@
+/* Integration. */
+#pragma once
+#include "core/dynamics/kernels/node_lanes.h"
+
+typedef struct body_lanes {
+    lane_twist gain; /* from gravity and forces, in a substep */
+    lane linear_decay, angular_decay;
+    lane_twist unconstrained; /* the velocity before this substep's constraints */
+} body_lanes;
+
+LS_KERNEL void nodes_of_batch(uint32_t batch, uint32_t nodes[LS_LANES])
+{
+    LS_EACH_LANE (i) nodes[i] = batch * LS_LANES + (uint32_t)i + 1;
+}
+
+/* The change in a step of a free body's spin, along its principal axes. This is one Newton step of the implicit
+ * midpoint rule on Euler's equations, scaled to keep the energy, which that step alone would not at high speeds. */
+LS_KERNEL lane3 gyroscopic_change(lane3 spin, lane3 inertia, lane3 inverse, float step)
+{
+    const lane3 ratio =
+        lane3_scale(lane3_mul(lane3_of(inertia.y - inertia.z, inertia.z - inertia.x, inertia.x - inertia.y), inverse),
+                    lane_of(step));
+    const lane3 explicit_change = lane3_mul(ratio, lane3_of(spin.y * spin.z, spin.z * spin.x, spin.x * spin.y));
+    const lane3 half = lane3_scale(ratio, lane_of(-0.5f));
+    const lane one = lane_of(1.0f);
+    const lane3 row_x = lane3_of(one, half.x * spin.z, half.x * spin.y);
+    const lane3 row_y = lane3_of(half.y * spin.z, one, half.y * spin.x);
+    const lane3 row_z = lane3_of(half.z * spin.y, half.z * spin.x, one);
+    const lane_mat3 adjugate = {lane3_cross(row_y, row_z), lane3_cross(row_z, row_x), lane3_cross(row_x, row_y)};
+    const lane determinant = lane_max(lane3_dot(row_x, adjugate.x), lane_of(0.25f));
+    const lane3 after = lane3_add_scaled(spin, lane_mat3_apply(adjugate, explicit_change), 1.0f / determinant);
+
+    const lane3 weights = lane3_scale(inertia, lane_min(lane_min(inverse.x, inverse.y), inverse.z));
+    const lane energy = lane3_dot(weights, lane3_mul(spin, spin)), gained = lane3_dot(weights, lane3_mul(after, after));
+    const lane least = lane_of(LS_TINY);
+    return lane3_sub(lane3_scale(after, lane_sqrt(lane_max(energy, least) / lane_max(gained, least))), spin);
+}
+
+LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lanes *lanes)
+{
+    const ls_step_constants *constants = work->constants;
+    const uint32_t *slots = work->node_slots + (size_t)batch * LS_LANES;
+    lane pose[8], speeds[8], loads[8], tensor[8];
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, rotation), pose);
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, velocity), speeds);
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, force), loads);
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, inertia_rotation), tensor);
+
+    const lane_mask dynamic = lane_greater(pose[7], lane_of(0.0f));
+    const lane inverse_mass = lane_inverse(pose[7]),
+               substep = lane_select(dynamic, lane_of(constants->substep), lane_of(0.0f));
+    const lane3 inertia = lane3_at(tensor + 4);
+    const lane3 inverse = lane3_of(lane_inverse(inertia.x), lane_inverse(inertia.y), lane_inverse(inertia.z));
+    const lane_mat3 axes = lane_mat3_from_quat(lane_quat_mul(lane_quat_at(pose), lane_quat_at(tensor)));
+    const lane_sym3 world = lane_sym3_from_axes(axes, inverse);
+
+    const lane3 acceleration = lane3_add_scaled(lane3_spread(constants->tuning.gravity), lane3_at(loads), inverse_mass);
+    lanes->gain = limit_velocity(
+        twist_of(lane3_scale(acceleration, substep), lane3_scale(lane_sym3_apply(world, lane3_at(loads + 4)), substep)),
+        &constants->tuning);
+    lanes->linear_decay = 1.0f / (1.0f + substep * loads[3]);
+    lanes->angular_decay = 1.0f / (1.0f + substep * loads[7]);
+
+    lane_twist velocity = limit_velocity(twist_at(speeds), &constants->tuning);
+    const lane3 spin = lane_mat3_apply_transposed(axes, velocity.angular);
+    velocity.angular =
+        lane3_add(velocity.angular, lane_mat3_apply(axes, gyroscopic_change(spin, inertia, inverse, constants->step)));
+    lanes->unconstrained = velocity;
+
+    uint32_t nodes[LS_LANES];
+    nodes_of_batch(batch, nodes);
+    scatter_velocities(work, nodes, velocity);
+    const lane zero = lane_of(0.0f);
+    const lane unmoved[8] = {zero, zero, zero, lane_of(1.0f), zero, zero, zero, zero};
+    const lane mass[8] = {inverse_mass, world.xx, world.yy, world.zz, world.xy, world.xz, world.yz, zero};
+    scatter_items(work->nodes, sizeof(ls_node), nodes, offsetof(ls_node, turn), unmoved);
+    scatter_items(work->masses, sizeof(ls_node_mass), nodes, 0, mass);
+}
+
+/* Adds the forces, and warm starts: applying every constraint's last impulse again is the same as repeating, at each
+ * body, the change that they made together. That saves a pass over the constraints in each substep. */
+LS_KERNEL void advance_bodies(const ls_solver_work *work, uint32_t batch, body_lanes *lanes)
+{
+    uint32_t nodes[LS_LANES];
+    nodes_of_batch(batch, nodes);
+    const lane_twist velocity = gather_velocities(work, nodes), before = lanes->unconstrained;
+    const lane_twist pushed =
+        twist_of(lane3_scale(lane3_add(velocity.linear, lanes->gain.linear), lanes->linear_decay),
+                 lane3_scale(lane3_add(velocity.angular, lanes->gain.angular), lanes->angular_decay));
+    lanes->unconstrained = pushed;
+    scatter_velocities(work, nodes,
+                       twist_of(lane3_add(pushed.linear, lane3_sub(velocity.linear, before.linear)),
+                                lane3_add(pushed.angular, lane3_sub(velocity.angular, before.angular))));
+}
+
+LS_KERNEL void integrate_bodies(const ls_solver_work *work, uint32_t batch)
+{
+    uint32_t nodes[LS_LANES];
+    nodes_of_batch(batch, nodes);
+    const float substep = work->constants->substep;
+    const lane_twist velocity = limit_velocity(gather_velocities(work, nodes), &work->constants->tuning);
+    const lane_motion motion = gather_motions(work, nodes);
+    /* Two terms of the series of tan(angle / 2). */
+    const lane3 half = lane3_scale(velocity.angular, lane_of(0.5f * substep));
+    const lane_quat turn = lane_quat_of(lane3_scale(half, 1.0f + lane3_dot(half, half) * (1.0f / 3.0f)), lane_of(1.0f));
+    lane row[8];
+    lane_quat_put(row, lane_quat_normalize(lane_quat_mul(turn, motion.turn)));
+    lane3_put(row + 4, lane3_add_scaled(motion.shift, velocity.linear, lane_of(substep)));
+    row[7] = lane_of(0.0f);
+    scatter_items(work->nodes, sizeof(ls_node), nodes, offsetof(ls_node, turn), row);
+}
+
+LS_KERNEL ls_fixed within_world(ls_fixed value)
+{
+    const ls_fixed below_top = value < LS_WORLD_EDGE ? value : LS_WORLD_EDGE;
+    return below_top > -LS_WORLD_EDGE ? below_top : -LS_WORLD_EDGE;
+}
+
+LS_KERNEL void move_origins(const ls_solver_work *work, const uint32_t *slots, uint32_t count, lane3 shift)
+{
+    float x[LS_LANES], y[LS_LANES], z[LS_LANES];
+    lane_store(x, shift.x);
+    lane_store(y, shift.y);
+    lane_store(z, shift.z);
+    for (uint32_t i = 0; i < count; ++i) {
+        ls_body_record *body = &work->bodies[slots[i]];
+        const ls_position moved = position_plus(body->position, vec3_of(x[i], y[i], z[i]));
+        body->position.x = within_world(moved.x);
+        body->position.y = within_world(moved.y);
+        body->position.z = within_world(moved.z);
+        body->force = body->torque = vec3_all(0.0f);
+    }
+}
+
+LS_KERNEL void store_bodies(const ls_solver_work *work, uint32_t batch)
+{
+    const ls_step_constants *constants = work->constants;
+    const uint32_t *slots = work->node_slots + (size_t)batch * LS_LANES;
+    const uint32_t count = u32_min(work->member_count - batch * LS_LANES, LS_LANES);
+    /* The padding repeats the last body, and must write what its lane does. */
+    uint32_t nodes[LS_LANES];
+    LS_EACH_LANE (i) nodes[i] = batch * LS_LANES + u32_min((uint32_t)i, count - 1) + 1;
+    const lane_twist velocity = limit_velocity(gather_velocities(work, nodes), &constants->tuning);
+    const lane_motion motion = gather_motions(work, nodes);
+    lane pose[8], speeds[8];
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, rotation), pose);
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, velocity), speeds);
+
+    const lane_quat rotation = lane_quat_at(pose);
+    const lane3 center = lane_quat_rotate(rotation, lane3_at(pose + 4));
+    move_origins(work, slots, count, lane3_sub(motion.shift, lane_quat_displace(motion.turn, center)));
+    lane_quat_put(pose, lane_quat_stored(lane_quat_normalize(lane_quat_mul(motion.turn, rotation))));
+
+    /* A body that is being pushed out of an overlap moves with no velocity, and must not sleep either. */
+    const lane reach = speeds[7], rate = lane_of((float)constants->tuning.rate);
+    const lane speed = lane3_length(velocity.linear) + lane3_length(velocity.angular) * reach;
+    const lane travel = lane3_length(motion.shift) + 2.0f * lane3_length(lane_quat_vector(motion.turn)) * reach;
+    const float threshold = constants->tuning.sleep ? constants->tuning.sleep_speed : 0.0f;
+    const lane_mask resting = lane_less(lane_max(speed, 0.5f * travel * rate), lane_of(threshold));
+    speeds[3] = lane_select(resting, speeds[3] + constants->step, lane_of(0.0f));
+    lane3_put(speeds, lane3_stored(velocity.linear));
+    lane3_put(speeds + 4, lane3_stored(velocity.angular));
+    scatter_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, rotation), pose);
+    scatter_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, velocity), speeds);
+}

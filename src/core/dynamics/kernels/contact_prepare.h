@@ -1,0 +1,117 @@
+/* From a contact's record to its lanes. */
+#pragma once
+#include "core/dynamics/kernels/contact_lanes.h"
+
+/* Sets the axes and the arms. Returns how far the plane has parted since the manifold was found. */
+LS_KERNEL lane3 place_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
+{
+    lane_frame base, rider;
+    void *records[LS_LANES];
+    lane row[8];
+    gather_body_frames(work, batch->body_slots[0], &base);
+    gather_body_frames(work, batch->body_slots[1], &rider);
+    point_at(records, work->contacts, sizeof(ls_contact_record), batch->slots);
+    const lane_mat3 base_axes = lane_mat3_from_quat(base.rotation);
+    const lane3 offset = frame_offset(&rider, &base);
+    const lane_ride ride = gather_rides((const void *const *)records, base_axes, base.rotation, offset, rider.rotation);
+
+    gather_contact_row(work, batch, offsetof(ls_contact_record, normal), row);
+    const lane_mat3 local = lane_mat3_around(lane3_at(row));
+    const lane3 center = lane3_at(row + 4), arm = lane_mat3_apply(base_axes, center);
+    contact->friction = row[3];
+    contact->bounces = mask_bits(lane_greater(row[7], lane_of(0.0f)));
+    contact->axes.x = lane_mat3_apply(base_axes, local.x);
+    contact->axes.y = lane_mat3_apply(base_axes, local.y);
+    contact->axes.z = lane_mat3_apply(base_axes, local.z);
+    contact->arms[0] = lane3_add(arm, lane3_sub(offset, lane_mat3_apply(base_axes, base.center)));
+    contact->arms[1] = lane3_sub(arm, lane_quat_rotate(rider.rotation, rider.center));
+    return plane_part(&local, twist_of(velocity_at(twist_of(ride.shift, ride.turn), center), ride.turn));
+}
+
+/* How the relative velocity at the centre answers a unit impulse there. */
+LS_KERNEL lane_twist answer_to_push(const contact_lanes *contact, lane3 direction)
+{
+    const lane3 spin_a = lane_sym3_apply(contact->masses[0].inverse_inertia, lane3_cross(contact->arms[0], direction));
+    const lane3 spin_b = lane_sym3_apply(contact->masses[1].inverse_inertia, lane3_cross(contact->arms[1], direction));
+    const lane3 swing = lane3_add(lane3_cross(spin_a, contact->arms[0]), lane3_cross(spin_b, contact->arms[1]));
+    return twist_of(
+        lane3_add_scaled(swing, direction, contact->masses[0].inverse_mass + contact->masses[1].inverse_mass),
+        lane3_add(spin_a, spin_b));
+}
+
+LS_KERNEL lane3 answer_to_torque(const contact_lanes *contact, lane3 axis)
+{
+    return lane3_add(lane_sym3_apply(contact->masses[0].inverse_inertia, axis),
+                     lane_sym3_apply(contact->masses[1].inverse_inertia, axis));
+}
+
+/* Sets friction's masses and coupling. Returns how the plane's speeds answer its impulses. */
+LS_KERNEL lane_sym3 weigh_contacts(contact_lanes *contact)
+{
+    const lane_mat3 *axes = &contact->axes;
+    const lane3 normal = plane_part(axes, answer_to_push(contact, axes->x));
+    const lane3 tilt_u = answer_to_torque(contact, lane3_neg(axes->z)), tilt_v = answer_to_torque(contact, axes->y);
+    const lane_sym3 plane = {normal.x, -lane3_dot(tilt_u, axes->z), lane3_dot(tilt_v, axes->y), normal.y,
+                             normal.z, lane3_dot(tilt_u, axes->y)};
+
+    /* The answers are symmetric, so those to friction's impulses give its answers to the plane's. */
+    const lane_twist along_u = answer_to_push(contact, axes->y), along_v = answer_to_push(contact, axes->z);
+    const lane3 twisted = answer_to_torque(contact, axes->x);
+    const lane twist_to_normal =
+        lane3_dot(lane_sym3_apply(contact->masses[0].inverse_inertia, axes->x),
+                  lane3_cross(contact->arms[0], axes->x)) +
+        lane3_dot(lane_sym3_apply(contact->masses[1].inverse_inertia, axes->x), lane3_cross(contact->arms[1], axes->x));
+    contact->coupling.x = plane_part(axes, along_u);
+    contact->coupling.y = plane_part(axes, along_v);
+    contact->coupling.z = lane3_of(twist_to_normal, lane3_dot(tilt_u, axes->x), lane3_dot(tilt_v, axes->x));
+
+    const lane3 u = friction_part(axes, along_u), v = friction_part(axes, along_v);
+    contact->twist_mass = lane_inverse(lane3_dot(twisted, axes->x));
+    contact->twist_to_u = u.z;
+    contact->twist_to_v = v.z;
+    /* Inverted by elimination, as a determinant would overflow for the lightest and heaviest bodies. */
+    const lane mass_u = lane_inverse(u.x), lean = u.y * mass_u;
+    contact->grip_vv = lane_inverse(lane_max(v.y - lean * u.y, 1e-5f * v.y));
+    contact->grip_uv = -lean * contact->grip_vv;
+    contact->grip_uu = mass_u - lean * contact->grip_uv;
+    contact->slip_mass = lane_inverse(lane_max(u.x, v.y) + lane_abs(u.y));
+    return plane;
+}
+
+/* Also warm starts, so batches must be prepared in the order in which they are solved. */
+LS_KERNEL void prepare_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
+{
+    const lane3 parted = place_contacts(work, batch, contact);
+    contact->masses[0] = gather_masses(work, batch->nodes[0]);
+    contact->masses[1] = gather_masses(work, batch->nodes[1]);
+    contact->parting = lane3_zero();
+    const lane_sym3 plane = weigh_contacts(contact);
+
+    float counts[LS_LANES];
+    lane places[8], separations[8], impulses[8];
+    LS_EACH_LANE (i) counts[i] = (float)work->contacts[batch->slots[i]].point_count;
+    gather_contact_row(work, batch, offsetof(ls_contact_record, point_u), places);
+    gather_contact_row(work, batch, offsetof(ls_contact_record, separation), separations);
+    gather_contact_row(work, batch, offsetof(ls_contact_record, normal_impulse), impulses);
+    lane3 warm = lane3_zero();
+    for (uint32_t i = 0; i < batch->point_count; ++i) {
+        point_lanes *point = &contact->points[i];
+        const lane_mask present = lane_less(lane_of((float)i), lane_load(counts));
+        point->u = places[i];
+        point->v = places[LS_MAX_POINTS + i];
+        point->response = lane_sym3_apply(plane, lane3_of(lane_of(1.0f), point->u, point->v));
+        point->mass = lane_select(present, lane_inverse(at_point(point, point->response)), lane_of(0.0f));
+        point->separation = separations[i] + at_point(point, parted);
+        point->impulse = impulses[i];
+        point->step_impulse = lane_of(0.0f);
+        point->distance = lane_sqrt(point->u * point->u + point->v * point->v);
+        warm = add_at_point(point, warm, point->impulse);
+    }
+    contact->friction_impulse = lane3_at(impulses + LS_MAX_POINTS);
+
+    const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
+                                      gather_velocities(work, batch->nodes[1])};
+    apply_contact_impulse(
+        work, batch, contact, velocities,
+        with_friction(&contact->axes, plane_impulse(&contact->axes, warm), contact->friction_impulse));
+}

@@ -1,0 +1,151 @@
+/* Solving contacts. */
+#pragma once
+#include "core/dynamics/kernels/contact_lanes.h"
+
+enum { LS_BOUNCE_ROUNDS = 4 };
+
+typedef struct plane_solution {
+    lane3 speeds, impulse;
+} plane_solution;
+
+/* Pushes only: the total impulse never goes below zero. */
+LS_KERNEL void push_at_point(point_lanes *point, lane wanted, plane_solution *plane)
+{
+    const lane total = lane_max(wanted, lane_of(0.0f)), change = total - point->impulse;
+    point->impulse = total;
+    plane->speeds = lane3_add_scaled(plane->speeds, point->response, change);
+    plane->impulse = add_at_point(point, plane->impulse, change);
+}
+
+/* Overlap is a spring. A point that is not yet touching may close its gap within the substep, and no more. */
+LS_KERNEL void solve_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
+{
+    const ls_step_constants *constants = work->constants;
+    const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
+                                      gather_velocities(work, batch->nodes[1])};
+    plane_solution plane = {plane_part(&contact->axes, relative_twist(contact, velocities)), lane3_zero()};
+
+    const lane zero = lane_of(0.0f), one = lane_of(1.0f);
+    const lane_mask loose =
+        lane_greater(lane_min(contact->masses[0].inverse_mass, contact->masses[1].inverse_mass), zero);
+    const ls_softness soft = constants->contact, firm = constants->anchored_contact;
+    const lane bias_rate = lane_select(loose, lane_of(soft.bias_rate), lane_of(firm.bias_rate));
+    const lane soft_scale = lane_select(loose, lane_of(soft.mass_scale), lane_of(firm.mass_scale));
+    for (uint32_t i = 0; i < batch->point_count; ++i) {
+        point_lanes *point = &contact->points[i];
+        const lane separation = point->separation + at_point(point, contact->parting);
+        const lane_mask apart = lane_greater(separation, zero);
+        const lane bias = lane_select(apart, separation * constants->substep_rate,
+                                      lane_max(separation * bias_rate, lane_of(-constants->tuning.max_push_speed)));
+        const lane rigid = point->impulse - point->mass * (at_point(point, plane.speeds) + bias);
+        push_at_point(point, rigid * lane_select(apart, one, soft_scale), &plane);
+    }
+    apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, plane.impulse));
+}
+
+/* Returns the change of the impulse. `speeds` are along the tangents and about the normal. */
+LS_KERNEL lane3 solve_friction(contact_lanes *contact, lane3 speeds, lane load, lane twist_load)
+{
+    const lane3 before = contact->friction_impulse;
+    const lane twist_limit = contact->friction * twist_load, limit = contact->friction * load;
+    const lane twist = lane_clamp(before.z - contact->twist_mass * speeds.z, -twist_limit, twist_limit);
+    const lane speed_u = speeds.x + contact->twist_to_u * (twist - before.z);
+    const lane speed_v = speeds.y + contact->twist_to_v * (twist - before.z);
+
+    lane u = before.x - (contact->grip_uu * speed_u + contact->grip_uv * speed_v);
+    lane v = before.y - (contact->grip_uv * speed_u + contact->grip_vv * speed_v);
+    const lane_mask slips = lane_greater(u * u + v * v, limit * limit);
+    if (mask_any(slips)) {
+        /* With one mass for both tangents, the impulse settles exactly against the slip. */
+        const lane slip_u = before.x - contact->slip_mass * speed_u, slip_v = before.y - contact->slip_mass * speed_v;
+        const lane scale =
+            limit / lane_max(lane_max(lane_sqrt(slip_u * slip_u + slip_v * slip_v), limit), lane_of(LS_TINY));
+        u = lane_select(slips, slip_u * scale, u);
+        v = lane_select(slips, slip_v * scale, v);
+    }
+    contact->friction_impulse = lane3_of(u, v, twist);
+    return lane3_sub(contact->friction_impulse, before);
+}
+
+LS_KERNEL lane_twist gather_displacements(const ls_solver_work *work, const uint32_t nodes[LS_LANES])
+{
+    const lane_motion motion = gather_motions(work, nodes);
+    return twist_of(motion.shift, lane3_scale(lane_quat_vector(motion.turn), lane_of(2.0f)));
+}
+
+/* After the bodies have moved: takes back the speed that the springs gave, and solves friction. */
+LS_KERNEL void relax_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
+{
+    const lane_twist moved[2] = {gather_displacements(work, batch->nodes[0]),
+                                 gather_displacements(work, batch->nodes[1])};
+    contact->parting = plane_part(&contact->axes, relative_twist(contact, moved));
+    const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
+                                      gather_velocities(work, batch->nodes[1])};
+    const lane_twist relative = relative_twist(contact, velocities);
+    plane_solution plane = {plane_part(&contact->axes, relative), lane3_zero()};
+
+    lane load = lane_of(0.0f), twist_load = load;
+    for (uint32_t i = 0; i < batch->point_count; ++i) {
+        point_lanes *point = &contact->points[i];
+        const lane gap = lane_max(point->separation + at_point(point, contact->parting), lane_of(0.0f));
+        const lane speed = at_point(point, plane.speeds) + gap * work->constants->substep_rate;
+        push_at_point(point, point->impulse - point->mass * speed, &plane);
+        point->step_impulse += point->impulse;
+        load += point->impulse;
+        twist_load += point->impulse * point->distance;
+    }
+    const lane3 slip = lane3_add(friction_part(&contact->axes, relative),
+                                 lane_mat3_apply_transposed(contact->coupling, plane.impulse));
+    const lane3 friction = solve_friction(contact, slip, load, twist_load);
+    apply_contact_impulse(work, batch, contact, velocities,
+                          with_friction(&contact->axes, plane_impulse(&contact->axes, plane.impulse), friction));
+}
+
+LS_KERNEL lane_twist gather_starting_velocities(const ls_solver_work *work, const uint32_t slots[LS_LANES])
+{
+    lane row[8];
+    gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, velocity), row);
+    return limit_velocity(twist_at(row), &work->constants->tuning);
+}
+
+/* Points that came in fast and were stopped now leave at their share of that speed. */
+LS_KERNEL_ROUTINE void bounce_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
+{
+    lane row[8];
+    gather_contact_row(work, batch, offsetof(ls_contact_record, normal), row);
+    const lane restitution = row[7], zero = lane_of(0.0f);
+    const lane_twist starting[2] = {gather_starting_velocities(work, batch->body_slots[0]),
+                                    gather_starting_velocities(work, batch->body_slots[1])};
+    const lane3 approach = plane_part(&contact->axes, relative_twist(contact, starting));
+    const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
+                                      gather_velocities(work, batch->nodes[1])};
+    plane_solution plane = {plane_part(&contact->axes, relative_twist(contact, velocities)), lane3_zero()};
+
+    /* The points of a face must agree, or a flat landing would leave spinning. */
+    for (int round = 0; round < LS_BOUNCE_ROUNDS; ++round)
+        for (uint32_t i = 0; i < batch->point_count; ++i) {
+            point_lanes *point = &contact->points[i];
+            const lane speed = at_point(point, approach);
+            const lane_mask fast = lane_less(speed, lane_of(-work->constants->tuning.restitution_threshold));
+            const lane_mask struck = mask_and(lane_greater(restitution, zero), lane_greater(point->step_impulse, zero));
+            const lane wanted = point->impulse - point->mass * (at_point(point, plane.speeds) + restitution * speed);
+            push_at_point(point, lane_select(mask_and(fast, struck), wanted, point->impulse), &plane);
+        }
+    apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, plane.impulse));
+}
+
+/* The impulses are stored first, so that a bounce is not repeated by the next step's warm start. */
+LS_KERNEL void finish_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
+{
+    lane row[8], total = lane_of(0.0f);
+    for (uint32_t i = 0; i < LS_MAX_POINTS; ++i) row[i] = total;
+    for (uint32_t i = 0; i < batch->point_count; ++i) {
+        row[i] = lane_stored(contact->points[i].impulse);
+        total += contact->points[i].step_impulse;
+    }
+    lane3_put(row + LS_MAX_POINTS, lane3_stored(contact->friction_impulse));
+    row[7] = lane_stored(total);
+    scatter_items(work->contacts, sizeof(ls_contact_record), batch->slots, offsetof(ls_contact_record, normal_impulse),
+                  row);
+    if (contact->bounces) bounce_contacts(work, batch, contact);
+}

@@ -1,0 +1,42 @@
+/* The solver's stages, each on one batch. Every back end, and a GPU thread, enters here. */
+#pragma once
+#include "core/dynamics/kernels/bodies.h"
+#include "core/dynamics/kernels/contact_prepare.h"
+#include "core/dynamics/kernels/contact_solve.h"
+#include "core/dynamics/kernels/joints.h"
+
+typedef union batch_lanes {
+    contact_lanes contact;
+    joint_lanes joint;
+} batch_lanes;
+
+LS_KERNEL void run_on_joints(const ls_solver_work *work, ls_stage stage, const ls_batch *batch, joint_lanes *lanes)
+{
+    if (stage == LS_STAGE_PREPARE) prepare_joints(work, batch, lanes);
+    if (stage == LS_STAGE_SOLVE) solve_joints(work, batch, lanes);
+    if (stage == LS_STAGE_RELAX) relax_joints(work, batch, lanes);
+    if (stage == LS_STAGE_FINISH) finish_joints(work, batch, lanes);
+}
+
+LS_KERNEL void run_on_contacts(const ls_solver_work *work, ls_stage stage, const ls_batch *batch, contact_lanes *lanes)
+{
+    if (stage == LS_STAGE_PREPARE) prepare_contacts(work, batch, lanes);
+    if (stage == LS_STAGE_SOLVE) solve_contacts(work, batch, lanes);
+    if (stage == LS_STAGE_RELAX) relax_contacts(work, batch, lanes);
+    if (stage == LS_STAGE_FINISH) finish_contacts(work, batch, lanes);
+}
+
+LS_KERNEL void run_stage(const ls_solver_work *work, ls_stage stage, uint32_t index)
+{
+    if (stage_is_on_nodes(stage)) {
+        body_lanes *lanes = (body_lanes *)work->node_lanes + index;
+        if (stage == LS_STAGE_LOAD) load_bodies(work, index, lanes);
+        if (stage == LS_STAGE_LOAD || stage == LS_STAGE_ADVANCE) advance_bodies(work, index, lanes);
+        if (stage == LS_STAGE_INTEGRATE) integrate_bodies(work, index);
+        if (stage == LS_STAGE_STORE) store_bodies(work, index);
+    } else if (work->batches[index].point_count) {
+        run_on_contacts(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].contact);
+    } else {
+        run_on_joints(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].joint);
+    }
+}

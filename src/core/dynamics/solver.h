@@ -1,0 +1,21 @@
+/* Solves and integrates the islands. A group runs all its substeps on one thread; only an island that is too large for
+ * that is shared, colour by colour. Both keep the order of the constraints at each body, so both give the same bits. */
+#pragma once
+#include "core/dynamics/islands.h"
+#include "core/dynamics/solver_work.h"
+
+#include <lockstep/jobs.h>
+
+typedef struct ls_solver {
+    unsigned char *memory;
+    size_t size;
+} ls_solver;
+
+void ls_solver_free(ls_solver *solver, const ls_allocator *allocator);
+/* Enough for any islands of that many bodies and constraints, short of running out of colours. */
+bool ls_solver_reserve(ls_solver *solver, const ls_allocator *allocator, const ls_solver_kernels *kernels,
+                       uint32_t thread_count, uint32_t bodies, uint32_t constraints);
+
+/* False when out of memory, with nothing changed. */
+bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, const ls_solver_kernels *kernels,
+              const ls_job_system *jobs);

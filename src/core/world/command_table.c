@@ -1,0 +1,130 @@
+/* The commands' field tables, and the one way by which a command reaches a world. */
+#include "core/base/float_mode.h"
+#include "core/world/commands.h"
+
+#include <inttypes.h>
+
+#define TUNING(member, kind, least, most) LS_FIELD_IN(ls_tuning, member, kind, least, most)
+#define BODY LS_FIELD(ls_body_args, body, U64)
+#define VALUE(args, name, most)                                                         \
+    {                                                                                   \
+        name, LS_FIELD_FLOAT, offsetof(args, value), 3, -(double)(most), (double)(most) \
+    }
+#define VECTOR(name, most) BODY, VALUE(ls_body_vector_args, name, most)
+#define VECTOR_AT(name) BODY, LS_FIELD(ls_body_point_args, point, FIXED), VALUE(ls_body_point_args, name, LS_MAX_FORCE)
+#define POSE(args) LS_FIELD(args, position, FIXED), LS_FIELD(args, rotation, FLOAT)
+#define DAMPING(args)                                            \
+    LS_FIELD_IN(args, linear_damping, FLOAT, 0, LS_MAX_DAMPING), \
+        LS_FIELD_IN(args, angular_damping, FLOAT, 0, LS_MAX_DAMPING)
+#define SHAPE BODY, LS_FIELD(ls_shape_args, number, U32)
+
+static const ls_field world_set_settings[] = {LS_TUNING_FIELDS(TUNING)};
+static const ls_field body_create[] = {
+    BODY,
+    POSE(ls_body_create_args),
+    LS_FIELD_IN(ls_body_create_args, velocity, FLOAT, -LS_MAX_VELOCITY, LS_MAX_VELOCITY),
+    LS_FIELD_IN(ls_body_create_args, angular_velocity, FLOAT, -LS_MAX_VELOCITY, LS_MAX_VELOCITY),
+    DAMPING(ls_body_create_args),
+    LS_FIELD_IN(ls_body_create_args, type, U32, 0, LS_BODY_DYNAMIC),
+    LS_FIELD(ls_body_create_args, name, TEXT),
+};
+static const ls_field body_destroy[] = {BODY};
+static const ls_field body_set_pose[] = {BODY, POSE(ls_body_pose_args)};
+static const ls_field body_set_velocity[] = {VECTOR("velocity", LS_MAX_VELOCITY)};
+static const ls_field body_set_angular_velocity[] = {VECTOR("angular_velocity", LS_MAX_VELOCITY)};
+static const ls_field body_set_damping[] = {BODY, DAMPING(ls_body_damping_args)};
+static const ls_field body_apply_impulse[] = {VECTOR("impulse", LS_MAX_FORCE)};
+static const ls_field body_apply_impulse_at[] = {VECTOR_AT("impulse")};
+static const ls_field body_apply_angular_impulse[] = {VECTOR("impulse", LS_MAX_FORCE)};
+static const ls_field body_apply_force[] = {VECTOR("force", LS_MAX_FORCE)};
+static const ls_field body_apply_force_at[] = {VECTOR_AT("force")};
+static const ls_field body_apply_torque[] = {VECTOR("torque", LS_MAX_FORCE)};
+static const ls_field shape_create[] = {LS_SHAPE_FIELDS};
+static const ls_field shape_destroy[] = {SHAPE};
+static const ls_field shape_set_material[] = {
+    SHAPE,
+    LS_FIELD_IN(ls_shape_args, friction, FLOAT, 0, LS_MAX_FRICTION),
+    LS_FIELD_IN(ls_shape_args, restitution, FLOAT, 0, 1),
+};
+static const ls_field joint_create[] = {
+    LS_FIELD(ls_joint_args, joint, U64),
+    LS_FIELD(ls_joint_args, body_a, U64),
+    LS_FIELD(ls_joint_args, body_b, U64),
+    LS_FIELD_IN(ls_joint_args, type, U32, 0, LS_JOINT_BALL),
+    LS_FIELD_IN(ls_joint_args, collide, U32, 0, 1),
+    LS_FIELD_IN(ls_joint_args, anchor_a, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
+    LS_FIELD_IN(ls_joint_args, anchor_b, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
+};
+static const ls_field joint_destroy[] = {LS_FIELD(ls_joint_args, joint, U64)};
+
+typedef struct command_row {
+    ls_layout layout;
+    ls_command_check *check;
+    ls_command_action *action;
+} command_row;
+
+#define ROW(name, check, args, last)                                                        \
+    {{#name, name, LS_COUNT_OF(name), 0, offsetof(args, last) + sizeof(((args *)0)->last)}, \
+     ls_check_##check,                                                                      \
+     ls_do_##name},
+static const command_row rows[LS_COMMAND_TYPES] = {LS_EACH_COMMAND(ROW)};
+
+uint32_t ls_command_type_count(void)
+{
+    return LS_COMMAND_TYPES;
+}
+
+const ls_layout *ls_command_layout(uint32_t type)
+{
+    return type < LS_COMMAND_TYPES ? &rows[type].layout : NULL;
+}
+
+/* Says which command failed, and on what: "body_set_pose 17: ...". */
+static ls_result refuse(ls_world *world, const ls_layout *layout, const ls_order *order, ls_result result)
+{
+    const uint64_t key = layout->fields[0].type == LS_FIELD_U64 ? ls_field_bits(layout->fields, &order->args, 0) : 0;
+    if (key)
+        ls_error_prefix(&world->error, "%s %" PRIu64, layout->name, key);
+    else
+        ls_error_prefix(&world->error, "%s", layout->name);
+    return result;
+}
+
+static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls_order *order)
+{
+    const command_row *row = &rows[type];
+    ls_record_tidy(&row->layout, &order->args);
+    ls_result result = ls_record_check(&row->layout, &order->args, &world->error);
+    if (result == LS_OK) result = row->check(world, order);
+    if (result != LS_OK) return refuse(world, &row->layout, order, result);
+
+    world_new_stamp(world);
+    if (world->observers) {
+        ls_command command = {.type = type, .asset = order->asset};
+        memcpy(command.fields, &order->args, row->layout.size);
+        LS_EACH_OBSERVER(observer, world) observer->command(observer, &command);
+    }
+    row->action(world, order);
+    return LS_OK;
+}
+
+ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order)
+{
+    LS_TRY(ls_world_check_usable(world));
+    const ls_float_mode mode = ls_float_mode_enter();
+    const ls_result result = carry_out(world, type, order);
+    ls_float_mode_leave(mode);
+    return result;
+}
+
+ls_result ls_world_execute(ls_world *world, ls_command *command)
+{
+    if (command->type >= LS_COMMAND_TYPES)
+        return LS_FAIL(&world->error, LS_ERROR_INVALID, "there is no command number %u", command->type);
+    const size_t size = rows[command->type].layout.size;
+    ls_order order = {.asset = command->asset};
+    memcpy(&order.args, command->fields, size);
+    const ls_result result = ls_submit(world, (ls_command_type)command->type, &order);
+    memcpy(command->fields, &order.args, size);
+    return result;
+}

@@ -1,0 +1,132 @@
+/* The commands: their arguments, and the one list that all else is made from. */
+#pragma once
+#include "core/world/world.h"
+
+typedef struct ls_body_create_args {
+    uint64_t body;
+    ls_position position;
+    ls_quat rotation;
+    ls_vec3 velocity, angular_velocity;
+    float linear_damping, angular_damping;
+    uint32_t type;
+    char name[LS_MAX_NAME_BYTES + 1];
+} ls_body_create_args;
+
+typedef struct ls_body_args {
+    uint64_t body;
+} ls_body_args;
+
+typedef struct ls_body_pose_args {
+    uint64_t body;
+    ls_position position;
+    ls_quat rotation;
+} ls_body_pose_args;
+
+typedef struct ls_body_damping_args {
+    uint64_t body;
+    float linear_damping, angular_damping;
+} ls_body_damping_args;
+
+/* Each command gives `value` its own name. */
+typedef struct ls_body_vector_args {
+    uint64_t body;
+    ls_vec3 value;
+} ls_body_vector_args;
+
+typedef struct ls_body_point_args {
+    uint64_t body;
+    ls_position point;
+    ls_vec3 value;
+} ls_body_point_args;
+
+typedef struct ls_shape_args {
+    uint64_t body;
+    uint32_t number;
+    float friction, restitution; /* only for shape_set_material */
+} ls_shape_args;
+
+typedef struct ls_joint_args {
+    uint64_t joint, body_a, body_b; /* only the first for joint_destroy */
+    uint32_t type, collide;
+    ls_vec3 anchor_a, anchor_b;
+} ls_joint_args;
+
+/* A command being carried out. */
+typedef struct ls_order {
+    union {
+        ls_tuning settings;
+        ls_body_create_args body_create;
+        ls_body_args body;
+        ls_body_pose_args pose;
+        ls_body_damping_args damping;
+        ls_body_vector_args vector;
+        ls_body_point_args point;
+        ls_shape_record shape_create;
+        ls_shape_args shape;
+        ls_joint_args joint;
+        uint64_t fields[LS_MAX_RECORD_SIZE / 8];
+    } args;
+    ls_asset *asset;
+    /* Ids, which the check finds for the action. */
+    uint32_t bodies[2], part;
+} ls_order;
+
+/* X(name, check, its arguments' type, their last member). A check resolves keys and reserves memory, and changes no
+ * state. The action, ls_do_<name>, cannot fail. The fields of <name> are in command_table.c. */
+#define LS_EACH_COMMAND(X)                                                  \
+    X(world_set_settings, nothing, ls_tuning, sleep_time)                   \
+    X(body_create, body_create, ls_body_create_args, name)                  \
+    X(body_destroy, body, ls_body_args, body)                               \
+    X(body_set_pose, pose, ls_body_pose_args, rotation)                     \
+    X(body_set_velocity, movable_body, ls_body_vector_args, value)          \
+    X(body_set_angular_velocity, movable_body, ls_body_vector_args, value)  \
+    X(body_set_damping, body, ls_body_damping_args, angular_damping)        \
+    X(body_apply_impulse, dynamic_body, ls_body_vector_args, value)         \
+    X(body_apply_impulse_at, dynamic_body, ls_body_point_args, value)       \
+    X(body_apply_angular_impulse, dynamic_body, ls_body_vector_args, value) \
+    X(body_apply_force, dynamic_body, ls_body_vector_args, value)           \
+    X(body_apply_force_at, dynamic_body, ls_body_point_args, value)         \
+    X(body_apply_torque, dynamic_body, ls_body_vector_args, value)          \
+    X(shape_create, shape_create, ls_shape_record, restitution)             \
+    X(shape_destroy, shape, ls_shape_args, number)                          \
+    X(shape_set_material, shape, ls_shape_args, restitution)                \
+    X(joint_create, joint_create, ls_joint_args, anchor_b)                  \
+    X(joint_destroy, joint, ls_joint_args, joint)
+
+#define LS_NUMBER(name, check, args, last) LS_COMMAND_##name,
+typedef enum ls_command_type { LS_EACH_COMMAND(LS_NUMBER) LS_COMMAND_TYPES } ls_command_type;
+#undef LS_NUMBER
+
+typedef ls_result ls_command_check(ls_world *world, ls_order *order);
+typedef void ls_command_action(ls_world *world, const ls_order *order);
+
+#define LS_DECLARE(name, check, args, last) ls_command_action ls_do_##name;
+LS_EACH_COMMAND(LS_DECLARE)
+#undef LS_DECLARE
+
+ls_command_check ls_check_nothing, ls_check_body_create, ls_check_body, ls_check_pose, ls_check_movable_body,
+    ls_check_dynamic_body, ls_check_shape_create, ls_check_shape, ls_check_joint_create, ls_check_joint;
+
+/* ls_world_execute for the public setters. The order's keys are resolved in place. */
+ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order);
+
+/* What the commands share. */
+
+ls_result ls_find_body(ls_world *world, uint64_t key, uint32_t *id);
+/* Takes 0 to the counter's next key, and refuses one that is in use or that the counter has passed. */
+ls_result ls_resolve_key(ls_world *world, ls_section section, uint64_t *key);
+void ls_claim_key(ls_world *world, uint64_t key);
+/* Only a replay may name a key from the counter's range. */
+ls_result ls_check_callers_key(ls_world *world, uint64_t key);
+
+ls_result ls_check_rotation(ls_quat rotation, ls_error *error);
+ls_quat ls_unit_rotation(ls_quat rotation);
+/* The geometry, apart from the pose and the material. */
+ls_result ls_check_geometry(const ls_shape_record *shape, const ls_asset *asset, uint32_t body_type, ls_error *error);
+
+/* Wakes the body and starts its rest afresh. Returns its record, for writing. */
+ls_body_record *ls_disturb(ls_world *world, uint32_t body);
+void ls_remove_shape(ls_world *world, uint32_t shape);
+void ls_remove_joint(ls_world *world, uint32_t joint);
+/* Has the broad phase look again at two bodies that a joint may have kept from colliding. */
+void ls_unpair_joined(ls_world *world, uint32_t joint);

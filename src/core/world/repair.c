@@ -1,0 +1,133 @@
+#include "core/world/repair.h"
+
+#include "core/state/graph.h"
+#include "core/world/commands.h"
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
+#define EACH_ARRIVAL(arrival, rewind)                                                                                \
+    for (ls_arrival *arrival = (rewind)->arrivals.items, *end = arrival ? arrival + (rewind)->arrivals.count : NULL; \
+         arrival != end; ++arrival)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* A pair that gains or loses its contact may have been left out of the candidates, or in them. */
+static void unpair_contact(ls_world *world, uint32_t id)
+{
+    ls_broad_phase_unpair(&world->broad_phase, &world->state,
+                          constraint_link(&world->state, LS_CONTACTS, id)->shapes[1]);
+}
+
+static void unlink_contacts(ls_world *world)
+{
+    ls_state *state = &world->state;
+    const ls_rewind *rewind = &world->rewinds[LS_SECTION_CONTACTS];
+    for (uint32_t i = 0; i < rewind->departures.count; ++i) {
+        unpair_contact(world, rewind->departures.items[i]);
+        ls_unlink_constraint(state, LS_CONTACTS, rewind->departures.items[i]);
+    }
+    EACH_ARRIVAL(arrival, rewind)
+    {
+        if (arrival->id == LS_NONE) continue;
+        const ls_contact_record *wanted = arrival->record;
+        ls_constraint_link *link = constraint_link(state, LS_CONTACTS, arrival->id);
+        link->point_count = wanted->point_count;
+        arrival->relink = link->base_is_b != wanted->base_is_b;
+        /* All old colours go before any new one comes, as they may be the same bit of one body. */
+        if (arrival->relink)
+            ls_unlink_constraint(state, LS_CONTACTS, arrival->id);
+        else if (link->colour != wanted->colour)
+            ls_link_colour(state, LS_CONTACTS, arrival->id, LS_NO_COLOUR);
+    }
+}
+
+static void link_contacts(ls_world *world)
+{
+    ls_state *state = &world->state;
+    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_CONTACTS])
+    {
+        const ls_contact_record *contact = read_contact(state, arrival->id);
+        if (arrival->relink) {
+            ls_link_contact(state, arrival->id, find_shape(state, contact->body_a, contact->shape_a),
+                            find_shape(state, contact->body_b, contact->shape_b));
+            unpair_contact(world, arrival->id);
+        } else if (constraint_link(state, LS_CONTACTS, arrival->id)->colour != contact->colour) {
+            ls_link_colour(state, LS_CONTACTS, arrival->id, contact->colour);
+        }
+    }
+}
+
+static void unlink_joint(ls_world *world, uint32_t id)
+{
+    ls_unpair_joined(world, id);
+    ls_unlink_constraint(&world->state, LS_JOINTS, id);
+}
+
+static void unlink_shape(ls_world *world, uint32_t id)
+{
+    ls_broad_phase_remove(&world->broad_phase, &world->state, id);
+    ls_unlink_shape(&world->state, id);
+}
+
+/* Unlinks the records that go, and those that differ in their first `linked_size` bytes. */
+static void unlink_changed(ls_world *world, ls_section section, size_t linked_size,
+                           void (*unlink)(ls_world *, uint32_t))
+{
+    const ls_rewind *rewind = &world->rewinds[section];
+    for (uint32_t i = 0; i < rewind->departures.count; ++i) unlink(world, rewind->departures.items[i]);
+    EACH_ARRIVAL(arrival, rewind)
+    {
+        if (arrival->id == LS_NONE) continue;
+        arrival->relink =
+            memcmp(ls_table_read(&world->state.tables[section], arrival->id), arrival->record, linked_size) != 0;
+        if (arrival->relink) unlink(world, arrival->id);
+    }
+}
+
+static void refresh_body(ls_world *world, uint32_t id)
+{
+    ls_state *state = &world->state;
+    if (body_link(state, id)->type != read_body(state, id)->type) {
+        LS_EACH_SHAPE(shape, state, id) ls_broad_phase_remove(&world->broad_phase, state, shape);
+        ls_link_body_type(state, id);
+        LS_EACH_SHAPE(shape, state, id) ls_broad_phase_add(&world->broad_phase, state, shape);
+    }
+    ls_link_wakefulness(state, &world->broad_phase, id);
+    ls_broad_phase_move_body(&world->broad_phase, state, id);
+}
+
+static void link_arrivals(ls_world *world)
+{
+    ls_state *state = &world->state;
+    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_BODIES])
+    if (arrival->relink) ls_link_body(state, arrival->id);
+    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_SHAPES])
+    {
+        if (!arrival->relink) continue;
+        ls_link_shape(state, arrival->id);
+        ls_broad_phase_add(&world->broad_phase, state, arrival->id);
+    }
+    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_JOINTS])
+    if (arrival->relink) ls_link_joint(state, arrival->id);
+    link_contacts(world);
+    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_BODIES])
+    if (!arrival->relink) refresh_body(world, arrival->id);
+}
+
+LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_SECTION_COUNT])
+{
+    ls_state *state = &world->state;
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
+        if (!ls_rewind_plan(&world->rewinds[section], state_allocator(state), &state->tables[section],
+                            &state->saved[section], &saved[section]))
+            return false;
+    if (!ls_reserve_derived(world, state, &world->broad_phase)) return false;
+
+    unlink_contacts(world);
+    unlink_changed(world, LS_SECTION_JOINTS, offsetof(ls_joint_record, anchor_a), unlink_joint);
+    unlink_changed(world, LS_SECTION_SHAPES, offsetof(ls_shape_record, density), unlink_shape);
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
+        ls_rewind_apply(&world->rewinds[section], &state->tables[section], &saved[section]);
+        ls_saved_table_assign(&state->saved[section], &saved[section], state->archive, section);
+    }
+    link_arrivals(world);
+    return true;
+}

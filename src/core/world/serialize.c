@@ -1,0 +1,113 @@
+/* Portable snapshots. */
+#include "core/state/portable.h"
+#include "core/world/loader.h"
+#include "core/world/soundness.h"
+
+#include <inttypes.h>
+
+size_t ls_world_serialized_size(const ls_world *world)
+{
+    return world ? ls_portable_size(&world->state) : 0;
+}
+
+ls_result ls_world_serialize(ls_world *world, void *bytes, size_t capacity)
+{
+    LS_TRY(ls_world_check_usable(world));
+    const size_t size = ls_portable_size(&world->state);
+    if (!bytes || capacity < size)
+        return LS_FAIL(&world->error, LS_ERROR_INVALID, "the snapshot needs %zu bytes, and there is room for %zu", size,
+                       bytes ? capacity : 0);
+    return ls_portable_write(&world->state, bytes) ? LS_OK : LS_OUT_OF_MEMORY(&world->error);
+}
+
+typedef struct portable_source {
+    const void *bytes;
+    size_t size;
+} portable_source;
+
+typedef union any_record {
+    ls_settings_record settings;
+    ls_body_record body;
+    ls_name_record name;
+    ls_shape_record shape;
+    ls_joint_record joint;
+    ls_contact_record contact;
+} any_record;
+
+static ls_result load_record(ls_loader *loader, ls_section section, const any_record *record,
+                             const any_record *previous)
+{
+    ls_error *error = &loader->world->error;
+    const ls_layout *layout = ls_section_layout(section);
+    ls_asset *asset = ls_asset_of_record(loader->state.archive, section, record);
+    if (section == LS_SECTION_SHAPES && !asset && ls_asset_name_is_set(record->shape.asset))
+        return LS_FAIL(error, LS_ERROR_MISSING_ASSET,
+                       "shape %u of body %" PRIu64 " needs asset %016" PRIx64 "%016" PRIx64 ", which was not given",
+                       record->shape.number, record->shape.body, record->shape.asset.high, record->shape.asset.low);
+    const ls_result result = previous && ls_record_compare_keys(layout, previous, record) >= 0
+                                 ? LS_FAIL(error, LS_ERROR_INVALID, "it is out of order, or there twice")
+                                 : ls_check_soundness(&loader->state, section, record, asset, error);
+    if (result == LS_OK) return ls_loader_add(loader, section, record, asset);
+    ls_error_prefix(error, "the snapshot's %s, record %u", layout->name, loader->state.tables[section].count);
+    return error->code = LS_ERROR_DAMAGED;
+}
+
+static ls_result load_section(ls_loader *loader, ls_section section, const ls_portable_section *stored)
+{
+    ls_error *error = &loader->world->error;
+    ls_mapping mapping;
+    LS_TRY(ls_mapping_make(&stored->stored.layout, ls_section_layout(section), &mapping, error));
+    /* No release has had other fields. One that adds a field gives it its default here. */
+    if (mapping.stored_size != mapping.layout->size || !stored->count)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "the snapshot's %s lack fields or records", mapping.layout->name);
+    LS_TRY(ls_loader_open(loader, section, stored->count));
+    any_record records[2] = {0};
+    for (uint32_t i = 0; i < stored->count; ++i) {
+        ls_mapping_decode(&mapping, stored->records + (size_t)i * mapping.stored_size, &records[i % 2]);
+        LS_TRY(load_record(loader, section, &records[i % 2], i ? &records[1 - i % 2] : NULL));
+    }
+    return LS_OK;
+}
+
+static ls_result fill_from_bytes(ls_loader *loader, const void *context)
+{
+    const portable_source *source = context;
+    ls_error *error = &loader->world->error;
+    ls_portable_reader reader;
+    LS_TRY(ls_portable_open(source->bytes, source->size, &reader, error));
+    for (ls_section next = LS_SECTION_SETTINGS; reader.sections_left;) {
+        ls_portable_section stored;
+        LS_TRY(ls_portable_next(&reader, &stored, error));
+        const char *name = stored.stored.layout.name;
+        ls_section section = 0;
+        while (section < LS_SECTION_COUNT && strcmp(ls_section_name(section), name) != 0) ++section;
+        if (section == LS_SECTION_COUNT)
+            return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "this release does not know the section %s; a later one may",
+                           name);
+        if (section < next || (next == LS_SECTION_SETTINGS && section != next))
+            return LS_FAIL(error, LS_ERROR_DAMAGED, "the snapshot's %s are out of place", name);
+        LS_TRY(load_section(loader, section, &stored));
+        next = section + 1;
+    }
+    return LS_OK;
+}
+
+ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, ls_asset *const *assets,
+                               uint32_t asset_count)
+{
+    if (!world) return LS_ERROR_INVALID;
+    bool given = bytes && (assets || !asset_count);
+    for (uint32_t i = 0; given && i < asset_count; ++i) given = assets[i] != NULL;
+    if (!given) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the bytes or an asset are NULL");
+    ls_asset_set *set = &world->state.archive->assets;
+    if (!LS_RESERVE(ls_world_allocator(world), *set, (uint64_t)set->count + asset_count))
+        return LS_OUT_OF_MEMORY(&world->error);
+
+    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_add(set, assets[i]);
+    const ls_result result = ls_world_load(world, fill_from_bytes, &(portable_source){bytes, size});
+    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_drop(set, ls_asset_get_name(assets[i]));
+    LS_TRY(result);
+    world_new_stamp(world);
+    ls_world_tell_restored(world);
+    return LS_OK;
+}

@@ -1,0 +1,106 @@
+#include "core/world/soundness.h"
+
+#include "core/world/commands.h"
+
+#define REQUIRE(condition, fault)                                         \
+    do {                                                                  \
+        if (!(condition)) return LS_FAIL(error, LS_ERROR_INVALID, fault); \
+    } while (0)
+
+static bool is_unit(float squared_length)
+{
+    return float_abs(squared_length - 1.0f) < 1e-3f;
+}
+
+static bool is_rotation(ls_quat q)
+{
+    return is_unit(quat_dot(q, q));
+}
+
+static bool is_possible_key(const ls_state *state, uint64_t key)
+{
+    return key != 0 && key < read_settings(state)->next_key;
+}
+
+static ls_result check_body(const ls_state *state, const ls_body_record *body, ls_error *error)
+{
+    const float least_inertia = float_min(float_min(body->inertia.x, body->inertia.y), body->inertia.z);
+    REQUIRE(is_possible_key(state, body->key), "its key is 0, or ahead of the counter");
+    REQUIRE(is_rotation(body->rotation) && is_rotation(body->inertia_rotation), "a rotation is not of unit length");
+    if (body->type == LS_BODY_DYNAMIC)
+        REQUIRE(body->mass >= LS_MIN_MASS && least_inertia >= LS_MIN_INERTIA, "it is dynamic but has no mass");
+    else
+        REQUIRE(body->mass == 0.0f && vec3_length(body->inertia) == 0.0f, "it has mass but is not dynamic");
+    REQUIRE(body_is_awake(body) || !body_has_velocity(body), "it has a velocity but is static or asleep");
+    REQUIRE(body->type != LS_BODY_STATIC || !body->asleep, "it is static and asleep");
+    return LS_OK;
+}
+
+static ls_result check_shape(const ls_state *state, const ls_shape_record *shape, const ls_asset *asset,
+                             ls_error *error)
+{
+    const ls_table *shapes = &state->tables[LS_SECTION_SHAPES];
+    const uint32_t body = find_body(state, shape->body);
+    REQUIRE(body != LS_NONE, "its body is missing");
+    REQUIRE(shape->number != 0, "its number is 0");
+    REQUIRE(is_rotation(shape->rotation), "its rotation is not of unit length");
+    /* The shapes are in key order. */
+    REQUIRE(shapes->count < LS_MAX_SHAPES_PER_BODY ||
+                ((const ls_shape_record *)shapes->records)[shapes->count - LS_MAX_SHAPES_PER_BODY].body != shape->body,
+            "its body has too many shapes");
+    return ls_check_geometry(shape, asset, body_link(state, body)->type, error);
+}
+
+/* Two constraints of one colour on a body, or an island half asleep, would have threads write the same memory. */
+static ls_result check_constraint(const ls_state *state, uint64_t key_a, uint64_t key_b, uint32_t colour,
+                                  bool joins_sleep, ls_error *error)
+{
+    const uint32_t id_a = find_body(state, key_a), id_b = find_body(state, key_b);
+    REQUIRE(id_a != LS_NONE && id_b != LS_NONE && id_a != id_b, "it does not have two different bodies");
+    const ls_body_link *a = body_link(state, id_a), *b = body_link(state, id_b);
+    REQUIRE(a->type == LS_BODY_DYNAMIC || b->type == LS_BODY_DYNAMIC, "neither of its bodies is dynamic");
+    REQUIRE(colour >= LS_COLOURS || !((a->colours | b->colours) >> colour & 1), "its colour is taken");
+    REQUIRE(!joins_sleep || a->type != b->type || a->awake == b->awake, "only one of its bodies is asleep");
+    return LS_OK;
+}
+
+static ls_result check_contact(const ls_state *state, const ls_contact_record *contact, ls_error *error)
+{
+    const bool touches = contact->point_count > 0;
+    LS_TRY(check_constraint(state, contact->body_a, contact->body_b, contact->colour, touches, error));
+    const uint32_t a = find_shape(state, contact->body_a, contact->shape_a);
+    const uint32_t b = find_shape(state, contact->body_b, contact->shape_b);
+    REQUIRE(a != LS_NONE && b != LS_NONE, "one of its shapes is missing");
+    REQUIRE(shape_comes_first(read_shape(state, a), read_shape(state, b)), "its shapes are the wrong way round");
+    REQUIRE(contact->base_is_b || read_shape(state, b)->type != LS_SHAPE_PLANE, "its plane is not its base");
+    REQUIRE(touches == (contact->colour != LS_NO_COLOUR), "it has points without a colour, or a colour without points");
+    REQUIRE(!touches || is_unit(vec3_dot(contact->normal, contact->normal)), "its normal is not of unit length");
+    /* A back end may skip a missing point or work on it; that is the same only if it is all zero. */
+    for (uint32_t i = contact->point_count; i < LS_MAX_POINTS; ++i)
+        REQUIRE(contact->point_u[i] == 0.0f && contact->point_v[i] == 0.0f && contact->separation[i] == 0.0f &&
+                    contact->normal_impulse[i] == 0.0f,
+                "it has values for a point that it lacks");
+    return LS_OK;
+}
+
+ls_result ls_check_soundness(const ls_state *state, ls_section section, const void *record, const ls_asset *asset,
+                             ls_error *error)
+{
+    const ls_name_record *name = record;
+    const ls_joint_record *joint = record;
+    LS_TRY(ls_record_check(ls_section_layout(section), record, error));
+    switch (section) {
+    case LS_SECTION_SETTINGS:
+        REQUIRE(((const ls_settings_record *)record)->next_key >= LS_FIRST_COUNTER_KEY, "the key counter is too low");
+        return LS_OK;
+    case LS_SECTION_BODIES: return check_body(state, record, error);
+    case LS_SECTION_NAMES:
+        REQUIRE(find_body(state, name->body) != LS_NONE && name->text[0], "it is empty, or its body is missing");
+        return LS_OK;
+    case LS_SECTION_SHAPES: return check_shape(state, record, asset, error);
+    case LS_SECTION_JOINTS:
+        REQUIRE(is_possible_key(state, joint->key), "its key is 0, or ahead of the counter");
+        return check_constraint(state, joint->body_a, joint->body_b, joint->colour, true, error);
+    default: return check_contact(state, record, error);
+    }
+}
