@@ -1,0 +1,223 @@
+#include "replay/player.h"
+
+#include "core/base/hash.h"
+#include "core/world/observer.h"
+
+#include <lockstep/snapshot.h>
+
+#include <inttypes.h>
+#include <string.h>
+
+static ls_result world_result(const ls_player *player, ls_result result, ls_error *error)
+{
+    return result == LS_OK ? LS_OK : LS_FAIL(error, result, "%s", ls_world_error(player->world));
+}
+
+static ls_result wrong_records(const ls_player *player, ls_error *error)
+{
+    return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: the records of state %" PRIu64 " do not give its number and hash",
+                   player->timeline.now.state);
+}
+
+/* The timeline must know all the records. */
+static ls_result load_records(ls_player *player, ls_error *error)
+{
+    const ls_timeline *timeline = &player->timeline;
+    const ls_span state = ls_span_of(&timeline->records);
+    LS_TRY(ls_shelf_stock(&player->shelf, state, error));
+    const ls_result result = ls_world_deserialize(player->world, state.bytes, state.size, player->shelf.needed.items,
+                                                  player->shelf.needed.count);
+    LS_TRY(world_result(player, result, error));
+    if (ls_world_step_number(player->world) != timeline->now.state ||
+        (ls_replay_is_native(player->replay) && ls_world_hash(player->world) != timeline->hash))
+        return wrong_records(player, error);
+    player->approximate = player->diverged = false;
+    return LS_OK;
+}
+
+static uint64_t hash_of_records(const ls_header *header, ls_span state)
+{
+    uint64_t hash = 0;
+    for (uint64_t number = 0; number < header->sections.count; ++number) {
+        ls_portable_section section;
+        ls_section_find(state, header->sections.items[number].layout.name, &section);
+        for (ls_rows rows = ls_rows_of(&section); rows.left--; rows.at += rows.stride)
+            hash += XXH3_64bits(rows.at, rows.stride) * (2 * number + 1);
+    }
+    return hash;
+}
+
+/* Records that do not give their own hash are damage. Only sound ones can show a divergence. */
+static ls_result compare(ls_player *player, ls_error *error)
+{
+    const ls_timeline *timeline = &player->timeline;
+    const ls_span recorded = ls_span_of(&timeline->records);
+    const uint64_t hash = ls_world_hash(player->world);
+    bool equal = hash == timeline->hash;
+    if (timeline->knowledge >= LS_KNOWS_TRACED_RECORDS &&
+        hash_of_records(&player->replay->header, recorded) != timeline->hash)
+        return wrong_records(player, error);
+    if (timeline->knowledge == LS_KNOWS_KEYFRAME) {
+        LS_TRY(ls_shelf_stock(&player->shelf, recorded, error));
+        LS_TRY(ls_state_of_world(player->world, &player->scratch, error));
+        equal = equal && hash_of_records(&player->replay->header, ls_span_of(&player->scratch)) == hash;
+    }
+    player->approximate = player->diverged = !equal;
+    if (equal) return LS_OK;
+    if (hash == timeline->hash) return LS_FAIL(error, LS_ERROR_DIVERGED, "the state differs from the keyframe");
+    return LS_FAIL(error, LS_ERROR_DIVERGED, "the state hash is %016" PRIx64 " here, %016" PRIx64 " in the file", hash,
+                   timeline->hash);
+}
+
+static ls_result play(ls_player *player, ls_error *error)
+{
+    ls_timeline *timeline = &player->timeline;
+    const uint32_t kind = timeline->step.kind;
+    const bool runs = kind == LS_STEP_HASHED || kind == LS_STEP_UNHASHED, native = ls_replay_is_native(player->replay);
+    if (player->diverged && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS) LS_TRY(load_records(player, error));
+    player->diverged = false;
+    if (runs) {
+        LS_TRY(ls_player_execute(player, error));
+        LS_TRY(world_result(player, ls_world_step(player->world), error));
+        if (!native) player->approximate = true;
+    }
+    LS_TRY(ls_timeline_advance(timeline, error));
+    if (kind == LS_STEP_RESTORE || (runs && !native && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS))
+        return load_records(player, error);
+    return kind == LS_STEP_HASHED && native ? compare(player, error) : LS_OK;
+}
+
+ls_result ls_player_advance(ls_player *player, ls_error *error)
+{
+    const uint64_t step = player->timeline.now.state;
+    const ls_result result = play(player, error);
+    player->lost = result != LS_OK && result != LS_ERROR_DIVERGED;
+    if (result != LS_OK) ls_error_prefix(error, "step %" PRIu64, step);
+    return result;
+}
+
+ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error)
+{
+    player->lost = true;
+    LS_TRY(ls_timeline_seek(&player->timeline, moment.segment, error));
+    LS_TRY(load_records(player, error));
+    player->lost = false;
+    while (player->timeline.now.state != moment.state) LS_TRY(ls_player_advance(player, error));
+    return LS_OK;
+}
+
+void ls_player_def_init(ls_player_def *def, uint32_t size)
+{
+    const ls_player_def defaults = {.backend = LS_BACKEND_BEST, .thread_count = 1};
+    ls_sized_write(def, size, &defaults, sizeof defaults);
+}
+
+static ls_result start(ls_player *player, ls_error *error)
+{
+    const ls_replay *replay = player->replay;
+    ls_world_def def = ls_world_default();
+    def.backend = player->def.backend;
+    def.thread_count = player->def.thread_count;
+    def.jobs = player->def.jobs;
+    def.allocator = replay->allocator;
+    def.error = error;
+    LS_TRY(ls_world_create(&def, &player->world));
+    if (!LS_RESIZE(&replay->allocator, player->types, replay->header.commands.count)) return LS_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < player->types.count; ++i) player->types.items[i].mapping.layout = NULL;
+    LS_TRY(ls_timeline_open(&player->timeline, replay, error));
+    return ls_player_go_to(player, (ls_moment){0, ls_replay_first_state(replay)}, error);
+}
+
+ls_result ls_player_create(ls_replay *replay, const ls_player_def *def, ls_player **created, ls_error *error)
+{
+    if (created) *created = NULL;
+    if (!replay || !created) return LS_FAIL(error, LS_ERROR_INVALID, "the replay or the place for the player is NULL");
+    ls_player_def whole = ls_player_default();
+    if (def && !ls_sized_read(&whole, sizeof whole, def))
+        return LS_FAIL(error, LS_ERROR_INVALID, "the definition's size is wrong: start from ls_player_default()");
+    ls_player *player = ls_allocate_zeroed(&replay->allocator, 1, sizeof *player);
+    if (!player) return ls_replay_named(replay, LS_OUT_OF_MEMORY(error), error);
+    player->replay = replay;
+    player->def = whole;
+    player->shelf.replay = replay;
+    player->scratch.allocator = &replay->allocator;
+    const ls_result result = ls_replay_named(replay, start(player, error), error);
+    if (result == LS_OK)
+        *created = player;
+    else
+        ls_player_destroy(player);
+    return result;
+}
+
+void ls_player_destroy(ls_player *player)
+{
+    if (!player) return;
+    const ls_allocator *allocator = &player->replay->allocator;
+    ls_world_destroy(player->world);
+    ls_timeline_close(&player->timeline);
+    ls_shelf_free(&player->shelf);
+    LS_FREE(allocator, player->types);
+    ls_writer_free(&player->scratch);
+    ls_release(allocator, player, 1, sizeof *player);
+}
+
+ls_world *ls_player_world(ls_player *player)
+{
+    return player->world;
+}
+
+bool ls_player_approximate(const ls_player *player)
+{
+    return player->approximate || player->lost;
+}
+
+bool ls_player_done(const ls_player *player)
+{
+    return player->lost || player->timeline.step.kind == LS_STEP_END;
+}
+
+ls_result ls_player_step(ls_player *player, ls_error *error)
+{
+    if (ls_player_done(player))
+        return LS_FAIL(error, LS_ERROR_INVALID, "%s: %s", player->replay->name,
+                       player->lost ? "the player must seek after an error" : "there are no more steps");
+    return ls_replay_named(player->replay, ls_player_advance(player, error), error);
+}
+
+ls_result ls_player_seek(ls_player *player, uint64_t state, ls_error *error)
+{
+    ls_moment moment = {0, state};
+    if (!ls_index_find_state(&player->replay->index, state, &moment.segment))
+        return LS_FAIL(error, LS_ERROR_NOT_FOUND,
+                       "%s: there is no state %" PRIu64 "; it starts at %" PRIu64 " and ends at %" PRIu64,
+                       player->replay->name, state, ls_replay_first_state(player->replay),
+                       ls_replay_last_state(player->replay));
+    return ls_replay_named(player->replay, ls_player_go_to(player, moment, error), error);
+}
+
+static ls_result load_final_state(ls_world *world, ls_player *player, ls_error *error)
+{
+    LS_TRY(ls_player_seek(player, ls_replay_last_state(player->replay), error));
+    if (player->approximate)
+        return LS_FAIL(error, LS_ERROR_REVISION, "%s: its steps were recorded under another physics revision",
+                       player->replay->name);
+    LS_TRY(ls_state_of_world(player->world, &player->scratch, error));
+    const ls_span state = ls_span_of(&player->scratch);
+    LS_TRY(ls_shelf_stock(&player->shelf, state, error));
+    return ls_world_deserialize(world, state.bytes, state.size, player->shelf.needed.items, player->shelf.needed.count);
+}
+
+ls_result ls_world_load_file(ls_world *world, const char *path)
+{
+    if (!world) return LS_ERROR_INVALID;
+    ls_error *error = ls_world_error_slot(world);
+    ls_replay *replay = NULL;
+    ls_player *player = NULL;
+    ls_result result = ls_replay_open_file(path, ls_world_allocator(world), &replay, error);
+    if (result == LS_OK) result = ls_replay_check_whole(replay, error);
+    if (result == LS_OK) result = ls_player_create(replay, NULL, &player, error);
+    if (result == LS_OK) result = load_final_state(world, player, error);
+    ls_player_destroy(player);
+    ls_replay_close(replay);
+    return result;
+}

@@ -1,0 +1,89 @@
+/* A recorded step's contents: executed on the world, or shown to the caller. */
+#include "core/world/command.h"
+#include "replay/player.h"
+#include "replay/text.h"
+
+#include <string.h>
+
+static ls_result map_type(const ls_layout *stored, ls_mapped_type *known, ls_error *error)
+{
+    for (uint32_t type = 0; type < ls_command_type_count(); ++type) {
+        if (strcmp(ls_command_layout(type)->name, stored->name) != 0) continue;
+        ls_mapping mapping;
+        LS_TRY(ls_mapping_make(stored, ls_command_layout(type), &mapping, error));
+        *known = (ls_mapped_type){type, mapping};
+        return LS_OK;
+    }
+    return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "this release does not know the command %s; a later one may",
+                   stored->name);
+}
+
+static ls_result execute(ls_player *player, const ls_item *item, ls_error *error)
+{
+    const ls_layout *stored = ls_item_layout(&player->timeline, item);
+    const unsigned char *bytes = ls_item_bytes(&player->timeline, item);
+    if (item->phase != LS_PHASE_BEFORE_STEP)
+        return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "this release cannot play a command within a step");
+    ls_mapped_type *known = &player->types.items[item->detail];
+    if (!known->mapping.layout) LS_TRY(map_type(stored, known, error));
+
+    ls_command command = {.type = known->type};
+    ls_mapping_decode(&known->mapping, bytes, command.fields);
+    for (uint32_t i = 0; i < stored->field_count; ++i)
+        if (stored->fields[i].type == LS_FIELD_ASSET)
+            LS_TRY(ls_shelf_get(&player->shelf, ls_stored_asset(&stored->fields[i], bytes), &command.asset, error));
+    const ls_result result = ls_world_execute(player->world, &command);
+    if (result == LS_ERROR_MEMORY) return LS_OUT_OF_MEMORY(error);
+    /* Only commands that were accepted are recorded, so the recorded state cannot refuse one. */
+    if (result == LS_OK || player->approximate || !ls_replay_is_native(player->replay)) return LS_OK;
+    return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: the command %s is refused: %s", stored->name,
+                   ls_world_error(player->world));
+}
+
+ls_result ls_player_execute(ls_player *player, ls_error *error)
+{
+    const ls_item_array *commands = &player->timeline.step.commands;
+    for (uint32_t i = 0; i < commands->count; ++i) LS_TRY(execute(player, &commands->items[i], error));
+    return LS_OK;
+}
+
+ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
+{
+    if (!player || player->lost || !step || !step->size) return LS_ERROR_INVALID;
+    const ls_recorded_step *recorded = &player->timeline.step;
+    const ls_step_info whole = {.kind = recorded->kind,
+                                .number = player->timeline.now.state,
+                                .hash = recorded->hash,
+                                .command_count = recorded->commands.count,
+                                .input_count = recorded->inputs.count,
+                                .mark_count = recorded->marks.count};
+    ls_sized_write(step, step->size, &whole, sizeof whole);
+    return LS_OK;
+}
+
+const char *ls_player_command(ls_player *player, uint32_t index)
+{
+    const ls_timeline *timeline = &player->timeline;
+    if (player->lost || index >= timeline->step.commands.count) return NULL;
+    const ls_item *item = &timeline->step.commands.items[index];
+    ls_text text = ls_text_in(player->command_text, sizeof player->command_text);
+    ls_text_add_command(&text, ls_item_layout(timeline, item), ls_item_bytes(timeline, item));
+    return player->command_text;
+}
+
+const void *ls_player_input(const ls_player *player, uint32_t index, uint32_t *channel, size_t *size)
+{
+    const ls_timeline *timeline = &player->timeline;
+    if (player->lost || index >= timeline->step.inputs.count) return NULL;
+    const ls_item *item = &timeline->step.inputs.items[index];
+    if (channel) *channel = item->detail;
+    if (size) *size = item->size;
+    return ls_item_bytes(timeline, item);
+}
+
+const char *ls_player_mark(const ls_player *player, uint32_t index)
+{
+    const ls_timeline *timeline = &player->timeline;
+    if (player->lost || index >= timeline->step.marks.count) return NULL;
+    return (const char *)ls_item_bytes(timeline, &timeline->step.marks.items[index]);
+}

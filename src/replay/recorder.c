@@ -1,0 +1,191 @@
+#include "replay/recorder.h"
+
+#include "replay/text.h"
+
+#include <string.h>
+
+enum { SECONDS_IN_A_MINUTE = 60 };
+
+void ls_recorder_def_init(ls_recorder_def *def, uint32_t size)
+{
+    const ls_recorder_def defaults = {.mode = LS_RECORD_IMMEDIATE, .keyframe_interval = LS_KEYFRAME_EACH_MINUTE};
+    ls_sized_write(def, size, &defaults, sizeof defaults);
+}
+
+static ls_result check_def(const ls_recorder_def *def, ls_error *error)
+{
+    if (def->mode > LS_RECORD_CONFIRMED) return LS_FAIL(error, LS_ERROR_INVALID, "there is no mode %u", def->mode);
+    if (def->trace > 1) return LS_FAIL(error, LS_ERROR_INVALID, "trace must be 0 or 1");
+    if (def->watched_count && (!def->trace || !def->watched))
+        return LS_FAIL(error, LS_ERROR_INVALID, "watched_count needs trace and watched to be set");
+    if (def->watched_count > LS_MAX_WATCHED || def->metadata_count > LS_MAX_METADATA)
+        return LS_FAIL(error, LS_ERROR_LIMIT, "a replay has at most %d watched bodies and %d items of metadata",
+                       LS_MAX_WATCHED, LS_MAX_METADATA);
+    for (uint32_t i = 0; i < def->metadata_count; ++i) {
+        if (!def->metadata || !def->metadata[i].name || !def->metadata[i].value)
+            return LS_FAIL(error, LS_ERROR_INVALID, "metadata[%u] has no name or no value", i);
+        if (strlen(def->metadata[i].name) > LS_MAX_NOTE_BYTES || strlen(def->metadata[i].value) > LS_MAX_NOTE_BYTES)
+            return LS_FAIL(error, LS_ERROR_LIMIT, "metadata[%u] is longer than %d bytes", i, LS_MAX_NOTE_BYTES);
+    }
+    return LS_OK;
+}
+
+static ls_result resolve_def(const ls_world *world, const ls_recorder_def *given, ls_recorder_def *def, ls_error *error)
+{
+    *def = ls_recorder_default();
+    if (given && !ls_sized_read(def, sizeof *def, given))
+        return LS_FAIL(error, LS_ERROR_INVALID, "the definition's size is wrong: start from ls_recorder_default()");
+    ls_settings settings = ls_world_default().settings;
+    ls_world_get_settings(world, &settings);
+    if (def->keyframe_interval == LS_KEYFRAME_EACH_MINUTE) def->keyframe_interval = SECONDS_IN_A_MINUTE * settings.rate;
+    return check_def(def, error);
+}
+
+/* Encodes the start of the replay, and writes it nowhere yet. */
+static ls_result begin(ls_world *world, const char *name, const ls_recorder_def *given, ls_recorder **begun)
+{
+    if (begun) *begun = NULL;
+    if (!world) return LS_ERROR_INVALID;
+    ls_error *error = ls_world_error_slot(world);
+    if (!name || !begun)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the path, the sink or the place for the recorder is NULL");
+    ls_recorder_def def;
+    LS_TRY(resolve_def(world, given, &def, error));
+    ls_recorder *recorder = ls_allocate_zeroed(ls_world_allocator(world), 1, sizeof *recorder);
+    if (!recorder) return LS_OUT_OF_MEMORY(error);
+    recorder->allocator = ls_allocator_or_default(ls_world_allocator(world));
+    recorder->state.allocator = recorder->held.bytes.allocator = &recorder->allocator;
+    ls_text_copy_path(recorder->name, name);
+    recorder->keyframe_interval = def.keyframe_interval;
+    recorder->holds = def.mode == LS_RECORD_CONFIRMED;
+    ls_encoder_start(&recorder->encoder, &recorder->allocator, def, &recorder->error);
+    ls_recorder_follow(recorder, world);
+    *begun = recorder;
+    return LS_OK;
+}
+
+static ls_result conclude_open(ls_world *world, ls_recorder **recorder)
+{
+    ls_recorder_deliver(*recorder);
+    const ls_result result = ls_recorder_status(*recorder, ls_world_error_slot(world));
+    if (result == LS_OK) return LS_OK;
+    ls_recorder_close(*recorder);
+    *recorder = NULL;
+    return result;
+}
+
+static void create_file(ls_recorder *recorder, const char *path)
+{
+    if (recorder->error.code == LS_OK) ls_file_create(path, &recorder->file, &recorder->error);
+}
+
+ls_result ls_recorder_open_file(ls_world *world, const char *path, const ls_recorder_def *def, ls_recorder **recorder)
+{
+    LS_TRY(begin(world, path, def, recorder));
+    create_file(*recorder, path);
+    return conclude_open(world, recorder);
+}
+
+ls_result ls_recorder_open_memory(ls_world *world, const ls_recorder_def *def, ls_recorder **recorder)
+{
+    LS_TRY(begin(world, "recording", def, recorder));
+    (*recorder)->keeps_bytes = true;
+    return conclude_open(world, recorder);
+}
+
+ls_result ls_recorder_open_sink(ls_world *world, const ls_sink *sink, const ls_recorder_def *def,
+                                ls_recorder **recorder)
+{
+    const bool usable = sink && sink->write;
+    LS_TRY(begin(world, usable ? "recording" : NULL, def, recorder));
+    if (usable) (*recorder)->sink = *sink;
+    return conclude_open(world, recorder);
+}
+
+static ls_result add_note(ls_recorder *recorder, uint32_t kind, uint32_t channel, ls_span bytes)
+{
+    if (!recorder || !recorder->world || (bytes.size && !bytes.bytes)) return LS_ERROR_INVALID;
+    if (bytes.size > LS_MAX_NOTE_BYTES) return LS_ERROR_LIMIT;
+    ls_recorder_add_to_step(recorder, (ls_event){.kind = kind, .detail = channel, .bytes = bytes});
+    return recorder->error.code;
+}
+
+ls_result ls_recorder_input(ls_recorder *recorder, uint32_t channel, const void *bytes, size_t size)
+{
+    return add_note(recorder, LS_RECORD_INPUT, channel, (ls_span){bytes, size});
+}
+
+ls_result ls_recorder_mark(ls_recorder *recorder, const char *text)
+{
+    if (!text) return LS_ERROR_INVALID;
+    return add_note(recorder, LS_RECORD_MARK, 0, (ls_span){(const unsigned char *)text, strlen(text)});
+}
+
+ls_result ls_recorder_confirm(ls_recorder *recorder, uint64_t state)
+{
+    if (!recorder) return LS_ERROR_INVALID;
+    ls_recorder_release(recorder, ls_held_count_up_to(&recorder->held, state));
+    return recorder->error.code;
+}
+
+ls_result ls_recorder_status(const ls_recorder *recorder, ls_error *error)
+{
+    if (!recorder) return LS_FAIL(error, LS_ERROR_INVALID, "the recorder is NULL");
+    if (recorder->error.code == LS_OK) return LS_OK;
+    return LS_FAIL(error, recorder->error.code, "%s: %s", recorder->name, recorder->error.message);
+}
+
+/* Leaves the world, and encodes the end. */
+static void complete(ls_recorder *recorder)
+{
+    if (recorder->finished) return;
+    recorder->finished = true;
+    if (recorder->world) ls_world_remove_observer(recorder->world, &recorder->observer);
+    recorder->world = NULL;
+    /* Even with nothing confirmed, a replay has its opening state. */
+    if (!recorder->encoder.index.segments.count && recorder->held.events.count)
+        ls_recorder_confirm(recorder, recorder->held.events.items[0].event.state);
+    ls_held_free(&recorder->held);
+    if (recorder->error.code == LS_OK) ls_encoder_finish(&recorder->encoder, &recorder->error);
+}
+
+ls_result ls_recorder_finish(ls_recorder *recorder, ls_error *error)
+{
+    if (recorder) {
+        complete(recorder);
+        ls_recorder_deliver(recorder);
+        ls_file_close(recorder->file, recorder->error.code == LS_OK ? &recorder->error : NULL);
+        recorder->file = NULL;
+    }
+    return ls_recorder_status(recorder, error);
+}
+
+const void *ls_recorder_bytes(const ls_recorder *recorder, size_t *size)
+{
+    const ls_span bytes = recorder ? ls_span_of(&recorder->encoder.output.compressed) : (ls_span){NULL, 0};
+    const bool kept = recorder && recorder->keeps_bytes;
+    if (size) *size = kept ? bytes.size : 0;
+    return kept ? bytes.bytes : NULL;
+}
+
+ls_result ls_recorder_close(ls_recorder *recorder)
+{
+    if (!recorder) return LS_OK;
+    const ls_result result = ls_recorder_finish(recorder, NULL);
+    const ls_allocator allocator = recorder->allocator;
+    ls_encoder_free(&recorder->encoder);
+    ls_writer_free(&recorder->state);
+    ls_release(&allocator, recorder, 1, sizeof *recorder);
+    return result;
+}
+
+ls_result ls_world_save_file(ls_world *world, const char *path, const ls_recorder_def *def)
+{
+    ls_recorder *recorder = NULL;
+    LS_TRY(begin(world, path, def, &recorder));
+    complete(recorder);
+    create_file(recorder, path);
+    const ls_result result = ls_recorder_finish(recorder, ls_world_error_slot(world));
+    ls_recorder_close(recorder);
+    return result;
+}

@@ -1,0 +1,146 @@
+#include "replay/recorder.h"
+
+#include <lockstep/snapshot.h>
+
+static bool running(const ls_recorder *recorder)
+{
+    return recorder->error.code == LS_OK;
+}
+
+static void run_out_of_memory(ls_recorder *recorder)
+{
+    ls_error_write(&recorder->error, LS_ERROR_MEMORY, "out of memory");
+}
+
+void ls_recorder_deliver(ls_recorder *recorder)
+{
+    ls_writer *compressed = &recorder->encoder.output.compressed;
+    const ls_span ready = ls_span_of(compressed);
+    if (!running(recorder) || !ready.size || (!recorder->file && !recorder->sink.write)) return;
+    if (recorder->file) {
+        ls_file_write(recorder->file, ready.bytes, ready.size, &recorder->error);
+    } else {
+        const ls_result result = recorder->sink.write(recorder->sink.context, ready.bytes, ready.size);
+        if (result != LS_OK) ls_error_write(&recorder->error, result, "the sink failed: %s", ls_result_text(result));
+    }
+    ls_writer_empty(compressed);
+}
+
+void ls_recorder_release(ls_recorder *recorder, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && running(recorder); ++i) {
+        const ls_event event = ls_held_get(&recorder->held, i);
+        if (event.kind != LS_EVENT_STAMP) ls_encoder_add(&recorder->encoder, &event, &recorder->error);
+    }
+    ls_held_drop_first(&recorder->held, count);
+    ls_recorder_deliver(recorder);
+}
+
+static void add(ls_recorder *recorder, ls_event event)
+{
+    if (!running(recorder)) return;
+    if (recorder->holds) {
+        if (!ls_held_push(&recorder->held, &event, ls_world_stamp(recorder->world))) run_out_of_memory(recorder);
+    } else if (event.kind != LS_EVENT_STAMP) {
+        ls_encoder_add(&recorder->encoder, &event, &recorder->error);
+        ls_recorder_deliver(recorder);
+    }
+}
+
+void ls_recorder_add_to_step(ls_recorder *recorder, ls_event event)
+{
+    event.state = ls_world_step_number(recorder->world) + 1;
+    add(recorder, event);
+}
+
+static bool serialize(ls_recorder *recorder)
+{
+    return running(recorder) && ls_state_of_world(recorder->world, &recorder->state, &recorder->error) == LS_OK;
+}
+
+static void add_keyframe(ls_recorder *recorder, uint32_t reason)
+{
+    ls_world *world = recorder->world;
+    if (!serialize(recorder)) return;
+    const uint64_t state = ls_world_step_number(world);
+    const uint32_t count = ls_world_assets(world, NULL, 0);
+    LS_ARRAY(ls_asset *) assets = {0};
+    if (LS_RESIZE(&recorder->allocator, assets, count))
+        ls_world_assets(world, assets.items, count);
+    else
+        run_out_of_memory(recorder);
+    for (uint32_t i = 0; i < assets.count; ++i)
+        add(recorder, (ls_event){.kind = LS_RECORD_ASSET, .state = state, .asset = assets.items[i]});
+    LS_FREE(&recorder->allocator, assets);
+    add(recorder,
+        (ls_event){LS_RECORD_KEYFRAME, reason, state, ls_world_hash(world), NULL, ls_span_of(&recorder->state)});
+}
+
+static ls_recorder *recorder_of(ls_observer *observer)
+{
+    return (ls_recorder *)(void *)((unsigned char *)observer - offsetof(ls_recorder, observer));
+}
+
+static void on_command(ls_observer *observer, const ls_command *command)
+{
+    ls_recorder *recorder = recorder_of(observer);
+    const ls_layout *layout = ls_command_layout(command->type);
+    uint64_t portable[LS_COUNT_OF(command->fields)];
+    ls_record_swap(layout, command->fields, portable);
+    if (command->asset) ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_ASSET, .asset = command->asset});
+    const ls_span bytes = {(const unsigned char *)portable, layout->size};
+    ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_COMMAND, .detail = command->type, .bytes = bytes});
+}
+
+static void before_step(ls_observer *observer)
+{
+    ls_recorder *recorder = recorder_of(observer);
+    /* The hash lets a later load of this state be known for a rollback. */
+    const uint64_t hash = recorder->holds && running(recorder) ? ls_world_hash(recorder->world) : 0;
+    ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_STEP, .hash = hash});
+}
+
+static void after_step(ls_observer *observer, ls_result result)
+{
+    ls_recorder *recorder = recorder_of(observer);
+    if (!running(recorder)) return;
+    if (result != LS_OK) {
+        ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_FAILED, .detail = (uint32_t)result});
+        return;
+    }
+    const uint64_t state = ls_world_step_number(recorder->world);
+    if (recorder->encoder.traces && serialize(recorder))
+        add(recorder, (ls_event){.kind = LS_RECORD_TRACE, .state = state, .bytes = ls_span_of(&recorder->state)});
+    add(recorder, (ls_event){.kind = LS_RECORD_HASH, .state = state, .hash = ls_world_hash(recorder->world)});
+    if (recorder->keyframe_interval && state % recorder->keyframe_interval == 0)
+        add_keyframe(recorder, LS_KEYFRAME_PERIODIC);
+}
+
+static void on_restored(ls_observer *observer)
+{
+    ls_recorder *recorder = recorder_of(observer);
+    ls_world *world = recorder->world;
+    if (!running(recorder)) return;
+    if (recorder->holds &&
+        ls_held_rewind(&recorder->held, ls_world_stamp(world), ls_world_step_number(world), ls_world_hash(world)))
+        return;
+    add_keyframe(recorder, LS_KEYFRAME_RESTORE);
+}
+
+static void on_destroyed(ls_observer *observer)
+{
+    recorder_of(observer)->world = NULL;
+}
+
+void ls_recorder_follow(ls_recorder *recorder, ls_world *world)
+{
+    if (!running(recorder)) return;
+    recorder->world = world;
+    recorder->observer = (ls_observer){.command = on_command,
+                                       .before_step = before_step,
+                                       .after_step = after_step,
+                                       .restored = on_restored,
+                                       .destroyed = on_destroyed};
+    ls_world_add_observer(world, &recorder->observer);
+    add_keyframe(recorder, LS_KEYFRAME_OPENING);
+}

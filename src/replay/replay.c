@@ -1,0 +1,107 @@
+#include "replay/replay.h"
+
+#include "replay/text.h"
+
+#include <inttypes.h>
+
+ls_result ls_replay_named(const ls_replay *replay, ls_result result, ls_error *error)
+{
+    if (result != LS_OK) ls_error_prefix(error, "%s", replay->name);
+    return result;
+}
+
+ls_result ls_replay_check_whole(const ls_replay *replay, ls_error *error)
+{
+    if (replay->damage.code == LS_OK) return LS_OK;
+    return LS_FAIL(error, LS_ERROR_DAMAGED, "%s: %s; it is whole up to state %" PRIu64, replay->name,
+                   replay->damage.message, ls_replay_last_state(replay));
+}
+
+/* From the file `name`, unless given memory. */
+static ls_result open_replay(const char *name, const ls_source *memory, const ls_allocator *allocator,
+                             ls_replay **opened, ls_error *error)
+{
+    ls_replay *replay = ls_allocate_zeroed(allocator, 1, sizeof *replay);
+    if (!replay) return LS_OUT_OF_MEMORY(error);
+    replay->allocator = ls_allocator_or_default(allocator);
+    replay->index.allocator = &replay->allocator;
+    ls_text_copy_path(replay->name, name);
+    if (memory) replay->source = *memory;
+    ls_result result = memory ? LS_OK : ls_file_open(name, &replay->source.file, &replay->source.size, error);
+    if (result == LS_OK) result = ls_replay_survey(replay, error);
+    if (ls_replay_named(replay, result, error) == LS_OK)
+        *opened = replay;
+    else
+        ls_replay_close(replay);
+    return result;
+}
+
+ls_result ls_replay_open_file(const char *path, const ls_allocator *allocator, ls_replay **replay, ls_error *error)
+{
+    if (replay) *replay = NULL;
+    if (!path || !replay) return LS_FAIL(error, LS_ERROR_INVALID, "the path or the place for the replay is NULL");
+    return open_replay(path, NULL, allocator, replay, error);
+}
+
+ls_result ls_replay_open_memory(const void *bytes, size_t size, const char *name, const ls_allocator *allocator,
+                                ls_replay **replay, ls_error *error)
+{
+    if (replay) *replay = NULL;
+    if ((size && !bytes) || !replay)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the bytes or the place for the replay is NULL");
+    const ls_source memory = {NULL, bytes, size};
+    return open_replay(name ? name : "replay", &memory, allocator, replay, error);
+}
+
+void ls_replay_close(ls_replay *replay)
+{
+    if (!replay) return;
+    const ls_allocator allocator = replay->allocator;
+    ls_file_close(replay->source.file, NULL);
+    ls_header_free(&replay->header, &allocator);
+    ls_index_free(&replay->index);
+    ls_release(&allocator, replay, 1, sizeof *replay);
+}
+
+ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
+{
+    if (!replay || !info || !info->size) return LS_ERROR_INVALID;
+    const ls_header *header = &replay->header;
+    const ls_index *index = &replay->index;
+    const ls_tally *tallies = index->tallies;
+    ls_replay_info whole = {
+        .format_version = LS_FORMAT_VERSION,
+        .physics_revision = header->physics_revision,
+        .complete = replay->complete,
+        .damaged = replay->damage.code != LS_OK,
+        .keyframe_interval = header->keyframe_interval,
+        .trace = header->trace,
+        .watched_count = header->watched.count,
+        .keyframes = index->segments.count,
+        .assets = index->assets.count,
+        .metadata_count = header->metadata.count,
+        .first_step = ls_replay_first_state(replay),
+        .last_step = ls_replay_last_state(replay),
+        .steps = tallies[LS_RECORD_STEP].count,
+        .commands = tallies[LS_RECORD_COMMAND].count,
+        .inputs = tallies[LS_RECORD_INPUT].count,
+        .marks = tallies[LS_RECORD_MARK].count,
+        .file_bytes = replay->source.size,
+        .header_bytes = tallies[LS_RECORD_HEADER].bytes,
+        .keyframe_bytes = tallies[LS_RECORD_KEYFRAME].bytes,
+        .asset_bytes = tallies[LS_RECORD_ASSET].bytes,
+        .command_bytes = tallies[LS_RECORD_COMMAND].bytes,
+        .input_bytes = tallies[LS_RECORD_INPUT].bytes,
+        .mark_bytes = tallies[LS_RECORD_MARK].bytes,
+        .hash_bytes = tallies[LS_RECORD_STEP].bytes + tallies[LS_RECORD_HASH].bytes + tallies[LS_RECORD_FAILED].bytes,
+        .trace_bytes = tallies[LS_RECORD_TRACE].bytes,
+        .library_version = header->library_version,
+        .platform = header->platform,
+        .metadata = header->metadata.items,
+        .watched = header->watched.items,
+    };
+    for (uint32_t i = 0; i < index->segments.count; ++i)
+        whole.restores += index->segments.items[i].reason == LS_KEYFRAME_RESTORE;
+    ls_sized_write(info, info->size, &whole, sizeof whole);
+    return LS_OK;
+}

@@ -1,0 +1,8 @@
+/* Comparing what was done in the upcoming step of two timelines. */
+#pragma once
+#include "replay/report.h"
+#include "replay/timeline.h"
+
+/* Each returns whether they differ and, unless `report` is NULL, says how. */
+bool ls_commands_differ(const ls_timeline sides[2], ls_report *report);
+bool ls_inputs_differ(const ls_timeline sides[2], ls_report *report);

@@ -1,0 +1,25 @@
+/* Text about records and commands, always safe to print. */
+#pragma once
+#include "replay/format.h"
+
+/* Text in a fixed buffer. What does not fit is dropped. */
+typedef struct ls_text {
+    char *chars;
+    size_t length, capacity;
+} ls_text;
+
+ls_text ls_text_in(char *buffer, size_t capacity);
+void ls_text_add(ls_text *text, const char *format, ...) LS_PRINTF(2, 3);
+
+/* `copy` has room for the text and a NUL. */
+void ls_text_copy_printable(char *copy, ls_span text);
+
+/* Of a long path, keeps the end. */
+void ls_text_copy_path(char copy[LS_PATH_TEXT_SIZE], const char *path);
+
+/* These take little-endian records. */
+void ls_text_add_number(ls_text *text, const ls_field *field, uint64_t bits);
+void ls_text_add_value(ls_text *text, const ls_field *field, const unsigned char *record);
+void ls_text_add_command(ls_text *text, const ls_layout *layout, const unsigned char *record);
+/* "velocity.y", "points[7]" or "mass". */
+void ls_text_add_element_name(ls_text *text, const ls_field *field, uint32_t element);
