@@ -9,6 +9,8 @@ typedef struct ls_asset_name {
     uint64_t low, high;
 } ls_asset_name;
 
+/* A hull is cooked from up to LS_MAX_HULL_POINTS, and keeps up to LS_MAX_HULL_VERTICES of them, the farthest first. */
+#define LS_MAX_HULL_POINTS 1000000
 #define LS_MAX_HULL_VERTICES 255
 
 /* Cooks the convex hull of the points, in metres. Duplicates and inner points are dropped and coplanar faces merged.

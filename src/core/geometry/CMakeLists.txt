@@ -1,0 +1,1 @@
+lockstep_sources(asset.c geometry.c hull_cook.c hull_read.c mass.c quickhull.c)

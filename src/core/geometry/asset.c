@@ -1,0 +1,115 @@
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/base/hash.h"
+#include "core/geometry/asset_format.h"
+
+#include <stdatomic.h>
+
+enum { FORMAT_VERSION = 1 };
+static const char magic[4] = {'L', 'S', 'A', 'S'};
+
+/* One allocation: this, the kind's arrays, then the portable bytes. */
+struct ls_asset {
+    uint32_t kind;
+    ls_hull hull;
+    ls_asset_name name;
+    const unsigned char *bytes;
+    size_t size;
+    ls_allocator allocator;
+    size_t allocated;
+    atomic_size_t references;
+};
+
+void ls_asset_write_header(ls_writer *writer, uint32_t kind)
+{
+    ls_write_bytes(writer, magic, sizeof magic);
+    ls_write_uint(writer, FORMAT_VERSION, 2);
+    ls_write_uint(writer, kind, 2);
+}
+
+static ls_result read_header(ls_reader *reader, uint32_t *kind, ls_error *error)
+{
+    const unsigned char *start = ls_read_bytes(reader, sizeof magic);
+    const unsigned version = (unsigned)ls_read_uint(reader, 2);
+    *kind = (uint32_t)ls_read_uint(reader, 2);
+    if (reader->failed || memcmp(start, magic, sizeof magic) != 0)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "the bytes do not start with an asset's header");
+    if (version != FORMAT_VERSION)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset has format version %u, and this release reads version %d",
+                       version, FORMAT_VERSION);
+    if (*kind != LS_ASSET_HULL)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset is of kind %u, which this release does not know",
+                       (unsigned)*kind);
+    return LS_OK;
+}
+
+static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **result,
+                                  ls_error *error)
+{
+    ls_reader reader = ls_reader_of(bytes, size);
+    uint32_t kind = 0;
+    size_t arrays_size = 0;
+    LS_TRY(read_header(&reader, &kind, error));
+    LS_TRY(ls_hull_measure(reader, &arrays_size, error));
+
+    const size_t arrays_at = (size_t)u32_divide_up(sizeof(ls_asset), LS_ALIGNMENT) * LS_ALIGNMENT;
+    const size_t bytes_at = arrays_at + arrays_size;
+    ls_asset *asset = ls_allocate_zeroed(allocator, 1, bytes_at + size);
+    if (!asset) return LS_OUT_OF_MEMORY(error);
+    unsigned char *memory = (unsigned char *)asset;
+    const XXH128_hash_t hash = XXH3_128bits(bytes, size);
+    asset->kind = kind;
+    asset->name = (ls_asset_name){hash.low64, hash.high64};
+    asset->bytes = memcpy(memory + bytes_at, bytes, size);
+    asset->size = size;
+    asset->allocator = ls_allocator_or_default(allocator);
+    asset->allocated = bytes_at + size;
+    atomic_init(&asset->references, 1);
+
+    const ls_result read = ls_hull_read(reader, memory + arrays_at, &asset->hull, error);
+    if (read == LS_OK)
+        *result = asset;
+    else
+        ls_asset_release(asset);
+    return read;
+}
+
+ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **asset,
+                        ls_error *error)
+{
+    if (!asset) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the asset is NULL");
+    *asset = NULL;
+    if (!bytes) return LS_FAIL(error, LS_ERROR_INVALID, "the asset's bytes are NULL");
+    const ls_float_mode mode = ls_float_mode_enter();
+    const ls_result result = load(bytes, size, allocator, asset, error);
+    ls_float_mode_leave(mode);
+    return result;
+}
+
+const void *ls_asset_bytes(const ls_asset *asset, size_t *size)
+{
+    if (size) *size = asset ? asset->size : 0;
+    return asset ? asset->bytes : NULL;
+}
+
+ls_asset_name ls_asset_get_name(const ls_asset *asset)
+{
+    return asset ? asset->name : (ls_asset_name){0, 0};
+}
+
+const ls_hull *ls_asset_hull(const ls_asset *asset)
+{
+    return asset && asset->kind == LS_ASSET_HULL ? &asset->hull : NULL;
+}
+
+void ls_asset_retain(ls_asset *asset)
+{
+    if (asset) atomic_fetch_add_explicit(&asset->references, 1, memory_order_relaxed);
+}
+
+void ls_asset_release(ls_asset *asset)
+{
+    if (!asset || atomic_fetch_sub_explicit(&asset->references, 1, memory_order_acq_rel) != 1) return;
+    const ls_allocator allocator = asset->allocator;
+    ls_release(&allocator, asset, 1, asset->allocated);
+}
