@@ -1,0 +1,90 @@
+/* The distance between two convex solids, by the method of Gilbert, Johnson and Keerthi (1988). */
+#pragma once
+#include "core/geometry/convex.h"
+#include "core/geometry/simplex.h"
+
+enum { LS_GJK_ITERATIONS = 48, LS_GJK_STALLS = 3 };
+
+/* Each corner is a vertex of B less a vertex of A. */
+typedef struct ls_simplex {
+    ls_vec3 corners[4];
+    ls_vec3 on_a[4];
+    uint32_t vertices[4]; /* A's number times 256, plus B's */
+    uint32_t count;
+} ls_simplex;
+
+typedef struct ls_distance {
+    ls_vec3 normal;    /* unit, from A to B */
+    ls_vec3 on_a;      /* B's nearest point is this plus `separation` times the normal */
+    float separation;  /* negative in overlap */
+    float lower_bound; /* the separation is at least this, but for rounding */
+    bool overlap;      /* or too near to tell; gjk_distance then gives no normal */
+} ls_distance;
+
+LS_KERNEL void simplex_add(ls_simplex *simplex, const ls_convex *a, const ls_convex *b, uint32_t vertices)
+{
+    const ls_vec3 on_a = convex_vertex(a, vertices >> 8);
+    simplex->on_a[simplex->count] = on_a;
+    simplex->corners[simplex->count] = vec3_sub(convex_vertex(b, vertices & 255), on_a);
+    simplex->vertices[simplex->count++] = vertices;
+}
+
+/* The vertices that lead when the two approach along a direction from A to B. */
+LS_KERNEL uint32_t leading_vertices(const ls_convex *a, const ls_convex *b, ls_vec3 direction)
+{
+    return convex_support(a, direction) << 8 | convex_support(b, vec3_neg(direction));
+}
+
+LS_KERNEL void simplex_start(ls_simplex *simplex, const ls_convex *a, const ls_convex *b, ls_vec3 direction)
+{
+    simplex->count = 0;
+    simplex_add(simplex, a, b, leading_vertices(a, b, direction));
+}
+
+/* Drops the corners with no weight, and returns the weighted point on A. */
+LS_KERNEL ls_vec3 simplex_reduce(ls_simplex *simplex, const float weights[4])
+{
+    ls_vec3 on_a = vec3_all(0.0f);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < simplex->count; ++i) {
+        on_a = vec3_add_scaled(on_a, simplex->on_a[i], weights[i]);
+        simplex->corners[kept] = simplex->corners[i];
+        simplex->on_a[kept] = simplex->on_a[i];
+        simplex->vertices[kept] = simplex->vertices[i];
+        kept += weights[i] > 0.0f;
+    }
+    simplex->count = u32_max(kept, 1);
+    return on_a;
+}
+
+/* Starts from the simplex, which has a corner or more, and leaves in it the nearest features. It may stop once the
+ * lower bound passes `cutoff`; `separation` is then only an upper bound. */
+LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_simplex *simplex, float cutoff)
+{
+    const float rounding = convex_rounding(a) + convex_rounding(b);
+    ls_distance result = {vec3_of(0.0f, 1.0f, 0.0f), a->position, FLT_MAX, 0.0f, false};
+    for (uint32_t iteration = 1, stalls = 0;; ++iteration) {
+        const ls_nearest nearest = nearest_on_simplex(simplex->corners, simplex->count);
+        const uint32_t vertices = leading_vertices(a, b, nearest.point);
+        const float distance = float_sqrt(nearest.square);
+        bool repeated = false;
+        for (uint32_t i = 0; i < simplex->count; ++i) repeated |= simplex->vertices[i] == vertices;
+        stalls += distance >= result.separation;
+        result.on_a = simplex_reduce(simplex, nearest.weights);
+        result.separation = distance;
+        result.overlap = distance <= rounding;
+        if (result.overlap) return result;
+        result.normal = vec3_scale(nearest.point, 1.0f / distance);
+
+        simplex_add(simplex, a, b, vertices);
+        const float bound = vec3_dot(simplex->corners[simplex->count - 1], result.normal);
+        result.lower_bound = float_max(result.lower_bound, bound);
+        /* A bound near the truth is worth another round, as it lets the caller skip later queries. */
+        const bool far_enough = bound > cutoff && bound > 0.8f * distance;
+        if (repeated || far_enough || distance - bound <= 0.5f * rounding || stalls == LS_GJK_STALLS ||
+            iteration == LS_GJK_ITERATIONS) {
+            --simplex->count;
+            return result;
+        }
+    }
+}
