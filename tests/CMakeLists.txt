@@ -21,3 +21,5 @@ foreach(source IN LISTS test_sources)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 include(unit/base/Variants.cmake)
+
+add_subdirectory(cli)

@@ -1,0 +1,10 @@
+# The tests here run the program through a shell, as a user does.
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE "(.*)_test\\.c$" "cli.\\1" name ${source})
+  target_sources(${name} PRIVATE shell.c)
+  target_compile_definitions(${name} PRIVATE _XOPEN_SOURCE=700 PROGRAM_FOLDER="$<TARGET_FILE_DIR:lockstep_cli>"
+                             SAMPLE_SCENE="${PROJECT_SOURCE_DIR}/examples/scenes/skittles.json")
+  target_link_libraries(${name} PRIVATE lockstep_cjson)
+  add_dependencies(${name} lockstep_cli)
+endforeach()

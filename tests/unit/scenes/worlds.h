@@ -1,0 +1,52 @@
+/* What the tests of scenes share. */
+#pragma once
+#include "scenes/scene.h"
+#include "support/suite.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Reads JSON written with single quotes, as the file "s.json". */
+static inline ls_result parse_quoted(const char *text, ls_scene **scene, ls_error *error)
+{
+    const size_t size = strlen(text);
+    char *json = malloc(size + 1);
+    for (size_t i = 0; i < size; ++i) json[i] = (char)(text[i] == '\'' ? '"' : text[i]);
+    const ls_result result = ls_scene_parse("s.json", json, size, scene, error);
+    free(json);
+    return result;
+}
+
+static inline ls_scene *parsed(const char *text)
+{
+    ls_scene *scene = NULL;
+    ls_error error = {0};
+    const ls_result result = parse_quoted(text, &scene, &error);
+    ck_assert_msg(result == LS_OK, "%s", error.message);
+    return scene;
+}
+
+static inline ls_world *populated(const ls_scene *scene)
+{
+    const ls_world_def def = ls_world_default();
+    ls_world *world = NULL;
+    ck_assert_int_eq(ls_world_create(&def, &world), LS_OK);
+    const ls_result result = ls_scene_populate(scene, world);
+    ck_assert_msg(result == LS_OK, "%s", ls_world_error(world));
+    return world;
+}
+
+static inline void run_steps(const ls_scene *scene, ls_world *world, uint64_t steps)
+{
+    for (uint64_t i = 0; i < steps; ++i) {
+        const ls_result result = ls_scene_step(scene, world);
+        ck_assert_msg(result == LS_OK, "%s", ls_world_error(world));
+    }
+}
+
+static inline ls_body_state state_of(const ls_world *world, uint64_t key)
+{
+    ls_body_state state = {0};
+    ck_assert_int_eq(ls_body_get_state(world, (ls_body){key}, &state), LS_OK);
+    return state;
+}
