@@ -1,5 +1,5 @@
 # The library's target already has the name that the program takes.
-add_executable(lockstep_cli EXCLUDE_FROM_ALL
+add_executable(lockstep_cli
   main.c bodies.c inputs.c options.c output_file.c print.c progress.c
   backends.c bench.c diff.c dump.c info.c run.c verify.c)
 lockstep_set_flags(lockstep_cli)

@@ -112,11 +112,8 @@ static void print_json(const command_line *line, const benchmark *benches, int c
     printf("{\"backend\": \"%s\", \"threads\": %" PRIu32 ", \"scenes\": [", ls_backend_name(benches->backend),
            line->threads);
     for (const benchmark *bench = benches; bench < benches + count; ++bench) {
-        char name[FILENAME_MAX];
-        snprintf(name, sizeof name, "%s", bench->name);
-        ls_text_make_printable(name);
         printf("%s\n  {\"scene\": ", bench == benches ? "" : ",");
-        print_json_text(name);
+        print_json_text(bench->name);
         printf(", \"bodies\": %" PRIu32 ", \"steps\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"",
                bench->scene->body_count, bench->scene->steps, bench->hash);
         for (int i = 0; i < FIGURE_COUNT; ++i) printf(", \"%s\": %.6f", figures[i].json, mean_ms(bench, i));

@@ -1,8 +1,10 @@
 #include "print.h"
+#include "scenes/utf8.h"
 
 #include <inttypes.h>
 #include <lockstep/replay.h>
 #include <stdarg.h>
+#include <string.h>
 
 enum { MAX_LINE_BYTES = 8192 };
 
@@ -45,17 +47,20 @@ exit_status fail(const char *format, ...)
     return STATUS_BAD_INPUT;
 }
 
-/* cJSON's printer would leave DEL and the controls from U+0080 to U+009F for the terminal to act on. */
+/* cJSON's printer would pass on bytes that are not UTF-8, and the control characters beyond ASCII's. */
 void print_json_text(const char *text)
 {
     putchar('"');
-    for (const unsigned char *at = (const unsigned char *)text; *at; ++at) {
-        if (*at == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f)
-            printf("\\u%04x", *++at);
-        else if (*at < 0x20 || *at == 0x7f)
-            printf("\\u%04x", *at);
+    for (const char *end = text + strlen(text); text < end;) {
+        uint32_t code = 0;
+        const size_t length = utf8_decode(text, (size_t)(end - text), &code);
+        if (length && (code == '"' || code == '\\'))
+            printf("\\%c", *text);
+        else if (length && ((code >= ' ' && code <= '~') || code > 0xffff))
+            printf("%.*s", (int)length, text);
         else
-            printf(*at == '"' || *at == '\\' ? "\\%c" : "%c", *at);
+            printf("\\u%04" PRIx32, length ? code : 0xfffd);
+        text += length ? length : 1;
     }
     putchar('"');
 }

@@ -15,7 +15,7 @@ LIKE_PRINTF void print_line(const char *format, ...);
 LIKE_PRINTF void warn(const char *format, ...);
 LIKE_PRINTF exit_status fail(const char *format, ...);
 
-/* With its quotes. The text must be UTF-8. */
+/* With its quotes. */
 void print_json_text(const char *text);
 
 typedef struct short_text {

@@ -1,5 +1,7 @@
 #include "apply.h"
 
+#include <float.h>
+
 static ls_position placed(const ls_scene *scene, ls_position position)
 {
     return ls_fixed_vec3_add(scene->origin, position);
@@ -24,7 +26,8 @@ ls_result scene_create_joint(const ls_scene *scene, ls_world *world, const ls_sc
 {
     ls_joint_def def = joint->def;
     const ls_position anchor = placed(scene, joint->anchor);
-    /* A missing body is left for ls_joint_create to report, as these two leave no message. */
+    /* These two calls leave no message, so if they fail, ls_joint_create must refuse and say why. */
+    def.anchor_a = def.anchor_b = (ls_vec3){FLT_MAX, FLT_MAX, FLT_MAX};
     (void)ls_body_local_point(world, def.body_a, anchor, &def.anchor_a);
     (void)ls_body_local_point(world, def.body_b, anchor, &def.anchor_b);
     return ls_joint_create(world, &def, NULL);

@@ -1,4 +1,5 @@
 #include "json.h"
+#include "utf8.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -68,22 +69,27 @@ static void fail_at_offset(scene_draft *draft, const char *path, const char *tex
     draft_fail(draft, LS_ERROR_INVALID, "%s: line %lu, column %lu: %s", path, line, column, problem);
 }
 
-/* cJSON would end a string at a zero character and drop the rest. Returns `size` if there is none. */
-static size_t find_zero_character(const char *text, size_t size)
+/* cJSON lets any bytes through, and would end a string at a zero character and drop the rest. */
+static bool is_plain_text(scene_draft *draft, const char *path, const char *text, size_t size)
 {
-    static const char escape[] = "\\u0000";
-    for (size_t i = 0; i < size; i += text[i] == '\\' ? 2 : 1)
-        if (!text[i] || (size - i >= strlen(escape) && memcmp(text + i, escape, strlen(escape)) == 0)) return i;
-    return size;
+    static const char zero[] = "\\u0000";
+    bool escaped = false;
+    for (size_t at = 0, length = 0; at < size; at += length) {
+        uint32_t code = 0;
+        length = utf8_decode(text + at, size - at, &code);
+        if (!length || !code)
+            fail_at_offset(draft, path, text, at, "not UTF-8 text; save the scene as UTF-8");
+        else if (code == '\\' && !escaped && size - at >= strlen(zero) && memcmp(text + at, zero, strlen(zero)) == 0)
+            fail_at_offset(draft, path, text, at, "a zero character, which no name can hold");
+        if (draft_failed(draft)) return false;
+        escaped = code == '\\' && !escaped;
+    }
+    return true;
 }
 
 cJSON *json_parse(scene_draft *draft, const char *path, const char *text, size_t size)
 {
-    const size_t zero = find_zero_character(text, size);
-    if (zero < size) {
-        fail_at_offset(draft, path, text, zero, "a zero character; a scene file is JSON text, saved as UTF-8");
-        return NULL;
-    }
+    if (!is_plain_text(draft, path, text, size)) return NULL;
     const char *end = text;
     cJSON *value = cJSON_ParseWithLengthOpts(text, size, &end, false);
     size_t offset = (size_t)(end - text);
