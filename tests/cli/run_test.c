@@ -78,9 +78,12 @@ END_TEST
 
 START_TEST(a_new_recording_replaces_the_old_through_a_link_too)
 {
-    expect_ok("echo old > real.lsr && ln -s real.lsr link.lsr && lockstep run s.json -o link.lsr");
+    expect_ok(
+        "echo old > real.lsr && chmod 600 real.lsr && ln -s real.lsr link.lsr && lockstep run s.json -o link.lsr");
     expect_ok("test -L link.lsr && lockstep verify --strict real.lsr > /dev/null && ls");
     ck_assert_str_eq(shell_output, "link.lsr\nreal.lsr\ns.json\n");
+    expect_ok("ls -l real.lsr");
+    EXPECT_TEXT(shell_output, "-rw-------");
 }
 END_TEST
 

@@ -2,6 +2,7 @@
 #include "print.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,7 +47,13 @@ exit_status output_file_begin(output_file *file, const char *path)
 {
     *file = (output_file){0};
     struct stat there;
-    if (stat(path, &there) != 0 || !S_ISREG(there.st_mode) || move_aside(file, path)) return STATUS_OK;
+    if (stat(path, &there) != 0 || !S_ISREG(there.st_mode)) return STATUS_OK;
+    if (move_aside(file, path)) {
+        /* The new file is no less private than the old. If this fails, so will opening it, with a message. */
+        const int created = open(file->path, O_WRONLY | O_CREAT, there.st_mode & 0777);
+        if (created >= 0) close(created);
+        return STATUS_OK;
+    }
     const exit_status status = fail("%s: cannot replace it: %s", path, strerror(errno));
     forget(file);
     return status;
