@@ -24,13 +24,13 @@ static ls_result prepare(ls_asset_shelf *shelf, ls_error *error)
 
 static ls_result load(ls_asset_shelf *shelf, uint32_t number, ls_error *error)
 {
-    const ls_asset_entry *entry = &shelf->replay->index.assets.items[number];
+    const ls_indexed_asset *entry = &shelf->replay->index.assets.items[number];
     ls_input_seek(&shelf->input, entry->place);
     ls_record record;
     LS_TRY(ls_input_next(&shelf->input, &shelf->replay->header, &record, error));
     ls_reader reader = ls_reader_of(record.payload.bytes, record.payload.size);
     ls_read_asset_name(&reader);
-    if (record.kind != LS_RECORD_ASSET || reader.failed)
+    if (record.kind != LS_KIND_ASSET || reader.failed)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "an asset is not where the index says");
     ls_asset *asset = NULL;
     LS_TRY(ls_asset_load(reader.at, reader.left, &shelf->replay->allocator, &asset, error));

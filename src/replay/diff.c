@@ -233,8 +233,8 @@ static ls_result compare(comparison *c, ls_error *error)
 ls_result ls_replay_diff(ls_replay *a, ls_replay *b, const ls_player_def *def, ls_difference *difference,
                          ls_error *error)
 {
-    if (!a || !b || !difference || !difference->size)
-        return LS_FAIL(error, LS_ERROR_INVALID, "a replay is NULL, or the difference has no size");
+    if (!a || !b) return LS_FAIL(error, LS_ERROR_INVALID, "a replay is NULL");
+    LS_TRY(ls_report_check_size(difference, error));
     LS_TRY(ls_replay_check_whole(a, error));
     LS_TRY(ls_replay_check_whole(b, error));
     comparison c = {.replays = {a, b}, .def = def};

@@ -16,15 +16,15 @@ static ls_result put(ls_encoder *encoder, uint32_t kind, ls_error *error)
 {
     ls_output *output = &encoder->output;
     if (encoder->payload.failed) return LS_OUT_OF_MEMORY(error);
-    ls_record record = {.kind = kind < LS_RECORD_COMMAND ? kind : LS_RECORD_COMMAND,
+    ls_record record = {.kind = kind < LS_KIND_COMMAND ? kind : LS_KIND_COMMAND,
                         .payload = ls_span_of(&encoder->payload),
-                        .starts_frame = kind == LS_RECORD_KEYFRAME || kind == LS_RECORD_ASSET};
+                        .starts_frame = kind == LS_KIND_KEYFRAME || kind == LS_KIND_ASSET};
     if (record.starts_frame) LS_TRY(ls_output_end_frame(output, error));
     record.place = output->end;
 
     const uint32_t start = output->records.bytes.count;
     ls_write_varint(&output->records, kind);
-    if (kind >= LS_RECORD_HEADER && kind < LS_RECORD_COMMAND) ls_write_varint(&output->records, record.payload.size);
+    if (kind >= LS_KIND_HEADER && kind < LS_KIND_COMMAND) ls_write_varint(&output->records, record.payload.size);
     ls_write_bytes(&output->records, record.payload.bytes, record.payload.size);
     if (output->records.failed) return LS_OUT_OF_MEMORY(error);
     record.encoded_size = output->records.bytes.count - start;
@@ -32,7 +32,7 @@ static ls_result put(ls_encoder *encoder, uint32_t kind, ls_error *error)
     ls_writer_empty(&encoder->payload);
 
     /* A hash waits for the next step's flush, which makes one write a step. */
-    const bool urgent = kind == LS_RECORD_STEP || kind == LS_RECORD_FAILED || kind == LS_RECORD_KEYFRAME;
+    const bool urgent = kind == LS_KIND_STEP || kind == LS_KIND_FAILED || kind == LS_KIND_KEYFRAME;
     return urgent || output->records.bytes.count >= FLUSH_TARGET ? ls_output_flush(output, error) : LS_OK;
 }
 
@@ -51,7 +51,7 @@ ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, l
     }
     LS_TRY(ls_output_start(&encoder->output, allocator, error));
     ls_header_write(&encoder->payload, &def);
-    return put(encoder, LS_RECORD_HEADER, error);
+    return put(encoder, LS_KIND_HEADER, error);
 }
 
 void ls_encoder_free(ls_encoder *encoder)
@@ -75,7 +75,7 @@ static ls_result put_asset(ls_encoder *encoder, const ls_asset *asset, ls_error 
     ls_write_uint(&encoder->payload, name.low, 8);
     ls_write_uint(&encoder->payload, name.high, 8);
     ls_write_bytes(&encoder->payload, bytes, size);
-    return put(encoder, LS_RECORD_ASSET, error);
+    return put(encoder, LS_KIND_ASSET, error);
 }
 
 static ls_result keep_traced(ls_encoder *encoder, ls_span state, ls_writer *kept, ls_error *error)
@@ -84,14 +84,14 @@ static ls_result keep_traced(ls_encoder *encoder, ls_span state, ls_writer *kept
     return kept->failed ? LS_OUT_OF_MEMORY(error) : LS_OK;
 }
 
-static ls_result put_keyframe(ls_encoder *encoder, const ls_event *event, ls_error *error)
+static ls_result put_keyframe(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
     if (encoder->traces) LS_TRY(keep_traced(encoder, event->bytes, &encoder->traced, error));
     memset(encoder->last_commands.bytes.items, 0, encoder->last_commands.bytes.count);
     const uint32_t reason = encoder->index.segments.count ? event->detail : LS_KEYFRAME_OPENING;
     ls_write_keyframe_head(&encoder->payload, (ls_keyframe_head){reason, event->state, event->hash});
     ls_columns_pack(event->bytes, &encoder->payload);
-    return put(encoder, LS_RECORD_KEYFRAME, error);
+    return put(encoder, LS_KIND_KEYFRAME, error);
 }
 
 static ls_result put_trace(ls_encoder *encoder, ls_span state, ls_error *error)
@@ -99,41 +99,39 @@ static ls_result put_trace(ls_encoder *encoder, ls_span state, ls_error *error)
     LS_TRY(keep_traced(encoder, state, &encoder->now_traced, error));
     ls_trace_make(ls_span_of(&encoder->traced), ls_span_of(&encoder->now_traced), &encoder->payload);
     ls_writer_swap(&encoder->traced, &encoder->now_traced);
-    return put(encoder, LS_RECORD_TRACE, error);
+    return put(encoder, LS_KIND_TRACE, error);
 }
 
 /* A command, an input or a mark. */
-static ls_result put_item(ls_encoder *encoder, const ls_event *event, ls_error *error)
+static ls_result put_item(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
     encoder->step_bytes += event->bytes.size + LS_ITEM_OVERHEAD;
     if (encoder->step_bytes > LS_MAX_STEP_BYTES)
         return LS_FAIL(error, LS_ERROR_LIMIT, "one step's commands, inputs and marks are past the limit of %d bytes",
                        LS_MAX_STEP_BYTES);
-    if (event->kind == LS_RECORD_COMMAND) {
+    if (event->kind == LS_KIND_COMMAND) {
         unsigned char *last = encoder->last_commands.bytes.items + (size_t)event->detail * LS_MAX_RECORD_SIZE;
         const uint32_t phase = encoder->index.within_step ? LS_PHASE_WITHIN_STEP : LS_PHASE_BEFORE_STEP;
         ls_command_pack(&encoder->payload, event->bytes.bytes, last, (uint32_t)event->bytes.size);
-        return put(encoder, LS_RECORD_COMMAND + 2 * event->detail + phase, error);
+        return put(encoder, LS_KIND_COMMAND + 2 * event->detail + phase, error);
     }
-    if (event->kind == LS_RECORD_INPUT) ls_write_varint(&encoder->payload, event->detail);
+    if (event->kind == LS_KIND_INPUT) ls_write_varint(&encoder->payload, event->detail);
     ls_write_bytes(&encoder->payload, event->bytes.bytes, event->bytes.size);
     return put(encoder, event->kind, error);
 }
 
-ls_result ls_encoder_add(ls_encoder *encoder, const ls_event *event, ls_error *error)
+ls_result ls_encoder_add(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
     switch (event->kind) {
-    case LS_RECORD_STEP: return put(encoder, LS_RECORD_STEP, error);
-    case LS_RECORD_ASSET: return put_asset(encoder, event->asset, error);
-    case LS_RECORD_TRACE: return put_trace(encoder, event->bytes, error);
-    case LS_RECORD_KEYFRAME: encoder->step_bytes = 0; return put_keyframe(encoder, event, error);
-    case LS_RECORD_HASH:
+    case LS_KIND_STEP: return put(encoder, LS_KIND_STEP, error);
+    case LS_KIND_ASSET: return put_asset(encoder, event->asset, error);
+    case LS_KIND_TRACE: return put_trace(encoder, event->bytes, error);
+    case LS_KIND_KEYFRAME: encoder->step_bytes = 0; return put_keyframe(encoder, event, error);
+    case LS_KIND_HASH:
         encoder->step_bytes = 0;
         ls_write_uint(&encoder->payload, event->hash, 8);
-        return put(encoder, LS_RECORD_HASH, error);
-    case LS_RECORD_FAILED:
-        ls_write_uint(&encoder->payload, event->detail, 4);
-        return put(encoder, LS_RECORD_FAILED, error);
+        return put(encoder, LS_KIND_HASH, error);
+    case LS_KIND_FAILED: ls_write_uint(&encoder->payload, event->detail, 4); return put(encoder, LS_KIND_FAILED, error);
     default: return put_item(encoder, event, error);
     }
 }
@@ -145,7 +143,7 @@ ls_result ls_encoder_finish(ls_encoder *encoder, ls_error *error)
     const ls_place place = output->end;
     ls_index_write(&encoder->index, &encoder->payload);
     if (encoder->payload.failed) return LS_OUT_OF_MEMORY(error);
-    ls_write_varint(&output->records, LS_RECORD_INDEX);
+    ls_write_varint(&output->records, LS_KIND_INDEX);
     ls_write_span(&output->records, encoder->payload.bytes.items, encoder->payload.bytes.count);
     return ls_output_finish(output, place, error);
 }

@@ -4,14 +4,14 @@
 #include "replay/output.h"
 #include "replay/records.h"
 
-typedef struct ls_event {
+typedef struct ls_recorder_event {
     uint32_t kind;   /* of record */
     uint32_t detail; /* a command's type, an input's channel, a keyframe's reason or a failed step's result */
     uint64_t state;  /* the first state that it has had a part in: a keyframe's own, or else its step's number plus 1 */
     uint64_t hash;   /* of the world at that moment, where it was taken */
     ls_asset *asset;
     ls_span bytes; /* a little-endian command, an input, a mark, or the portable snapshot for a keyframe or a trace */
-} ls_event;
+} ls_recorder_event;
 
 typedef struct ls_encoder {
     ls_output output;
@@ -29,5 +29,5 @@ ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, l
 void ls_encoder_free(ls_encoder *encoder);
 
 /* The bytes gather in output.compressed. After an error the encoder can only be freed. */
-ls_result ls_encoder_add(ls_encoder *encoder, const ls_event *event, ls_error *error);
+ls_result ls_encoder_add(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error);
 ls_result ls_encoder_finish(ls_encoder *encoder, ls_error *error);

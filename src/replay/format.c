@@ -112,19 +112,3 @@ ls_span ls_read_packed_command(ls_reader *reader, uint32_t size)
     ls_read_bytes(reader, changed);
     return (ls_span){mask, mask_size(size) + changed};
 }
-
-bool ls_sized_read(void *ours, uint32_t our_size, const void *theirs)
-{
-    uint32_t their_size;
-    memcpy(&their_size, theirs, sizeof their_size);
-    if (their_size < sizeof their_size || their_size > our_size) return false;
-    memcpy(ours, theirs, their_size);
-    return true;
-}
-
-void ls_sized_write(void *theirs, uint32_t their_size, const void *ours, uint32_t our_size)
-{
-    if (their_size < sizeof their_size) return;
-    memcpy(theirs, ours, their_size < our_size ? their_size : our_size);
-    memcpy(theirs, &their_size, sizeof their_size);
-}

@@ -30,18 +30,18 @@ enum {
 };
 
 enum {
-    LS_RECORD_STEP = 0,
-    LS_RECORD_HASH = 1,
-    LS_RECORD_HEADER = 2,
-    LS_RECORD_KEYFRAME = 3,
-    LS_RECORD_ASSET = 4,
-    LS_RECORD_INPUT = 5,
-    LS_RECORD_MARK = 6,
-    LS_RECORD_FAILED = 7,
-    LS_RECORD_TRACE = 8,
-    LS_RECORD_INDEX = 9,
-    LS_RECORD_FIRST_OPTIONAL = 16, /* unknown kinds below this are refused, and those from it are skipped */
-    LS_RECORD_COMMAND = 32         /* plus twice the command's type, plus its phase */
+    LS_KIND_STEP = 0,
+    LS_KIND_HASH = 1,
+    LS_KIND_HEADER = 2,
+    LS_KIND_KEYFRAME = 3,
+    LS_KIND_ASSET = 4,
+    LS_KIND_INPUT = 5,
+    LS_KIND_MARK = 6,
+    LS_KIND_FAILED = 7,
+    LS_KIND_TRACE = 8,
+    LS_KIND_INDEX = 9,
+    LS_KIND_FIRST_OPTIONAL = 16, /* unknown kinds below this are refused, and those from it are skipped */
+    LS_KIND_COMMAND = 32         /* plus twice the command's type, plus its phase */
 };
 
 enum { LS_PHASE_BEFORE_STEP = 0, LS_PHASE_WITHIN_STEP = 1 };
@@ -78,7 +78,7 @@ typedef struct ls_place {
 } ls_place;
 
 typedef struct ls_record {
-    uint32_t kind;        /* LS_RECORD_COMMAND for every command */
+    uint32_t kind;        /* LS_KIND_COMMAND for every command */
     uint32_t type, phase; /* of a command */
     ls_span payload;
     size_t encoded_size;
@@ -109,8 +109,3 @@ uint32_t ls_flush_check(ls_span payload, uint64_t stream_offset);
 void ls_command_pack(ls_writer *writer, const unsigned char *command, unsigned char *last, uint32_t size);
 void ls_command_unpack(ls_span packed, unsigned char *last, uint32_t size);
 ls_span ls_read_packed_command(ls_reader *reader, uint32_t size);
-
-/* Copies a caller's struct, which starts with its size, over this release's; false if it has fields unknown here. */
-bool ls_sized_read(void *ours, uint32_t our_size, const void *theirs);
-/* Writes as much of this release's struct as the caller's has room for, and sets its size. */
-void ls_sized_write(void *theirs, uint32_t their_size, const void *ours, uint32_t our_size);

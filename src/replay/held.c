@@ -15,8 +15,17 @@ void ls_held_free(ls_held *held)
     ls_writer_free(&held->bytes);
 }
 
-bool ls_held_push(ls_held *held, const ls_event *event, uint64_t stamp)
+/* The event after which there are `count` held ones, if any. */
+static const ls_held_event *last_of(const ls_held *held, uint32_t count)
 {
+    if (count) return &held->events.items[count - 1];
+    return held->has_base ? &held->base : NULL;
+}
+
+bool ls_held_push(ls_held *held, const ls_recorder_event *event, uint64_t stamp)
+{
+    const ls_held_event *last = last_of(held, held->events.count);
+    if (event->kind == LS_KIND_STAMP && last && last->stamp == stamp) return true;
     ls_held_event copy = {*event, stamp, held->bytes.bytes.count};
     copy.event.bytes.bytes = NULL;
     ls_write_bytes(&held->bytes, event->bytes.bytes, event->bytes.size);
@@ -25,24 +34,24 @@ bool ls_held_push(ls_held *held, const ls_event *event, uint64_t stamp)
     return true;
 }
 
-ls_event ls_held_get(const ls_held *held, uint32_t index)
+ls_recorder_event ls_held_get(const ls_held *held, uint32_t index)
 {
-    ls_event event = held->events.items[index].event;
+    ls_recorder_event event = held->events.items[index].event;
     event.bytes.bytes = held->bytes.bytes.items + held->events.items[index].offset;
     return event;
 }
 
-static bool gives_state(const ls_event *event)
+static bool gives_state(const ls_recorder_event *event)
 {
-    return event->kind == LS_RECORD_HASH || event->kind == LS_RECORD_KEYFRAME;
+    return event->kind == LS_KIND_HASH || event->kind == LS_KIND_KEYFRAME;
 }
 
 uint32_t ls_held_count_up_to(const ls_held *held, uint64_t state)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < held->events.count && held->events.items[i].event.state <= state; ++i) {
-        const ls_event *event = &held->events.items[i].event;
-        if (gives_state(event) || event->kind == LS_RECORD_FAILED) count = i + 1;
+        const ls_recorder_event *event = &held->events.items[i].event;
+        if (gives_state(event) || event->kind == LS_KIND_FAILED) count = i + 1;
     }
     return count;
 }
@@ -62,20 +71,13 @@ void ls_held_drop_first(ls_held *held, uint32_t count)
     memmove(held->bytes.bytes.items, held->bytes.bytes.items + dropped, held->bytes.bytes.count);
 }
 
-/* The event after which there are `count` held ones, if any. */
-static const ls_held_event *last_of(const ls_held *held, uint32_t count)
-{
-    if (count) return &held->events.items[count - 1];
-    return held->has_base ? &held->base : NULL;
-}
-
 static bool find_stamp(const ls_held *held, uint64_t stamp, uint32_t *kept)
 {
     for (*kept = held->events.count + 1; (*kept)-- > 0;) {
         const ls_held_event *last = last_of(held, *kept);
         if (!last || last->stamp != stamp) continue;
         const uint32_t kind = last->event.kind;
-        if (gives_state(&last->event) || kind == LS_RECORD_COMMAND || kind == LS_EVENT_STAMP) return true;
+        if (gives_state(&last->event) || kind == LS_KIND_COMMAND || kind == LS_KIND_STAMP) return true;
     }
     return false;
 }
@@ -88,8 +90,8 @@ static bool find_hash(const ls_held *held, uint64_t state, uint64_t hash, uint32
         if (last && gives_state(&last->event) && last->event.state == state && last->event.hash == hash) return true;
     }
     for (*kept = 0; *kept < held->events.count; ++*kept) {
-        const ls_event *next = &held->events.items[*kept].event;
-        if (next->kind == LS_RECORD_STEP && next->state == state + 1 && next->hash == hash) return true;
+        const ls_recorder_event *next = &held->events.items[*kept].event;
+        if (next->kind == LS_KIND_STEP && next->state == state + 1 && next->hash == hash) return true;
     }
     return false;
 }
@@ -101,10 +103,10 @@ bool ls_held_rewind(ls_held *held, uint64_t stamp, uint64_t state, uint64_t hash
     if (!found) {
         kept = ls_held_count_up_to(held, state);
         /* A jump to this same step has had no effect that remains. */
-        const ls_event *last = kept ? &held->events.items[kept - 1].event : NULL;
-        if (last && last->kind == LS_RECORD_KEYFRAME && last->detail != LS_KEYFRAME_PERIODIC && last->state == state) do
+        const ls_recorder_event *last = kept ? &held->events.items[kept - 1].event : NULL;
+        if (last && last->kind == LS_KIND_KEYFRAME && last->detail != LS_KEYFRAME_PERIODIC && last->state == state) do
                 --kept;
-            while (kept && held->events.items[kept - 1].event.kind == LS_RECORD_ASSET);
+            while (kept && held->events.items[kept - 1].event.kind == LS_KIND_ASSET);
     }
     keep_first(held, kept);
     return found;

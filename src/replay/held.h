@@ -3,12 +3,12 @@
 #include "replay/encoder.h"
 
 /* The kind of an event that writes nothing, and only gives a restore a stamp to find. */
-enum { LS_EVENT_STAMP = LS_RECORD_COMMAND + 1 };
+enum { LS_KIND_STAMP = LS_KIND_COMMAND + 1 };
 
 typedef struct ls_held_event {
-    ls_event event;  /* without its bytes' address */
-    uint64_t stamp;  /* the world's, once it had happened */
-    uint32_t offset; /* of its bytes */
+    ls_recorder_event event; /* without its bytes' address */
+    uint64_t stamp;          /* the world's, once it had happened */
+    uint32_t offset;         /* of its bytes */
 } ls_held_event;
 
 /* Start with all zero but the allocator of `bytes`. */
@@ -21,8 +21,8 @@ typedef struct ls_held {
 
 void ls_held_free(ls_held *held);
 /* Copies the event's bytes and retains its asset. False if out of memory. */
-bool ls_held_push(ls_held *held, const ls_event *event, uint64_t stamp);
-ls_event ls_held_get(const ls_held *held, uint32_t index);
+bool ls_held_push(ls_held *held, const ls_recorder_event *event, uint64_t stamp);
+ls_recorder_event ls_held_get(const ls_held *held, uint32_t index);
 
 /* How many events it takes to reach the last whole state that is not after `state`. */
 uint32_t ls_held_count_up_to(const ls_held *held, uint64_t state);

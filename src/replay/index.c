@@ -43,7 +43,7 @@ bool ls_index_find_state(const ls_index *index, uint64_t state, uint32_t *segmen
     return false;
 }
 
-static ls_result add_asset(ls_index *index, ls_asset_entry entry, ls_error *error)
+static ls_result add_asset(ls_index *index, ls_indexed_asset entry, ls_error *error)
 {
     const uint32_t count = index->assets.count, rank = asset_rank(index, entry.name);
     if (count == LS_MAX_ASSETS) return LS_FAIL(error, LS_ERROR_LIMIT, "more than %d assets", LS_MAX_ASSETS);
@@ -73,8 +73,8 @@ static ls_result add_segment(ls_index *index, ls_segment segment, ls_error *erro
 static ls_result add_placed(ls_index *index, const ls_record *record, ls_error *error)
 {
     ls_reader reader = ls_reader_of(record->payload.bytes, record->payload.size);
-    if (record->starts_frame && record->kind == LS_RECORD_ASSET) {
-        const ls_asset_entry entry = {ls_read_asset_name(&reader), record->place};
+    if (record->starts_frame && record->kind == LS_KIND_ASSET) {
+        const ls_indexed_asset entry = {ls_read_asset_name(&reader), record->place};
         if (!reader.failed) return add_asset(index, entry, error);
     } else if (record->starts_frame && !index->within_step) {
         const ls_keyframe_head head = ls_read_keyframe_head(&reader);
@@ -86,12 +86,12 @@ static ls_result add_placed(ls_index *index, const ls_record *record, ls_error *
 
 static ls_result add_step_part(ls_index *index, uint32_t kind, ls_error *error)
 {
-    const bool begins = kind == LS_RECORD_STEP;
+    const bool begins = kind == LS_KIND_STEP;
     if (!index->segments.count || begins == index->within_step)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "a step's records are out of order");
     ls_segment *segment = &index->segments.items[index->segments.count - 1];
     if (begins) ++segment->last_state;
-    if (kind == LS_RECORD_FAILED) --segment->last_state;
+    if (kind == LS_KIND_FAILED) --segment->last_state;
     index->within_step = begins;
     return LS_OK;
 }
@@ -101,11 +101,11 @@ ls_result ls_index_add(ls_index *index, const ls_record *record, ls_error *error
     ++index->tallies[record->kind].count;
     index->tallies[record->kind].bytes += record->encoded_size;
     switch (record->kind) {
-    case LS_RECORD_KEYFRAME:
-    case LS_RECORD_ASSET: return add_placed(index, record, error);
-    case LS_RECORD_STEP:
-    case LS_RECORD_HASH:
-    case LS_RECORD_FAILED: return add_step_part(index, record->kind, error);
+    case LS_KIND_KEYFRAME:
+    case LS_KIND_ASSET: return add_placed(index, record, error);
+    case LS_KIND_STEP:
+    case LS_KIND_HASH:
+    case LS_KIND_FAILED: return add_step_part(index, record->kind, error);
     default: return LS_OK;
     }
 }
@@ -151,15 +151,15 @@ ls_result ls_index_read(ls_index *index, ls_span payload, ls_error *error)
         index->tallies[kind].count = ls_read_varint(&reader);
         index->tallies[kind].bytes = ls_read_varint(&reader);
     }
-    for (uint64_t i = 0; i < index->tallies[LS_RECORD_KEYFRAME].count && !reader.failed; ++i) {
+    for (uint64_t i = 0; i < index->tallies[LS_KIND_KEYFRAME].count && !reader.failed; ++i) {
         ls_segment segment = {.place = read_place(&reader)};
         segment.reason = (uint32_t)ls_read_uint(&reader, 1);
         segment.first_state = ls_read_varint(&reader);
         segment.last_state = ls_read_varint(&reader);
         if (!reader.failed) LS_TRY(add_segment(index, segment, error));
     }
-    for (uint64_t i = 0; i < index->tallies[LS_RECORD_ASSET].count && !reader.failed; ++i) {
-        ls_asset_entry entry = {.place = read_place(&reader)};
+    for (uint64_t i = 0; i < index->tallies[LS_KIND_ASSET].count && !reader.failed; ++i) {
+        ls_indexed_asset entry = {.place = read_place(&reader)};
         entry.name = ls_read_asset_name(&reader);
         if (!reader.failed) LS_TRY(add_asset(index, entry, error));
     }

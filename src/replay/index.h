@@ -9,10 +9,10 @@ typedef struct ls_segment {
     uint32_t reason;
 } ls_segment;
 
-typedef struct ls_asset_entry {
+typedef struct ls_indexed_asset {
     ls_asset_name name;
     ls_place place;
-} ls_asset_entry;
+} ls_indexed_asset;
 
 typedef struct ls_tally {
     uint64_t count, bytes;
@@ -21,9 +21,9 @@ typedef struct ls_tally {
 /* Start with all zero but the allocator. */
 typedef struct ls_index {
     const ls_allocator *allocator;
-    ls_tally tallies[LS_RECORD_COMMAND + 1];
+    ls_tally tallies[LS_KIND_COMMAND + 1];
     LS_ARRAY(ls_segment) segments;
-    LS_ARRAY(ls_asset_entry) assets;
+    LS_ARRAY(ls_indexed_asset) assets;
     ls_u32_array assets_by_name;
     bool within_step;
 } ls_index;

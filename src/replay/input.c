@@ -136,16 +136,16 @@ ls_result ls_input_refill(ls_input *input, ls_error *error)
 
 static void read_payload(ls_reader *reader, uint64_t kind, const ls_header *header, ls_record *record)
 {
-    if (kind == LS_RECORD_HASH) {
+    if (kind == LS_KIND_HASH) {
         record->payload = (ls_span){ls_read_bytes(reader, 8), 8};
-    } else if (kind >= LS_RECORD_COMMAND) {
-        const uint64_t type = (kind - LS_RECORD_COMMAND) / 2;
+    } else if (kind >= LS_KIND_COMMAND) {
+        const uint64_t type = (kind - LS_KIND_COMMAND) / 2;
         if (type >= header->commands.count) reader->failed = true;
         if (reader->failed) return;
         record->type = (uint32_t)type;
         record->phase = (uint32_t)(kind % 2);
         record->payload = ls_read_packed_command(reader, header->commands.items[type].layout.size);
-    } else if (kind != LS_RECORD_STEP) {
+    } else if (kind != LS_KIND_STEP) {
         record->payload = ls_read_span(reader);
     }
 }
@@ -157,14 +157,14 @@ ls_result ls_input_next(ls_input *input, const ls_header *header, ls_record *rec
     const size_t left = reader->left;
     const bool is_first = reader->at == input->flush.bytes.items;
     const uint64_t kind = ls_read_varint(reader);
-    *record = (ls_record){.kind = kind < LS_RECORD_COMMAND ? (uint32_t)kind : LS_RECORD_COMMAND,
+    *record = (ls_record){.kind = kind < LS_KIND_COMMAND ? (uint32_t)kind : LS_KIND_COMMAND,
                           .starts_frame = is_first && input->starts_frame,
                           .place = input->flush_place};
     read_payload(reader, kind, header, record);
     record->encoded_size = left - reader->left;
     if (reader->failed)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "a record before byte %" PRIu64 " is malformed", input->at.file);
-    if (kind > LS_RECORD_INDEX && kind < LS_RECORD_FIRST_OPTIONAL)
+    if (kind > LS_KIND_INDEX && kind < LS_KIND_FIRST_OPTIONAL)
         return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "this release does not know records of kind %u; a later one may",
                        record->kind);
     return LS_OK;

@@ -1,6 +1,7 @@
 #include "replay/player.h"
 
 #include "core/base/hash.h"
+#include "core/world/definitions.h"
 #include "core/world/observer.h"
 
 #include <lockstep/snapshot.h>
@@ -109,7 +110,7 @@ ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error)
 void ls_player_def_init(ls_player_def *def, uint32_t size)
 {
     const ls_player_def defaults = {.backend = LS_BACKEND_BEST, .thread_count = 1};
-    ls_sized_write(def, size, &defaults, sizeof defaults);
+    ls_start_definition(def, size, &defaults, sizeof defaults);
 }
 
 static ls_result start(ls_player *player, ls_error *error)
@@ -133,8 +134,7 @@ ls_result ls_player_create(ls_replay *replay, const ls_player_def *def, ls_playe
     if (created) *created = NULL;
     if (!replay || !created) return LS_FAIL(error, LS_ERROR_INVALID, "the replay or the place for the player is NULL");
     ls_player_def whole = ls_player_default();
-    if (def && !ls_sized_read(&whole, sizeof whole, def))
-        return LS_FAIL(error, LS_ERROR_INVALID, "the definition's size is wrong: start from ls_player_default()");
+    if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_player_def", error));
     ls_player *player = ls_allocate_zeroed(&replay->allocator, 1, sizeof *player);
     if (!player) return ls_replay_named(replay, LS_OUT_OF_MEMORY(error), error);
     player->replay = replay;

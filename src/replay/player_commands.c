@@ -1,5 +1,6 @@
 /* A recorded step's contents: executed on the world, or shown to the caller. */
 #include "core/world/command.h"
+#include "core/world/definitions.h"
 #include "replay/player.h"
 #include "replay/text.h"
 
@@ -49,7 +50,7 @@ ls_result ls_player_execute(ls_player *player, ls_error *error)
 
 ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
 {
-    if (!player || player->lost || !step || !step->size) return LS_ERROR_INVALID;
+    if (!player || player->lost) return LS_ERROR_INVALID;
     const ls_recorded_step *recorded = &player->timeline.step;
     const ls_step_info whole = {.kind = recorded->kind,
                                 .number = player->timeline.now.state,
@@ -57,8 +58,7 @@ ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
                                 .command_count = recorded->commands.count,
                                 .input_count = recorded->inputs.count,
                                 .mark_count = recorded->marks.count};
-    ls_sized_write(step, step->size, &whole, sizeof whole);
-    return LS_OK;
+    return ls_write_definition(step, &whole, sizeof whole);
 }
 
 const char *ls_player_command(ls_player *player, uint32_t index)

@@ -1,5 +1,6 @@
 #include "replay/recorder.h"
 
+#include "core/world/definitions.h"
 #include "replay/text.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@ enum { SECONDS_IN_A_MINUTE = 60 };
 void ls_recorder_def_init(ls_recorder_def *def, uint32_t size)
 {
     const ls_recorder_def defaults = {.mode = LS_RECORD_IMMEDIATE, .keyframe_interval = LS_KEYFRAME_EACH_MINUTE};
-    ls_sized_write(def, size, &defaults, sizeof defaults);
+    ls_start_definition(def, size, &defaults, sizeof defaults);
 }
 
 static ls_result check_def(const ls_recorder_def *def, ls_error *error)
@@ -33,8 +34,7 @@ static ls_result check_def(const ls_recorder_def *def, ls_error *error)
 static ls_result resolve_def(const ls_world *world, const ls_recorder_def *given, ls_recorder_def *def, ls_error *error)
 {
     *def = ls_recorder_default();
-    if (given && !ls_sized_read(def, sizeof *def, given))
-        return LS_FAIL(error, LS_ERROR_INVALID, "the definition's size is wrong: start from ls_recorder_default()");
+    if (given) LS_TRY(ls_read_definition(given, def, sizeof *def, "ls_recorder_def", error));
     ls_settings settings = ls_world_default().settings;
     ls_world_get_settings(world, &settings);
     if (def->keyframe_interval == LS_KEYFRAME_EACH_MINUTE) def->keyframe_interval = SECONDS_IN_A_MINUTE * settings.rate;
@@ -106,19 +106,20 @@ static ls_result add_note(ls_recorder *recorder, uint32_t kind, uint32_t channel
 {
     if (!recorder || !recorder->world || (bytes.size && !bytes.bytes)) return LS_ERROR_INVALID;
     if (bytes.size > LS_MAX_NOTE_BYTES) return LS_ERROR_LIMIT;
-    ls_recorder_add_to_step(recorder, (ls_event){.kind = kind, .detail = channel, .bytes = bytes});
+    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = kind, .detail = channel, .bytes = bytes});
+    if (recorder->holds) ls_recorders_restamp(recorder->world);
     return recorder->error.code;
 }
 
 ls_result ls_recorder_input(ls_recorder *recorder, uint32_t channel, const void *bytes, size_t size)
 {
-    return add_note(recorder, LS_RECORD_INPUT, channel, (ls_span){bytes, size});
+    return add_note(recorder, LS_KIND_INPUT, channel, (ls_span){bytes, size});
 }
 
 ls_result ls_recorder_mark(ls_recorder *recorder, const char *text)
 {
     if (!text) return LS_ERROR_INVALID;
-    return add_note(recorder, LS_RECORD_MARK, 0, (ls_span){(const unsigned char *)text, strlen(text)});
+    return add_note(recorder, LS_KIND_MARK, 0, (ls_span){(const unsigned char *)text, strlen(text)});
 }
 
 ls_result ls_recorder_confirm(ls_recorder *recorder, uint64_t state)

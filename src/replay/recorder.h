@@ -24,7 +24,10 @@ struct ls_recorder {
 /* Takes the opening keyframe, and starts to observe. */
 void ls_recorder_follow(ls_recorder *recorder, ls_world *world);
 /* Fills in the event's state as that after the step to come, and holds or encodes it. */
-void ls_recorder_add_to_step(ls_recorder *recorder, ls_event event);
+void ls_recorder_add_to_step(ls_recorder *recorder, ls_recorder_event event);
+/* Makes the present a new point in the world's history, for all its recorders, so that a snapshot saved from now on
+ * brings back the inputs and marks so far, and one saved before undoes them. */
+void ls_recorders_restamp(ls_world *world);
 /* Encodes the first `count` held events. */
 void ls_recorder_release(ls_recorder *recorder, uint32_t count);
 /* Gives the encoded bytes to the file or the sink. */

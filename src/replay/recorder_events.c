@@ -1,6 +1,6 @@
 #include "replay/recorder.h"
 
-#include <lockstep/snapshot.h>
+#include "core/world/world.h"
 
 static bool running(const ls_recorder *recorder)
 {
@@ -29,25 +29,25 @@ void ls_recorder_deliver(ls_recorder *recorder)
 void ls_recorder_release(ls_recorder *recorder, uint32_t count)
 {
     for (uint32_t i = 0; i < count && running(recorder); ++i) {
-        const ls_event event = ls_held_get(&recorder->held, i);
-        if (event.kind != LS_EVENT_STAMP) ls_encoder_add(&recorder->encoder, &event, &recorder->error);
+        const ls_recorder_event event = ls_held_get(&recorder->held, i);
+        if (event.kind != LS_KIND_STAMP) ls_encoder_add(&recorder->encoder, &event, &recorder->error);
     }
     ls_held_drop_first(&recorder->held, count);
     ls_recorder_deliver(recorder);
 }
 
-static void add(ls_recorder *recorder, ls_event event)
+static void add(ls_recorder *recorder, ls_recorder_event event)
 {
     if (!running(recorder)) return;
     if (recorder->holds) {
         if (!ls_held_push(&recorder->held, &event, ls_world_stamp(recorder->world))) run_out_of_memory(recorder);
-    } else if (event.kind != LS_EVENT_STAMP) {
+    } else if (event.kind != LS_KIND_STAMP) {
         ls_encoder_add(&recorder->encoder, &event, &recorder->error);
         ls_recorder_deliver(recorder);
     }
 }
 
-void ls_recorder_add_to_step(ls_recorder *recorder, ls_event event)
+void ls_recorder_add_to_step(ls_recorder *recorder, ls_recorder_event event)
 {
     event.state = ls_world_step_number(recorder->world) + 1;
     add(recorder, event);
@@ -70,10 +70,10 @@ static void add_keyframe(ls_recorder *recorder, uint32_t reason)
     else
         run_out_of_memory(recorder);
     for (uint32_t i = 0; i < assets.count; ++i)
-        add(recorder, (ls_event){.kind = LS_RECORD_ASSET, .state = state, .asset = assets.items[i]});
+        add(recorder, (ls_recorder_event){.kind = LS_KIND_ASSET, .state = state, .asset = assets.items[i]});
     LS_FREE(&recorder->allocator, assets);
     add(recorder,
-        (ls_event){LS_RECORD_KEYFRAME, reason, state, ls_world_hash(world), NULL, ls_span_of(&recorder->state)});
+        (ls_recorder_event){LS_KIND_KEYFRAME, reason, state, ls_world_hash(world), NULL, ls_span_of(&recorder->state)});
 }
 
 static ls_recorder *recorder_of(ls_observer *observer)
@@ -87,9 +87,23 @@ static void on_command(ls_observer *observer, const ls_command *command)
     const ls_layout *layout = ls_command_layout(command->type);
     uint64_t portable[LS_COUNT_OF(command->fields)];
     ls_record_swap(layout, command->fields, portable);
-    if (command->asset) ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_ASSET, .asset = command->asset});
+    if (command->asset)
+        ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_ASSET, .asset = command->asset});
     const ls_span bytes = {(const unsigned char *)portable, layout->size};
-    ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_COMMAND, .detail = command->type, .bytes = bytes});
+    ls_recorder_add_to_step(recorder,
+                            (ls_recorder_event){.kind = LS_KIND_COMMAND, .detail = command->type, .bytes = bytes});
+}
+
+static void add_stamp(ls_recorder *recorder)
+{
+    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_STAMP});
+}
+
+void ls_recorders_restamp(ls_world *world)
+{
+    world_new_stamp(world);
+    for (ls_observer *observer = world->observers; observer; observer = observer->next)
+        if (observer->command == on_command) add_stamp(recorder_of(observer));
 }
 
 static void before_step(ls_observer *observer)
@@ -97,7 +111,7 @@ static void before_step(ls_observer *observer)
     ls_recorder *recorder = recorder_of(observer);
     /* The hash lets a later load of this state be known for a rollback. */
     const uint64_t hash = recorder->holds && running(recorder) ? ls_world_hash(recorder->world) : 0;
-    ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_STEP, .hash = hash});
+    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_STEP, .hash = hash});
 }
 
 static void after_step(ls_observer *observer, ls_result result)
@@ -105,13 +119,14 @@ static void after_step(ls_observer *observer, ls_result result)
     ls_recorder *recorder = recorder_of(observer);
     if (!running(recorder)) return;
     if (result != LS_OK) {
-        ls_recorder_add_to_step(recorder, (ls_event){.kind = LS_RECORD_FAILED, .detail = (uint32_t)result});
+        ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_FAILED, .detail = (uint32_t)result});
         return;
     }
     const uint64_t state = ls_world_step_number(recorder->world);
     if (recorder->encoder.traces && serialize(recorder))
-        add(recorder, (ls_event){.kind = LS_RECORD_TRACE, .state = state, .bytes = ls_span_of(&recorder->state)});
-    add(recorder, (ls_event){.kind = LS_RECORD_HASH, .state = state, .hash = ls_world_hash(recorder->world)});
+        add(recorder,
+            (ls_recorder_event){.kind = LS_KIND_TRACE, .state = state, .bytes = ls_span_of(&recorder->state)});
+    add(recorder, (ls_recorder_event){.kind = LS_KIND_HASH, .state = state, .hash = ls_world_hash(recorder->world)});
     if (recorder->keyframe_interval && state % recorder->keyframe_interval == 0)
         add_keyframe(recorder, LS_KEYFRAME_PERIODIC);
 }
@@ -123,8 +138,9 @@ static void on_restored(ls_observer *observer)
     if (!running(recorder)) return;
     if (recorder->holds &&
         ls_held_rewind(&recorder->held, ls_world_stamp(world), ls_world_step_number(world), ls_world_hash(world)))
-        return;
-    add_keyframe(recorder, LS_KEYFRAME_RESTORE);
+        add_stamp(recorder); /* it is a new one if the state was known only by its hash */
+    else
+        add_keyframe(recorder, LS_KEYFRAME_RESTORE);
 }
 
 static void on_destroyed(ls_observer *observer)

@@ -1,5 +1,6 @@
 #include "replay/replay.h"
 
+#include "core/world/definitions.h"
 #include "replay/text.h"
 
 #include <inttypes.h>
@@ -65,7 +66,7 @@ void ls_replay_close(ls_replay *replay)
 
 ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
 {
-    if (!replay || !info || !info->size) return LS_ERROR_INVALID;
+    if (!replay) return LS_ERROR_INVALID;
     const ls_header *header = &replay->header;
     const ls_index *index = &replay->index;
     const ls_tally *tallies = index->tallies;
@@ -82,19 +83,19 @@ ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
         .metadata_count = header->metadata.count,
         .first_step = ls_replay_first_state(replay),
         .last_step = ls_replay_last_state(replay),
-        .steps = tallies[LS_RECORD_STEP].count,
-        .commands = tallies[LS_RECORD_COMMAND].count,
-        .inputs = tallies[LS_RECORD_INPUT].count,
-        .marks = tallies[LS_RECORD_MARK].count,
+        .steps = tallies[LS_KIND_STEP].count,
+        .commands = tallies[LS_KIND_COMMAND].count,
+        .inputs = tallies[LS_KIND_INPUT].count,
+        .marks = tallies[LS_KIND_MARK].count,
         .file_bytes = replay->source.size,
-        .header_bytes = tallies[LS_RECORD_HEADER].bytes,
-        .keyframe_bytes = tallies[LS_RECORD_KEYFRAME].bytes,
-        .asset_bytes = tallies[LS_RECORD_ASSET].bytes,
-        .command_bytes = tallies[LS_RECORD_COMMAND].bytes,
-        .input_bytes = tallies[LS_RECORD_INPUT].bytes,
-        .mark_bytes = tallies[LS_RECORD_MARK].bytes,
-        .hash_bytes = tallies[LS_RECORD_STEP].bytes + tallies[LS_RECORD_HASH].bytes + tallies[LS_RECORD_FAILED].bytes,
-        .trace_bytes = tallies[LS_RECORD_TRACE].bytes,
+        .header_bytes = tallies[LS_KIND_HEADER].bytes,
+        .keyframe_bytes = tallies[LS_KIND_KEYFRAME].bytes,
+        .asset_bytes = tallies[LS_KIND_ASSET].bytes,
+        .command_bytes = tallies[LS_KIND_COMMAND].bytes,
+        .input_bytes = tallies[LS_KIND_INPUT].bytes,
+        .mark_bytes = tallies[LS_KIND_MARK].bytes,
+        .hash_bytes = tallies[LS_KIND_STEP].bytes + tallies[LS_KIND_HASH].bytes + tallies[LS_KIND_FAILED].bytes,
+        .trace_bytes = tallies[LS_KIND_TRACE].bytes,
         .library_version = header->library_version,
         .platform = header->platform,
         .metadata = header->metadata.items,
@@ -102,6 +103,5 @@ ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
     };
     for (uint32_t i = 0; i < index->segments.count; ++i)
         whole.restores += index->segments.items[i].reason == LS_KEYFRAME_RESTORE;
-    ls_sized_write(info, info->size, &whole, sizeof whole);
-    return LS_OK;
+    return ls_write_definition(info, &whole, sizeof whole);
 }

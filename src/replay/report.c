@@ -1,5 +1,7 @@
 #include "replay/report.h"
 
+#include "core/world/definitions.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -21,11 +23,17 @@ void ls_report_line(ls_report *report, const char *unit, uint64_t number)
     ls_text_add(&report->text, "%s %" PRIu64 ": ", unit, number);
 }
 
+ls_result ls_report_check_size(const ls_difference *difference, ls_error *error)
+{
+    if (difference && difference->size == sizeof *difference) return LS_OK;
+    return LS_FAIL(error, LS_ERROR_INVALID, "the ls_difference is NULL, or its size is not set to sizeof it");
+}
+
 void ls_report_deliver(ls_report *report, ls_difference *difference)
 {
     const ls_text *text = &report->text;
     if (text->length && text->chars[text->length - 1] != '\n') text->chars[text->length] = '\n';
-    if (difference) ls_sized_write(difference, difference->size, &report->difference, sizeof report->difference);
+    if (difference) ls_start_definition(difference, difference->size, &report->difference, sizeof report->difference);
 }
 
 /* One element that differs; text and asset names count as one. */

@@ -16,6 +16,7 @@ typedef struct ls_report {
 void ls_report_start(ls_report *report, const char *subject, const char *first_side, const char *second_side);
 /* Starts a line such as "match.lsr: step 12: ". */
 void ls_report_line(ls_report *report, const char *unit, uint64_t number);
+ls_result ls_report_check_size(const ls_difference *difference, ls_error *error);
 void ls_report_deliver(ls_report *report, ls_difference *difference);
 
 /* Whether a value differs among the fields that both have. The first is noted in `report`, unless that is NULL. */

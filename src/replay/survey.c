@@ -58,7 +58,7 @@ static ls_result read_header(ls_replay *replay, ls_input *input, ls_record *reco
         return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "it has format version %" PRIu64 "; this release reads %d", version,
                        LS_FORMAT_VERSION);
     LS_TRY(ls_input_next(input, &replay->header, record, error));
-    if (record->kind != LS_RECORD_HEADER) return LS_FAIL(error, LS_ERROR_DAMAGED, "it has no header");
+    if (record->kind != LS_KIND_HEADER) return LS_FAIL(error, LS_ERROR_DAMAGED, "it has no header");
     return ls_header_read(record->payload, &replay->allocator, &replay->header, error);
 }
 
@@ -67,7 +67,7 @@ static ls_result read_index(ls_replay *replay, ls_input *input, ls_place place, 
     ls_input_seek(input, place);
     ls_record record;
     LS_TRY(ls_input_next(input, &replay->header, &record, error));
-    if (record.kind != LS_RECORD_INDEX) return LS_FAIL(error, LS_ERROR_DAMAGED, "its trailer points to no index");
+    if (record.kind != LS_KIND_INDEX) return LS_FAIL(error, LS_ERROR_DAMAGED, "its trailer points to no index");
     replay->stream_end = place.stream;
     return ls_index_read(&replay->index, record.payload, error);
 }
@@ -98,7 +98,7 @@ static ls_result end_scan(ls_replay *replay, const ls_input *input, ls_error *er
 
 static ls_result scan(ls_replay *replay, ls_input *input, ls_record record, ls_error *error)
 {
-    while (record.kind != LS_RECORD_INDEX) {
+    while (record.kind != LS_KIND_INDEX) {
         LS_TRY(ls_index_add(&replay->index, &record, error));
         replay->stream_end = input->at.stream;
         if (!input->records.left && ls_input_refill(input, &replay->damage) != LS_OK)

@@ -37,16 +37,16 @@ static ls_result malformed(const ls_timeline *timeline, const char *fault, ls_er
     return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged near step %" PRIu64 ": %s", timeline->now.state, fault);
 }
 
-/* Skips assets and optional records. The end of what can be played reads as LS_RECORD_INDEX. */
+/* Skips assets and optional records. The end of what can be played reads as LS_KIND_INDEX. */
 static ls_result next_record(ls_timeline *timeline, ls_record *record, ls_error *error)
 {
     ls_input *input = &timeline->input;
     do {
-        *record = (ls_record){.kind = LS_RECORD_INDEX};
+        *record = (ls_record){.kind = LS_KIND_INDEX};
         if (!input->records.left && input->at.stream >= timeline->replay->stream_end) return LS_OK;
         LS_TRY(ls_input_next(input, &timeline->replay->header, record, error));
-    } while (record->kind == LS_RECORD_ASSET ||
-             (record->kind >= LS_RECORD_FIRST_OPTIONAL && record->kind < LS_RECORD_COMMAND));
+    } while (record->kind == LS_KIND_ASSET ||
+             (record->kind >= LS_KIND_FIRST_OPTIONAL && record->kind < LS_KIND_COMMAND));
     return LS_OK;
 }
 
@@ -62,7 +62,7 @@ static ls_result take_keyframe(ls_timeline *timeline, const ls_record *record, l
     const ls_index *index = &timeline->replay->index;
     ls_reader reader = ls_reader_of(record->payload.bytes, record->payload.size);
     const ls_keyframe_head head = ls_read_keyframe_head(&reader);
-    if (record->kind != LS_RECORD_KEYFRAME || reader.failed || timeline->segments_read == index->segments.count)
+    if (record->kind != LS_KIND_KEYFRAME || reader.failed || timeline->segments_read == index->segments.count)
         return malformed(timeline, "a keyframe is missing, malformed or not in the index", error);
     const ls_segment *segment = &index->segments.items[timeline->segments_read++];
     if (head.state != segment->first_state || head.reason != segment->reason ||
@@ -79,12 +79,12 @@ static ls_result take_item(ls_timeline *timeline, const ls_record *record, ls_er
     ls_item item = {record->type, record->phase, step->bytes.bytes.count, 0};
     ls_span bytes = record->payload;
     ls_item_array *items = &step->marks;
-    if (record->kind == LS_RECORD_COMMAND) {
+    if (record->kind == LS_KIND_COMMAND) {
         unsigned char *last = timeline->last_commands.bytes.items + (size_t)record->type * LS_MAX_RECORD_SIZE;
         bytes = (ls_span){last, ls_item_layout(timeline, &item)->size};
         ls_command_unpack(record->payload, last, (uint32_t)bytes.size);
         items = &step->commands;
-    } else if (record->kind == LS_RECORD_INPUT) {
+    } else if (record->kind == LS_KIND_INPUT) {
         ls_reader reader = ls_reader_of(bytes.bytes, bytes.size);
         const uint64_t channel = ls_read_varint(&reader);
         if (reader.failed || channel > UINT32_MAX) return malformed(timeline, "an input is malformed", error);
@@ -100,7 +100,7 @@ static ls_result take_item(ls_timeline *timeline, const ls_record *record, ls_er
     item.size = (uint32_t)bytes.size;
     unsigned char *copy = ls_write_space(&step->bytes, bytes.size + 1);
     if (!copy || !LS_PUSH(step->bytes.allocator, *items, item)) return LS_OUT_OF_MEMORY(error);
-    if (record->kind == LS_RECORD_MARK)
+    if (record->kind == LS_KIND_MARK)
         ls_text_copy_printable((char *)copy, bytes);
     else
         memcpy(copy, bytes.bytes, bytes.size);
@@ -115,7 +115,7 @@ static ls_result take_hash(ls_timeline *timeline, const ls_record *record, ls_er
     timeline->step.kind = LS_STEP_HASHED;
     ls_record next;
     LS_TRY(next_record(timeline, &next, error));
-    if (next.kind != LS_RECORD_KEYFRAME || !next.payload.size || next.payload.bytes[0] != LS_KEYFRAME_PERIODIC) {
+    if (next.kind != LS_KIND_KEYFRAME || !next.payload.size || next.payload.bytes[0] != LS_KEYFRAME_PERIODIC) {
         put_back(timeline, &next);
         return LS_OK;
     }
@@ -129,23 +129,23 @@ static ls_result read_step(ls_timeline *timeline, ls_error *error)
     for (bool running = false;;) {
         ls_record record;
         LS_TRY(next_record(timeline, &record, error));
-        if (record.kind == LS_RECORD_INPUT || record.kind == LS_RECORD_MARK ||
-            (record.kind == LS_RECORD_COMMAND && running == (record.phase == LS_PHASE_WITHIN_STEP))) {
+        if (record.kind == LS_KIND_INPUT || record.kind == LS_KIND_MARK ||
+            (record.kind == LS_KIND_COMMAND && running == (record.phase == LS_PHASE_WITHIN_STEP))) {
             LS_TRY(take_item(timeline, &record, error));
-        } else if (record.kind == LS_RECORD_STEP && !running) {
+        } else if (record.kind == LS_KIND_STEP && !running) {
             running = true;
-        } else if (record.kind == LS_RECORD_TRACE && running && timeline->replay->header.trace) {
+        } else if (record.kind == LS_KIND_TRACE && running && timeline->replay->header.trace) {
             ls_write_bytes(&step->trace, record.payload.bytes, record.payload.size);
             if (step->trace.failed) return LS_OUT_OF_MEMORY(error);
-        } else if (record.kind == LS_RECORD_HASH && running) {
+        } else if (record.kind == LS_KIND_HASH && running) {
             return take_hash(timeline, &record, error);
-        } else if (record.kind == LS_RECORD_FAILED && running) {
+        } else if (record.kind == LS_KIND_FAILED && running) {
             step->kind = LS_STEP_FAILED;
             return LS_OK;
-        } else if (record.kind == LS_RECORD_KEYFRAME && !running) {
+        } else if (record.kind == LS_KIND_KEYFRAME && !running) {
             step->kind = LS_STEP_RESTORE;
             return take_keyframe(timeline, &record, error);
-        } else if (record.kind == LS_RECORD_INDEX) {
+        } else if (record.kind == LS_KIND_INDEX) {
             put_back(timeline, &record);
             step->kind = running ? LS_STEP_UNHASHED : LS_STEP_END;
             return LS_OK;

@@ -31,8 +31,9 @@ static ls_result explain(ls_player *player, ls_report *report, ls_evidence evide
 
 ls_result ls_player_explain(ls_player *player, ls_difference *difference, ls_error *error)
 {
-    if (!player || !player->diverged || player->lost || !difference || !difference->size)
-        return LS_FAIL(error, LS_ERROR_INVALID, "the player has not just diverged, or the difference has no size");
+    if (!player || !player->diverged || player->lost)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the player has not just diverged");
+    LS_TRY(ls_report_check_size(difference, error));
     ls_report report;
     ls_report_start(&report, player->replay->name, "here", "in the file");
     ls_evidence evidence[2] = {0};
@@ -45,7 +46,7 @@ ls_result ls_player_explain(ls_player *player, ls_difference *difference, ls_err
 
 static ls_result play_all(ls_player *player, const ls_progress *progress, ls_error *error)
 {
-    const uint64_t total = player->replay->index.tallies[LS_RECORD_STEP].count;
+    const uint64_t total = player->replay->index.tallies[LS_KIND_STEP].count;
     for (uint64_t done = 0; !ls_player_done(player);) {
         const bool is_step = player->timeline.step.kind != LS_STEP_RESTORE;
         LS_TRY(ls_player_step(player, error));
@@ -67,8 +68,8 @@ static ls_result refuse_revision(const ls_replay *replay, ls_report *report, ls_
 ls_result ls_replay_verify(ls_replay *replay, const ls_player_def *def, const ls_progress *progress,
                            ls_difference *difference, ls_error *error)
 {
-    if (!replay || (difference && !difference->size))
-        return LS_FAIL(error, LS_ERROR_INVALID, "the replay is NULL, or the difference has no size");
+    if (!replay) return LS_FAIL(error, LS_ERROR_INVALID, "the replay is NULL");
+    if (difference) LS_TRY(ls_report_check_size(difference, error));
     ls_report report;
     ls_report_start(&report, NULL, NULL, NULL);
     ls_result result = ls_replay_check_whole(replay, error);
