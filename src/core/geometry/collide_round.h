@@ -69,7 +69,7 @@ LS_KERNEL_ROUTINE void collide_capsules(const ls_geometry *a, const ls_pose *pos
     const ls_vec3 offset = offset_to_segment(offset_to_segment(rough, core_b, crossing.along_b), core_a, crossing.along_a);
     const float distance = vec3_length(offset), rounding = round_pair_rounding(a, pose_a, b, pose_b);
     const bool inner = float_abs(crossing.along_a) < core_a.half_length && float_abs(crossing.along_b) < core_b.half_length;
-    const bool coincident = distance <= LS_COINCIDENT_SHARE * (a->radius + b->radius);
+    const bool coincident = distance <= float_min(30.0f * rounding, 0.01f * (a->radius + b->radius));
     ls_vec3 normal;
     if (crossing.sine_square > 1e-6f && (coincident || (inner && distance < 1000.0f * rounding)))
         normal = vec3_unit(vec3_dot(crossing.across, offset) < 0.0f ? vec3_neg(crossing.across) : crossing.across);

@@ -39,13 +39,15 @@ LS_KERNEL_ROUTINE void clip_faces(const ls_convex *reference, uint32_t face, con
         const ls_vec3 corner = polyhedron_vertex(incident, hull->corners[i]);
         polygon.corners[polygon.count++] = candidate_of(corner, plane_height(plane, corner) * slant);
     }
+    /* Less than the tolerance, because a sharp corner lengthens it. */
+    const float slack = 0.1f * limits->tolerance + limits->rounding;
     hull = reference->hull;
     const uint32_t end = hull->face_starts[face + 1];
     ls_vec3 tail = polyhedron_vertex(reference, hull->corners[end - 1]);
     for (uint32_t i = hull->face_starts[face]; i < end; ++i) {
         const ls_vec3 head = polyhedron_vertex(reference, hull->corners[i]);
         const ls_vec3 side = vec3_cross(vec3_sub(head, tail), outward);
-        polygon_clip(&polygon, side, vec3_dot(side, head), limits->tolerance * vec3_length(side));
+        polygon_clip(&polygon, side, vec3_dot(side, head), slack * vec3_length(side));
         tail = head;
     }
     polygon.count = candidates_center(polygon.corners, polygon.count, vec3_neg(outward), limits->margin);

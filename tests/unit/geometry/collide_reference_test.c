@@ -73,7 +73,9 @@ static double distance_to_leading_side(const solid *of, point p, point direction
 {
     const double distance = distance_to_surface(of, p);
     if (of->vertex_count != 2) return distance;
-    return fmin(fabs(distance), point_to_segment(plus(p, -of->radius, direction), of->vertices[0], of->vertices[1]));
+    const point axis = minus(of->vertices[1], of->vertices[0]);
+    const double tilt = asin(fmin(fabs(dot(axis, direction)) / length(axis), 1)) + 0.05;
+    return distance > 0 ? distance : fmin(distance + of->radius * (1 - cos(tilt)), 0);
 }
 
 static void check_points(const trial *run, const ls_manifold *manifold, const solid *a, const solid *b, double allowed)
