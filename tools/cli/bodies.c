@@ -57,12 +57,12 @@ exit_status finish_state_json(ls_world *world, ls_position origin)
 
 static void print_table_row(ls_body body, const char *name, const ls_body_state *state, bool first)
 {
-    if (first) printf("\n%8s  %-9s %29s %26s  name\n", "key", "state", "position (m)", "velocity (m/s)");
+    if (first) printf("\n%6s  %-9s %26s %23s  name\n", "key", "state", "position (m)", "velocity (m/s)");
     const char *motion = state->asleep ? "asleep" : "awake";
     if (state->type != LS_BODY_DYNAMIC) motion = state->type == LS_BODY_STATIC ? "static" : "kinematic";
     const ls_position at = state->position;
     const ls_vec3 v = state->velocity;
-    print_line("%8" PRIu64 "  %-9s %9.3f %9.3f %9.3f %8.3f %8.3f %8.3f%s%s", body.key, motion, ls_fixed_to_double(at.x),
+    print_line("%6" PRIu64 "  %-9s %8.3f %8.3f %8.3f %7.2f %7.2f %7.2f%s%s", body.key, motion, ls_fixed_to_double(at.x),
                ls_fixed_to_double(at.y), ls_fixed_to_double(at.z), (double)v.x, (double)v.y, (double)v.z,
                name ? "  " : "", name ? name : "");
 }

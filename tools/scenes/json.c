@@ -87,6 +87,22 @@ static bool is_plain_text(scene_draft *draft, const char *path, const char *text
     return true;
 }
 
+/* cJSON tells where it stopped and not why, so the message quotes the text there. */
+static message syntax_problem(const char *text, size_t size, size_t offset)
+{
+    enum { REACH = 20 };
+    size_t first = offset;
+    size_t end = offset;
+    while (first > 0 && offset - first < REACH && text[first - 1] != '\n') --first;
+    while (end < size && end - offset < REACH && !strchr("\r\n", text[end])) ++end;
+    while (first < end && strchr(" \t", text[first])) ++first;
+    message problem = {0};
+    say(&problem, "%s", size ? "not valid JSON" : "the file is empty");
+    if (first < end) say(&problem, " near `%.*s`", (int)(end - first), text + first);
+    if (size && offset + 1 >= size) say(&problem, ", where the file ends");
+    return problem;
+}
+
 cJSON *json_parse(scene_draft *draft, const char *path, const char *text, size_t size)
 {
     if (!is_plain_text(draft, path, text, size)) return NULL;
@@ -94,7 +110,7 @@ cJSON *json_parse(scene_draft *draft, const char *path, const char *text, size_t
     cJSON *value = cJSON_ParseWithLengthOpts(text, size, &end, false);
     size_t offset = (size_t)(end - text);
     if (!value) {
-        fail_at_offset(draft, path, text, offset, size ? "not valid JSON" : "the file is empty");
+        fail_at_offset(draft, path, text, offset, syntax_problem(text, size, offset).text);
         return NULL;
     }
     while (offset < size && strchr(" \t\r\n", text[offset])) ++offset;

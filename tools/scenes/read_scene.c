@@ -11,7 +11,11 @@ enum { MAX_FILE_MEBIBYTES = 256 };
 
 void check_rehearsal(scene_reader *reader, json_node node, ls_result result)
 {
-    if (result != LS_OK) json_fail(node, "%s", ls_world_error(reader->rehearsal));
+    if (result == LS_OK) return;
+    /* The place in the file says more than the library's name for the command, as in "shape_create 7: ". */
+    const char *message = ls_world_error(reader->rehearsal);
+    const char *colon = strstr(message, ": ");
+    json_fail(node, "%s", colon && memchr(message, '_', strcspn(message, " ")) ? colon + 2 : message);
 }
 
 ls_settings read_settings(scene_reader *reader, json_node object)

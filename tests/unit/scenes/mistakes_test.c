@@ -11,7 +11,7 @@ static const struct {
     const char *text, *message;
 } mistakes[] = {
     {"", "s.json: line 1, column 1: the file is empty"},
-    {"{\n  'steps': 1,\n  'rate' 60\n}", "s.json: line 3, column 10: not valid JSON"},
+    {"{\n  'steps': 1,\n  'rate' 60\n}", "s.json: line 3, column 10: not valid JSON near `\"rate\" 60`"},
     {"{'\xc3\xa9': ?}", "s.json: line 1, column 7: not valid JSON"},
     {"{} {}", "s.json: line 1, column 4: text after the end"},
     {BODY("'name': 'a\\u0000b'"), "s.json: line 1, column 24: a zero character"},
@@ -50,7 +50,7 @@ static const struct {
     {SHAPE("'capsule': 1"), "s.json: bodies[0].shapes[0].capsule: expected [radius, "},
     {SHAPE("'plane': false"), "s.json: bodies[0].shapes[0].plane: expected true"},
     {SHAPE("'plane': true"), "s.json: bodies[0].shapes[0]: "},
-    {SHAPE("'sphere': 1, 'restitution': 2"), "s.json: bodies[0].shapes[0]: "},
+    {SHAPE("'sphere': 1, 'restitution': 2"), "s.json: bodies[0].shapes[0]: restitution is 2"},
     {SHAPE("'geometry': 'pebble'"), "s.json: bodies[0].shapes[0].geometry: the scene's geometry has nothing named"},
     {"{'geometry': []}", "s.json: geometry: expected an object"},
     {"{'geometry': {'a': {}}}", "s.json: geometry.a.hull: missing"},
