@@ -2,7 +2,28 @@
 
 #include "core/base/compiler.h"
 
-#if defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86)
+#if defined(__i386__)
+/* Unsigned and 64-bit integers become floats on the x87 unit, so its control word counts too: it is the high half. */
+#include <xmmintrin.h>
+static uint32_t read_mode(void)
+{
+    uint16_t x87;
+    __asm__ volatile("fnstcw %0" : "=m"(x87));
+    return (uint32_t)x87 << 16 | _mm_getcsr();
+}
+
+static void write_mode(uint32_t mode)
+{
+    const uint16_t x87 = (uint16_t)(mode >> 16);
+    __asm__ volatile("fldcw %0" : : "m"(x87));
+    _mm_setcsr(mode & 0xffffU);
+}
+#define STANDARD_MODE 0x037f1f80U
+#define READ_MODE(mode) ((mode) = read_mode())
+#define WRITE_MODE(mode) write_mode(mode)
+#define STATUS_BITS 0x3fU
+typedef uint32_t mode_register;
+#elif defined(__SSE2__) || defined(_M_X64) || defined(_M_IX86)
 #include <xmmintrin.h>
 /* All exceptions masked. The low six bits only report them, and writing the register is slow, so they are ignored. */
 #define STANDARD_MODE 0x1f80U

@@ -143,7 +143,8 @@ void ls_lay_out_group(ls_group_layout *layout, const ls_group *group, const ls_i
                              .node_lanes = memory + starts[NODE_LANES],
                              .batches = (ls_batch *)(memory + starts[BATCHES]),
                              .batch_lanes = memory + starts[BATCH_LANES]};
-    work->nodes[0] = (ls_node){.turn = quat_identity()};
+    memset(work->nodes, 0, (size_t)(starts[MASSES] - starts[NODES]));
+    work->nodes[0].turn = quat_identity();
     work->masses[0] = (ls_node_mass){0};
 
     batcher maker = {work, kernels->width, lowest_bit(kernels->width), group->body_count};
@@ -158,6 +159,10 @@ void ls_lay_out_group(ls_group_layout *layout, const ls_group *group, const ls_i
         end = batch_overflow(&maker, state, actives, group->active_count, end,
                              (ls_sort_item *)(memory + starts[OVERFLOW_ORDER]));
     layout->colour_starts[LS_COLOUR_OVERFLOW + 1] = end;
-    for (uint32_t i = 0; i < end; ++i) pad(&work->batches[i], maker.width);
+    layout->has_joints = false;
+    for (uint32_t i = 0; i < end; ++i) {
+ pad(&work->batches[i], maker.width);
+ layout->has_joints |= work->batches[i].point_count == 0;
+}
     layout->node_batches = pad_nodes(&maker);
 }

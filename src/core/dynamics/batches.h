@@ -6,6 +6,7 @@
 typedef struct ls_group_layout {
     ls_solver_work work;
     uint32_t node_batches, member_batches;
+    bool has_joints;
     /* Where each colour's batches begin; then the overflow's, which have one constraint each; then the end. */
     uint32_t colour_starts[LS_COLOUR_OVERFLOW + 2];
 } ls_group_layout;

@@ -46,16 +46,17 @@ static ls_softness soften(float hertz, float damping, float substep)
 static ls_step_constants constants_for(const ls_tuning *tuning)
 {
     const float rate = (float)(tuning->rate * tuning->substeps), substep = 1.0f / rate;
-    /* Springs any stiffer against the substep rate ring. Against what cannot move, only one body rings. */
+    /* A long chain of springs gains energy above about 0.32 of the substep rate. Contacts with what cannot move form no
+ * chain, and are stiffer, so that a load does not press a body into the ground. */
     const float contact_hertz = float_min(tuning->contact_hertz, 0.25f * rate);
     return (ls_step_constants){.tuning = *tuning,
                                .step = 1.0f / (float)tuning->rate,
                                .substep = substep,
                                .substep_rate = rate,
                                .contact = soften(contact_hertz, tuning->contact_damping, substep),
-                               .anchored_contact = soften(2.0f * contact_hertz, tuning->contact_damping, substep),
+                               .anchored_contact = soften(float_min(2.0f * contact_hertz, rate / 3.0f), tuning->contact_damping, substep),
                                .joint =
-                                   soften(float_min(tuning->joint_hertz, 0.5f * rate), tuning->joint_damping, substep)};
+                                   soften(float_min(tuning->joint_hertz, 0.3f * rate), tuning->joint_damping, substep)};
 }
 
 /* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in
@@ -105,6 +106,7 @@ static void run_stage(const solve_job *job, const ls_group_layout *layout, share
 
 static void run_step(const solve_job *job, const ls_group_layout *layout, sharer *self)
 {
+    if (layout->has_joints) run_stage(job, layout, self, LS_STAGE_TENSION);
     run_stage(job, layout, self, LS_STAGE_LOAD);
     run_stage(job, layout, self, LS_STAGE_PREPARE);
     for (uint32_t substep = 0; substep < job->constants.tuning.substeps; ++substep) {

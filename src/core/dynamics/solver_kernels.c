@@ -8,6 +8,7 @@
         for (uint32_t index = begin; index < end; ++index) run_stage(&work, stage, index);   \
     }
 
+LOOP(tension, LS_STAGE_TENSION)
 LOOP(load, LS_STAGE_LOAD)
 LOOP(prepare, LS_STAGE_PREPARE)
 LOOP(advance, LS_STAGE_ADVANCE)
@@ -21,4 +22,4 @@ const ls_solver_kernels LS_ON_BACKEND(ls_solver_kernels) = {
     LS_LANES,
     sizeof(body_lanes),
     sizeof(batch_lanes),
-    {load, prepare, advance, solve, integrate, relax, finish, store}};
+    {tension, load, prepare, advance, solve, integrate, relax, finish, store}};

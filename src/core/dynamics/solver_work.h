@@ -63,6 +63,7 @@ typedef struct ls_solver_work {
 /* In the order of a step, in which those from ADVANCE to RELAX repeat for each substep. LOAD includes the first
  * ADVANCE. */
 typedef enum ls_stage {
+    LS_STAGE_TENSION,
     LS_STAGE_LOAD,
     LS_STAGE_PREPARE,
     LS_STAGE_ADVANCE,

@@ -2,7 +2,7 @@
  * that they are right. Games store these results, so a change to it breaks their replays. */
 #include "core/base/float_math.h"
 #include "support/suite.h"
-#include "unit/base/host_modes.h"
+#include "support/host_modes.h"
 
 #define GOLDEN_HASH UINT64_C(0x287689108118810a)
 

@@ -36,10 +36,20 @@ LS_KERNEL lane3 gyroscopic_change(lane3 spin, lane3 inertia, lane3 inverse, floa
     return lane3_sub(lane3_scale(after, lane_sqrt(lane_max(energy, least) / lane_max(gained, least))), spin);
 }
 
+/* Tension in its joints straightens a body as a torsion spring would (geometric stiffness; Andrews, Teichmann and Kry,
+ * 2017). A light link under a heavy load would swing faster than a substep can follow, and gain energy without end, so
+ * it is given at least the inertia that keeps that swing slow enough. */
+LS_KERNEL lane least_inertia(const ls_solver_work *work, const uint32_t nodes[LS_LANES], lane substep)
+{
+    return substep * lane_stored(gather_velocities(work, nodes).linear.x);
+}
+
 LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lanes *lanes)
 {
     const ls_step_constants *constants = work->constants;
     const uint32_t *slots = work->node_slots + (size_t)batch * LS_LANES;
+    uint32_t nodes[LS_LANES];
+    nodes_of_batch(batch, nodes);
     lane pose[8], speeds[8], loads[8], tensor[8];
     gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, rotation), pose);
     gather_items(work->bodies, sizeof(ls_body_record), slots, offsetof(ls_body_record, velocity), speeds);
@@ -49,7 +59,8 @@ LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lane
     const lane_mask dynamic = lane_greater(pose[7], lane_of(0.0f));
     const lane inverse_mass = lane_inverse(pose[7]),
                substep = lane_select(dynamic, lane_of(constants->substep), lane_of(0.0f));
-    const lane3 inertia = lane3_at(tensor + 4);
+    const lane least = least_inertia(work, nodes, substep);
+    const lane3 inertia = lane3_max(lane3_at(tensor + 4), lane3_of(least, least, least));
     const lane3 inverse = lane3_of(lane_inverse(inertia.x), lane_inverse(inertia.y), lane_inverse(inertia.z));
     const lane_mat3 axes = lane_mat3_from_quat(lane_quat_mul(lane_quat_at(pose), lane_quat_at(tensor)));
     const lane_sym3 world = lane_sym3_from_axes(axes, inverse);
@@ -67,8 +78,6 @@ LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lane
         lane3_add(velocity.angular, lane_mat3_apply(axes, gyroscopic_change(spin, inertia, inverse, constants->step)));
     lanes->unconstrained = velocity;
 
-    uint32_t nodes[LS_LANES];
-    nodes_of_batch(batch, nodes);
     scatter_velocities(work, nodes, velocity);
     const lane zero = lane_of(0.0f);
     const lane unmoved[8] = {zero, zero, zero, lane_of(1.0f), zero, zero, zero, zero};

@@ -70,6 +70,21 @@ LS_KERNEL void apply_joint_impulse(const ls_solver_work *work, const ls_batch *b
 /* The row that ends with the impulse. */
 #define LS_JOINT_LAST_ROW (sizeof(ls_joint_record) - 8 * sizeof(float))
 
+/* Before the nodes are loaded, their first value adds up impulse times arm over their joints: see least_inertia. */
+LS_KERNEL void sum_joint_tensions(const ls_solver_work *work, const ls_batch *batch)
+{
+    lane anchors[8], last[8], pose[8];
+    gather_items(work->joints, sizeof(ls_joint_record), batch->slots, offsetof(ls_joint_record, anchor_a), anchors);
+    gather_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, last);
+    const lane impulse = lane3_length(lane3_at(last + 5));
+    for (int side = 0; side < 2; ++side) {
+        gather_items(work->bodies, sizeof(ls_body_record), batch->body_slots[side], offsetof(ls_body_record, rotation), pose);
+        lane_twist sum = gather_velocities(work, batch->nodes[side]);
+        sum.linear.x += impulse * lane3_length(lane3_sub(lane3_at(side ? anchors + 3 : anchors), lane3_at(pose + 4)));
+        scatter_velocities(work, batch->nodes[side], sum);
+    }
+}
+
 /* Also warm starts. */
 LS_KERNEL void prepare_joints(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint)
 {

@@ -12,6 +12,7 @@ typedef union batch_lanes {
 
 LS_KERNEL void run_on_joints(const ls_solver_work *work, ls_stage stage, const ls_batch *batch, joint_lanes *lanes)
 {
+    if (stage == LS_STAGE_TENSION) sum_joint_tensions(work, batch);
     if (stage == LS_STAGE_PREPARE) prepare_joints(work, batch, lanes);
     if (stage == LS_STAGE_SOLVE) solve_joints(work, batch, lanes);
     if (stage == LS_STAGE_RELAX) relax_joints(work, batch, lanes);

@@ -1,0 +1,177 @@
+/* The back end, the threads and the caller's float mode change no bit. */
+#include "support/host_modes.h"
+#include "support/subjects.h"
+#include "support/worlds.h"
+
+#include <pthread.h>
+#include <threads.h>
+
+static void run_through(const subject *s, const ls_world_def *def)
+{
+    ls_world *world = subject_start(s, def);
+    subject_compare(s, world);
+    while (subject_is_running(s, world)) subject_step(s, world);
+    ls_world_destroy(world);
+}
+
+START_TEST(every_back_end_gives_the_same_hashes)
+{
+    subject s = subject_open(_i);
+    ls_world_def def = ls_world_default();
+    for (def.backend = LS_BACKEND_SCALAR + 1; ls_backend_name(def.backend); ++def.backend)
+        if (ls_backend_available(def.backend)) run_through(&s, &def);
+    subject_close(&s);
+}
+END_TEST
+
+START_TEST(one_to_eight_threads_give_the_same_hashes)
+{
+    subject s = subject_open(_i);
+    ls_world_def def = ls_world_default();
+    for (def.thread_count = 1; def.thread_count <= 8; ++def.thread_count) run_through(&s, &def);
+    subject_close(&s);
+}
+END_TEST
+
+START_TEST(the_back_end_and_threads_may_change_at_any_step)
+{
+    subject s = subject_open(_i);
+    ls_world *world = subject_start(&s, NULL);
+    ls_random random = ls_random_from_seed(7);
+    while (subject_is_running(&s, world)) {
+        const ls_backend backend = (ls_backend)ls_random_int(&random, LS_BACKEND_SCALAR, LS_BACKEND_NEON);
+        ck_assert_int_eq(ls_world_set_backend(world, backend), ls_backend_available(backend) ? LS_OK : LS_ERROR_UNSUPPORTED);
+        must(ls_world_set_thread_count(world, (uint32_t)ls_random_int(&random, 1, 4)));
+        subject_step(&s, world);
+    }
+    ls_world_destroy(world);
+    subject_close(&s);
+}
+END_TEST
+
+static unsigned current_mode(void)
+{
+#ifdef __SSE2__
+    return _mm_getcsr() & ~0x3fU;
+#else
+    return (unsigned)fegetround();
+#endif
+}
+
+START_TEST(the_callers_float_mode_changes_nothing_and_is_kept)
+{
+    subject s = subject_open(_i);
+    for (int mode = 1; mode < HOST_MODES; ++mode) {
+        /* The tests' own builders compute positions, which the mode would round. */
+        ls_world *world = s.build ? subject_start(&s, NULL) : NULL;
+        set_host_mode(mode);
+        const unsigned hostile = current_mode();
+        if (s.commands.seed) {
+            chaos_destroy(&s.commands);
+            s.commands = chaos_create(s.commands.seed);
+        }
+        if (!world) world = subject_start(&s, NULL);
+        ls_snapshot *snapshot = NULL;
+        must(ls_world_set_thread_count(world, 2));
+        while (subject_is_running(&s, world)) {
+            must(ls_world_save(world, &snapshot));
+            subject_step(&s, world);
+            if (ls_world_step_number(world) % 10 != 0) continue;
+            must(ls_world_restore(world, snapshot));
+            copy_through_bytes(world, world);
+            subject_step(&s, world);
+        }
+        ck_assert_uint_eq(current_mode(), hostile);
+        set_host_mode(0);
+        ls_snapshot_destroy(snapshot);
+        ls_world_destroy(world);
+    }
+    subject_close(&s);
+}
+END_TEST
+
+typedef struct late_job {
+    ls_job *job;
+    void *argument;
+    uint32_t index, delay;
+} late_job;
+
+static void *run_late(void *context)
+{
+    const late_job *late = context;
+    set_host_mode((int)(late->delay % HOST_MODES));
+    (void)thrd_sleep(&(struct timespec){.tv_nsec = late->delay}, NULL);
+    late->job(late->argument, late->index);
+    return NULL;
+}
+
+/* By turns on threads that start late and in odd float modes, and backwards on the caller's own. */
+static void run_unruly(void *context, ls_job *job, void *argument, uint32_t count)
+{
+    ls_random *random = context;
+    if (ls_random_below(random, 4) == 0) {
+        while (count > 0) job(argument, --count);
+        return;
+    }
+    late_job jobs[LS_MAX_THREADS];
+    pthread_t threads[LS_MAX_THREADS];
+    for (uint32_t i = 0; i < count; ++i) {
+        jobs[i] = (late_job){job, argument, i, (uint32_t)ls_random_below(random, 100000)};
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, run_late, &jobs[i]), 0);
+    }
+    for (uint32_t i = 0; i < count; ++i) pthread_join(threads[i], NULL);
+}
+
+START_TEST(a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode)
+{
+    subject s = subject_open(_i);
+    ls_random random = ls_random_from_seed(3);
+    ls_world_def def = ls_world_default();
+    def.jobs = (ls_job_system){&random, run_unruly, 5};
+    run_through(&s, &def);
+    subject_close(&s);
+}
+END_TEST
+
+typedef struct sharer {
+    const subject *s;
+    ls_world *world;
+} sharer;
+
+static void *step_to_the_end(void *context)
+{
+    const sharer *self = context;
+    while (subject_is_running(self->s, self->world) && ls_scene_step(self->s->scene, self->world) == LS_OK) continue;
+    return NULL;
+}
+
+START_TEST(worlds_on_different_threads_can_share_a_pool)
+{
+    subject s = subject_open(0);
+    ls_thread_pool *pool = NULL;
+    must(ls_thread_pool_create(3, NULL, &pool, NULL));
+    ls_world_def def = ls_world_default();
+    def.jobs = ls_thread_pool_jobs(pool);
+    sharer sharers[2] = {{&s, subject_start(&s, &def)}, {&s, subject_start(&s, &def)}};
+    pthread_t other;
+    ck_assert_int_eq(pthread_create(&other, NULL, step_to_the_end, &sharers[0]), 0);
+    step_to_the_end(&sharers[1]);
+    pthread_join(other, NULL);
+    for (int i = 0; i < 2; ++i) {
+        ck_assert_uint_eq(ls_world_hash(sharers[i].world), s.hashes[s.steps]);
+        ls_world_destroy(sharers[i].world);
+    }
+    ls_thread_pool_destroy(pool);
+    subject_close(&s);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, every_back_end_gives_the_same_hashes, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, the_back_end_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, the_callers_float_mode_changes_nothing_and_is_kept, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode, 0, SUBJECT_COUNT);
+    tcase_add_test(tests, worlds_on_different_threads_can_share_a_pool);
+}

@@ -1,0 +1,18 @@
+/* Random commands of every kind, many of them invalid, in spells that are followed by calm so that bodies also sleep.
+ * A step's commands depend only on the seed and the step's number, so they can be given again after a rollback. */
+#pragma once
+#include <lockstep/lockstep.h>
+
+enum { CHAOS_ROCKS = 3 };
+
+typedef struct chaos {
+    uint64_t seed;
+    ls_position origin;
+    ls_asset *rocks[CHAOS_ROCKS];
+} chaos;
+
+chaos chaos_create(uint64_t seed);
+void chaos_destroy(chaos *source);
+
+/* Gives the commands of the world's next step. Returns a digest of their results. */
+uint64_t chaos_apply(const chaos *source, ls_world *world);
