@@ -58,7 +58,7 @@ START_TEST(bystanders_that_come_go_sleep_and_explode_change_nothing)
         ls_shape_def shape = step % 2 ? unit_cube() : ls_shape_sphere(0.5f);
         def.key = 5000 + step;
         shape.density = step % 3 ? 0.001f : 1e9f;
-        if (step < STEPS / 2) add_body(crowded, def, shape);
+        if (step < STEPS / 2) add_solid(crowded, def, shape);
         if (step % 4 == 3) must(ls_body_destroy(crowded, (ls_body){5000 + step / 4}));
         run_steps(alone, 1);
         run_steps(crowded, 1);

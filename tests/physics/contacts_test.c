@@ -20,7 +20,7 @@ START_TEST(sliding_box_stops_after_v_squared_over_two_mu_g)
     def.velocity = (ls_vec3){3, 0, 4};
     plank.friction = 0.5f;
     plank.density = densities[_i];
-    const ls_body box = add_body(world, def, plank);
+    const ls_body box = add_solid(world, def, plank);
     run_steps(world, 120);
     const double way = 25 / GRAVITY;
     ck_assert_double_lt(distance_between(position_of(world, box), (point){0.6 * way, 0.1, 0.8 * way}), 0.02 * way);
@@ -44,7 +44,7 @@ END_TEST
 START_TEST(a_sphere_rolls_downhill_at_five_sevenths_of_a_slide)
 {
     ls_world *world = new_world_with(slope(20), true);
-    add_body(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_plane());
+    add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_plane());
     const ls_body ball = add_dynamic(world, ls_shape_sphere(0.5f), 0, 0.5, 0);
     run_steps(world, 120);
     const ls_body_state state = state_of(world, ball);
@@ -60,7 +60,7 @@ START_TEST(a_spinning_box_is_stopped_by_the_friction_at_its_corners)
     add_floor(world, 0.6f);
     ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0.5, 0);
     def.angular_velocity.y = 10;
-    const ls_body box = add_body(world, def, unit_cube());
+    const ls_body box = add_solid(world, def, unit_cube());
     run_steps(world, 12);
     ck_assert_double_eq_tol(state_of(world, box).angular_velocity.y, 10 - 0.2 * 0.6 * GRAVITY * sqrt(0.5) * 6, 0.2);
     ls_world_destroy(world);
@@ -90,7 +90,7 @@ START_TEST(an_elastic_collision_keeps_momentum_and_energy)
     ls_shape_def ball = ls_shape_sphere(0.5f);
     def.velocity.x = 4;
     ball.restitution = 1;
-    const ls_body light = add_body(world, def, ball);
+    const ls_body light = add_solid(world, def, ball);
     ball.density *= 3;
     const ls_body heavy = add_dynamic(world, ball, 0, 0, 0);
     run_steps(world, 30);
@@ -111,7 +111,7 @@ START_TEST(a_tower_stands_for_a_minute_whatever_its_mass_and_the_order_of_its_ke
     for (int i = 0; i < CUBES; ++i) {
         ls_body_def def = body_at(LS_BODY_DYNAMIC, 0.01 * (i % 2), i + 0.5, 0);
         def.key = 1 + (uint64_t)(i * (1 + 3 * _i) % CUBES);
-        top = add_body(world, def, cube);
+        top = add_solid(world, def, cube);
     }
     run_steps(world, 3600);
     ck_assert_double_lt(distance_between(position_of(world, top), (point){0, CUBES - 0.5, 0}), 0.1);
@@ -139,7 +139,7 @@ START_TEST(a_moving_platform_carries_what_stands_on_it)
     ls_world *world = new_world();
     ls_body_def def = body_at(LS_BODY_KINEMATIC, 0, -0.5, 0);
     def.velocity = (ls_vec3){0.5f, 0.25f, 0};
-    add_body(world, def, ls_shape_box(5, 0.5f, 5));
+    add_solid(world, def, ls_shape_box(5, 0.5f, 5));
     const ls_body box = add_dynamic(world, unit_cube(), 0, 0.5, 0);
     run_steps(world, 240);
     ck_assert_double_lt(distance_between(point_of(state_of(world, box).velocity), point_of(def.velocity)), 1e-3);
@@ -170,11 +170,11 @@ START_TEST(every_shape_comes_to_rest_on_every_floor_at_its_own_height)
     if (_i / 4)
         add_floor(world, 0.6f);
     else
-        add_body(world, body_at(LS_BODY_STATIC, 1e6, 0, -1e6), ls_shape_plane());
+        add_solid(world, body_at(LS_BODY_STATIC, 1e6, 0, -1e6), ls_shape_plane());
     ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 2, 0);
     def.rotation = ls_quat_from_axis_angle((ls_vec3){1, 0.2f, 0.5f}, 0.9f);
     def.angular_damping = 1;
-    const ls_body body = add_body(world, def, shapes[_i % 4]);
+    const ls_body body = add_solid(world, def, shapes[_i % 4]);
     run_steps(world, 1200);
     ck_assert_double_eq_tol(position_of(world, body).y, 0.5, 0.002);
     ck_assert(state_of(world, body).asleep);

@@ -14,7 +14,7 @@ static ls_shape_def weighing(ls_shape_def shape, float mass)
 
 static ls_body add_pivot(ls_world *world)
 {
-    return add_body(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_sphere(0.05f));
+    return add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_sphere(0.05f));
 }
 
 /* The links are rods, fat capsules, bars, beads and small beads; the less their inertia, the harder the chain. */

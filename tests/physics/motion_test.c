@@ -10,7 +10,7 @@ START_TEST(a_thrown_body_follows_a_parabola)
     ls_world *world = new_world();
     ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0, 0);
     def.velocity = (ls_vec3){3, 10, 0};
-    const ls_body ball = add_body(world, def, ls_shape_sphere(0.5f));
+    const ls_body ball = add_solid(world, def, ls_shape_sphere(0.5f));
     run_steps(world, 120);
     /* Semi-implicit Euler falls half a substep ahead. */
     ck_assert_double_eq_tol(position_of(world, ball).y, 20 - GRAVITY * 2 * (2 + 1.0 / 240) / 2, 1e-3);
@@ -27,7 +27,7 @@ START_TEST(damping_slows_a_body_exponentially)
     def.velocity.x = def.angular_velocity.z = 10;
     def.linear_damping = 0.5f;
     def.angular_damping = 1;
-    const ls_body ball = add_body(world, def, ls_shape_sphere(0.5f));
+    const ls_body ball = add_solid(world, def, ls_shape_sphere(0.5f));
     run_steps(world, 120);
     ck_assert_double_eq_tol(state_of(world, ball).velocity.x, 10 * exp(-1), 0.01);
     ck_assert_double_eq_tol(state_of(world, ball).angular_velocity.z, 10 * exp(-2), 0.01);
@@ -70,7 +70,7 @@ START_TEST(a_body_spins_about_its_centre_of_mass_and_not_its_origin)
     ls_shape_def ball = ls_shape_sphere(0.5f);
     def.angular_velocity.z = 3.14159265f;
     ball.position.x = 2;
-    const ls_body body = add_body(world, def, ball);
+    const ls_body body = add_solid(world, def, ball);
     run_steps(world, 60);
     ck_assert_double_lt(distance_between(position_of(world, body), (point){4, 0, 0}), 1e-3);
     ls_world_destroy(world);
@@ -114,7 +114,7 @@ START_TEST(a_brick_spun_about_its_middle_axis_flips_and_keeps_its_energy_and_mom
     ls_world *world = new_world_with(none, false);
     ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0, 0);
     def.angular_velocity = (ls_vec3){0.02f * speeds[_i], speeds[_i], 0};
-    const ls_body brick = add_body(world, def, ls_shape_box(0.1f, 0.3f, 0.5f));
+    const ls_body brick = add_solid(world, def, ls_shape_box(0.1f, 0.3f, 0.5f));
     const point start = spin_in_own_frame(world, brick);
     double lowest = start.y;
     for (int step = 0; step < 600; ++step) {
@@ -139,7 +139,7 @@ START_TEST(a_kinematic_body_keeps_its_velocity_through_anything)
     ls_body_def def = body_at(LS_BODY_KINEMATIC, 0, 0.3, 0);
     def.velocity.x = 2;
     def.angular_velocity.y = 1;
-    const ls_body body = add_body(world, def, unit_cube());
+    const ls_body body = add_solid(world, def, unit_cube());
     run_steps(world, 120);
     ck_assert_double_lt(distance_between(position_of(world, body), (point){4, 0.3, 0}), 1e-5);
     ck_assert_double_eq_tol(state_of(world, body).rotation.y, sin(1), 1e-5);

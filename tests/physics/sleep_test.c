@@ -9,7 +9,7 @@ typedef struct yard {
 static yard sleeping_yard(uint32_t ground_type)
 {
     yard y = {.world = new_world()};
-    y.ground = add_body(y.world, body_at(ground_type, 0, -1, 0), ls_shape_box(20, 1, 20));
+    y.ground = add_solid(y.world, body_at(ground_type, 0, -1, 0), ls_shape_box(20, 1, 20));
     y.bottom = add_dynamic(y.world, unit_cube(), 0, 0.5, 0);
     y.top = add_dynamic(y.world, unit_cube(), 0, 1.5, 0);
     y.apart = add_dynamic(y.world, unit_cube(), 5, 0.5, 0);
@@ -28,7 +28,7 @@ START_TEST(an_island_wakes_as_one_and_waking_does_not_pass_through_the_ground)
     yard y = sleeping_yard((uint32_t)_i);
     ls_body_def def = body_at(LS_BODY_DYNAMIC, -1.5, 1.5, 0);
     def.velocity.x = 10;
-    add_body(y.world, def, ls_shape_sphere(0.2f));
+    add_solid(y.world, def, ls_shape_sphere(0.2f));
     run_steps(y.world, 3);
     ck_assert(sleeps(&y, y.top));
     run_steps(y.world, 5);
@@ -54,7 +54,7 @@ START_TEST(a_static_or_kinematic_shape_put_into_a_sleeper_pushes_it_out)
 {
     yard y = sleeping_yard(LS_BODY_STATIC);
     const bool teleported = _i / 2;
-    const ls_body post = add_body(y.world, body_at((uint32_t)_i % 2, teleported ? 15 : 5.8, 0.5, 0), unit_cube());
+    const ls_body post = add_solid(y.world, body_at((uint32_t)_i % 2, teleported ? 15 : 5.8, 0.5, 0), unit_cube());
     if (teleported) must(ls_body_set_pose(y.world, post, ls_position_from_doubles(5.8, 0.5, 0), (ls_quat){0, 0, 0, 1}));
     run_steps(y.world, 120);
     ck_assert_double_eq_tol(position_of(y.world, y.apart).x, 4.8, 0.02);
@@ -79,7 +79,7 @@ END_TEST
 START_TEST(moving_a_jointed_kinematic_body_wakes_what_hangs_from_it)
 {
     ls_world *world = new_world();
-    const ls_body hook = add_body(world, body_at(LS_BODY_KINEMATIC, 0, 0, 0), ls_shape_sphere(0.1f));
+    const ls_body hook = add_solid(world, body_at(LS_BODY_KINEMATIC, 0, 0, 0), ls_shape_sphere(0.1f));
     const ls_body load = add_dynamic(world, unit_cube(), 0, -2, 0);
     join_at(world, hook, load, 0, 0, 0);
     run_steps(world, 60);

@@ -25,7 +25,7 @@ static void build_plough(ls_world *world)
     ls_body_def slab = body_at(LS_BODY_KINEMATIC, -3, 1, 2);
     slab.velocity.x = 2;
     slab.angular_velocity.y = 0.1f;
-    add_body(world, slab, ls_shape_box(0.2f, 1, 4));
+    add_solid(world, slab, ls_shape_box(0.2f, 1, 4));
 }
 
 static const struct {

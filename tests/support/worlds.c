@@ -26,7 +26,7 @@ ls_body_def body_at(uint32_t type, double x, double y, double z)
     return def;
 }
 
-ls_body add_body(ls_world *world, ls_body_def def, ls_shape_def shape)
+ls_body add_solid(ls_world *world, ls_body_def def, ls_shape_def shape)
 {
     ls_body body = {0};
     ck_assert_msg(ls_body_create(world, &def, &body) == LS_OK && ls_shape_create(world, body, &shape, NULL) == LS_OK, "%s",
@@ -36,14 +36,14 @@ ls_body add_body(ls_world *world, ls_body_def def, ls_shape_def shape)
 
 ls_body add_dynamic(ls_world *world, ls_shape_def shape, double x, double y, double z)
 {
-    return add_body(world, body_at(LS_BODY_DYNAMIC, x, y, z), shape);
+    return add_solid(world, body_at(LS_BODY_DYNAMIC, x, y, z), shape);
 }
 
 ls_body add_floor(ls_world *world, float friction)
 {
     ls_shape_def slab = ls_shape_box(100, 1, 100);
     slab.friction = friction;
-    return add_body(world, body_at(LS_BODY_STATIC, 0, -1, 0), slab);
+    return add_solid(world, body_at(LS_BODY_STATIC, 0, -1, 0), slab);
 }
 
 ls_joint join_at(ls_world *world, ls_body a, ls_body b, double x, double y, double z)

@@ -12,7 +12,7 @@ ls_world *new_world(void);
 ls_world *new_world_with(ls_vec3 gravity, bool sleep);
 
 ls_body_def body_at(uint32_t type, double x, double y, double z);
-ls_body add_body(ls_world *world, ls_body_def def, ls_shape_def shape);
+ls_body add_solid(ls_world *world, ls_body_def def, ls_shape_def shape);
 ls_body add_dynamic(ls_world *world, ls_shape_def shape, double x, double y, double z);
 /* A wide static box whose top is at y = 0. */
 ls_body add_floor(ls_world *world, float friction);
