@@ -30,7 +30,7 @@ typedef struct timed_world {
 static void require(bool holds, const char *problem)
 {
     if (holds) return;
-    fprintf(stderr, "idle: %s\n", problem);
+    (void)fprintf(stderr, "idle: %s\n", problem);
     exit(2);
 }
 
@@ -198,7 +198,7 @@ static bool stays_under_limit(const idle_case *test)
     print_row("alone", &alone, NULL);
     print_row("beside them", &crowded, NULL);
     print_row("ratio", &crowded, &alone);
-    fflush(stdout);
+    (void)fflush(stdout);
     destroy_world(&alone);
     destroy_world(&crowded);
     return median(crowded.microseconds[SUM], alone.microseconds[SUM]) < RATIO_LIMIT;

@@ -39,9 +39,9 @@ START_TEST(dump_prints_what_a_run_that_stops_there_prints)
         "sed 's/\"steps\"/\"origin\": [5e6, -70001.3, 0.1], &/' s.json > far.json && lockstep run far.json -o a.lsr");
     for (size_t i = 0; i < sizeof steps / sizeof *steps; ++i) {
         char command[128];
-        snprintf(command, sizeof command, "lockstep run far.json --steps %d --json", steps[i]);
+        (void)snprintf(command, sizeof command, "lockstep run far.json --steps %d --json", steps[i]);
         const cJSON *run = json_of(command);
-        snprintf(command, sizeof command, "lockstep dump a.lsr --step %d --json -o state.lsr", steps[i]);
+        (void)snprintf(command, sizeof command, "lockstep dump a.lsr --step %d --json -o state.lsr", steps[i]);
         expect_same_state(json_of(command), run);
         expect_same_state(json_of("lockstep dump state.lsr --json"), run);
         ck_assert_double_eq(number(json_of("lockstep info state.lsr --json"), "steps"), 0);
@@ -69,10 +69,10 @@ START_TEST(a_replay_cut_short_is_a_warning_unless_strict)
     expect_ok(RECORD " && head -c $(($(wc -c < a.lsr) - 500)) a.lsr > cut.lsr");
     for (size_t i = 0; i < sizeof commands / sizeof *commands; ++i) {
         char command[128];
-        snprintf(command, sizeof command, "lockstep %s cut.lsr", commands[i]);
+        (void)snprintf(command, sizeof command, "lockstep %s cut.lsr", commands[i]);
         expect_ok(command);
         EXPECT_TEXT(shell_errors, "warning: cut.lsr: cut short");
-        snprintf(command, sizeof command, "lockstep %s cut.lsr --strict", commands[i]);
+        (void)snprintf(command, sizeof command, "lockstep %s cut.lsr --strict", commands[i]);
         expect_status(2, command);
         ck_assert_str_eq(shell_output, "");
     }

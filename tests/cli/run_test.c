@@ -116,7 +116,7 @@ START_TEST(the_progress_bar_is_for_terminals_only)
     const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     char command[128];
-    snprintf(command, sizeof command, "timeout 2 lockstep run chain --steps 1000000000 2> %s", ptsname(terminal));
+    (void)snprintf(command, sizeof command, "timeout 2 lockstep run chain --steps 1000000000 2> %s", ptsname(terminal));
     expect_status(124, command);
     char shown[128] = {0};
     ck_assert_int_gt(read(terminal, shown, sizeof shown - 1), 0);

@@ -17,7 +17,7 @@ static char *contents(FILE *file)
     char *text = calloc(size + 1, 1);
     rewind(file);
     ck_assert_uint_eq(fread(text, 1, size, file), size);
-    fclose(file);
+    (void)fclose(file);
     return text;
 }
 
@@ -61,7 +61,7 @@ const cJSON *json_of(const char *command)
 static void enter_folder(void)
 {
     documents = cJSON_CreateArray();
-    snprintf(folder, sizeof folder, "scratch-XXXXXX");
+    (void)snprintf(folder, sizeof folder, "scratch-XXXXXX");
     ck_assert(mkdtemp(folder) && chdir(folder) == 0);
     expect_ok("cp \"$sample\" s.json");
 }
@@ -70,7 +70,7 @@ static void enter_folder(void)
 static void leave_folder(void)
 {
     char command[sizeof folder + 8];
-    snprintf(command, sizeof command, "rm -r %s", folder);
+    (void)snprintf(command, sizeof command, "rm -r %s", folder);
     ck_assert_int_eq(chdir(".."), 0);
     expect_ok(command);
     cJSON_Delete(documents);

@@ -9,11 +9,11 @@ START_TEST(help_lists_each_command_and_each_has_its_own)
     for (size_t i = 0; i < sizeof names / sizeof *names; ++i) {
         char text[64];
         expect_ok("lockstep --help");
-        snprintf(text, sizeof text, "\n  %s ", names[i]);
+        (void)snprintf(text, sizeof text, "\n  %s ", names[i]);
         EXPECT_TEXT(shell_output, text);
-        snprintf(text, sizeof text, "lockstep %s --help", names[i]);
+        (void)snprintf(text, sizeof text, "lockstep %s --help", names[i]);
         expect_ok(text);
-        snprintf(text, sizeof text, "Usage: lockstep %s ", names[i]);
+        (void)snprintf(text, sizeof text, "Usage: lockstep %s ", names[i]);
         EXPECT_TEXT(shell_output, text);
         ck_assert_str_eq(shell_errors, "");
     }

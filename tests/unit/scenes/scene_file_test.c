@@ -190,7 +190,7 @@ static double seconds_to_read(int bodies)
         end += sprintf(end, ",{'key': %d, 'name': 'n', 'position': [%d, 0, 0], 'shapes': [{'sphere': 0.4}]}", key, key);
     end += sprintf(end, "], 'commands': [{'step': 0, 'op': 'create', 'body': {}}");
     for (int key = bodies; key > 0; --key) end += sprintf(end, ",{'step': %d, 'op': 'destroy', 'body': %d}", key, key);
-    sprintf(end, "]}");
+    (void)sprintf(end, "]}");
     const clock_t began = clock();
     ls_scene *scene = parsed(text);
     const double seconds = (double)(clock() - began) / CLOCKS_PER_SEC;
