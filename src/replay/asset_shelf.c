@@ -22,6 +22,11 @@ static ls_result prepare(ls_asset_shelf *shelf, ls_error *error)
     return LS_OK;
 }
 
+static bool same_name(ls_asset_name a, ls_asset_name b)
+{
+    return a.low == b.low && a.high == b.high;
+}
+
 static ls_result load(ls_asset_shelf *shelf, uint32_t number, ls_error *error)
 {
     const ls_indexed_asset *entry = &shelf->replay->index.assets.items[number];
@@ -29,13 +34,12 @@ static ls_result load(ls_asset_shelf *shelf, uint32_t number, ls_error *error)
     ls_record record;
     LS_TRY(ls_input_next(&shelf->input, &shelf->replay->header, &record, error));
     ls_reader reader = ls_reader_of(record.payload.bytes, record.payload.size);
-    ls_read_asset_name(&reader);
-    if (record.kind != LS_KIND_ASSET || reader.failed)
+    const ls_asset_name recorded = ls_read_asset_name(&reader);
+    if (record.kind != LS_KIND_ASSET || reader.failed || !same_name(recorded, entry->name))
         return LS_FAIL(error, LS_ERROR_DAMAGED, "an asset is not where the index says");
     ls_asset *asset = NULL;
     LS_TRY(ls_asset_load(reader.at, reader.left, &shelf->replay->allocator, &asset, error));
-    const ls_asset_name name = ls_asset_get_name(asset);
-    if (name.low != entry->name.low || name.high != entry->name.high) {
+    if (!same_name(ls_asset_get_name(asset), recorded)) {
         ls_asset_release(asset);
         return LS_FAIL(error, LS_ERROR_DAMAGED, "an asset's bytes do not give its name");
     }

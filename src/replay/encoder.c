@@ -2,7 +2,6 @@
 
 #include "core/base/sort.h"
 #include "core/world/command.h"
-#include "replay/columns.h"
 #include "replay/header.h"
 #include "replay/trace.h"
 
@@ -39,7 +38,7 @@ static ls_result put(ls_encoder *encoder, uint32_t kind, ls_error *error)
 ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, ls_recorder_def def, ls_error *error)
 {
     encoder->index.allocator = encoder->payload.allocator = encoder->last_commands.allocator = allocator;
-    encoder->traced.allocator = encoder->now_traced.allocator = allocator;
+    encoder->keyframe.allocator = encoder->traced.allocator = encoder->now_traced.allocator = allocator;
     encoder->traces = def.trace;
     if (!ls_write_space(&encoder->last_commands, (size_t)ls_command_type_count() * LS_MAX_RECORD_SIZE) ||
         !LS_RESIZE(allocator, encoder->watched, def.watched_count))
@@ -59,6 +58,7 @@ void ls_encoder_free(ls_encoder *encoder)
     ls_output_free(&encoder->output);
     ls_index_free(&encoder->index);
     ls_writer_free(&encoder->payload);
+    ls_writer_free(&encoder->keyframe);
     ls_writer_free(&encoder->last_commands);
     ls_writer_free(&encoder->traced);
     ls_writer_free(&encoder->now_traced);
@@ -84,14 +84,24 @@ static ls_result keep_traced(ls_encoder *encoder, ls_span state, ls_writer *kept
     return kept->failed ? LS_OUT_OF_MEMORY(error) : LS_OK;
 }
 
-static ls_result put_keyframe(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
+static ls_result put_keyframe(ls_encoder *encoder, ls_error *error)
+{
+    memset(encoder->last_commands.bytes.items, 0, encoder->last_commands.bytes.count);
+    encoder->step_bytes = 0;
+    ls_writer_swap(&encoder->payload, &encoder->keyframe);
+    const ls_result result = put(encoder, LS_KIND_KEYFRAME, error);
+    ls_writer_swap(&encoder->payload, &encoder->keyframe);
+    return result;
+}
+
+static ls_result take_keyframe(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
     if (encoder->traces) LS_TRY(keep_traced(encoder, event->bytes, &encoder->traced, error));
-    memset(encoder->last_commands.bytes.items, 0, encoder->last_commands.bytes.count);
     const uint32_t reason = encoder->index.segments.count ? event->detail : LS_KEYFRAME_OPENING;
-    ls_write_keyframe_head(&encoder->payload, (ls_keyframe_head){reason, event->state, event->hash});
-    ls_columns_pack(event->bytes, &encoder->payload);
-    return put(encoder, LS_KIND_KEYFRAME, error);
+    ls_write_keyframe_head(&encoder->keyframe, (ls_keyframe_head){reason, event->state, event->hash});
+    ls_write_bytes(&encoder->keyframe, event->bytes.bytes, event->bytes.size);
+    if (encoder->keyframe.failed) return LS_OUT_OF_MEMORY(error);
+    return reason == LS_KEYFRAME_PERIODIC ? LS_OK : put_keyframe(encoder, error);
 }
 
 static ls_result put_trace(ls_encoder *encoder, ls_span state, ls_error *error)
@@ -122,11 +132,12 @@ static ls_result put_item(ls_encoder *encoder, const ls_recorder_event *event, l
 
 ls_result ls_encoder_add(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
+    if (encoder->keyframe.bytes.count) LS_TRY(put_keyframe(encoder, error));
     switch (event->kind) {
     case LS_KIND_STEP: return put(encoder, LS_KIND_STEP, error);
     case LS_KIND_ASSET: return put_asset(encoder, event->asset, error);
     case LS_KIND_TRACE: return put_trace(encoder, event->bytes, error);
-    case LS_KIND_KEYFRAME: encoder->step_bytes = 0; return put_keyframe(encoder, event, error);
+    case LS_KIND_KEYFRAME: return take_keyframe(encoder, event, error);
     case LS_KIND_HASH:
         encoder->step_bytes = 0;
         ls_write_uint(&encoder->payload, event->hash, 8);

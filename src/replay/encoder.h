@@ -17,6 +17,7 @@ typedef struct ls_encoder {
     ls_output output;
     ls_index index;
     ls_writer payload;
+    ls_writer keyframe;      /* a periodic one, which waits until there is something to play from it */
     ls_writer last_commands; /* of each type, LS_MAX_RECORD_SIZE apart */
     ls_writer traced, now_traced;
     LS_ARRAY(ls_body) watched;

@@ -46,6 +46,20 @@ bool ls_layouts_alike(const ls_layout *a, const ls_layout *b)
     return true;
 }
 
+ls_result ls_state_check_framing(ls_span state, ls_error *error)
+{
+    ls_portable_reader sections;
+    LS_TRY(ls_portable_open(state.bytes, state.size, &sections, error));
+    if (sections.sections_left > LS_MAX_STORED_SECTIONS)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "a keyframe has more than %d sections", LS_MAX_STORED_SECTIONS);
+    while (sections.sections_left) {
+        ls_portable_section section;
+        LS_TRY(ls_portable_next(&sections, &section, error));
+        if (!section.count) return LS_FAIL(error, LS_ERROR_DAMAGED, "a keyframe has an empty section");
+    }
+    return LS_OK;
+}
+
 ls_portable_reader ls_sections_of(ls_span state)
 {
     ls_portable_reader sections;

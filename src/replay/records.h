@@ -21,6 +21,7 @@ const ls_field *ls_field_named(const ls_layout *layout, const char *name);
 /* Whether records of the two can be compared byte for byte. */
 bool ls_layouts_alike(const ls_layout *a, const ls_layout *b);
 
+ls_result ls_state_check_framing(ls_span state, ls_error *error);
 /* Opens a snapshot whose framing has been checked, and steps through its sections. */
 ls_portable_reader ls_sections_of(ls_span state);
 bool ls_sections_next(ls_portable_reader *sections, ls_portable_section *section);

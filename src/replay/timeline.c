@@ -1,6 +1,5 @@
 #include "replay/timeline.h"
 
-#include "replay/columns.h"
 #include "replay/text.h"
 #include "replay/trace.h"
 
@@ -70,7 +69,10 @@ static ls_result take_keyframe(ls_timeline *timeline, const ls_record *record, l
         return malformed(timeline, "a keyframe does not match the index", error);
     timeline->step.hash = head.hash;
     memset(timeline->last_commands.bytes.items, 0, timeline->last_commands.bytes.count);
-    return ls_columns_unpack((ls_span){reader.at, reader.left}, &timeline->step.keyframe, error);
+    LS_TRY(ls_state_check_framing((ls_span){reader.at, reader.left}, error));
+    ls_writer_empty(&timeline->step.keyframe);
+    ls_write_bytes(&timeline->step.keyframe, reader.at, reader.left);
+    return timeline->step.keyframe.failed ? LS_OUT_OF_MEMORY(error) : LS_OK;
 }
 
 static ls_result take_item(ls_timeline *timeline, const ls_record *record, ls_error *error)
