@@ -30,8 +30,8 @@ static ls_result gather(ls_player *player, ls_moment moment, ls_evidence *eviden
     const bool from_before = moment.state == segment->first_state && segment->reason == LS_KEYFRAME_PERIODIC;
     LS_TRY(go_to_keyframe(player, moment.segment - from_before, error));
     LS_TRY(play_on_to(player, moment.state, error));
-    evidence->reproduced = !player->approximate;
-    if (evidence->reproduced) return ls_state_of_world(player->world, &evidence->records, error);
+    evidence->reproduced = !player->approximate && ls_replay_is_native(player->replay);
+    if (!player->approximate) return ls_state_of_world(player->world, &evidence->records, error);
     return copy_known(&player->timeline, evidence, error);
 }
 
