@@ -1,2 +1,6 @@
-lockstep_sources(asset.c geometry.c hull_cook.c hull_read.c mass.c quickhull.c)
+lockstep_sources(asset.c geometry.c hull_cook.c hull_integrals.c hull_read.c mass.c quickhull.c)
 lockstep_kernel_sources(collide.c)
+
+# gcc packs the three-float vectors here into registers and unpacks them again, which costs more than it saves.
+set_source_files_properties(collide.c DIRECTORY ${PROJECT_SOURCE_DIR}
+                            PROPERTIES COMPILE_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-tree-vectorize>)

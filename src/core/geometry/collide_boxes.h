@@ -91,7 +91,8 @@ LS_KERNEL ls_box_axis box_best_edges(const ls_box_pair *pair, float rounding)
                            ((a[i1] * pair->sizes[i2][j] + a[i2] * pair->sizes[i1][j]) +
                             (b[j1] * pair->sizes[i][j2] + b[j2] * pair->sizes[i][j1]));
         const float sine_square = first * first + second * second;
-        const float square = sine_square > LS_EDGE_SINE * LS_EDGE_SINE ? room * float_abs(room) / sine_square : -FLT_MAX;
+        const float square =
+            sine_square > LS_EDGE_SINE * LS_EDGE_SINE ? room * float_abs(room) / sine_square : -FLT_MAX;
         winner = square > best ? n : winner;
         best = float_max(square, best);
     }
@@ -140,7 +141,8 @@ LS_KERNEL ls_segment box_leading_edge(const ls_box_pair *pair, uint32_t side, ls
     {
         const uint32_t across = (axis + turn) % 3;
         const float lean = vec3_dot(pair->axes[side][across], direction);
-        center = vec3_add_scaled(center, pair->axes[side][across], float_signed_by(pair->half[side][across], lean > 0.0f));
+        center =
+            vec3_add_scaled(center, pair->axes[side][across], float_signed_by(pair->half[side][across], lean > 0.0f));
         *number += turn * (lean > 0.0f);
         *cosine = float_max(*cosine, float_abs(lean));
     }

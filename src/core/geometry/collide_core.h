@@ -18,7 +18,8 @@ LS_KERNEL uint32_t capsule_on_face(ls_segment core, float radius, const ls_conve
     float span[2] = {-core.half_length, core.half_length};
     ls_vec3 tail = columns_at(hull->vertices, hull->corners[end - 1]);
     for (uint32_t i = hull->face_starts[face]; i < end; ++i) {
-        const ls_vec3 head = columns_at(hull->vertices, hull->corners[i]), outward = vec3_cross(down, vec3_sub(head, tail));
+        const ls_vec3 head = columns_at(hull->vertices, hull->corners[i]),
+                      outward = vec3_cross(down, vec3_sub(head, tail));
         const float outside = vec3_dot(outward, vec3_sub(center, tail)), rate = vec3_dot(outward, axis);
         const float swing = float_abs(rate) * core.half_length, slack = limits->tolerance * vec3_length(outward);
         tail = head;
@@ -57,7 +58,8 @@ LS_KERNEL_ROUTINE void widen_capsule_contact(const ls_convex *a, float radius, l
     uint32_t count = 0;
     if (face.value > LS_LYING_COSINE) count = capsule_on_face(core, radius, b, face.index, normal, &limits, points);
     if (count == 0)
-        count = side_by_side_points(core, radius, polyhedron_ridge(b, face.index, outward), 0.0f, normal, &limits, points);
+        count =
+            side_by_side_points(core, radius, polyhedron_ridge(b, face.index, outward), 0.0f, normal, &limits, points);
     manifold_fill_line(manifold, normal, points, count, nearest, &limits);
     if (b->type == LS_SHAPE_BOX) b->hull = NULL;
 }

@@ -30,7 +30,8 @@ LS_KERNEL void edge_axis(const ls_convex *a, const ls_convex *b, ls_axis *axis)
     if (square <= 0.5f * LS_EDGE_SINE * LS_EDGE_SINE * vec3_dot(along_a, along_a) * vec3_dot(along_b, along_b) + 1e-36f)
         return;
     const ls_vec3 fold = vec3_sub(columns_at(a->hull->normals, edge.left), columns_at(a->hull->normals, edge.right));
-    const ls_vec3 direction = vec3_scale(across, float_signed_by(1.0f, vec3_dot(mat3_apply(a->axes, fold), along_b) > 0.0f));
+    const ls_vec3 direction =
+        vec3_scale(across, float_signed_by(1.0f, vec3_dot(mat3_apply(a->axes, fold), along_b) > 0.0f));
     const float inverse = 1.0f / float_sqrt(square);
     axis->normal = vec3_scale(direction, inverse);
     axis->separation = separation_along(a, b, direction) * inverse;
@@ -74,8 +75,8 @@ LS_KERNEL ls_fit try_axis(const ls_hull_pair *pair, const ls_axis *axis, ls_mani
 /* Edges that meet in a contact shallower than the faces' lie near the other solid, so near its best face's plane. */
 LS_KERNEL_ROUTINE void search_edges(const ls_hull_pair *pair, const ls_axis *of_a, const ls_axis *of_b, ls_axis *edges)
 {
-    const float reach = float_max(-float_max(of_a->separation, of_b->separation), pair->limits.margin) +
-                        pair->limits.tolerance;
+    const float reach =
+        float_max(-float_max(of_a->separation, of_b->separation), pair->limits.margin) + pair->limits.tolerance;
     ls_edge_list near_a, near_b;
     list_edges_near(pair->a, polyhedron_plane(pair->b, feature_first(of_b->feature)), reach, &near_a);
     list_edges_near(pair->b, polyhedron_plane(pair->a, feature_first(of_a->feature)), reach, &near_b);
@@ -130,7 +131,8 @@ LS_KERNEL void collide_hulls(const ls_convex *a, const ls_convex *b, float margi
     ls_axis previous;
     axis_of_feature(a, b, *feature, &previous);
     const ls_hull_pair pair = {a, b,
-                               limits_of(margin, convex_rounding(a) + convex_rounding(b), float_min(a->radius, b->radius),
+                               limits_of(margin, convex_rounding(a) + convex_rounding(b),
+                                         float_min(a->radius, b->radius),
                                          float_min(a->hull->thickness, b->hull->thickness))};
     const ls_fit fit = try_axis(&pair, &previous, manifold);
     if (fit == LS_FIT_BEST) return;

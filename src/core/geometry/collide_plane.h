@@ -21,7 +21,8 @@ LS_KERNEL uint32_t hull_vertices_near(const ls_convex *solid, ls_plane plane, fl
     hull_heights(hull, mat3_apply_transposed(solid->axes, vec3_neg(plane.normal)), depths);
     uint32_t count = 0;
     for (uint32_t first = 0; first < hull->vertex_count; first += 64) {
-        for (uint64_t bits = bits_at_least(depths, first, hull->vertex_count, height - margin); bits; bits &= bits - 1) {
+        for (uint64_t bits = bits_at_least(depths, first, hull->vertex_count, height - margin); bits;
+             bits &= bits - 1) {
             const uint32_t vertex = first + lowest_bit(bits);
             points[count++] = candidate_of(convex_vertex(solid, vertex), height - depths[vertex]);
         }
@@ -35,7 +36,8 @@ LS_KERNEL void box_facing_corners(const ls_convex *box, ls_plane plane, ls_candi
     const ls_vec3 local = mat3_apply_transposed(box->axes, plane.normal), size = vec3_abs(local);
     const ls_vec3 arms[3] = {vec3_scale(box->axes.x, box->half_extents.x), vec3_scale(box->axes.y, box->half_extents.y),
                              vec3_scale(box->axes.z, box->half_extents.z)};
-    const float rises[3] = {local.x * box->half_extents.x, local.y * box->half_extents.y, local.z * box->half_extents.z};
+    const float rises[3] = {local.x * box->half_extents.x, local.y * box->half_extents.y,
+                            local.z * box->half_extents.z};
     const uint32_t axis = size.z > float_max(size.x, size.y) ? 2 : size.y > size.x;
     const uint32_t u = axis == 2 ? 0 : axis + 1, v = 3 - axis - u;
     const ls_vec3 center = vec3_add_scaled(box->position, arms[axis], float_signed_by(1.0f, rises[axis] < 0.0f));

@@ -34,8 +34,9 @@ LS_KERNEL void collide_spheres(const ls_geometry *a, const ls_pose *pose_a, cons
     const ls_vec3 normal = distance > LS_COINCIDENT_SHARE * (a->radius + b->radius)
                                ? vec3_scale(offset, 1.0f / distance)
                                : vec3_of(0.0f, 1.0f, 0.0f);
-    manifold_single_or_apart(manifold, normal, between_surfaces(pose_a->position, normal, distance, a->radius, b->radius),
-                             margin, LS_ROUNDING_SHARE * distance);
+    manifold_single_or_apart(manifold, normal,
+                             between_surfaces(pose_a->position, normal, distance, a->radius, b->radius), margin,
+                             LS_ROUNDING_SHARE * distance);
 }
 
 /* Removes what rounding left along the segment from an offset to one of its inner points. */
@@ -55,8 +56,9 @@ LS_KERNEL void collide_sphere_capsule(const ls_geometry *a, const ls_pose *pose_
     const ls_vec3 normal = distance > LS_COINCIDENT_SHARE * (a->radius + b->radius)
                                ? vec3_scale(offset, 1.0f / distance)
                                : mat3_around(core.axis).y;
-    manifold_single_or_apart(manifold, normal, between_surfaces(pose_a->position, normal, distance, a->radius, b->radius),
-                             margin, round_pair_rounding(a, pose_a, b, pose_b));
+    manifold_single_or_apart(manifold, normal,
+                             between_surfaces(pose_a->position, normal, distance, a->radius, b->radius), margin,
+                             round_pair_rounding(a, pose_a, b, pose_b));
 }
 
 LS_KERNEL_ROUTINE void collide_capsules(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
@@ -66,9 +68,11 @@ LS_KERNEL_ROUTINE void collide_capsules(const ls_geometry *a, const ls_pose *pos
     const ls_crossing crossing = segments_cross(core_a, core_b);
     const ls_vec3 on_a = segment_at(core_a, crossing.along_a);
     const ls_vec3 rough = vec3_sub(segment_at(core_b, crossing.along_b), on_a);
-    const ls_vec3 offset = offset_to_segment(offset_to_segment(rough, core_b, crossing.along_b), core_a, crossing.along_a);
+    const ls_vec3 offset =
+        offset_to_segment(offset_to_segment(rough, core_b, crossing.along_b), core_a, crossing.along_a);
     const float distance = vec3_length(offset), rounding = round_pair_rounding(a, pose_a, b, pose_b);
-    const bool inner = float_abs(crossing.along_a) < core_a.half_length && float_abs(crossing.along_b) < core_b.half_length;
+    const bool inner =
+        float_abs(crossing.along_a) < core_a.half_length && float_abs(crossing.along_b) < core_b.half_length;
     const bool coincident = distance <= float_min(30.0f * rounding, 0.01f * (a->radius + b->radius));
     ls_vec3 normal;
     if (crossing.sine_square > 1e-6f && (coincident || (inner && distance < 1000.0f * rounding)))
@@ -89,8 +93,10 @@ LS_KERNEL_ROUTINE void collide_capsules(const ls_geometry *a, const ls_pose *pos
 /* The way into the box through the face nearest a point within it, given the depths below each side. */
 LS_KERNEL ls_vec3 nearest_way_in(ls_vec3 above_lower, ls_vec3 below_upper, float depth)
 {
-    if (below_upper.y <= depth || above_lower.y <= depth) return vec3_of(0.0f, below_upper.y <= depth ? -1.0f : 1.0f, 0.0f);
-    if (below_upper.x <= depth || above_lower.x <= depth) return vec3_of(below_upper.x <= depth ? -1.0f : 1.0f, 0.0f, 0.0f);
+    if (below_upper.y <= depth || above_lower.y <= depth)
+        return vec3_of(0.0f, below_upper.y <= depth ? -1.0f : 1.0f, 0.0f);
+    if (below_upper.x <= depth || above_lower.x <= depth)
+        return vec3_of(below_upper.x <= depth ? -1.0f : 1.0f, 0.0f, 0.0f);
     return vec3_of(0.0f, 0.0f, below_upper.z <= depth ? -1.0f : 1.0f);
 }
 

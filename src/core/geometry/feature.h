@@ -42,7 +42,8 @@ LS_KERNEL uint32_t feature_of_direction(ls_vec3 direction)
 
 LS_KERNEL ls_vec3 feature_direction(uint32_t feature)
 {
-    const float x = (float)((int32_t)feature_first(feature) - 8192), y = (float)((int32_t)feature_second(feature) - 8192);
+    const float x = (float)((int32_t)feature_first(feature) - 8192),
+                y = (float)((int32_t)feature_second(feature) - 8192);
     return vec3_unit(vec3_of(x, y, float_signed_by(8191.0f - float_abs(x) - float_abs(y), feature >> 28)));
 }
 

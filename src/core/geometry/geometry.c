@@ -9,7 +9,8 @@ static ls_box hull_bounds(const ls_hull *hull, ls_mat3 axes)
 {
     const lane_mat3 turn = lane_mat3_spread(axes);
     lane3 lower = lane3_spread(vec3_all(FLT_MAX)), upper = lane3_neg(lower);
-    LS_EACH_BLOCK (at, hull->vertex_count) {
+    LS_EACH_BLOCK(at, hull->vertex_count)
+    {
         const lane3 turned = lane_mat3_apply(turn, columns_block(hull->vertices, at));
         lower = lane3_min(lower, turned);
         upper = lane3_max(upper, turned);

@@ -23,6 +23,7 @@ typedef struct ls_hull_edge {
 struct ls_hull {
     uint32_t vertex_count, face_count, edge_count;
     float thickness; /* from the centre to the nearest face */
+    float bluntness; /* the sine of the sharpest acute corner of a face, or 1 */
     ls_vec3 center;  /* of mass */
     float radius;    /* about the centre */
     ls_vec3_columns vertices;

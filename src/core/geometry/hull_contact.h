@@ -39,9 +39,9 @@ LS_KERNEL_ROUTINE void clip_faces(const ls_convex *reference, uint32_t face, con
         const ls_vec3 corner = polyhedron_vertex(incident, hull->corners[i]);
         polygon.corners[polygon.count++] = candidate_of(corner, plane_height(plane, corner) * slant);
     }
-    /* Less than the tolerance, because a sharp corner lengthens it. */
-    const float slack = 0.1f * limits->tolerance + limits->rounding;
     hull = reference->hull;
+    /* A sharp corner lengthens the slack, by one over its sine. */
+    const float slack = float_max(limits->tolerance * hull->bluntness, limits->rounding);
     const uint32_t end = hull->face_starts[face + 1];
     ls_vec3 tail = polyhedron_vertex(reference, hull->corners[end - 1]);
     for (uint32_t i = hull->face_starts[face]; i < end; ++i) {
@@ -69,7 +69,8 @@ LS_KERNEL bool depth_is_proved(const ls_convex *reference, ls_vec3 outward, cons
     const ls_candidate point = mean.separation * share <= needed
                                    ? candidate_of(vec3_scale(mean.position, share), mean.separation * share)
                                    : lowest;
-    return polyhedron_height(reference, vec3_add_scaled(point.position, outward, 0.5f * point.separation)).value <= needed;
+    return polyhedron_height(reference, vec3_add_scaled(point.position, outward, 0.5f * point.separation)).value <=
+           needed;
 }
 
 LS_KERNEL_ROUTINE ls_fit face_contact(const ls_hull_pair *pair, const ls_axis *axis, ls_manifold *manifold)
@@ -145,12 +146,13 @@ LS_KERNEL_ROUTINE ls_fit edge_contact(const ls_hull_pair *pair, const ls_axis *a
         manifold_single(manifold, axis->normal, nearest);
     /* So nearly flat that a face may do as well, and a face is steadier. */
     if (cosine > 0.99999f) return LS_FIT_LOCAL;
-    const float room = float_min(a.half_length - float_abs(crossing.along_a), b.half_length - float_abs(crossing.along_b));
+    const float room =
+        float_min(a.half_length - float_abs(crossing.along_a), b.half_length - float_abs(crossing.along_b));
     return edge_depth_is_proved(pair, axis, room * float_sqrt(crossing.sine_square)) ? LS_FIT_BEST : LS_FIT_LOCAL;
 }
 
-/* The fallback for any convex pair, starting from a guess at the normal. Returns true if they are apart and nearest
- * at a vertex and a vertex or an edge, or along parallel edges, which no separating axis describes. */
+/* The fallback for any convex pair, starting from a guess at the normal. Returns true if they are beyond the
+ * margin, or apart with nearest features that are neither a face nor two crossing edges. */
 LS_KERNEL_ROUTINE bool general_contact(const ls_hull_pair *pair, ls_vec3 guess, ls_manifold *manifold)
 {
     const ls_convex *a = pair->a, *b = pair->b;
@@ -172,8 +174,9 @@ LS_KERNEL_ROUTINE bool general_contact(const ls_hull_pair *pair, ls_vec3 guess, 
         return false;
     }
     ls_candidate points[3];
-    const uint32_t count = side_by_side_points(polyhedron_ridge(a, face_a.index, normal), 0.0f,
-                                               polyhedron_ridge(b, face_b.index, back), 0.0f, normal, &pair->limits, points);
+    const uint32_t count =
+        side_by_side_points(polyhedron_ridge(a, face_a.index, normal), 0.0f, polyhedron_ridge(b, face_b.index, back),
+                            0.0f, normal, &pair->limits, points);
     manifold_fill_line(manifold, normal, points, found.overlap ? 0 : count, nearest, &pair->limits);
     return !found.overlap && simplex.count < 3;
 }

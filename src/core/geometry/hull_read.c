@@ -2,8 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/sort.h"
 #include "core/geometry/asset_format.h"
-#include "core/geometry/grid.h"
-#include "core/geometry/tensor.h"
+#include "core/geometry/hull_integrals.h"
 
 /* A face's corners lie below its plane by no more than this many grid steps, plus this share of the hull's size. */
 #define WARP_STEPS 16.0f
@@ -47,7 +46,8 @@ static size_t lay_out(draft *hull, unsigned char *memory)
 {
     const hull_counts count = hull->count;
     size_t used = 0;
-    for (uint32_t i = 0; i < 3; ++i) hull->vertices[i] = take(memory, &used, hull_padded(count.vertices), sizeof(float));
+    for (uint32_t i = 0; i < 3; ++i)
+        hull->vertices[i] = take(memory, &used, hull_padded(count.vertices), sizeof(float));
     for (uint32_t i = 0; i < 4; ++i) hull->planes[i] = take(memory, &used, hull_padded(count.faces), sizeof(float));
     hull->edges = take(memory, &used, count.edges, sizeof(ls_hull_edge));
     hull->face_starts = take(memory, &used, count.faces + 1, sizeof(uint16_t));
@@ -208,53 +208,25 @@ static ls_result fit_plane(draft *hull, uint32_t face, ls_error *error)
     return LS_OK;
 }
 
-/* Integrals over the hull, in units of its span and about a chosen point. */
-typedef struct moments {
-    float volume;
-    ls_vec3 first;
-    ls_sym3 second;
-} moments;
-
-static void add_tetrahedron(moments *sum, const ls_vec3 corners[4], float volume)
+static float bluntness_of(const draft *hull)
 {
-    const ls_vec3 total = vec3_add(vec3_add(corners[0], corners[1]), vec3_add(corners[2], corners[3]));
-    sum->volume += volume;
-    sum->first = vec3_add_scaled(sum->first, total, volume / 4.0f);
-    for (uint32_t i = 0; i < 5; ++i)
-        sum->second = sym3_add_scaled(sum->second, sym3_outer(i < 4 ? corners[i] : total), volume / 20.0f);
-}
-
-/* The tetrahedra share the first vertex, so their volumes are exact however thin the hull is. */
-static moments integrate(const draft *hull, ls_vec3 about)
-{
-    const float unit = 1.0f / hull->span;
-    const ls_grid_point apex = hull->grid[0];
-    moments sum = {0};
+    float least = 1.0f;
     for (uint32_t face = 0; face < hull->count.faces; ++face) {
-        const uint32_t first = hull->face_starts[face];
-        for (uint32_t i = first + 2; i < hull->face_starts[face + 1]; ++i) {
-            const ls_grid_point at[4] = {hull->grid[hull->corners[first]], hull->grid[hull->corners[i - 1]],
-                                         hull->grid[hull->corners[i]], apex};
-            ls_vec3 corners[4];
-            for (uint32_t k = 0; k < 4; ++k) corners[k] = vec3_sub(vec3_scale(grid_offset(at[k], apex), unit), about);
-            add_tetrahedron(&sum, corners,
-                            grid_volume(grid_area(at[0], at[1], at[2]), apex, at[0]) * unit * unit * unit / 6.0f);
+        const uint8_t *corners = hull->corners + hull->face_starts[face];
+        const uint32_t count = hull->face_starts[face + 1] - hull->face_starts[face];
+        for (uint32_t i = 0; i < count; ++i) {
+            const ls_grid_point corner = hull->grid[corners[(i + 1) % count]];
+            const ls_vec3 back = grid_offset(hull->grid[corners[i]], corner);
+            const ls_vec3 on = grid_offset(hull->grid[corners[(i + 2) % count]], corner);
+            if (vec3_dot(back, on) <= 0.0f) continue;
+            least = float_min(least, vec3_length(vec3_cross(back, on)) / (vec3_length(back) * vec3_length(on)));
         }
     }
-    return sum;
+    return least;
 }
 
-static ls_result measure_solid(const draft *from, ls_hull *hull, ls_error *error)
+static void measure_extents(const draft *from, ls_hull *hull)
 {
-    const moments rough = integrate(from, vec3_all(0.0f));
-    if (rough.volume * from->span * from->span * from->span < 1.0f)
-        return LS_FAIL(error, LS_ERROR_DAMAGED, "the hull encloses no volume");
-    const float size = from->span * from->spacing;
-    const ls_vec3 center = vec3_scale(rough.first, 1.0f / rough.volume);
-    hull->center = vec3_add_scaled(vertex_at(from, 0), center, size);
-    hull->volume = rough.volume * size * size * size;
-    hull->unit_inertia = sym3_inertia(integrate(from, center).second, size * size / rough.volume);
-
     for (uint32_t i = 0; i < hull->vertex_count; ++i) {
         hull->reach = float_max(hull->reach, vec3_length(vertex_at(from, i)));
         hull->radius = float_max(hull->radius, vec3_length(vec3_sub(vertex_at(from, i), hull->center)));
@@ -264,7 +236,6 @@ static ls_result measure_solid(const draft *from, ls_hull *hull, ls_error *error
         const float depth = hull->offsets[i] - vec3_dot(columns_at(hull->normals, i), hull->center);
         hull->thickness = float_min(hull->thickness, float_max(depth, from->spacing));
     }
-    return LS_OK;
 }
 
 ls_result ls_hull_read(ls_reader reader, unsigned char *memory, ls_hull *hull, ls_error *error)
@@ -281,6 +252,7 @@ ls_result ls_hull_read(ls_reader reader, unsigned char *memory, ls_hull *hull, l
     *hull = (ls_hull){.vertex_count = made.count.vertices,
                       .face_count = made.count.faces,
                       .edge_count = made.count.edges,
+                      .bluntness = bluntness_of(&made),
                       .vertices = {made.vertices[0], made.vertices[1], made.vertices[2]},
                       .normals = {made.planes[0], made.planes[1], made.planes[2]},
                       .offsets = made.planes[3],
@@ -289,5 +261,8 @@ ls_result ls_hull_read(ls_reader reader, unsigned char *memory, ls_hull *hull, l
                       .corners = made.corners,
                       .fan_starts = made.fan_starts,
                       .fans = made.fans};
-    return measure_solid(&made, hull, error);
+    if (!ls_hull_integrate(hull, made.grid, made.spacing, made.span))
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "the hull encloses no volume");
+    measure_extents(&made, hull);
+    return LS_OK;
 }

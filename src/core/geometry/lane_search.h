@@ -40,8 +40,8 @@ LS_KERNEL uint64_t bits_at_least(const float *values, uint32_t first, uint32_t c
 {
     const uint32_t left = u32_min(count - first, 64);
     uint64_t bits = 0;
-    LS_EACH_BLOCK (at, left)
-        bits |= (uint64_t)mask_bits(lane_less_equal(lane_of(least), lane_load(values + first + at))) << at;
+    LS_EACH_BLOCK(at, left)
+    bits |= (uint64_t)mask_bits(lane_less_equal(lane_of(least), lane_load(values + first + at))) << at;
     return bits & (UINT64_MAX >> (64 - left));
 }
 
@@ -68,8 +68,8 @@ LS_KERNEL float hull_extent(const ls_hull *hull, ls_vec3 direction)
 {
     const lane3 along = lane3_spread(direction);
     lane highest = lane_of(-FLT_MAX);
-    LS_EACH_BLOCK (at, hull->vertex_count)
-        highest = lane_max(highest, lane3_dot(columns_block(hull->vertices, at), along));
+    LS_EACH_BLOCK(at, hull->vertex_count)
+    highest = lane_max(highest, lane3_dot(columns_block(hull->vertices, at), along));
     return lane_highest(highest);
 }
 
@@ -80,7 +80,8 @@ LS_KERNEL lane hull_heights(const ls_hull *hull, ls_vec3 direction, float height
     const ls_vec3_columns vertices = hull->vertices;
     const uint32_t count = hull->vertex_count;
     lane highest = lane_of(-FLT_MAX);
-    LS_EACH_BLOCK (at, count) {
+    LS_EACH_BLOCK(at, count)
+    {
         const lane height = lane3_dot(columns_block(vertices, at), along);
         lane_store(heights + at, height);
         highest = lane_max(highest, height);

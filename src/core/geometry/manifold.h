@@ -79,8 +79,9 @@ LS_KERNEL void polygon_clip(ls_polygon *polygon, ls_vec3 normal, float offset, f
         const float height = vec3_dot(normal, corner.position) - offset;
         if ((height <= slack) != (last <= slack) && float_min(height, last) < 0.0f) {
             const float share = last / (last - height);
-            to[kept++] = candidate_of(vec3_add_scaled(before.position, vec3_sub(corner.position, before.position), share),
-                                      before.separation + (corner.separation - before.separation) * share);
+            to[kept++] =
+                candidate_of(vec3_add_scaled(before.position, vec3_sub(corner.position, before.position), share),
+                             before.separation + (corner.separation - before.separation) * share);
         }
         to[kept] = corner;
         kept += height <= slack;
@@ -137,24 +138,43 @@ LS_KERNEL uint32_t best_candidate(const float *scores, const float *weights, uin
     for (uint32_t i = 0; i < count; ++i) {
         const float score = scores[i] > least ? scores[i] * weights[i] : 0.0f;
         best = score > to_beat ? i : best;
-        to_beat = score > to_beat ? 1.02f * score : to_beat;
+        to_beat = score > to_beat ? 1.002f * score : to_beat;
     }
     return best;
 }
 
-/* The deepest, the farthest from it, then twice the one that adds most area. Shallower points count for less. */
+/* Of the points about as deep as the deepest, the farthest from the middle: a corner, rather than where two nearly
+ * parallel edges cross. */
+LS_KERNEL uint32_t outermost_deepest(const ls_candidate *points, uint32_t count, float needed)
+{
+    ls_vec3 middle = vec3_all(0.0f);
+    for (uint32_t i = 0; i < count; ++i) middle = vec3_add(middle, points[i].position);
+    middle = vec3_scale(middle, 1.0f / (float)count);
+    uint32_t best = 0;
+    float to_beat = -1.0f;
+    for (uint32_t i = 0; i < count; ++i) {
+        const ls_vec3 offset = vec3_sub(points[i].position, middle);
+        const float score = points[i].separation <= needed ? vec3_dot(offset, offset) : -1.0f;
+        best = score > to_beat ? i : best;
+        to_beat = score > to_beat ? 1.004f * score : to_beat;
+    }
+    return best;
+}
+
+/* The deepest, the farthest from it, then twice the one that adds most area. Shallower points count for a little
+ * less, and those that are clearly off the surface for much less. */
 LS_KERNEL_ROUTINE void manifold_choose(ls_manifold *manifold, const ls_candidate *points, uint32_t count,
                                        const ls_limits *limits)
 {
     const ls_vec3 normal = manifold->normal;
     const float deepest = candidates_deepest(points, count), band = 4.0f * limits->tolerance;
     float scores[LS_MAX_CANDIDATES], weights[LS_MAX_CANDIDATES];
-    uint32_t first = 0;
-    while (first + 1 < count && points[first].separation > deepest + 0.25f * limits->tolerance) ++first;
+    const uint32_t first = outermost_deepest(points, count, deepest + 0.25f * limits->tolerance);
     manifold_add(manifold, points[first]);
     const ls_vec3 a = points[first].position;
     for (uint32_t i = 0; i < count; ++i) {
-        weights[i] = band / (band + (points[i].separation - deepest));
+        const float lifted = float_max(points[i].separation - float_max(deepest, 0.0f) - band, 0.0f);
+        weights[i] = band / (band + 2.0f * lifted + 0.05f * (points[i].separation - deepest));
         scores[i] = float_sqrt(float_abs(square_across(vec3_sub(points[i].position, a), normal)));
     }
     const uint32_t second = best_candidate(scores, weights, count, limits->spacing);
@@ -177,8 +197,8 @@ LS_KERNEL_ROUTINE void manifold_choose(ls_manifold *manifold, const ls_candidate
         scores[i] = float_max(float_max(vec3_dot(out_ab, from_a), vec3_dot(out_ca, from_a)),
                               vec3_dot(out_bc, vec3_sub(points[i].position, b)));
     }
-    const float longest = float_sqrt(
-        float_max(float_max(vec3_dot(out_ab, out_ab), vec3_dot(out_bc, out_bc)), vec3_dot(out_ca, out_ca)));
+    const float longest =
+        float_sqrt(float_max(float_max(vec3_dot(out_ab, out_ab), vec3_dot(out_bc, out_bc)), vec3_dot(out_ca, out_ca)));
     const uint32_t fourth = best_candidate(scores, weights, count, limits->spacing * longest);
     if (fourth != LS_NONE) manifold_add(manifold, points[fourth]);
 }

@@ -29,7 +29,8 @@ LS_KERNEL void box_as_hull(ls_convex *box, ls_box_hull *storage)
     const ls_vec3_columns normal_columns = {normals[0], normals[1], normals[2]};
     const ls_vec3_columns vertex_columns = {storage->vertices[0], storage->vertices[1], storage->vertices[2]};
     const lane3 half = lane3_spread(box->half_extents);
-    LS_EACH_BLOCK (at, 8) {
+    LS_EACH_BLOCK(at, 8)
+    {
         const lane3 vertex = lane3_mul(columns_block(sign_columns, at), half);
         lane_store(storage->vertices[0] + at, vertex.x);
         lane_store(storage->vertices[1] + at, vertex.y);
@@ -40,6 +41,7 @@ LS_KERNEL void box_as_hull(ls_convex *box, ls_box_hull *storage)
     hull->face_count = 6;
     hull->edge_count = 12;
     hull->thickness = vec3_lowest(box->half_extents);
+    hull->bluntness = 1.0f;
     hull->vertices = vertex_columns;
     hull->normals = normal_columns;
     hull->offsets = storage->offsets;
@@ -112,7 +114,8 @@ LS_KERNEL ls_found polyhedron_height(const ls_convex *solid, ls_vec3 point)
     const uint32_t count = solid->hull->face_count;
     float heights[LS_MAX_HULL_FACES + LS_HULL_PADDING];
     lane highest = lane_of(-FLT_MAX);
-    LS_EACH_BLOCK (at, count) {
+    LS_EACH_BLOCK(at, count)
+    {
         const lane height = hull_plane_distances(solid->hull, at, local);
         lane_store(heights + at, height);
         highest = lane_max(highest, height);

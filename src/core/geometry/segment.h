@@ -66,7 +66,8 @@ LS_KERNEL_ROUTINE uint32_t side_by_side_points(ls_segment a, float radius_a, ls_
         const ls_vec3 offset = vec3_sub(segment_at(b, segment_nearest(b, on_a)), on_a);
         const float height = vec3_dot(offset, normal), distance = vec3_length(offset);
         /* Up to three degrees off the normal, and less where that would put a deep point far from the surfaces. */
-        const float slant = limits->tolerance / float_max(float_abs(distance - radius_a - radius_b), 20.0f * limits->tolerance);
+        const float slant =
+            limits->tolerance / float_max(float_abs(distance - radius_a - radius_b), 20.0f * limits->tolerance);
         const float allowed = limits->tolerance + slant * height;
         if (height < -limits->tolerance || vec3_length(vec3_across(offset, normal)) > allowed) continue;
         const ls_vec3 direction = height > 20.0f * limits->tolerance ? vec3_scale(offset, 1.0f / distance) : normal;

@@ -26,7 +26,8 @@ LS_KERNEL uint32_t best_face_of_all(const ls_convex *solid, const ls_convex *oth
     const lane3 origin = lane3_spread(convex_to_local(solid, other->position));
     float separations[LS_MAX_HULL_FACES + LS_HULL_PADDING];
     lane highest = lane_of(-FLT_MAX);
-    LS_EACH_BLOCK (at, hull->face_count) {
+    LS_EACH_BLOCK(at, hull->face_count)
+    {
         const lane3 normal = lane_mat3_apply(turn, columns_block(hull->normals, at));
         lane lowest = lane_of(FLT_MAX), lowest_odd = lowest;
         for (uint32_t i = 0; i < other->hull->vertex_count; i += 2) {
@@ -48,13 +49,14 @@ LS_KERNEL_ROUTINE uint32_t best_face_by_bounds(const ls_convex *solid, const ls_
     float bounds[LS_MAX_HULL_FACES + LS_HULL_PADDING];
     uint64_t tried[4] = {0, 0, 0, 0};
     uint32_t face = 0, vertex = convex_support(other, vec3_sub(convex_center(solid), convex_center(other)));
-    LS_EACH_BLOCK (at, hull->face_count)
-        lane_store(bounds + at, lane_of(FLT_MAX));
+    LS_EACH_BLOCK(at, hull->face_count)
+    lane_store(bounds + at, lane_of(FLT_MAX));
     while (!(tried[vertex / 64] >> vertex % 64 & 1)) {
         tried[vertex / 64] |= (uint64_t)1 << vertex % 64;
         const lane3 point = lane3_spread(convex_to_local(solid, polyhedron_vertex(other, vertex)));
         lane highest = lane_of(-FLT_MAX);
-        LS_EACH_BLOCK (at, hull->face_count) {
+        LS_EACH_BLOCK(at, hull->face_count)
+        {
             const lane bound = lane_min(hull_plane_distances(hull, at, point), lane_load(bounds + at));
             lane_store(bounds + at, bound);
             highest = lane_max(highest, bound);
@@ -153,7 +155,8 @@ LS_KERNEL_ROUTINE uint32_t best_edges(const ls_convex *a, const ls_edge_list *of
     const ls_vec3 origin = convex_to_local(a, b->position);
     uint32_t feature = 0;
     float best = -FLT_MAX;
-    LS_EACH_BLOCK (at, of_b->count) {
+    LS_EACH_BLOCK(at, of_b->count)
+    {
         const ls_edge_lanes others = gather_edges(b->hull, of_b, at, axes, origin);
         lane highest = lane_of(-FLT_MAX), partner = lane_of(0.0f);
         for (uint32_t i = 0; i < of_a->count; ++i) {

@@ -16,7 +16,7 @@ static inline ls_sym3 sym3_add_scaled(ls_sym3 a, ls_sym3 b, float factor)
 /* The inertia tensor of `factor` times the second moments. */
 static inline ls_sym3 sym3_inertia(ls_sym3 second, float factor)
 {
-    const ls_sym3 inertia = {second.yy + second.zz, second.xx + second.zz, second.xx + second.yy,
-                             -second.xy,            -second.xz,            -second.yz};
+    const ls_sym3 inertia = {
+        second.yy + second.zz, second.xx + second.zz, second.xx + second.yy, -second.xy, -second.xz, -second.yz};
     return sym3_add_scaled((ls_sym3){0}, inertia, factor);
 }

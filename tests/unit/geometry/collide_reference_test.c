@@ -110,7 +110,8 @@ static void check(const trial *run, uint32_t *feature)
         require(manifold.gap <= truth, run, "the gap", manifold.gap, truth);
         return;
     }
-    require(fabs(deepest_of(&manifold) - truth) <= allowed, run, "the deepest separation", deepest_of(&manifold), truth);
+    require(fabs(deepest_of(&manifold) - truth) <= allowed, run, "the deepest separation", deepest_of(&manifold),
+            truth);
     const double along = b.is_plane ? truth - length(plus(point_of(manifold.normal), 1, b.normals[0])) * run->size
                                     : core_separation_along(&a, &b, point_of(manifold.normal)) - a.radius - b.radius;
     require(along >= truth - allowed, run, "the separation along the normal", along, truth);
@@ -196,7 +197,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, contacts_match_the_reference, 0, LS_SHAPE_PLANE * TYPES);
-    tcase_add_loop_test(tests, contacts_match_the_reference_from_a_millimetre_to_a_kilometre, 0, LS_SHAPE_PLANE * TYPES);
+    tcase_add_loop_test(tests, contacts_match_the_reference_from_a_millimetre_to_a_kilometre, 0,
+                        LS_SHAPE_PLANE * TYPES);
     tcase_add_loop_test(tests, hulls_of_many_vertices_match_the_reference, 0, LS_SHAPE_PLANE);
     tcase_add_loop_test(tests, small_solids_on_a_large_box_match_the_reference, 0, LS_SHAPE_PLANE);
 }

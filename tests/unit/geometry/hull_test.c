@@ -13,13 +13,15 @@ static void expect_hull_of_cloud(const ls_asset *asset, uint32_t count, double a
     EXPECT(hull.vertex_count + hull.face_count == hull.edge_count + 2);
     for (uint32_t vertex = 0; vertex < hull.vertex_count; ++vertex) {
         double nearest = INFINITY;
-        for (uint32_t i = 0; i < count; ++i) nearest = fmin(nearest, length(minus(point_of(cloud[i]), hull.vertices[vertex])));
+        for (uint32_t i = 0; i < count; ++i)
+            nearest = fmin(nearest, length(minus(point_of(cloud[i]), hull.vertices[vertex])));
         EXPECT(nearest <= 3e-7 * geometry.hull->reach);
     }
     for (uint32_t face = 0; face < hull.face_count; ++face) {
         const point corner = hull.vertices[hull.corners[hull.face_starts[face]]];
         EXPECT(length(minus(hull.normals[face], point_of(columns_at(geometry.hull->normals, face)))) < 1e-6);
-        for (uint32_t i = 0; i < count; ++i) EXPECT(dot(minus(point_of(cloud[i]), corner), hull.normals[face]) <= allowed);
+        for (uint32_t i = 0; i < count; ++i)
+            EXPECT(dot(minus(point_of(cloud[i]), corner), hull.normals[face]) <= allowed);
     }
 }
 
@@ -127,7 +129,8 @@ START_TEST(cooking_succeeds_at_every_level_of_noise)
             prism_points(count / 2, 1.0f, powf(10.0f, random_between(-4.0f, 1.0f)), cloud);
         }
         const ls_quat rotation = random_rotation();
-        for (uint32_t k = 0; k < count; ++k) cloud[k] = vec3_add(quat_rotate(rotation, cloud[k]), random_vector(-noise, noise));
+        for (uint32_t k = 0; k < count; ++k)
+            cloud[k] = vec3_add(quat_rotate(rotation, cloud[k]), random_vector(-noise, noise));
         ls_asset *asset = cook(cloud, count);
         expect_hull_of_cloud(asset, count, 2e-4 * ls_asset_hull(asset)->reach);
         ls_asset_release(asset);
@@ -162,7 +165,8 @@ START_TEST(points_without_volume_get_a_named_error)
     for (uint32_t i = 0; i < 300; ++i) {
         const ls_vec3 place = random_vector(-1.0f, 1.0f);
         const ls_pose pose = i < 3 ? pose_at(0, 0, 0) : pose_of(place, random_rotation());
-        for (uint32_t k = 0; k < 50; ++k) cloud[k] = pose_apply(pose, vec3_mul(random_vector(-1.0f, 1.0f), shapes[i % 3]));
+        for (uint32_t k = 0; k < 50; ++k)
+            cloud[k] = pose_apply(pose, vec3_mul(random_vector(-1.0f, 1.0f), shapes[i % 3]));
         expect_refusal(50, LS_ERROR_INVALID, words[i % 3]);
     }
     expect_refusal(1, LS_ERROR_INVALID, "single point");

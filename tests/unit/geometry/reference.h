@@ -77,8 +77,10 @@ static inline void solid_add_face(solid *made, const uint8_t *corners, uint32_t 
 
 static inline void solid_place(solid *made, const ls_geometry *geometry, ls_pose pose)
 {
-    static const uint8_t box_faces[6][4] = {{0, 2, 3, 1}, {5, 7, 6, 4}, {1, 5, 4, 0}, {3, 2, 6, 7}, {4, 6, 2, 0}, {7, 5, 1, 3}};
-    static const uint32_t vertex_counts[] = {[LS_SHAPE_SPHERE] = 1, [LS_SHAPE_CAPSULE] = 2, [LS_SHAPE_BOX] = 8, [LS_SHAPE_PLANE] = 1};
+    static const uint8_t box_faces[6][4] = {{0, 2, 3, 1}, {5, 7, 6, 4}, {1, 5, 4, 0},
+                                            {3, 2, 6, 7}, {4, 6, 2, 0}, {7, 5, 1, 3}};
+    static const uint32_t vertex_counts[] = {
+        [LS_SHAPE_SPHERE] = 1, [LS_SHAPE_CAPSULE] = 2, [LS_SHAPE_BOX] = 8, [LS_SHAPE_PLANE] = 1};
     const ls_hull *hull = geometry->hull;
     made->is_plane = geometry->type == LS_SHAPE_PLANE;
     made->radius = geometry->radius;
@@ -140,7 +142,8 @@ static inline double vertices_to_faces(const solid *a, const solid *b)
 {
     double least = INFINITY;
     for (uint32_t face = 0; face < a->face_count; ++face) {
-        const uint32_t *corners = a->corners + a->face_starts[face], count = a->face_starts[face + 1] - a->face_starts[face];
+        const uint32_t *corners = a->corners + a->face_starts[face],
+                       count = a->face_starts[face + 1] - a->face_starts[face];
         for (uint32_t i = 0; i < b->vertex_count; ++i) {
             const double distance = fabs(dot(minus(b->vertices[i], a->vertices[corners[0]]), a->normals[face]));
             bool over = distance < least;
@@ -165,7 +168,8 @@ static inline double best_axis_separation(const solid *a, const solid *b)
         for (uint32_t k = 0; k < b->edge_count; ++k) {
             const point normal = cross(u, minus(b->vertices[b->edges[k][1]], b->vertices[b->edges[k][0]]));
             if (length(normal) == 0) continue;
-            best = fmax(best, fmax(core_separation_along(a, b, normal), core_separation_along(b, a, normal)) / length(normal));
+            best = fmax(best, fmax(core_separation_along(a, b, normal), core_separation_along(b, a, normal)) /
+                                  length(normal));
         }
     }
     return best;

@@ -119,7 +119,8 @@ static inline void prism_points(uint32_t sides, float radius, float half_height,
 {
     for (uint32_t i = 0; i < 2 * sides; ++i) {
         const double angle = 2 * PI * (i % sides) / sides;
-        points[i] = vec3_of(radius * (float)cos(angle), i < sides ? half_height : -half_height, radius * (float)sin(angle));
+        points[i] =
+            vec3_of(radius * (float)cos(angle), i < sides ? half_height : -half_height, radius * (float)sin(angle));
     }
 }
 
@@ -160,7 +161,8 @@ static inline ls_manifold collide_with(const placed_pair *pair, float margin, ui
     const uint32_t before = *feature;
     ls_manifold first;
     ls_collide_scalar(&pair->a, &pair->pose_a, &pair->b, &pair->pose_b, margin, feature, &first);
-    EXPECT(first.point_count <= LS_MAX_POINTS && fabsf(vec3_length(first.normal) - 1.0f) < 1e-5f && isfinite(first.gap));
+    EXPECT(first.point_count <= LS_MAX_POINTS && fabsf(vec3_length(first.normal) - 1.0f) < 1e-5f &&
+           isfinite(first.gap));
     for (uint32_t i = 0; i < first.point_count; ++i)
         EXPECT(isfinite(vec3_length(first.points[i])) && isfinite(first.separations[i]));
     for (size_t i = 1; i < LS_COUNT_OF(backends); ++i) {
