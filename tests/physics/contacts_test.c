@@ -23,7 +23,7 @@ START_TEST(sliding_box_stops_after_v_squared_over_two_mu_g)
     const ls_body box = add_solid(world, def, plank);
     run_steps(world, 120);
     const double way = 25 / GRAVITY;
-    ck_assert_double_lt(distance_between(position_of(world, box), (point){0.6 * way, 0.1, 0.8 * way}), 0.02 * way);
+    ck_assert_double_lt(distance_between(position_of(world, box), (spot){0.6 * way, 0.1, 0.8 * way}), 0.02 * way);
     ls_world_destroy(world);
 }
 END_TEST
@@ -114,7 +114,7 @@ START_TEST(a_tower_stands_for_a_minute_whatever_its_mass_and_the_order_of_its_ke
         top = add_solid(world, def, cube);
     }
     run_steps(world, 3600);
-    ck_assert_double_lt(distance_between(position_of(world, top), (point){0, CUBES - 0.5, 0}), 0.1);
+    ck_assert_double_lt(distance_between(position_of(world, top), (spot){0, CUBES - 0.5, 0}), 0.1);
     ls_world_destroy(world);
 }
 END_TEST
@@ -129,7 +129,7 @@ START_TEST(a_light_cube_carries_one_a_hundred_times_as_heavy)
     cube.density *= 100;
     const ls_body heavy = add_dynamic(world, cube, 0, 1.5, 0);
     run_steps(world, 300);
-    ck_assert_double_lt(distance_between(position_of(world, heavy), (point){0, 1.5, 0}), 0.03);
+    ck_assert_double_lt(distance_between(position_of(world, heavy), (spot){0, 1.5, 0}), 0.03);
     ls_world_destroy(world);
 }
 END_TEST
@@ -142,7 +142,7 @@ START_TEST(a_moving_platform_carries_what_stands_on_it)
     add_solid(world, def, ls_shape_box(5, 0.5f, 5));
     const ls_body box = add_dynamic(world, unit_cube(), 0, 0.5, 0);
     run_steps(world, 240);
-    ck_assert_double_lt(distance_between(point_of(state_of(world, box).velocity), point_of(def.velocity)), 1e-3);
+    ck_assert_double_lt(distance_between(spot_of(state_of(world, box).velocity), spot_of(def.velocity)), 1e-3);
     ck_assert_double_eq_tol(position_of(world, box).y, 1.5, 0.005);
     ls_world_destroy(world);
 }
@@ -194,7 +194,7 @@ START_TEST(a_table_of_five_shapes_stands_on_its_legs)
         must(ls_shape_create(world, table, &leg, NULL));
     }
     run_steps(world, 120);
-    ck_assert_double_lt(distance_between(position_of(world, table), (point){0, 1, 0}), 0.005);
+    ck_assert_double_lt(distance_between(position_of(world, table), (spot){0, 1, 0}), 0.005);
     ck_assert_uint_eq(stats_of(world).contacts, 4);
     ls_world_destroy(world);
 }

@@ -36,7 +36,7 @@ START_TEST(ten_links_of_a_kilogram_carry_a_hundred_with_under_two_percent_of_str
     double worst = 0;
     for (int step = 0; step < 600; ++step) {
         run_steps(world, 1);
-        worst = fmax(worst, fabs(distance_between(position_of(world, last), (point){0, 0, 0}) - 10.5));
+        worst = fmax(worst, fabs(distance_between(position_of(world, last), (spot){0, 0, 0}) - 10.5));
     }
     ck_assert_double_lt(worst, 0.02 * 10);
     ls_world_destroy(world);
@@ -55,7 +55,7 @@ START_TEST(a_pendulum_has_its_period_from_a_gram_to_a_thousand_tonnes)
     const int steps = (int)(2.25 * period * 60);
     run_steps(world, steps);
     const double swing = angle * cos(2 * acos(-1) * steps / 60 / period);
-    ck_assert_double_lt(distance_between(position_of(world, bob), (point){length * sin(swing), -length * cos(swing), 0}), 0.01);
+    ck_assert_double_lt(distance_between(position_of(world, bob), (spot){length * sin(swing), -length * cos(swing), 0}), 0.01);
     ls_world_destroy(world);
 }
 END_TEST
@@ -68,9 +68,9 @@ START_TEST(joined_bodies_in_free_space_keep_their_momentum)
     join_at(world, a, b, 1, 0.5, 0);
     must(ls_body_apply_impulse(world, b, (ls_vec3){250, 1000, -500}));
     run_steps(world, 300);
-    const point u = point_of(state_of(world, a).velocity), v = point_of(state_of(world, b).velocity);
-    const point momentum = {1000 * u.x + 250 * v.x, 1000 * u.y + 250 * v.y, 1000 * u.z + 250 * v.z};
-    ck_assert_double_lt(distance_between(momentum, (point){250, 1000, -500}), 0.5);
+    const spot u = spot_of(state_of(world, a).velocity), v = spot_of(state_of(world, b).velocity);
+    const spot momentum = {1000 * u.x + 250 * v.x, 1000 * u.y + 250 * v.y, 1000 * u.z + 250 * v.z};
+    ck_assert_double_lt(distance_between(momentum, (spot){250, 1000, -500}), 0.5);
     ls_world_destroy(world);
 }
 END_TEST

@@ -43,8 +43,8 @@ START_TEST(impulses_change_momentum_at_once)
     must(ls_body_apply_impulse(world, cube, (ls_vec3){2000, 0, 0}));
     must(ls_body_apply_angular_impulse(world, cube, (ls_vec3){500, 0, 0}));
     must(ls_body_apply_impulse_at(world, cube, (ls_vec3){0, 1000, 0}, ls_position_from_doubles(5.5, 0, 0)));
-    ck_assert_double_lt(distance_between(point_of(state_of(world, cube).velocity), (point){2, 1, 0}), 1e-5);
-    ck_assert_double_lt(distance_between(point_of(state_of(world, cube).angular_velocity), (point){3, 0, 3}), 1e-5);
+    ck_assert_double_lt(distance_between(spot_of(state_of(world, cube).velocity), (spot){2, 1, 0}), 1e-5);
+    ck_assert_double_lt(distance_between(spot_of(state_of(world, cube).angular_velocity), (spot){3, 0, 3}), 1e-5);
     ls_world_destroy(world);
 }
 END_TEST
@@ -72,7 +72,7 @@ START_TEST(a_body_spins_about_its_centre_of_mass_and_not_its_origin)
     ball.position.x = 2;
     const ls_body body = add_solid(world, def, ball);
     run_steps(world, 60);
-    ck_assert_double_lt(distance_between(position_of(world, body), (point){4, 0, 0}), 1e-3);
+    ck_assert_double_lt(distance_between(position_of(world, body), (spot){4, 0, 0}), 1e-3);
     ls_world_destroy(world);
 }
 END_TEST
@@ -100,28 +100,28 @@ START_TEST(mass_follows_the_shapes_by_the_parallel_axis_theorem)
 }
 END_TEST
 
-static point spin_in_own_frame(const ls_world *world, ls_body body)
+static spot spin_in_own_frame(const ls_world *world, ls_body body)
 {
     const ls_body_state state = state_of(world, body);
     const ls_quat q = state.rotation;
-    return point_of(ls_quat_rotate((ls_quat){-q.x, -q.y, -q.z, q.w}, state.angular_velocity));
+    return spot_of(ls_quat_rotate((ls_quat){-q.x, -q.y, -q.z, q.w}, state.angular_velocity));
 }
 
 START_TEST(a_brick_spun_about_its_middle_axis_flips_and_keeps_its_energy_and_momentum)
 {
     static const float speeds[] = {3, 20, 60};
-    const point inertia = {0.34, 0.26, 0.10};
+    const spot inertia = {0.34, 0.26, 0.10};
     ls_world *world = new_world_with(none, false);
     ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0, 0);
     def.angular_velocity = (ls_vec3){0.02f * speeds[_i], speeds[_i], 0};
     const ls_body brick = add_solid(world, def, ls_shape_box(0.1f, 0.3f, 0.5f));
-    const point start = spin_in_own_frame(world, brick);
+    const spot start = spin_in_own_frame(world, brick);
     double lowest = start.y;
     for (int step = 0; step < 600; ++step) {
         run_steps(world, 1);
         lowest = fmin(lowest, spin_in_own_frame(world, brick).y);
     }
-    const point end = spin_in_own_frame(world, brick);
+    const spot end = spin_in_own_frame(world, brick);
     const double energy = inertia.x * end.x * end.x + inertia.y * end.y * end.y + inertia.z * end.z * end.z;
     const double momentum = hypot(hypot(inertia.x * end.x, inertia.y * end.y), inertia.z * end.z);
     ck_assert_double_lt(lowest, -0.9 * start.y);
@@ -141,7 +141,7 @@ START_TEST(a_kinematic_body_keeps_its_velocity_through_anything)
     def.angular_velocity.y = 1;
     const ls_body body = add_solid(world, def, unit_cube());
     run_steps(world, 120);
-    ck_assert_double_lt(distance_between(position_of(world, body), (point){4, 0.3, 0}), 1e-5);
+    ck_assert_double_lt(distance_between(position_of(world, body), (spot){4, 0.3, 0}), 1e-5);
     ck_assert_double_eq_tol(state_of(world, body).rotation.y, sin(1), 1e-5);
     ls_world_destroy(world);
 }

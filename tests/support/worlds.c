@@ -89,26 +89,26 @@ ls_body_state state_of(const ls_world *world, ls_body body)
     return state;
 }
 
-point position_of(const ls_world *world, ls_body body)
+spot position_of(const ls_world *world, ls_body body)
 {
     const ls_position at = state_of(world, body).position;
     const double one = (double)LS_FIXED_ONE;
-    return (point){(double)at.x / one, (double)at.y / one, (double)at.z / one};
+    return (spot){(double)at.x / one, (double)at.y / one, (double)at.z / one};
 }
 
-point point_of(ls_vec3 v)
+spot spot_of(ls_vec3 v)
 {
-    return (point){(double)v.x, (double)v.y, (double)v.z};
+    return (spot){(double)v.x, (double)v.y, (double)v.z};
 }
 
-double distance_between(point a, point b)
+double distance_between(spot a, spot b)
 {
     return hypot(hypot(a.x - b.x, a.y - b.y), a.z - b.z);
 }
 
 double length_of(ls_vec3 v)
 {
-    return distance_between(point_of(v), (point){0, 0, 0});
+    return distance_between(spot_of(v), (spot){0, 0, 0});
 }
 
 ls_world_stats stats_of(const ls_world *world)

@@ -23,14 +23,14 @@ ls_asset *new_rock(uint64_t variant);
 
 void run_steps(ls_world *world, int steps);
 
-typedef struct point {
+typedef struct spot {
     double x, y, z;
-} point;
+} spot;
 
 ls_body_state state_of(const ls_world *world, ls_body body);
-point position_of(const ls_world *world, ls_body body);
-point point_of(ls_vec3 v);
-double distance_between(point a, point b);
+spot position_of(const ls_world *world, ls_body body);
+spot spot_of(ls_vec3 v);
+double distance_between(spot a, spot b);
 double length_of(ls_vec3 v);
 ls_world_stats stats_of(const ls_world *world);
 
