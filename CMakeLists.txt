@@ -4,6 +4,7 @@ project(lockstep VERSION 0.1.0 LANGUAGES C DESCRIPTION "Deterministic 3D physics
 option(LOCKSTEP_BUILD_SHARED "Build the shared library beside the static one" ON)
 option(LOCKSTEP_BUILD_TOOLS "Build the lockstep program and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_VECTOR_BACKENDS "Build the vector back ends beside the scalar one" ON)
 option(LOCKSTEP_WARNINGS_AS_ERRORS "Stop at the first warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

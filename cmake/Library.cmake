@@ -1,6 +1,6 @@
 # The library is one set of objects, plus the kernel sources compiled once for each back end.
 set(LOCKSTEP_BACKENDS scalar)
-if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+if(LOCKSTEP_VECTOR_BACKENDS AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64|i[3-6]86)$")
     list(APPEND LOCKSTEP_BACKENDS sse2 avx2 avx512)
   elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")

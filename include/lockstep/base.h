@@ -29,15 +29,15 @@ LS_API uint32_t ls_physics_revision(void);
 typedef int32_t ls_result;
 enum {
     LS_OK = 0,
-    LS_ERROR_INVALID = 1,       /* a bad argument or value */
-    LS_ERROR_NOT_FOUND = 2,     /* no object has that key */
-    LS_ERROR_EXISTS = 3,        /* the key is taken */
-    LS_ERROR_MEMORY = 4,        /* the allocator refused */
-    LS_ERROR_LIMIT = 5,         /* past a limit of docs/limits.md */
-    LS_ERROR_FAILED_WORLD = 6,  /* a step ran out of memory: restore the world or destroy it */
-    LS_ERROR_UNSUPPORTED = 7,   /* this machine or this release cannot do it */
-    LS_ERROR_MISCOMPILED = 8,   /* the library's arithmetic is not exact binary32 */
-    LS_ERROR_DAMAGED = 9,       /* bytes that are no valid replay, snapshot or asset */
+    LS_ERROR_INVALID = 1,      /* a bad argument or value */
+    LS_ERROR_NOT_FOUND = 2,    /* no object has that key */
+    LS_ERROR_EXISTS = 3,       /* the key is taken */
+    LS_ERROR_MEMORY = 4,       /* the allocator refused */
+    LS_ERROR_LIMIT = 5,        /* past a limit of docs/limits.md */
+    LS_ERROR_FAILED_WORLD = 6, /* a step ran out of memory: restore the world or destroy it */
+    LS_ERROR_UNSUPPORTED = 7,  /* this machine or this release cannot do it */
+    LS_ERROR_MISCOMPILED = 8,  /* the library's arithmetic is not exact binary32 */
+    LS_ERROR_DAMAGED = 9,      /* bytes that are no valid replay, snapshot or asset */
     LS_ERROR_MISSING_ASSET = 10,
     LS_ERROR_IO = 11,
     LS_ERROR_DIVERGED = 12, /* a re-simulated step did not give the recorded hash */

@@ -24,8 +24,8 @@ extern "C" __global__ void review_contacts(const ls_contact_record *contacts, co
     stale[i] = shapes_overlap(a, b) && find_stale_contacts(&contact, &base, &rider, &b->swing, &ride);
 }
 
-extern "C" __global__ void adopt_manifolds(ls_contact_record *contacts, const ls_manifold *manifolds, const ls_pose *rides,
-                                           const float *reaches)
+extern "C" __global__ void adopt_manifolds(ls_contact_record *contacts, const ls_manifold *manifolds,
+                                           const ls_pose *rides, const float *reaches)
 {
     const uint32_t i = thread_number();
     adopt_manifold(&contacts[i], &manifolds[i], rides[i], reaches[i]);

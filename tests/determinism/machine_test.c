@@ -40,7 +40,8 @@ START_TEST(the_back_end_and_threads_may_change_at_any_step)
     ls_random random = ls_random_from_seed(7);
     while (subject_is_running(&s, world)) {
         const ls_backend backend = (ls_backend)ls_random_int(&random, LS_BACKEND_SCALAR, LS_BACKEND_NEON);
-        ck_assert_int_eq(ls_world_set_backend(world, backend), ls_backend_available(backend) ? LS_OK : LS_ERROR_UNSUPPORTED);
+        ck_assert_int_eq(ls_world_set_backend(world, backend),
+                         ls_backend_available(backend) ? LS_OK : LS_ERROR_UNSUPPORTED);
         must(ls_world_set_thread_count(world, (uint32_t)ls_random_int(&random, 1, 4)));
         subject_step(&s, world);
     }

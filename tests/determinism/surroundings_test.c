@@ -15,7 +15,8 @@ static void expect_same_bodies(const ls_world *world, const ls_world *other, ls_
     uint32_t differing = 0;
     for (uint32_t i = 0; i < count; ++i) {
         ls_body_state here, there;
-        if (ls_body_get_state(world, bodies[i], &here) != LS_OK || ls_body_get_state(other, bodies[i], &there) != LS_OK) {
+        if (ls_body_get_state(world, bodies[i], &here) != LS_OK ||
+            ls_body_get_state(other, bodies[i], &there) != LS_OK) {
             ++differing;
             continue;
         }

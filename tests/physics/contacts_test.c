@@ -36,7 +36,8 @@ START_TEST(a_box_holds_below_the_angle_of_friction_and_accelerates_above_it)
     add_floor(world, 0.6f);
     const ls_body box = add_dynamic(world, ls_shape_box(0.5f, 0.25f, 0.5f), 0, 0.25, 0);
     run_steps(world, 300);
-    ck_assert_double_eq_tol(state_of(world, box).velocity.x, 5 * fmax(gravity.x + 0.6 * gravity.y, 0), _i ? 0.05 : 1e-4);
+    ck_assert_double_eq_tol(state_of(world, box).velocity.x, 5 * fmax(gravity.x + 0.6 * gravity.y, 0),
+                            _i ? 0.05 : 1e-4);
     ls_world_destroy(world);
 }
 END_TEST
@@ -162,10 +163,12 @@ END_TEST
 START_TEST(every_shape_comes_to_rest_on_every_floor_at_its_own_height)
 {
     ls_vec3 corners[8];
-    for (int i = 0; i < 8; ++i) corners[i] = (ls_vec3){i & 1 ? 0.5f : -0.5f, i & 2 ? 0.5f : -0.5f, i & 4 ? 0.5f : -0.5f};
+    for (int i = 0; i < 8; ++i)
+        corners[i] = (ls_vec3){i & 1 ? 0.5f : -0.5f, i & 2 ? 0.5f : -0.5f, i & 4 ? 0.5f : -0.5f};
     ls_asset *cube = NULL;
     must(ls_hull_create(corners, 8, NULL, &cube, NULL));
-    const ls_shape_def shapes[] = {ls_shape_sphere(0.5f), ls_shape_capsule(0.5f, 0.5f), unit_cube(), ls_shape_hull(cube)};
+    const ls_shape_def shapes[] = {ls_shape_sphere(0.5f), ls_shape_capsule(0.5f, 0.5f), unit_cube(),
+                                   ls_shape_hull(cube)};
     ls_world *world = new_world();
     if (_i / 4)
         add_floor(world, 0.6f);
@@ -212,7 +215,7 @@ START_TEST(violent_input_leaves_a_state_that_still_loads)
         const ls_body body = add_dynamic(world, shape, 0, 0, 0);
         must(ls_body_apply_force_at(world, body, (ls_vec3){1e18f, -1e18f, 0}, ls_position_from_doubles(0, 0, i)));
         if (i) join_at(world, body, last, 1000 * (i % 4), 0, 0);
- last = body;
+        last = body;
     }
     for (int step = 0; step < 100; ++step) {
         run_steps(world, 1);

@@ -20,8 +20,8 @@ static ls_body add_pivot(ls_world *world)
 /* The links are rods, fat capsules, bars, beads and small beads; the less their inertia, the harder the chain. */
 START_TEST(ten_links_of_a_kilogram_carry_a_hundred_with_under_two_percent_of_stretch)
 {
-    const ls_shape_def links[] = {ls_shape_capsule(0.05f, 0.45f), ls_shape_capsule(0.2f, 0.3f), ls_shape_box(0.05f, 0.5f, 0.05f),
-                                  ls_shape_sphere(0.4f), ls_shape_sphere(0.1f)};
+    const ls_shape_def links[] = {ls_shape_capsule(0.05f, 0.45f), ls_shape_capsule(0.2f, 0.3f),
+                                  ls_shape_box(0.05f, 0.5f, 0.05f), ls_shape_sphere(0.4f), ls_shape_sphere(0.1f)};
     const bool nudged = _i % 2;
     ls_world *world = new_world_with(ls_world_default().settings.gravity, false);
     ls_body last = add_pivot(world);
@@ -49,13 +49,14 @@ START_TEST(a_pendulum_has_its_period_from_a_gram_to_a_thousand_tonnes)
     const double reduced_length = length + 0.4 * radius * radius / length;
     const double period = 2 * acos(-1) * sqrt(reduced_length / GRAVITY) * (1 + angle * angle / 16);
     ls_world *world = new_world();
-    const ls_body bob = add_dynamic(world, weighing(ls_shape_sphere((float)radius), _i ? 1e6f : 1e-3f), length * sin(angle),
-                                    -length * cos(angle), 0);
+    const ls_body bob = add_dynamic(world, weighing(ls_shape_sphere((float)radius), _i ? 1e6f : 1e-3f),
+                                    length * sin(angle), -length * cos(angle), 0);
     join_at(world, add_pivot(world), bob, 0, 0, 0);
     const int steps = (int)(2.25 * period * 60);
     run_steps(world, steps);
     const double swing = angle * cos(2 * acos(-1) * steps / 60 / period);
-    ck_assert_double_lt(distance_between(position_of(world, bob), (spot){length * sin(swing), -length * cos(swing), 0}), 0.01);
+    ck_assert_double_lt(distance_between(position_of(world, bob), (spot){length * sin(swing), -length * cos(swing), 0}),
+                        0.01);
     ls_world_destroy(world);
 }
 END_TEST

@@ -43,7 +43,8 @@ START_TEST(losing_its_support_in_any_way_makes_a_sleeper_fall)
     const ls_body support = _i % 2 ? y.ground : y.bottom;
     if (_i / 2 == 0) must(ls_body_destroy(y.world, support));
     if (_i / 2 == 1) must(ls_shape_destroy(y.world, (ls_shape){support, 1}));
-    if (_i / 2 == 2) must(ls_body_set_pose(y.world, support, ls_position_from_doubles(0, -50, 0), (ls_quat){0, 0, 0, 1}));
+    if (_i / 2 == 2)
+        must(ls_body_set_pose(y.world, support, ls_position_from_doubles(0, -50, 0), (ls_quat){0, 0, 0, 1}));
     run_steps(y.world, 12);
     ck_assert_double_eq_tol(state_of(y.world, y.top).velocity.y, -0.2 * GRAVITY, 0.05);
     ls_world_destroy(y.world);

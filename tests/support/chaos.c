@@ -92,7 +92,8 @@ static ls_result create_joint(dice *d, ls_body body)
     def.key = below(d, KEYS / 4);
     def.collide = below(d, 2);
     def.anchor_a = vector(d, 0.5f);
-    if (ls_body_get_state(d->world, body, &state) == LS_OK && ls_body_world_point(d->world, body, def.anchor_a, &state.position) == LS_OK)
+    if (ls_body_get_state(d->world, body, &state) == LS_OK &&
+        ls_body_world_point(d->world, body, def.anchor_a, &state.position) == LS_OK)
         ls_body_local_point(d->world, def.body_b, state.position, &def.anchor_b);
     return ls_joint_create(d->world, &def, NULL);
 }

@@ -35,9 +35,9 @@ static const struct {
     void (*build)(ls_world *world);
     uint64_t chaos_seed;
 } plans[SUBJECT_COUNT] = {
-    {"heap", 200, 1, NULL, 0},         {"pyramids", 12, 0.16, NULL, 0},    {"monument", 12, 0.25, NULL, 0},
-    {"net", 20, 0.25, NULL, 0},        {"arena", 300, 0.16, NULL, 0},      {"plate", 25, 0, build_plate, 0},
-    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 600, 0, NULL, 1},     {"chaos 2", 600, 0, NULL, 2},
+    {"heap", 200, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0}, {"monument", 12, 0.25, NULL, 0},
+    {"net", 20, 0.25, NULL, 0},          {"arena", 300, 0.16, NULL, 0},   {"plate", 25, 0, build_plate, 0},
+    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 600, 0, NULL, 1},    {"chaos 2", 600, 0, NULL, 2},
 };
 
 subject subject_open(int index)
@@ -85,8 +85,8 @@ void subject_apply(const subject *s, ls_world *world)
 void subject_compare(const subject *s, ls_world *world)
 {
     const uint32_t step = (uint32_t)ls_world_step_number(world);
-    ck_assert_msg(step <= s->steps && ls_world_hash(world) == s->hashes[step], "%s: state %u differs on %s", s->name, step,
-                  ls_backend_name(ls_world_backend(world)));
+    ck_assert_msg(step <= s->steps && ls_world_hash(world) == s->hashes[step], "%s: state %u differs on %s", s->name,
+                  step, ls_backend_name(ls_world_backend(world)));
 }
 
 void subject_step(const subject *s, ls_world *world)

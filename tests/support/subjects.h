@@ -13,7 +13,7 @@ typedef struct subject {
     uint32_t steps;
     ls_scene *scene;
     void (*build)(ls_world *world);
-    chaos commands; /* if it has a seed */
+    chaos commands;   /* if it has a seed */
     uint64_t *hashes; /* of states 0 to `steps`, run straight through on one thread of scalar code */
 } subject;
 

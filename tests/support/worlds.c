@@ -29,8 +29,8 @@ ls_body_def body_at(uint32_t type, double x, double y, double z)
 ls_body add_solid(ls_world *world, ls_body_def def, ls_shape_def shape)
 {
     ls_body body = {0};
-    ck_assert_msg(ls_body_create(world, &def, &body) == LS_OK && ls_shape_create(world, body, &shape, NULL) == LS_OK, "%s",
-                  ls_world_error(world));
+    ck_assert_msg(ls_body_create(world, &def, &body) == LS_OK && ls_shape_create(world, body, &shape, NULL) == LS_OK,
+                  "%s", ls_world_error(world));
     return body;
 }
 

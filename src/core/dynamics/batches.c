@@ -161,8 +161,8 @@ void ls_lay_out_group(ls_group_layout *layout, const ls_group *group, const ls_i
     layout->colour_starts[LS_COLOUR_OVERFLOW + 1] = end;
     layout->has_joints = false;
     for (uint32_t i = 0; i < end; ++i) {
- pad(&work->batches[i], maker.width);
- layout->has_joints |= work->batches[i].point_count == 0;
-}
+        pad(&work->batches[i], maker.width);
+        layout->has_joints |= work->batches[i].point_count == 0;
+    }
     layout->node_batches = pad_nodes(&maker);
 }

@@ -47,16 +47,16 @@ static ls_step_constants constants_for(const ls_tuning *tuning)
 {
     const float rate = (float)(tuning->rate * tuning->substeps), substep = 1.0f / rate;
     /* A long chain of springs gains energy above about 0.32 of the substep rate. Contacts with what cannot move form no
- * chain, and are stiffer, so that a load does not press a body into the ground. */
+     * chain, and are stiffer, so that a load does not press a body into the ground. */
     const float contact_hertz = float_min(tuning->contact_hertz, 0.25f * rate);
-    return (ls_step_constants){.tuning = *tuning,
-                               .step = 1.0f / (float)tuning->rate,
-                               .substep = substep,
-                               .substep_rate = rate,
-                               .contact = soften(contact_hertz, tuning->contact_damping, substep),
-                               .anchored_contact = soften(float_min(2.0f * contact_hertz, rate / 3.0f), tuning->contact_damping, substep),
-                               .joint =
-                                   soften(float_min(tuning->joint_hertz, 0.3f * rate), tuning->joint_damping, substep)};
+    return (ls_step_constants){
+        .tuning = *tuning,
+        .step = 1.0f / (float)tuning->rate,
+        .substep = substep,
+        .substep_rate = rate,
+        .contact = soften(contact_hertz, tuning->contact_damping, substep),
+        .anchored_contact = soften(float_min(2.0f * contact_hertz, rate / 3.0f), tuning->contact_damping, substep),
+        .joint = soften(float_min(tuning->joint_hertz, 0.3f * rate), tuning->joint_damping, substep)};
 }
 
 /* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in

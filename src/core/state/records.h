@@ -3,8 +3,7 @@
  * Kernels read records in rows of eight words, so fields that are used together lie together. */
 #pragma once
 #include "core/geometry/collide.h"
-
-#include <lockstep/joint.h>
+#include "core/state/joint_records.h"
 
 /* The limits that keep the arithmetic of a step finite; docs/limits.md lists them. */
 #define LS_MAX_VELOCITY 1e9f
@@ -79,14 +78,6 @@ typedef struct ls_shape_record {
     ls_quat rotation;
     float density, friction, restitution;
 } ls_shape_record;
-
-typedef struct ls_joint_record {
-    uint64_t key, body_a, body_b;
-    uint8_t type, collide;
-    uint16_t colour;
-    ls_vec3 anchor_a, anchor_b;
-    ls_vec3 impulse; /* on B, in the last substep */
-} ls_joint_record;
 
 /* Two shapes whose bounds overlap. One body is the base and the other, whose shape is the smaller, rides on it. The
  * manifold is kept in the base's axes and about the rider's origin, as it was at the reference pose. */

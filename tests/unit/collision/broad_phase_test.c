@@ -24,7 +24,8 @@ static uint32_t compare_with_all_pairs(const ls_state *state, const ls_shape_lin
         for (uint32_t k = 0; k < shapes->count; ++k) {
             const ls_shape_record *first = ls_table_slot(shapes, i), *second = ls_table_slot(shapes, k);
             const ls_shape_link *a = &before[shapes->id_at[i]], *b = &before[shapes->id_at[k]];
-            if (a->body == b->body || !shape_comes_first(first, second) || ((a->flags | b->flags) & needed) != needed) continue;
+            if (a->body == b->body || !shape_comes_first(first, second) || ((a->flags | b->flags) & needed) != needed)
+                continue;
             const bool wanted = shapes_overlap(a, b) && !ls_joint_forbids_contact(state, a->body, b->body);
             EXPECT(has_contact(state, first, second) == wanted);
             overlapping += wanted;
@@ -45,7 +46,8 @@ START_TEST(an_awake_pair_has_a_contact_exactly_when_its_bounds_overlap)
         run_steps(world, 1);
         overlapping += compare_with_all_pairs(&world->state, before);
         for (uint32_t i = 0; i < shapes->count; ++i)
-            sleepers += (before[shapes->id_at[i]].flags & (LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC)) == LS_SHAPE_IS_DYNAMIC;
+            sleepers +=
+                (before[shapes->id_at[i]].flags & (LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC)) == LS_SHAPE_IS_DYNAMIC;
         free(before);
     }
     ck_assert(overlapping > 10000 && sleepers > 1000);

@@ -47,7 +47,8 @@ START_TEST(a_query_finds_just_what_testing_every_box_finds_as_the_tree_fills_and
 
         int visits[ITEMS] = {0};
         const ls_box probe = random_box(&random, spread + 10);
-        for (ls_tree searched = 0; searched < LS_TREES; ++searched) ls_tree_query(&forest, searched, &probe, count_visit, visits);
+        for (ls_tree searched = 0; searched < LS_TREES; ++searched)
+            ls_tree_query(&forest, searched, &probe, count_visit, visits);
         for (uint32_t i = 0; i < ITEMS; ++i) EXPECT(visits[i] == (present[i] && boxes_meet(&boxes[i], &probe)));
     }
     ls_forest_free(&forest, NULL);

@@ -76,8 +76,10 @@ typedef struct newer {
 START_TEST(a_stored_record_is_mapped_by_field_name)
 {
     static const ls_field older_fields[] = {LS_FIELD(older, key, U32), LS_FIELD(older, weight, FLOAT)};
-    static const ls_field newer_fields[] = {LS_FIELD(newer, key, U32), LS_FIELD(newer, added, U32), LS_FIELD(newer, weight, FLOAT)};
-    const ls_layout then = LS_LAYOUT("things", older, older_fields, 1), now = LS_LAYOUT("things", newer, newer_fields, 1);
+    static const ls_field newer_fields[] = {LS_FIELD(newer, key, U32), LS_FIELD(newer, added, U32),
+                                            LS_FIELD(newer, weight, FLOAT)};
+    const ls_layout then = LS_LAYOUT("things", older, older_fields, 1),
+                    now = LS_LAYOUT("things", newer, newer_fields, 1);
     ls_writer writer = {0};
     ls_layout_write(&writer, &then);
     ck_assert_uint_eq(writer.bytes.count, ls_layout_written_size(&then));

@@ -55,8 +55,8 @@ static void tear_down(void)
 /* The bodies are asleep, so even waking one would change the hash. */
 static void expect_refused(ls_result result, ls_result code, const char *words)
 {
-    ck_assert_msg(result == code && strstr(ls_world_error(world), words), "wanted %d and \"%s\", got %d and \"%s\"", code, words,
-                  result, ls_world_error(world));
+    ck_assert_msg(result == code && strstr(ls_world_error(world), words), "wanted %d and \"%s\", got %d and \"%s\"",
+                  code, words, result, ls_world_error(world));
     ck_assert_uint_eq(ls_world_hash(world), hash);
     ck_assert_uint_eq(told.total, 0);
 }
@@ -66,7 +66,8 @@ START_TEST(a_value_that_is_not_finite_is_refused_by_every_setter)
     const float bad = _i ? INFINITY : NAN;
     const ls_vec3 v = {0, bad, 0};
     const ls_position at = {0, 0, 0};
-    expect_refused(ls_body_set_velocity(world, crate, v), LS_ERROR_INVALID, "body_set_velocity 17: velocity.y is not a finite");
+    expect_refused(ls_body_set_velocity(world, crate, v), LS_ERROR_INVALID,
+                   "body_set_velocity 17: velocity.y is not a finite");
     expect_refused(ls_body_set_angular_velocity(world, crate, v), LS_ERROR_INVALID, "angular_velocity.y");
     expect_refused(ls_body_apply_impulse(world, crate, v), LS_ERROR_INVALID, "impulse.y");
     expect_refused(ls_body_apply_impulse_at(world, crate, v, at), LS_ERROR_INVALID, "impulse.y");
@@ -76,7 +77,8 @@ START_TEST(a_value_that_is_not_finite_is_refused_by_every_setter)
     expect_refused(ls_body_apply_torque(world, crate, v), LS_ERROR_INVALID, "torque.y");
     expect_refused(ls_body_set_damping(world, crate, 0, bad), LS_ERROR_INVALID, "angular_damping");
     expect_refused(ls_body_set_pose(world, crate, at, (ls_quat){0, 0, 0, bad}), LS_ERROR_INVALID, "rotation.w");
-    expect_refused(ls_body_set_pose(world, crate, ls_position_from_doubles(bad, 0, 0), (ls_quat){0, 0, 0, 1}), LS_ERROR_INVALID, "position.x");
+    expect_refused(ls_body_set_pose(world, crate, ls_position_from_doubles(bad, 0, 0), (ls_quat){0, 0, 0, 1}),
+                   LS_ERROR_INVALID, "position.x");
     expect_refused(ls_shape_set_material(world, (ls_shape){crate, 1}, bad, 0), LS_ERROR_INVALID, "friction");
     ls_settings settings = ls_world_default().settings;
     settings.gravity = v;
@@ -100,9 +102,15 @@ START_TEST(a_bad_body_is_refused_with_its_cause)
     defs[5].size = 0;
     defs[6].type = LS_BODY_STATIC;
     defs[6].velocity.x = 1;
-    const char *const causes[7] = {"17: that key is already in use", "counter", "rotation is zero", "type is 3",
-                                   "at most 127 bytes", "default function", "static"};
-    for (int i = 0; i < 7; ++i) expect_refused(ls_body_create(world, &defs[i], NULL), i ? LS_ERROR_INVALID : LS_ERROR_EXISTS, causes[i]);
+    const char *const causes[7] = {"17: that key is already in use",
+                                   "counter",
+                                   "rotation is zero",
+                                   "type is 3",
+                                   "at most 127 bytes",
+                                   "default function",
+                                   "static"};
+    for (int i = 0; i < 7; ++i)
+        expect_refused(ls_body_create(world, &defs[i], NULL), i ? LS_ERROR_INVALID : LS_ERROR_EXISTS, causes[i]);
     expect_refused(ls_body_create(world, NULL, NULL), LS_ERROR_INVALID, "NULL");
     expect_refused(ls_body_destroy(world, (ls_body){4711}), LS_ERROR_NOT_FOUND, "no body 4711");
     expect_refused(ls_body_apply_force(world, floor_body, (ls_vec3){1, 0, 0}), LS_ERROR_INVALID, "not dynamic");
@@ -113,10 +121,13 @@ END_TEST
 
 START_TEST(a_bad_shape_or_joint_is_refused_with_its_cause)
 {
-    const ls_shape_def shapes[] = {ls_shape_sphere(-1), ls_shape_capsule(1, -1), ls_shape_box(1, 0, 1),
-                                   ls_shape_box(1, 1, 2e4f), ls_shape_hull(NULL), ls_shape_plane(), ls_shape_default(9)};
-    const char *const causes[] = {"radius is -1", "half_height", "half_extents.y", "half_extents.z", "asset", "dynamic", "type is 9"};
-    for (int i = 0; i < 7; ++i) expect_refused(ls_shape_create(world, crate, &shapes[i], NULL), LS_ERROR_INVALID, causes[i]);
+    const ls_shape_def shapes[] = {ls_shape_sphere(-1),      ls_shape_capsule(1, -1), ls_shape_box(1, 0, 1),
+                                   ls_shape_box(1, 1, 2e4f), ls_shape_hull(NULL),     ls_shape_plane(),
+                                   ls_shape_default(9)};
+    const char *const causes[] = {"radius is -1", "half_height", "half_extents.y", "half_extents.z",
+                                  "asset",        "dynamic",     "type is 9"};
+    for (int i = 0; i < 7; ++i)
+        expect_refused(ls_shape_create(world, crate, &shapes[i], NULL), LS_ERROR_INVALID, causes[i]);
     ls_shape_def def = ls_shape_sphere(1e4f);
     expect_refused(ls_shape_create(world, crate, &def, NULL), LS_ERROR_LIMIT, "mass");
     def.radius = 1;
@@ -172,7 +183,8 @@ START_TEST(bodies_are_listed_by_rising_key_with_their_names)
     must(ls_body_create(world, &def, NULL));
     ls_body bodies[4];
     ck_assert_uint_eq(ls_world_bodies(world, bodies, 4), 4);
-    ck_assert(bodies[0].key == 3 && bodies[1].key == 17 && bodies[2].key == LS_MAX_KEY + 1 && bodies[3].key == LS_MAX_KEY + 2);
+    ck_assert(bodies[0].key == 3 && bodies[1].key == 17 && bodies[2].key == LS_MAX_KEY + 1 &&
+              bodies[3].key == LS_MAX_KEY + 2);
     ck_assert_str_eq(ls_body_name(world, bodies[0]), def.name);
     ck_assert_ptr_null(ls_body_name(world, bodies[1]));
 }

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 
 /* The heap refuses only once, so a call that changed nothing succeeds when it is made again. */
-#define RETRIED(world, call)                               \
-    do {                                                   \
-        const uint64_t before = ls_world_hash(world);      \
-        const ls_result result = (call);                   \
-        if (result == LS_OK) break;                        \
+#define RETRIED(world, call)                                                 \
+    do {                                                                     \
+        const uint64_t before = ls_world_hash(world);                        \
+        const ls_result result = (call);                                     \
+        if (result == LS_OK) break;                                          \
         EXPECT(result == LS_ERROR_MEMORY && ls_world_hash(world) == before); \
-        EXPECT((call) == LS_OK);                           \
+        EXPECT((call) == LS_OK);                                             \
     } while (0)
 
 static void build_and_step(ls_world *world, ls_asset *rock, ls_snapshot **snapshot)
@@ -28,7 +28,8 @@ static void build_and_step(ls_world *world, ls_asset *rock, ls_snapshot **snapsh
     if (key > 1) RETRIED(world, ls_joint_create(world, &joint, NULL));
     RETRIED(world, ls_world_save(world, snapshot));
     if (ls_world_step(world) == LS_OK) return;
-    EXPECT(ls_world_step(world) == LS_ERROR_FAILED_WORLD && ls_body_destroy(world, (ls_body){1}) == LS_ERROR_FAILED_WORLD);
+    EXPECT(ls_world_step(world) == LS_ERROR_FAILED_WORLD &&
+           ls_body_destroy(world, (ls_body){1}) == LS_ERROR_FAILED_WORLD);
     EXPECT(ls_world_save(world, snapshot) == LS_ERROR_FAILED_WORLD);
     EXPECT(ls_world_restore(world, *snapshot) == LS_OK && ls_world_step(world) == LS_OK);
 }
@@ -105,7 +106,8 @@ START_TEST(rollback_does_not_allocate_once_warm)
     for (int round = 0; round < 100; ++round) {
         if (round == 5) calls = heap.calls;
         must(ls_world_restore(world, ring[8]));
-        for (int step = 0; step < 8; ++step) EXPECT(ls_world_step(world) == LS_OK && ls_world_save(world, &ring[step]) == LS_OK);
+        for (int step = 0; step < 8; ++step)
+            EXPECT(ls_world_step(world) == LS_OK && ls_world_save(world, &ring[step]) == LS_OK);
     }
     ck_assert_uint_eq(heap.calls, calls);
     for (int i = 0; i < 9; ++i) ls_snapshot_destroy(ring[i]);

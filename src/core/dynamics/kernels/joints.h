@@ -78,7 +78,8 @@ LS_KERNEL void sum_joint_tensions(const ls_solver_work *work, const ls_batch *ba
     gather_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, last);
     const lane impulse = lane3_length(lane3_at(last + 5));
     for (int side = 0; side < 2; ++side) {
-        gather_items(work->bodies, sizeof(ls_body_record), batch->body_slots[side], offsetof(ls_body_record, rotation), pose);
+        gather_items(work->bodies, sizeof(ls_body_record), batch->body_slots[side], offsetof(ls_body_record, rotation),
+                     pose);
         lane_twist sum = gather_velocities(work, batch->nodes[side]);
         sum.linear.x += impulse * lane3_length(lane3_sub(lane3_at(side ? anchors + 3 : anchors), lane3_at(pose + 4)));
         scatter_velocities(work, batch->nodes[side], sum);
