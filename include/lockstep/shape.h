@@ -16,17 +16,23 @@ enum {
     LS_SHAPE_CAPSULE = 1, /* along its Y axis */
     LS_SHAPE_BOX = 2,
     LS_SHAPE_HULL = 3,
-    LS_SHAPE_PLANE = 4 /* solid wherever its own y is negative; not on a dynamic body */
+    LS_SHAPE_CYLINDER = 4, /* along its Y axis */
+    LS_SHAPE_CONE = 5,     /* along its Y axis, with its tip at +half_height and its base at -half_height */
+    /* The rest cannot be part of a dynamic body. */
+    LS_SHAPE_PLANE = 6, /* solid wherever its own y is negative */
+    LS_SHAPE_MESH = 7,  /* triangles that collide from the side on which they run counter-clockwise */
+    LS_SHAPE_HEIGHT_FIELD = 8
 };
 
 typedef struct ls_shape_def {
     uint32_t size;
     uint32_t type;
-    ls_asset *asset;      /* hull */
+    ls_asset *asset;      /* hull, mesh and height field */
     uint32_t number;      /* 1 to 65,535; 0 takes the one after the body's highest */
-    float radius;         /* sphere and capsule, metres */
-    float half_height;    /* capsule: half the distance between the centres of its ends */
+    float radius;         /* sphere, capsule, cylinder and cone, metres */
+    float half_height;    /* cylinder and cone; for a capsule, half the distance between the centres of its ends */
     ls_vec3 half_extents; /* box */
+    ls_vec3 scale;        /* of an asset, along its own axes; (1, 1, 1) */
     ls_vec3 position;     /* in the body's frame */
     ls_quat rotation;
     float density;     /* kg/m^3; 1000. With 0 the shape adds no mass */

@@ -54,7 +54,7 @@ static uint64_t any_key(dice *d)
 
 static ls_result create_shape(dice *d, ls_body body)
 {
-    ls_shape_def def = ls_shape_default(below(d, LS_SHAPE_PLANE));
+    ls_shape_def def = ls_shape_default(below(d, LS_SHAPE_CYLINDER));
     def.radius = 0.125f + up_to(d, 0.5f);
     def.half_height = up_to(d, 0.5f);
     def.half_extents = (ls_vec3){def.radius, 0.25f, 0.125f + def.half_height};

@@ -9,12 +9,19 @@
 #define LS_MAX_SHAPE_SIZE 1e4f
 
 typedef struct ls_hull ls_hull;
+typedef struct ls_surface ls_surface;         /* a mesh or a height field */
+typedef struct ls_height_tile ls_height_tile; /* an edited patch of a height field */
 
 typedef struct ls_geometry {
     uint32_t type;        /* LS_SHAPE_* */
-    float radius;         /* sphere and capsule; otherwise 0 */
-    ls_vec3 half_extents; /* box; (0, half height, 0) for a capsule; otherwise 0 */
+    float radius;         /* sphere, capsule, cylinder and cone; otherwise 0 */
+    ls_vec3 half_extents; /* box; (0, half height, 0) for a capsule, cylinder or cone; otherwise 0 */
     const ls_hull *hull;
+    const ls_surface *surface;
+    const ls_height_tile *tiles; /* laid over a height field, by rising number */
+    uint32_t tile_count;
+    uint32_t scaled; /* 0 if `scale` is to be ignored */
+    ls_vec3 scale;   /* of a hull or a surface, along its own axes; any part may be negative */
 } ls_geometry;
 
 typedef struct ls_box {

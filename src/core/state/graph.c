@@ -11,7 +11,10 @@ void ls_link_body(ls_state *state, uint32_t id)
 
 ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asset)
 {
-    return (ls_geometry){shape->type, shape->radius, shape->half_extents, asset ? ls_asset_hull(asset) : NULL};
+    return (ls_geometry){.type = shape->type,
+                         .radius = shape->radius,
+                         .half_extents = shape->half_extents,
+                         .hull = asset ? ls_asset_hull(asset) : NULL};
 }
 
 static void update_shape_flags(ls_state *state, uint32_t id)

@@ -89,7 +89,8 @@ void ls_body_def_init(ls_body_def *def, uint32_t size)
 
 void ls_shape_def_init(ls_shape_def *def, uint32_t size)
 {
-    const ls_shape_def whole = {.rotation = quat_identity(), .density = 1000.0f, .friction = 0.6f};
+    const ls_shape_def whole = {
+        .scale = {1.0f, 1.0f, 1.0f}, .rotation = quat_identity(), .density = 1000.0f, .friction = 0.6f};
     ls_start_definition(def, size, &whole, sizeof whole);
 }
 
