@@ -152,10 +152,11 @@ LS_KERNEL ls_box box_slabs(ls_mat3 axes, ls_vec3 position, ls_vec3 half_extents)
 }
 
 /* Cuts a box that dwarfs `other` down to the part that decides their distance, depth and contacts. What follows then
- * computes at the small solid's scale, and so with its precision. */
-LS_KERNEL void box_crop(ls_convex *box, ls_quat rotation, const ls_convex *other)
+ * computes at the small solid's scale, and so with its precision. Returns how far rounding may have moved a face. */
+LS_KERNEL float box_crop(ls_convex *box, ls_quat rotation, const ls_convex *other)
 {
-    if (box->radius <= 16.0f * other->radius) return;
+    if (box->radius <= 16.0f * other->radius) return 0.0f;
+    const float rounding = convex_rounding(box);
     box->axes = mat3_from_quat_precisely(rotation);
     const ls_box slabs = box_slabs(box->axes, box->position, box->half_extents);
     const ls_vec3 target = mat3_apply_transposed(box->axes, convex_center(other));
@@ -167,4 +168,5 @@ LS_KERNEL void box_crop(ls_convex *box, ls_quat rotation, const ls_convex *other
     box->position = mat3_apply(box->axes, vec3_scale(vec3_add(lower, upper), 0.5f));
     box->half_extents = vec3_max(vec3_scale(vec3_sub(upper, lower), 0.5f), vec3_all(0.1f * LS_MIN_SHAPE_SIZE));
     box->radius = vec3_length(box->half_extents);
+    return rounding;
 }

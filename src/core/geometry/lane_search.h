@@ -42,7 +42,7 @@ LS_KERNEL uint64_t bits_at_least(const float *values, uint32_t first, uint32_t c
     uint64_t bits = 0;
     LS_EACH_BLOCK(at, left)
     bits |= (uint64_t)mask_bits(lane_less_equal(lane_of(least), lane_load(values + first + at))) << at;
-    return bits & (UINT64_MAX >> (64 - left));
+    return left < 64 ? bits & (((uint64_t)1 << left) - 1) : bits;
 }
 
 typedef struct ls_found {

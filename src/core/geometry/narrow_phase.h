@@ -5,7 +5,7 @@
 #include "core/geometry/collide_hulls.h"
 #include "core/geometry/collide_round.h"
 
-/* Each of these sets the types to constants, so that the compiler drops the others' branches from what it inlines. */
+/* The types are constants here, so that the compiler drops the other types' branches from what it inlines. */
 LS_KERNEL void convex_place_as(ls_convex *convex, uint32_t type, const ls_geometry *geometry, const ls_pose *pose)
 {
     ls_geometry known = *geometry;
@@ -20,8 +20,9 @@ LS_KERNEL void collide_core_as(uint32_t type_a, uint32_t type_b, const ls_geomet
     ls_convex core, solid;
     convex_place_as(&core, type_a, a, pose_a);
     convex_place_as(&solid, type_b, b, pose_b);
-    if (type_b == LS_SHAPE_BOX) box_crop(&solid, pose_b->rotation, &core);
+    const float rounding = type_b == LS_SHAPE_BOX ? box_crop(&solid, pose_b->rotation, &core) : 0.0f;
     collide_core(&core, a->radius, &solid, margin, feature, manifold);
+    manifold->gap = float_max(manifold->gap - rounding, 0.0f);
 }
 
 LS_KERNEL_ROUTINE void collide_round_with_polyhedron(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
@@ -43,14 +44,14 @@ LS_KERNEL_ROUTINE void collide_polyhedra(const ls_geometry *a, const ls_pose *po
     ls_box_hull box_a, box_b;
     convex_place(&solid_a, a, pose_a);
     convex_place(&solid_b, b, pose_b);
-    if (a->type == LS_SHAPE_BOX) box_crop(&solid_a, pose_a->rotation, &solid_b);
-    if (b->type == LS_SHAPE_BOX) {
-        box_crop(&solid_b, pose_b->rotation, &solid_a);
-        if (collide_boxes(&solid_a, &solid_b, margin, feature, manifold)) return;
-        box_as_hull(&solid_b, &box_b);
+    float rounding = a->type == LS_SHAPE_BOX ? box_crop(&solid_a, pose_a->rotation, &solid_b) : 0.0f;
+    if (b->type == LS_SHAPE_BOX) rounding += box_crop(&solid_b, pose_b->rotation, &solid_a);
+    if (b->type != LS_SHAPE_BOX || !collide_boxes(&solid_a, &solid_b, margin, feature, manifold)) {
+        if (a->type == LS_SHAPE_BOX) box_as_hull(&solid_a, &box_a);
+        if (b->type == LS_SHAPE_BOX) box_as_hull(&solid_b, &box_b);
+        collide_hulls(&solid_a, &solid_b, margin, feature, manifold);
     }
-    if (a->type == LS_SHAPE_BOX) box_as_hull(&solid_a, &box_a);
-    collide_hulls(&solid_a, &solid_b, margin, feature, manifold);
+    manifold->gap = float_max(manifold->gap - rounding, 0.0f);
 }
 
 /* See ls_collide_fn. */

@@ -1,5 +1,6 @@
 #include "core/base/hash.h"
 #include "support/suite.h"
+#include "support/test_heap.h"
 #include "unit/geometry/solids.h"
 
 #include <fenv.h>
@@ -134,42 +135,22 @@ START_TEST(changed_bytes_are_refused_or_give_a_hull_that_collides)
 }
 END_TEST
 
-typedef struct budget {
-    uint32_t allowed;
-    size_t held;
-} budget;
-
-static void *allocate_within(void *context, size_t size)
-{
-    budget *left = context;
-    if (left->allowed == 0) return NULL;
-    --left->allowed;
-    left->held += size;
-    return aligned_alloc(64, (size + 63) / 64 * 64);
-}
-
-static void release_within(void *context, void *memory, size_t size)
-{
-    ((budget *)context)->held -= size;
-    free(memory);
-}
-
 START_TEST(memory_goes_back_after_any_refusal_and_with_the_last_reference)
 {
-    budget left = {0};
-    const ls_allocator allocator = {&left, allocate_within, release_within};
+    test_heap heap = {0};
+    const ls_allocator allocator = allocator_of(&heap);
     ls_asset *asset = NULL;
-    for (uint32_t allowed = 0; !asset; ++allowed) {
-        ck_assert_uint_eq(left.held, 0);
-        left.allowed = allowed;
+    for (uint64_t call = 1; !asset; ++call) {
+        ck_assert_uint_eq(heap.bytes, 0);
+        heap = (test_heap){.refuse_call = call, .fill = 0xff};
         const ls_result result = ls_hull_create(tetrahedron_points, 4, &allocator, &asset, NULL);
-        ck_assert_int_eq(result, asset ? LS_OK : LS_ERROR_MEMORY);
+        ck_assert_int_eq(result, has_refused(&heap) ? LS_ERROR_MEMORY : LS_OK);
     }
     ls_asset_retain(asset);
     ls_asset_release(asset);
-    ck_assert_uint_gt(left.held, 0);
+    ck_assert_uint_gt(heap.bytes, 0);
     ls_asset_release(asset);
-    ck_assert_uint_eq(left.held, 0);
+    ck_assert_uint_eq(heap.bytes, 0);
 }
 END_TEST
 

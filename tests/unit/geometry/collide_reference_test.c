@@ -194,11 +194,54 @@ START_TEST(small_solids_on_a_large_box_match_the_reference)
 }
 END_TEST
 
+/* Every length is anything from 0.1 mm to 10 km, and a hull's are within a factor of 10,000 of each other. */
+static ls_geometry extreme_geometry(uint32_t type, ls_asset **asset)
+{
+    const ls_vec3 powers = random_vector(-4.0f, 4.0f);
+    const ls_vec3 half = vec3_of(powf(10.0f, powers.x), powf(10.0f, powers.y), powf(10.0f, powers.z));
+    switch (type) {
+    case LS_SHAPE_SPHERE: return sphere_of(half.x);
+    case LS_SHAPE_CAPSULE: return capsule_of(half.x, half.y);
+    case LS_SHAPE_BOX: return box_of(half.x, half.y, half.z);
+    case LS_SHAPE_HULL:
+        *asset = cook_rock(10, vec3_min(vec3_max(half, vec3_all(1e-4f * half.x)), vec3_all(0.99f * half.x + 1e-4f)));
+        return hull_of(*asset);
+    default: return plane_of();
+    }
+}
+
+START_TEST(needles_and_sheets_of_any_size_are_right_to_the_precision_of_the_larger)
+{
+    static solid a, b;
+    for (uint32_t number = 0; number < trial_count(3000); ++number) {
+        random_state = (uint64_t)300 << 32 | number;
+        trial run = {.number = number};
+        const uint32_t type_a = random_bits() % LS_SHAPE_PLANE, type_b = type_a + random_bits() % (TYPES - type_a);
+        run.pair.a = extreme_geometry(type_a, &run.assets[0]);
+        run.pair.b = extreme_geometry(type_b, &run.assets[1]);
+        run.size = ls_geometry_reach(&run.pair.a) + (type_b == LS_SHAPE_PLANE ? 0.0f : ls_geometry_reach(&run.pair.b));
+        arrange(&run);
+        uint32_t feature = 0;
+        const ls_manifold manifold = collide_with(&run.pair, MARGIN, &feature);
+        solid_place(&a, &run.pair.a, run.pair.pose_a);
+        solid_place(&b, &run.pair.b, run.pair.pose_b);
+        const double truth = separation_of(&a, &b), allowed = 2e-3 * fmin(run.size, 2) + 1e-4 * run.size;
+        if (manifold.point_count == 0)
+            require(truth > MARGIN - allowed && manifold.gap <= fmax(truth, 0), &run, "the gap", manifold.gap, truth);
+        else
+            require(fabs(deepest_of(&manifold) - truth) <= allowed, &run, "the depth", deepest_of(&manifold), truth);
+        ls_asset_release(run.assets[0]);
+        ls_asset_release(run.assets[1]);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, contacts_match_the_reference, 0, LS_SHAPE_PLANE * TYPES);
     tcase_add_loop_test(tests, contacts_match_the_reference_from_a_millimetre_to_a_kilometre, 0,
                         LS_SHAPE_PLANE * TYPES);
+    tcase_add_test(tests, needles_and_sheets_of_any_size_are_right_to_the_precision_of_the_larger);
     tcase_add_loop_test(tests, hulls_of_many_vertices_match_the_reference, 0, LS_SHAPE_PLANE);
     tcase_add_loop_test(tests, small_solids_on_a_large_box_match_the_reference, 0, LS_SHAPE_PLANE);
 }

@@ -117,10 +117,10 @@ static inline ls_asset *cook_rock(uint32_t count, ls_vec3 radii)
 /* Writes two points for each side. Its axis is y. */
 static inline void prism_points(uint32_t sides, float radius, float half_height, ls_vec3 *points)
 {
-    for (uint32_t i = 0; i < 2 * sides; ++i) {
-        const double angle = 2 * PI * (i % sides) / sides;
-        points[i] =
-            vec3_of(radius * (float)cos(angle), i < sides ? half_height : -half_height, radius * (float)sin(angle));
+    for (uint32_t i = 0; i < sides; ++i) {
+        const double angle = 2 * PI * i / sides;
+        points[i] = vec3_of(radius * (float)cos(angle), half_height, radius * (float)sin(angle));
+        points[sides + i] = vec3_of(points[i].x, -half_height, points[i].z);
     }
 }
 
