@@ -53,7 +53,8 @@ typedef struct ls_sink {
 } ls_sink;
 
 /* Each starts from the world as it is now, at any step, and uses the world's allocator. `def` may be NULL. On failure
- * *recorder is NULL, ls_world_error says why, and a file that was at `path` is as it was. */
+ * *recorder is NULL, ls_world_error says why, and a file that was at `path` is as it was, unless writing over it
+ * is what failed. */
 LS_API ls_result ls_recorder_open_file(ls_world *world, const char *path, const ls_recorder_def *def,
                                        ls_recorder **recorder);
 LS_API ls_result ls_recorder_open_memory(ls_world *world, const ls_recorder_def *def, ls_recorder **recorder);

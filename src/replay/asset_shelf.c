@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* NOLINTBEGIN(bugprone-sizeof-expression): the arrays hold pointers */
+
 void ls_shelf_free(ls_asset_shelf *shelf)
 {
     for (uint32_t i = 0; i < shelf->by_number.count; ++i) ls_asset_release(shelf->by_number.items[i]);
@@ -108,3 +110,5 @@ ls_result ls_shelf_stock(ls_asset_shelf *shelf, ls_span state, ls_error *error)
     ls_release(&replay->allocator, used, replay->index.assets.count, sizeof *used);
     return result;
 }
+
+/* NOLINTEND(bugprone-sizeof-expression) */

@@ -1,56 +1,11 @@
 #include "replay/header.h"
 
+#include "core/base/platform.h"
 #include "core/state/sections.h"
 #include "core/world/command.h"
 #include "replay/text.h"
 
 #include <string.h>
-
-#if defined(__x86_64__) || defined(_M_X64)
-#define PROCESSOR "x86_64"
-#elif defined(__i386__) || defined(_M_IX86)
-#define PROCESSOR "x86"
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#define PROCESSOR "aarch64"
-#elif defined(__arm__)
-#define PROCESSOR "arm"
-#elif defined(__riscv)
-#define PROCESSOR "riscv"
-#elif defined(__s390x__)
-#define PROCESSOR "s390x"
-#elif defined(__wasm__)
-#define PROCESSOR "wasm"
-#else
-#define PROCESSOR "unknown"
-#endif
-
-#if defined(_WIN32)
-#define SYSTEM "windows"
-#elif defined(__APPLE__)
-#define SYSTEM "apple"
-#elif defined(__ANDROID__)
-#define SYSTEM "android"
-#elif defined(__linux__)
-#define SYSTEM "linux"
-#elif defined(__EMSCRIPTEN__)
-#define SYSTEM "emscripten"
-#elif defined(__wasi__)
-#define SYSTEM "wasi"
-#else
-#define SYSTEM "unknown"
-#endif
-
-#define QUOTE(text) #text
-#define DIGITS(number) QUOTE(number)
-#if defined(__clang__)
-#define COMPILER "clang " DIGITS(__clang_major__) "." DIGITS(__clang_minor__)
-#elif defined(__GNUC__)
-#define COMPILER "gcc " DIGITS(__GNUC__) "." DIGITS(__GNUC_MINOR__)
-#elif defined(_MSC_VER)
-#define COMPILER "msvc " DIGITS(_MSC_VER)
-#else
-#define COMPILER "unknown"
-#endif
 
 static void write_text(ls_writer *writer, const char *text)
 {
@@ -63,7 +18,7 @@ void ls_header_write(ls_writer *writer, const ls_recorder_def *def)
     ls_write_uint(writer, def->keyframe_interval, 4);
     ls_write_uint(writer, def->trace, 1);
     write_text(writer, ls_version());
-    write_text(writer, PROCESSOR " " SYSTEM " " COMPILER);
+    write_text(writer, ls_platform_name());
     ls_write_varint(writer, def->metadata_count);
     for (uint32_t i = 0; i < def->metadata_count; ++i) {
         write_text(writer, def->metadata[i].name);

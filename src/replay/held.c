@@ -89,9 +89,10 @@ static bool find_hash(const ls_held *held, uint64_t state, uint64_t hash, uint32
         const ls_held_event *last = last_of(held, *kept);
         if (last && gives_state(&last->event) && last->event.state == state && last->event.hash == hash) return true;
     }
-    for (*kept = 0; *kept < held->events.count; ++*kept) {
-        const ls_recorder_event *next = &held->events.items[*kept].event;
-        if (next->kind == LS_KIND_STEP && next->state == state + 1 && next->hash == hash) return true;
+    for (*kept = held->events.count; (*kept)-- > 0;) {
+        const ls_held_event *next = last_of(held, *kept + 1);
+        if (next && next->event.kind == LS_KIND_STEP && next->event.state == state + 1 && next->event.hash == hash)
+            return true;
     }
     return false;
 }

@@ -141,12 +141,12 @@ ls_result ls_player_create(ls_replay *replay, const ls_player_def *def, ls_playe
     player->def = whole;
     player->shelf.replay = replay;
     player->scratch.allocator = &replay->allocator;
-    const ls_result result = ls_replay_named(replay, start(player, error), error);
+    const ls_result result = start(player, error);
     if (result == LS_OK)
         *created = player;
     else
         ls_player_destroy(player);
-    return result;
+    return ls_replay_named(replay, result, error);
 }
 
 void ls_player_destroy(ls_player *player)
@@ -216,7 +216,7 @@ ls_result ls_world_load_file(ls_world *world, const char *path)
     ls_result result = ls_replay_open_file(path, ls_world_allocator(world), &replay, error);
     if (result == LS_OK) result = ls_replay_check_whole(replay, error);
     if (result == LS_OK) result = ls_player_create(replay, NULL, &player, error);
-    if (result == LS_OK) result = load_final_state(world, player, error);
+    if (player) result = load_final_state(world, player, error);
     ls_player_destroy(player);
     ls_replay_close(replay);
     return result;

@@ -64,6 +64,7 @@ static void add_keyframe(ls_recorder *recorder, uint32_t reason)
     if (!serialize(recorder)) return;
     const uint64_t state = ls_world_step_number(world);
     const uint32_t count = ls_world_assets(world, NULL, 0);
+    /* NOLINTBEGIN(bugprone-sizeof-expression): the array holds pointers */
     LS_ARRAY(ls_asset *) assets = {0};
     if (LS_RESIZE(&recorder->allocator, assets, count))
         ls_world_assets(world, assets.items, count);
@@ -72,6 +73,7 @@ static void add_keyframe(ls_recorder *recorder, uint32_t reason)
     for (uint32_t i = 0; i < assets.count; ++i)
         add(recorder, (ls_recorder_event){.kind = LS_KIND_ASSET, .state = state, .asset = assets.items[i]});
     LS_FREE(&recorder->allocator, assets);
+    /* NOLINTEND(bugprone-sizeof-expression) */
     add(recorder,
         (ls_recorder_event){LS_KIND_KEYFRAME, reason, state, ls_world_hash(world), NULL, ls_span_of(&recorder->state)});
 }

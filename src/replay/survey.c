@@ -29,8 +29,8 @@ static ls_result read_trailer(ls_replay *replay, ls_place *index, ls_error *erro
     if (source->size < sizeof bytes) return LS_OK;
     LS_TRY(ls_source_read(source, source->size - sizeof bytes, bytes, sizeof bytes, error));
     ls_reader reader = ls_reader_of(bytes, sizeof bytes);
-    replay->complete = ls_read_uint(&reader, 4) == LS_TRAILER_MAGIC &&
-                       ls_read_uint(&reader, 4) == LS_TRAILER_SIZE - 8 &&
+    const uint64_t magic = ls_read_uint(&reader, 4), frame_size = ls_read_uint(&reader, 4);
+    replay->complete = magic == LS_TRAILER_MAGIC && frame_size == LS_TRAILER_SIZE - 8 &&
                        memcmp(ls_read_bytes(&reader, 4), LS_TRAILER_TAG, 4) == 0;
     if (!replay->complete) return LS_OK;
     index->file = ls_read_uint(&reader, 8);

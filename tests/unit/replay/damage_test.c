@@ -9,6 +9,11 @@ static recording small_file(uint32_t trace)
     return record_game(def, 0, STEPS);
 }
 
+static void flip(recording made, size_t bit)
+{
+    made.bytes[bit / 8] ^= (unsigned char)(1U << bit % 8);
+}
+
 START_TEST(a_file_cut_at_any_byte_verifies_as_far_as_it_is_whole)
 {
     const recording whole = small_file(0);
@@ -34,9 +39,9 @@ START_TEST(any_flipped_bit_in_a_finished_file_is_damage)
 {
     const recording made = small_file(0);
     for (size_t bit = 0; bit < 8 * made.size; ++bit) {
-        made.bytes[bit / 8] ^= 1U << bit % 8;
+        flip(made, bit);
         EXPECT(verify_bytes(made.bytes, made.size, NULL) == LS_ERROR_DAMAGED);
-        made.bytes[bit / 8] ^= 1U << bit % 8;
+        flip(made, bit);
     }
     ck_assert_uint_eq(verified(made).steps, STEPS);
     free(made.bytes);
@@ -50,14 +55,14 @@ START_TEST(a_flipped_bit_in_an_unfinished_file_is_never_a_desync)
     const size_t size = made.size - LS_TRAILER_SIZE;
     size_t refused = 0, partly_read = 0;
     for (size_t at = 0; at < size; ++at) {
-        made.bytes[at] ^= 1U << at % 8;
+        flip(made, 8 * at + at % 8);
         ls_replay_info info;
         const ls_result result = verify_bytes(made.bytes, size, &info);
         EXPECT(result == LS_OK || result == LS_ERROR_DAMAGED || result == LS_ERROR_UNSUPPORTED);
         EXPECT(!info.complete && (result != LS_OK || !info.damaged));
         refused += result != LS_OK;
         partly_read += info.damaged && info.steps > 0;
-        made.bytes[at] ^= 1U << at % 8;
+        flip(made, 8 * at + at % 8);
     }
     ck_assert_uint_gt(refused, size * 9 / 10);
     ck_assert_uint_gt(partly_read, 0);
@@ -68,7 +73,8 @@ END_TEST
 START_TEST(bytes_added_or_removed_are_damage_but_a_tail_of_zeros_is_a_cut)
 {
     const recording made = small_file(0);
-    unsigned char *bytes = calloc(2, made.size);
+    static unsigned char bytes[1 << 16];
+    ck_assert_uint_le(2 * made.size, sizeof bytes);
     memcpy(bytes, made.bytes, made.size);
     ck_assert_int_eq(verify_bytes(bytes, made.size + 1, NULL), LS_ERROR_DAMAGED);
     memcpy(bytes + made.size, made.bytes, made.size);
@@ -81,7 +87,6 @@ START_TEST(bytes_added_or_removed_are_damage_but_a_tail_of_zeros_is_a_cut)
         ls_replay_info info;
         EXPECT(verify_bytes(bytes, 2 * made.size, &info) == LS_OK && !info.complete && info.steps > 0);
     }
-    free(bytes);
     free(made.bytes);
 }
 END_TEST

@@ -78,7 +78,8 @@ static inline void game_first_commands(ls_world *world, ls_recorder *recorder, u
 static inline void game_last_commands(ls_world *world, uint32_t guess)
 {
     const uint64_t step = ls_world_step_number(world);
-    if (step % 10 == 3) add_rock(world, FIRST_SHOT + step, 0.3f + 0.1f * (float)(step / 10 % 3 + 3 * guess), 6);
+    if (step % 10 == 3)
+        add_rock(world, FIRST_SHOT + step, 0.3f + 0.1f * (float)(step / 10 % 3 + UINT64_C(3) * guess), 6);
     if (step % 10 == 8) ls_body_destroy(world, body_of(FIRST_SHOT + step - 5));
     if (step % 25 == 4 || guess == 2) add_body(world, 0, LS_BODY_DYNAMIC, "drop", -8, 3, ls_shape_sphere(0.2f));
 }
@@ -119,7 +120,7 @@ typedef struct recording {
 
 static inline recording copy_of(const void *bytes, size_t size)
 {
-    const recording copy = {malloc(size ? size : 1), size};
+    const recording copy = {calloc(size ? size : 1, 1), size};
     EXPECT(copy.bytes != NULL);
     if (size) memcpy(copy.bytes, bytes, size);
     return copy;

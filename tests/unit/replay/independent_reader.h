@@ -260,7 +260,8 @@ static inline void read_replay(reader *r, const uint8_t *bytes, size_t size)
     EXPECT(!ZSTD_isError(stream_size));
     const cursor file = {bytes, bytes + size}, stream = {unpacked, unpacked + stream_size};
     cursor trailer = {file.end - 44, file.end}, rest = stream, index = {NULL, NULL};
-    EXPECT(number(&trailer, 4) == 0x184D2A5C && number(&trailer, 4) == 36);
+    EXPECT(number(&trailer, 4) == 0x184D2A5C);
+    EXPECT(number(&trailer, 4) == 36);
     EXPECT(memcmp(take(&trailer, 4).at, "LSRT", 4) == 0);
     const uint64_t index_in_file = number(&trailer, 8), index_in_stream = number(&trailer, 8);
     EXPECT(number(&trailer, 8) == size);

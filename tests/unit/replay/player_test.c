@@ -62,7 +62,7 @@ END_TEST
 
 START_TEST(info_counts_what_was_recorded)
 {
-    const ls_metadata metadata[] = {{"map", "Zürich 城"}, {"evil\n", "\x1b[2J\xc2\x9b\xff\xe2\x80\xae!"}};
+    const ls_metadata metadata[] = {{"map", "Zürich 城"}, {"evil\n", "\x1b[2J\xc2\x9b\xff\xe2\x80\xa8!"}};
     ls_recorder_def def = keyframes_every(8);
     def.metadata = metadata;
     def.metadata_count = 2;
@@ -79,7 +79,7 @@ START_TEST(info_counts_what_was_recorded)
     ck_assert_str_eq(info.metadata[0].value, "Zürich 城");
     ck_assert_str_eq(info.metadata[1].name, "evil?");
     ck_assert_str_eq(info.metadata[1].value, "?[2J??????"
-                                             "!");
+                                             "!"); /* in two parts, to make no trigraph */
     ls_replay_close(replay);
     free(made.bytes);
 }
