@@ -15,17 +15,16 @@ void ls_held_free(ls_held *held)
     ls_writer_free(&held->bytes);
 }
 
-/* The event after which there are `count` held ones, if any. */
+/* The event after which there are `count` held ones. */
 static const ls_held_event *last_of(const ls_held *held, uint32_t count)
 {
-    if (count) return &held->events.items[count - 1];
-    return held->has_base ? &held->base : NULL;
+    return count ? &held->events.items[count - 1] : &held->base;
 }
 
 bool ls_held_push(ls_held *held, const ls_recorder_event *event, uint64_t stamp)
 {
     const ls_held_event *last = last_of(held, held->events.count);
-    if (event->kind == LS_KIND_STAMP && last && last->stamp == stamp) return true;
+    if (event->kind == LS_KIND_STAMP && last->stamp == stamp) return true;
     ls_held_event copy = {*event, stamp, held->bytes.bytes.count};
     copy.event.bytes.bytes = NULL;
     ls_write_bytes(&held->bytes, event->bytes.bytes, event->bytes.size);
@@ -61,7 +60,6 @@ void ls_held_drop_first(ls_held *held, uint32_t count)
     if (!count) return;
     ls_held_event *events = held->events.items;
     held->base = events[count - 1];
-    held->has_base = gives_state(&held->base.event);
     const uint32_t dropped = held->base.offset + (uint32_t)held->base.event.bytes.size;
     for (uint32_t i = 0; i < count; ++i) ls_asset_release(events[i].event.asset);
     held->events.count -= count;
@@ -75,7 +73,7 @@ static bool find_stamp(const ls_held *held, uint64_t stamp, uint32_t *kept)
 {
     for (*kept = held->events.count + 1; (*kept)-- > 0;) {
         const ls_held_event *last = last_of(held, *kept);
-        if (!last || last->stamp != stamp) continue;
+        if (last->stamp != stamp) continue;
         const uint32_t kind = last->event.kind;
         if (gives_state(&last->event) || kind == LS_KIND_COMMAND || kind == LS_KIND_STAMP) return true;
     }
@@ -87,12 +85,11 @@ static bool find_hash(const ls_held *held, uint64_t state, uint64_t hash, uint32
 {
     for (*kept = held->events.count + 1; (*kept)-- > 0;) {
         const ls_held_event *last = last_of(held, *kept);
-        if (last && gives_state(&last->event) && last->event.state == state && last->event.hash == hash) return true;
+        if (gives_state(&last->event) && last->event.state == state && last->event.hash == hash) return true;
     }
     for (*kept = held->events.count; (*kept)-- > 0;) {
         const ls_held_event *next = last_of(held, *kept + 1);
-        if (next && next->event.kind == LS_KIND_STEP && next->event.state == state + 1 && next->event.hash == hash)
-            return true;
+        if (next->event.kind == LS_KIND_STEP && next->event.state == state + 1 && next->event.hash == hash) return true;
     }
     return false;
 }
@@ -104,8 +101,8 @@ bool ls_held_rewind(ls_held *held, uint64_t stamp, uint64_t state, uint64_t hash
     if (!found) {
         kept = ls_held_count_up_to(held, state);
         /* A jump to this same step has had no effect that remains. */
-        const ls_recorder_event *last = kept ? &held->events.items[kept - 1].event : NULL;
-        if (last && last->kind == LS_KIND_KEYFRAME && last->detail != LS_KEYFRAME_PERIODIC && last->state == state) do
+        const ls_recorder_event *last = &last_of(held, kept)->event;
+        if (kept && last->kind == LS_KIND_KEYFRAME && last->detail != LS_KEYFRAME_PERIODIC && last->state == state) do
                 --kept;
             while (kept && held->events.items[kept - 1].event.kind == LS_KIND_ASSET);
     }

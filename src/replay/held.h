@@ -15,8 +15,7 @@ typedef struct ls_held_event {
 typedef struct ls_held {
     LS_ARRAY(ls_held_event) events;
     ls_writer bytes;
-    bool has_base;
-    ls_held_event base; /* the last event that was confirmed */
+    ls_held_event base; /* the last event that was confirmed; until then, of a kind that gives no state */
 } ls_held;
 
 void ls_held_free(ls_held *held);

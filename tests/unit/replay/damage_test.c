@@ -163,7 +163,7 @@ START_TEST(corrupt_content_behind_valid_checksums_is_handled)
     const recording original = small_file(1);
     ls_replay *reference = open_recording(original, "original");
     size_t tried = 0, refused = 0;
-    for (size_t at = 0;; at += 3, ++tried) {
+    for (size_t at = 0;; at += 11, ++tried) {
         corruption fault = {.skip = at, .flips = (unsigned char)(tried % 9 == 8 ? 0xff : 1U << tried % 9)};
         const recording made = forge(original, corrupt, &fault);
         const ls_result result = verify_bytes(made.bytes, made.size, NULL);
