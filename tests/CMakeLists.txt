@@ -20,6 +20,7 @@ foreach(source IN LISTS test_sources)
   target_link_libraries(${name} PRIVATE lockstep_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+target_compile_definitions(determinism.golden PRIVATE GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/determinism/golden")
 include(unit/base/Variants.cmake)
 
 add_subdirectory(cli)

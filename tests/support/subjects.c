@@ -3,6 +3,7 @@
 #include "support/worlds.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The plate has far more contacts than there are colours. */
 static void build_plate(ls_world *world)
@@ -57,6 +58,14 @@ subject subject_open(int index)
     }
     ls_world_destroy(world);
     return s;
+}
+
+subject subject_named(const char *name)
+{
+    int index = 0;
+    while (index + 1 < SUBJECT_COUNT && strcmp(plans[index].name, name) != 0) ++index;
+    ck_assert_str_eq(plans[index].name, name);
+    return subject_open(index);
 }
 
 void subject_close(subject *s)

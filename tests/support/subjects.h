@@ -18,6 +18,7 @@ typedef struct subject {
 } subject;
 
 subject subject_open(int index);
+subject subject_named(const char *name);
 void subject_close(subject *s);
 
 /* A world in state 0. */
