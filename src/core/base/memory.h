@@ -24,17 +24,19 @@ static inline ls_allocator ls_allocator_or_default(const ls_allocator *allocator
         uint32_t count, capacity; \
     }
 
+#define LS_ITEM_SIZE(array) sizeof *(array).items /* NOLINT(bugprone-sizeof-expression): items may be pointers */
+
 /* These yield false, and leave the array as it was, when memory is refused. Growing keeps the first `count` items.
  * `array` is the struct itself, and is evaluated more than once. */
 #define LS_RESERVE(allocator, array, wanted) \
     ((wanted) <= (array).capacity ||         \
-     ls_array_grow(allocator, &(array).items, &(array).capacity, (array).count, wanted, sizeof *(array).items))
+     ls_array_grow(allocator, &(array).items, &(array).capacity, (array).count, wanted, LS_ITEM_SIZE(array)))
 #define LS_RESIZE(allocator, array, wanted) \
     (LS_RESERVE(allocator, array, wanted) && ((array).count = (uint32_t)(wanted), true))
 #define LS_PUSH(allocator, array, item) \
     (LS_RESERVE(allocator, array, (uint64_t)(array).count + 1) && ((array).items[(array).count++] = (item), true))
-#define LS_FREE(allocator, array)                                                                                 \
-    (ls_release(allocator, (void *)(array).items, (array).capacity, sizeof *(array).items), (array).items = NULL, \
+#define LS_FREE(allocator, array)                                                                               \
+    (ls_release(allocator, (void *)(array).items, (array).capacity, LS_ITEM_SIZE(array)), (array).items = NULL, \
      (array).count = (array).capacity = 0)
 
 typedef LS_ARRAY(uint32_t) ls_u32_array;

@@ -29,7 +29,7 @@ static inline bool disturbs_a_sleeper(const ls_state *state, const ls_constraint
 {
     const uint32_t first = shape_link(state, link->shapes[0])->flags,
                    second = shape_link(state, link->shapes[1])->flags;
-    if (!(is_sleeping_dynamic(first) | is_sleeping_dynamic(second)) || !link->point_count) return false;
+    if (!(is_sleeping_dynamic(first) || is_sleeping_dynamic(second)) || !link->point_count) return false;
     return first & second & LS_SHAPE_IS_DYNAMIC ||
            body_has_velocity(read_body(state, link->bodies[first & LS_SHAPE_IS_AWAKE ? 0 : 1]));
 }

@@ -131,7 +131,7 @@ static void refit(ls_forest *forest, uint32_t index)
         ls_tree_node *parent = &forest->nodes.items[node->parent];
         const uint32_t at = place_of(parent, index);
         const ls_box box = node_box(node), old = box_at(parent, at);
-        if (box_contains(&box, &old) & box_contains(&old, &box)) return;
+        if (box_contains(&box, &old) && box_contains(&old, &box)) return;
         set_box(parent, at, box);
         index = node->parent;
         node = parent;

@@ -21,7 +21,8 @@ bool ls_islands_reserve(ls_islands *islands, const ls_allocator *allocator, uint
 {
     /* Any two groups in a row weigh more than the least. */
     const uint32_t groups = 2 * ((bodies + constraints) / LEAST_GROUP_WEIGHT) + 2 + LS_FIRST_PRIVATE_GROUP;
-    return LS_RESERVE(allocator, islands->islands, bodies) && LS_RESERVE(allocator, islands->order, 2 * bodies) &&
+    return LS_RESERVE(allocator, islands->islands, bodies) &&
+           LS_RESERVE(allocator, islands->order, 2 * (uint64_t)bodies) &&
            LS_RESERVE(allocator, islands->groups, groups) && LS_RESERVE(allocator, islands->bodies, bodies) &&
            LS_RESERVE(allocator, islands->actives, constraints) &&
            LS_RESERVE(allocator, islands->unsorted, constraints) && LS_RESERVE(allocator, islands->island_of, bodies) &&

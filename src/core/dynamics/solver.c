@@ -15,6 +15,7 @@ typedef struct share {
     _Alignas(LS_ALIGNMENT) atomic_uint claimed;
 } share;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each counter has a cache line to itself */
 typedef struct solve_job {
     share shares[LS_MAX_THREADS];
     _Alignas(LS_ALIGNMENT) atomic_uint finished_claims;

@@ -7,10 +7,10 @@
 /* Bounds an offset within a body, whose shapes each lie and reach up to LS_MAX_SHAPE_SIZE along each axis. */
 #define BODY_SIZE (8 * LS_MAX_SHAPE_SIZE)
 
-#define TUNING(member, kind, least, most)                                                        \
-    {                                                                                            \
-#member, LS_FIELD_##kind, offsetof(ls_settings_record, tuning.member),                   \
-            sizeof(((ls_tuning *)0)->member) / sizeof(uint32_t), (double)(least), (double)(most) \
+#define TUNING(member, kind, least, most)                                                                        \
+    {                                                                                                            \
+#member, LS_FIELD_##kind, offsetof(ls_settings_record, tuning.member),                                   \
+            sizeof(((ls_tuning *)0)->member) / LS_ELEMENT_SIZE(LS_FIELD_##kind), (double)(least), (double)(most) \
     }
 
 static const ls_field settings_fields[] = {

@@ -56,8 +56,8 @@ ls_result ls_world_reserve(ls_world *world, uint32_t bodies, uint32_t shapes, ui
     }
     const ls_allocator *allocator = ls_world_allocator(world);
     const uint32_t constraints = joints + contacts;
-    if (LS_RESERVE(allocator, world->broad_phase.candidates, CANDIDATES_FOR_EACH_CONTACT * contacts) &&
-        LS_RESERVE(allocator, world->broad_phase.new_pairs, 2 * contacts) &&
+    if (LS_RESERVE(allocator, world->broad_phase.candidates, CANDIDATES_FOR_EACH_CONTACT * (uint64_t)contacts) &&
+        LS_RESERVE(allocator, world->broad_phase.new_pairs, 2 * (uint64_t)contacts) &&
         ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
         ls_islands_reserve(&world->islands, allocator, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
