@@ -18,6 +18,46 @@ typedef struct ls_asset_name {
 LS_API ls_result ls_hull_create(const ls_vec3 *points, uint32_t count, const ls_allocator *allocator, ls_asset **hull,
                                 ls_error *error);
 
+/* Material numbers run from 0 to 254. In a height field, this one marks a cell with no triangles. */
+#define LS_HOLE 255
+
+#define LS_MAX_MESH_TRIANGLES 8000000
+#define LS_MAX_MESH_VERTICES 24000000
+
+typedef struct ls_mesh_def {
+    uint32_t size; /* sizeof(ls_mesh_def) */
+    uint32_t vertex_count;
+    const ls_vec3 *vertices;  /* metres, each coordinate within 10 km */
+    const uint32_t *indices;  /* three for each triangle, counter-clockwise from its front */
+    const uint8_t *materials; /* one for each triangle; NULL makes them all 0 */
+    uint32_t triangle_count;
+} ls_mesh_def;
+
+/* Cooks a triangle mesh, and keeps no pointer to the arrays. Vertices at one place count as one. Triangles with no area
+ * are never hit; the others are reported by their place in `indices`. Too many is LS_ERROR_LIMIT. A bad vertex, index
+ * or material, or no triangle with area, is LS_ERROR_INVALID. The caller holds one reference to the result. Any thread
+ * may cook at any time. */
+LS_API ls_result ls_mesh_create(const ls_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh,
+                                ls_error *error);
+
+/* Along each side. */
+#define LS_MAX_HEIGHT_FIELD_SAMPLES 8193
+
+/* Sample (column, row) lies at x = column * cell_size_x and z = row * cell_size_z, and its height is its y. It is the
+ * first corner of cell (column, row), whose two triangles face up and meet on the diagonal that avoids that corner.
+ * They are numbered 2 * (row * (columns - 1) + column) and one more. */
+typedef struct ls_height_field_def {
+    uint32_t size;                  /* sizeof(ls_height_field_def) */
+    uint32_t columns, rows;         /* of samples, at least 2 of each */
+    float cell_size_x, cell_size_z; /* metres: at least 0.1 mm, and the whole field at most 10 km */
+    const float *heights;           /* columns * rows, row after row; metres, within 10 km */
+    const uint8_t *materials;       /* (columns - 1) * (rows - 1), likewise; NULL makes them all 0 */
+} ls_height_field_def;
+
+/* Errors, ownership and threads are as for ls_mesh_create. */
+LS_API ls_result ls_height_field_create(const ls_height_field_def *def, const ls_allocator *allocator,
+                                        ls_asset **height_field, ls_error *error);
+
 /* Reads what ls_asset_bytes gave, on any machine. The bytes are untrusted: bad ones are LS_ERROR_DAMAGED. */
 LS_API ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **asset,
                                ls_error *error);

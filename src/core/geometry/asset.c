@@ -11,7 +11,10 @@ static const char magic[4] = {'L', 'S', 'A', 'S'};
 /* One allocation: this, the kind's arrays, then the portable bytes. */
 struct ls_asset {
     uint32_t kind;
-    ls_hull hull;
+    union {
+        ls_hull hull;
+        ls_surface surface;
+    };
     ls_asset_name name;
     const unsigned char *bytes;
     size_t size;
@@ -37,10 +40,24 @@ static ls_result read_header(ls_reader *reader, uint32_t *kind, ls_error *error)
     if (version != FORMAT_VERSION)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset has format version %u, and this release reads version %d",
                        version, FORMAT_VERSION);
-    if (*kind != LS_ASSET_HULL)
+    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_HEIGHT_FIELD)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset is of kind %u, which this release does not know",
                        (unsigned)*kind);
     return LS_OK;
+}
+
+static ls_result measure_kind(uint32_t kind, ls_reader reader, size_t *arrays_size, ls_error *error)
+{
+    if (kind == LS_ASSET_HULL) return ls_hull_measure(reader, arrays_size, error);
+    if (kind == LS_ASSET_MESH) return ls_mesh_measure(reader, arrays_size, error);
+    return ls_height_field_measure(reader, arrays_size, error);
+}
+
+static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arrays, ls_error *error)
+{
+    if (asset->kind == LS_ASSET_HULL) return ls_hull_read(reader, arrays, &asset->hull, error);
+    if (asset->kind == LS_ASSET_MESH) return ls_mesh_read(reader, arrays, &asset->surface, error);
+    return ls_height_field_read(reader, arrays, &asset->surface, error);
 }
 
 static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **result,
@@ -50,7 +67,7 @@ static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_alloc
     uint32_t kind = 0;
     size_t arrays_size = 0;
     LS_TRY(read_header(&reader, &kind, error));
-    LS_TRY(ls_hull_measure(reader, &arrays_size, error));
+    LS_TRY(measure_kind(kind, reader, &arrays_size, error));
 
     const size_t arrays_at = (size_t)u32_divide_up(sizeof(ls_asset), LS_ALIGNMENT) * LS_ALIGNMENT;
     const size_t bytes_at = arrays_at + arrays_size;
@@ -66,7 +83,7 @@ static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_alloc
     asset->allocated = bytes_at + size;
     atomic_init(&asset->references, 1);
 
-    const ls_result read = ls_hull_read(reader, memory + arrays_at, &asset->hull, error);
+    const ls_result read = read_kind(asset, reader, memory + arrays_at, error);
     if (read == LS_OK)
         *result = asset;
     else
@@ -86,6 +103,25 @@ ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocator *allo
     return result;
 }
 
+ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *def_type, ls_asset **asset,
+                                 ls_error *error)
+{
+    if (!asset) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the asset is NULL");
+    *asset = NULL;
+    if (!def || *(const uint32_t *)def != def_size)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the definition is NULL, or its size is not sizeof(%s)", def_type);
+    return LS_OK;
+}
+
+ls_result ls_asset_from_writer(ls_writer *writer, ls_asset **asset, ls_error *error)
+{
+    const ls_result result = writer->failed
+                                 ? LS_OUT_OF_MEMORY(error)
+                                 : load(writer->bytes.items, writer->bytes.count, writer->allocator, asset, error);
+    ls_writer_free(writer);
+    return result;
+}
+
 const void *ls_asset_bytes(const ls_asset *asset, size_t *size)
 {
     if (size) *size = asset ? asset->size : 0;
@@ -100,6 +136,13 @@ ls_asset_name ls_asset_get_name(const ls_asset *asset)
 const ls_hull *ls_asset_hull(const ls_asset *asset)
 {
     return asset && asset->kind == LS_ASSET_HULL ? &asset->hull : NULL;
+}
+
+const ls_surface *ls_asset_surface(const ls_asset *asset, uint32_t shape_type)
+{
+    const bool fits = asset && ((asset->kind == LS_ASSET_MESH && shape_type == LS_SHAPE_MESH) ||
+                                (asset->kind == LS_ASSET_HEIGHT_FIELD && shape_type == LS_SHAPE_HEIGHT_FIELD));
+    return fits ? &asset->surface : NULL;
 }
 
 void ls_asset_retain(ls_asset *asset)

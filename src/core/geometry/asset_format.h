@@ -2,13 +2,42 @@
 #pragma once
 #include "core/base/bytes.h"
 #include "core/geometry/hull.h"
+#include "core/geometry/surface/layout.h"
 
-enum { LS_ASSET_HULL = 1 };
+enum { LS_ASSET_HULL = 1, LS_ASSET_MESH = 2, LS_ASSET_HEIGHT_FIELD = 3 };
+
+static inline bool coordinate_is_in_range(float value)
+{
+    return float_abs(value) <= LS_MAX_SHAPE_SIZE;
+}
+
+/* In range, and fit to be copied into the state. */
+static inline bool coordinate_is_canonical(float value)
+{
+    const float stored = float_stored(value);
+    uint32_t bits[2];
+    memcpy(&bits[0], &value, sizeof value);
+    memcpy(&bits[1], &stored, sizeof stored);
+    return bits[0] == bits[1] && coordinate_is_in_range(value);
+}
+
+/* Checks a public definition's pointer and size, and clears the result. */
+ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *def_type, ls_asset **asset,
+                                 ls_error *error);
 
 void ls_asset_write_header(ls_writer *writer, uint32_t kind);
+
+/* Loads what was written, and frees the writer. */
+ls_result ls_asset_from_writer(ls_writer *writer, ls_asset **asset, ls_error *error);
 
 /* Checks the counts that start a hull's bytes, and gives the memory that reading it takes. */
 ls_result ls_hull_measure(ls_reader reader, size_t *memory_size, ls_error *error);
 
 /* After ls_hull_measure. The hull's arrays are put in `memory`, which is aligned to LS_ALIGNMENT. */
 ls_result ls_hull_read(ls_reader reader, unsigned char *memory, ls_hull *hull, ls_error *error);
+
+/* Likewise. */
+ls_result ls_mesh_measure(ls_reader reader, size_t *memory_size, ls_error *error);
+ls_result ls_mesh_read(ls_reader reader, void *memory, ls_surface *mesh, ls_error *error);
+ls_result ls_height_field_measure(ls_reader reader, size_t *memory_size, ls_error *error);
+ls_result ls_height_field_read(ls_reader reader, void *memory, ls_surface *field, ls_error *error);

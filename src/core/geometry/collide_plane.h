@@ -57,7 +57,7 @@ LS_KERNEL_ROUTINE void collide_plane(const ls_geometry *a, const ls_pose *pose_a
     plane.offset = vec3_dot(plane.normal, pose_b->position);
     const ls_vec3 down = vec3_neg(plane.normal);
     ls_convex solid;
-    convex_place(&solid, a, pose_a);
+    convex_place_plain(&solid, a, pose_a);
     const float rounding = convex_rounding(&solid);
     const float lowest = plane_height(plane, solid.position) - convex_extent(&solid, down) - a->radius;
 

@@ -30,16 +30,18 @@ LS_KERNEL_ROUTINE bool simplex_grow(ls_simplex *simplex, const ls_convex *a, con
     const ls_mat3 frame = mat3_around(vec3_unit(spanned));
     const ls_vec3 directions[3] = {frame.x, frame.y, frame.z};
     uint32_t best = LS_NONE;
+    ls_vec3 best_direction = frame.x;
     float farthest = rounding;
     for (uint32_t i = count == 2 ? 2 : 0; i < (count == 3 ? 2U : 6U); ++i) {
         *normal = vec3_scale(directions[i / 2], float_signed_by(1.0f, i));
-        simplex_add(simplex, a, b, leading_vertices(a, b, *normal));
+        simplex_add(simplex, a, b, leading_vertices(a, b, *normal), *normal);
         const float gain = vec3_dot(vec3_sub(base, simplex->corners[--simplex->count]), *normal);
         if (gain <= farthest) continue;
         farthest = gain;
         best = simplex->vertices[count];
+        best_direction = *normal;
     }
-    if (best != LS_NONE) simplex_add(simplex, a, b, best);
+    if (best != LS_NONE) simplex_add(simplex, a, b, best, best_direction);
     return best != LS_NONE;
 }
 
@@ -154,4 +156,14 @@ LS_KERNEL_ROUTINE void epa_depth(const ls_convex *a, const ls_convex *b, ls_simp
         if (converged || !polytope_expand(&polytope, rounding)) break;
     }
     result->on_a = polytope_witness(&polytope, vec3_scale(result->normal, result->separation));
+}
+
+/* The distance or depth of any two, from a guess at the normal. `cutoff` is as for gjk_distance. */
+LS_KERNEL_ROUTINE ls_distance convex_distance(const ls_convex *a, const ls_convex *b, ls_vec3 guess, float cutoff)
+{
+    ls_simplex simplex;
+    simplex_start(&simplex, a, b, guess);
+    ls_distance found = gjk_distance(a, b, &simplex, cutoff);
+    if (found.overlap) epa_depth(a, b, simplex, &found);
+    return found;
 }

@@ -63,7 +63,7 @@ LS_KERNEL void simplex_from_feature(ls_simplex *simplex, const ls_convex *a, con
     for (uint32_t i = 0; i < count; ++i) {
         const uint32_t vertices = feature >> 9 * i & 511;
         if (vertices >> 8 < convex_vertex_count(a) && (vertices & 255) < convex_vertex_count(b))
-            simplex_add(simplex, a, b, vertices);
+            simplex_add(simplex, a, b, vertices, a->axes.y);
     }
     if (simplex->count == 0) simplex_start(simplex, a, b, vec3_sub(convex_center(b), a->position));
 }

@@ -28,10 +28,32 @@ typedef struct ls_box {
     ls_vec3 lower, upper;
 } ls_box;
 
+LS_KERNEL ls_vec3 geometry_scale(const ls_geometry *geometry)
+{
+    return geometry->scaled ? geometry->scale : vec3_all(1.0f);
+}
+
+/* Whether a scale turns a solid inside out. */
+LS_KERNEL bool scale_mirrors(ls_vec3 scale)
+{
+    return ((scale.x < 0.0f) != (scale.y < 0.0f)) != (scale.z < 0.0f);
+}
+
+/* How far its surface lies outside its core: the radius of a sphere or capsule, and 0 for the rest. */
+LS_KERNEL float geometry_skin(const ls_geometry *geometry)
+{
+    return geometry->type <= LS_SHAPE_CAPSULE ? geometry->radius : 0.0f;
+}
+
+LS_KERNEL bool type_is_curved(uint32_t type)
+{
+    return type == LS_SHAPE_CYLINDER || type == LS_SHAPE_CONE;
+}
+
 /* The bounds of the turned solid, about its origin. Not for planes. */
 ls_box ls_geometry_bounds(const ls_geometry *geometry, ls_quat rotation);
 
-/* The distance from its origin to its farthest point. Not for planes. */
+/* The distance from its origin to its farthest point, or more for a surface. Not for planes. */
 float ls_geometry_reach(const ls_geometry *geometry);
 
 /* NULL if the asset is no hull. Valid while the asset lives. */

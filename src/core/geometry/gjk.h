@@ -21,11 +21,13 @@ typedef struct ls_distance {
     bool overlap;      /* or too near to tell; gjk_distance then gives no normal */
 } ls_distance;
 
-LS_KERNEL void simplex_add(ls_simplex *simplex, const ls_convex *a, const ls_convex *b, uint32_t vertices)
+/* `vertices` lead along `direction`, which only a cylinder or cone reads. */
+LS_KERNEL void simplex_add(ls_simplex *simplex, const ls_convex *a, const ls_convex *b, uint32_t vertices,
+                           ls_vec3 direction)
 {
-    const ls_vec3 on_a = convex_vertex(a, vertices >> 8);
+    const ls_vec3 on_a = convex_leading_point(a, vertices >> 8, direction);
     simplex->on_a[simplex->count] = on_a;
-    simplex->corners[simplex->count] = vec3_sub(convex_vertex(b, vertices & 255), on_a);
+    simplex->corners[simplex->count] = vec3_sub(convex_leading_point(b, vertices & 255, vec3_neg(direction)), on_a);
     simplex->vertices[simplex->count++] = vertices;
 }
 
@@ -38,7 +40,7 @@ LS_KERNEL uint32_t leading_vertices(const ls_convex *a, const ls_convex *b, ls_v
 LS_KERNEL void simplex_start(ls_simplex *simplex, const ls_convex *a, const ls_convex *b, ls_vec3 direction)
 {
     simplex->count = 0;
-    simplex_add(simplex, a, b, leading_vertices(a, b, direction));
+    simplex_add(simplex, a, b, leading_vertices(a, b, direction), direction);
 }
 
 /* Drops the corners with no weight, and returns the weighted point on A. */
@@ -62,6 +64,7 @@ LS_KERNEL ls_vec3 simplex_reduce(ls_simplex *simplex, const float weights[4])
 LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_simplex *simplex, float cutoff)
 {
     const float rounding = convex_rounding(a) + convex_rounding(b);
+    const bool curved = type_is_curved(a->type) || type_is_curved(b->type);
     ls_distance result = {vec3_of(0.0f, 1.0f, 0.0f), a->position, FLT_MAX, 0.0f, false};
     for (uint32_t iteration = 1, stalls = 0;; ++iteration) {
         const ls_nearest nearest = nearest_on_simplex(simplex->corners, simplex->count);
@@ -76,12 +79,12 @@ LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_si
         if (result.overlap) return result;
         result.normal = vec3_scale(nearest.point, 1.0f / distance);
 
-        simplex_add(simplex, a, b, vertices);
+        simplex_add(simplex, a, b, vertices, nearest.point);
         const float bound = vec3_dot(simplex->corners[simplex->count - 1], result.normal);
         result.lower_bound = float_max(result.lower_bound, bound);
         /* A bound near the truth is worth another round, as it lets the caller skip later queries. */
         const bool far_enough = bound > cutoff && bound > 0.8f * distance;
-        if (repeated || far_enough || distance - bound <= 0.5f * rounding || stalls == LS_GJK_STALLS ||
+        if ((repeated && !curved) || far_enough || distance - bound <= 0.5f * rounding || stalls == LS_GJK_STALLS ||
             iteration == LS_GJK_ITERATIONS) {
             --simplex->count;
             return result;

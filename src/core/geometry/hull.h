@@ -39,6 +39,7 @@ struct ls_hull {
     float reach; /* about the origin */
     float volume;
     ls_sym3 unit_inertia; /* of one kilogram, about the centre */
+    ls_sym3 unit_moments; /* likewise, the means of xx, xy and so on */
 };
 
 LS_KERNEL ls_vec3 columns_at(ls_vec3_columns columns, uint32_t index)

@@ -45,6 +45,8 @@ bool ls_hull_integrate(ls_hull *hull, const ls_grid_point *grid, float spacing, 
     const ls_vec3 center = vec3_scale(rough.first, 1.0f / rough.volume);
     hull->center = vec3_add_scaled(grid_position(grid[0], spacing), center, size);
     hull->volume = rough.volume * size * size * size;
-    hull->unit_inertia = sym3_inertia(integrate(hull, grid, 1.0f / span, center).second, size * size / rough.volume);
+    const ls_sym3 second = integrate(hull, grid, 1.0f / span, center).second;
+    hull->unit_inertia = sym3_inertia(second, size * size / rough.volume);
+    hull->unit_moments = sym3_add_scaled((ls_sym3){0}, second, size * size / rough.volume);
     return true;
 }

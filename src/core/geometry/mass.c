@@ -28,6 +28,33 @@ static solid capsule_solid(float radius, float half_height)
                    .unit_inertia = {.xx = across, .yy = half_height > 0.0f ? along : across, .zz = across}};
 }
 
+static solid cylinder_solid(float radius, float half_height)
+{
+    const float across = 0.25f * radius * radius;
+    const ls_sym3 second = {.xx = across, .yy = half_height * half_height / 3.0f, .zz = across};
+    return (solid){.volume = 2.0f * DISC_AREA * radius * radius * half_height,
+                   .unit_inertia = sym3_inertia(second, 1.0f)};
+}
+
+static solid cone_solid(float radius, float half_height)
+{
+    const ls_sym3 second = {.xx = radius * radius, .yy = half_height * half_height, .zz = radius * radius};
+    return (solid){0.5f * BALL_VOLUME * radius * radius * half_height, vec3_of(0.0f, -0.5f * half_height, 0.0f),
+                   sym3_inertia(second, 0.15f)};
+}
+
+static solid hull_solid(const ls_geometry *geometry)
+{
+    const ls_hull *hull = geometry->hull;
+    if (!geometry->scaled) return (solid){hull->volume, hull->center, hull->unit_inertia};
+    const ls_vec3 scale = geometry->scale;
+    const ls_sym3 from = hull->unit_moments, by = sym3_outer(scale);
+    const ls_sym3 second = {from.xx * by.xx, from.yy * by.yy, from.zz * by.zz,
+                            from.xy * by.xy, from.xz * by.xz, from.yz * by.yz};
+    return (solid){hull->volume * float_abs(scale.x * scale.y * scale.z), vec3_mul(hull->center, scale),
+                   sym3_inertia(second, 1.0f)};
+}
+
 static solid solid_of(const ls_geometry *geometry)
 {
     const ls_vec3 half = geometry->half_extents;
@@ -38,7 +65,9 @@ static solid solid_of(const ls_geometry *geometry)
         const ls_sym3 second = {.xx = half.x * half.x, .yy = half.y * half.y, .zz = half.z * half.z};
         return (solid){.volume = 8.0f * half.x * half.y * half.z, .unit_inertia = sym3_inertia(second, 1.0f / 3.0f)};
     }
-    case LS_SHAPE_HULL: return (solid){geometry->hull->volume, geometry->hull->center, geometry->hull->unit_inertia};
+    case LS_SHAPE_HULL: return hull_solid(geometry);
+    case LS_SHAPE_CYLINDER: return cylinder_solid(geometry->radius, half.y);
+    case LS_SHAPE_CONE: return cone_solid(geometry->radius, half.y);
     default: return (solid){0};
     }
 }

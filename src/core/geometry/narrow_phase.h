@@ -10,7 +10,7 @@ LS_KERNEL void convex_place_as(ls_convex *convex, uint32_t type, const ls_geomet
 {
     ls_geometry known = *geometry;
     known.type = type;
-    convex_place(convex, &known, pose);
+    convex_place_plain(convex, &known, pose);
 }
 
 LS_KERNEL void collide_core_as(uint32_t type_a, uint32_t type_b, const ls_geometry *a, const ls_pose *pose_a,
@@ -42,8 +42,8 @@ LS_KERNEL_ROUTINE void collide_polyhedra(const ls_geometry *a, const ls_pose *po
 {
     ls_convex solid_a, solid_b;
     ls_box_hull box_a, box_b;
-    convex_place(&solid_a, a, pose_a);
-    convex_place(&solid_b, b, pose_b);
+    convex_place_plain(&solid_a, a, pose_a);
+    convex_place_plain(&solid_b, b, pose_b);
     float rounding = a->type == LS_SHAPE_BOX ? box_crop(&solid_a, pose_a->rotation, &solid_b) : 0.0f;
     if (b->type == LS_SHAPE_BOX) rounding += box_crop(&solid_b, pose_b->rotation, &solid_a);
     if (b->type != LS_SHAPE_BOX || !collide_boxes(&solid_a, &solid_b, margin, feature, manifold)) {

@@ -1,0 +1,126 @@
+/* Meshes and height fields as they lie in memory, unscaled. */
+#pragma once
+#include "core/geometry/surface.h"
+#include "core/geometry/surface/height_tile.h"
+
+enum { LS_MESH_BRANCHES = 4, LS_MESH_LEAF_SIZE = 4, LS_MESH_DEPTH = 32 };
+
+/* A branch is a node's index; or this bit, plus eight times a leaf's first triangle, plus its count. */
+#define LS_MESH_LEAF 0x80000000U
+
+/* Rows of the branches' lower x, y and z, then of their upper x, y and z negated, so that a box meets a branch where
+ * six comparisons all go one way. An unused branch is a leaf of no triangles. */
+typedef struct ls_mesh_node {
+    float limits[6 * LS_MESH_BRANCHES];
+    uint32_t branches[LS_MESH_BRANCHES];
+    uint32_t padding[LS_MESH_BRANCHES]; /* the widest lanes read this far */
+} ls_mesh_node;
+
+typedef struct ls_mesh_triangle {
+    uint32_t corners[3];
+    uint32_t number;
+    uint8_t material, sharp_edges;
+} ls_mesh_triangle;
+
+struct ls_surface {
+    ls_box bounds;
+    /* A mesh. Node 0 is the root. */
+    const ls_vec3 *vertices;
+    const ls_mesh_triangle *triangles;
+    const ls_mesh_node *nodes;
+    /* A height field. */
+    ls_grid_size grid;
+    float cell_size_x, cell_size_z;
+    const float *heights;
+    const uint8_t *materials;
+};
+
+LS_KERNEL ls_box box_empty(void)
+{
+    const ls_box box = {vec3_all(FLT_MAX), vec3_all(-FLT_MAX)};
+    return box;
+}
+
+LS_KERNEL ls_box box_between(ls_vec3 a, ls_vec3 b)
+{
+    const ls_box box = {vec3_min(a, b), vec3_max(a, b)};
+    return box;
+}
+
+LS_KERNEL ls_box box_joined(ls_box a, ls_box b)
+{
+    const ls_box box = {vec3_min(a.lower, b.lower), vec3_max(a.upper, b.upper)};
+    return box;
+}
+
+LS_KERNEL ls_box box_widened(ls_box box, ls_vec3 by)
+{
+    const ls_box wider = {vec3_sub(box.lower, by), vec3_add(box.upper, by)};
+    return wider;
+}
+
+/* The largest size of each coordinate. */
+LS_KERNEL ls_vec3 box_farthest(ls_box box)
+{
+    return vec3_max(vec3_abs(box.lower), vec3_abs(box.upper));
+}
+
+LS_KERNEL ls_box triangle_bounds(const ls_vec3 corners[3])
+{
+    return box_joined(box_between(corners[0], corners[1]), box_between(corners[2], corners[2]));
+}
+
+/* Twice its area, along its normal. */
+LS_KERNEL ls_vec3 triangle_area(const ls_vec3 corners[3])
+{
+    return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
+}
+
+LS_KERNEL uint32_t next_corner(uint32_t corner)
+{
+    return corner == 2 ? 0 : corner + 1;
+}
+
+LS_KERNEL uint32_t tile_number_of(const ls_surface *field, uint32_t column, uint32_t row)
+{
+    return row / LS_TILE_ROWS * u32_divide_up(field->grid.columns, LS_TILE_COLUMNS) + column / LS_TILE_COLUMNS;
+}
+
+LS_KERNEL uint32_t place_in_tile(uint32_t column, uint32_t row)
+{
+    return row % LS_TILE_ROWS * LS_TILE_COLUMNS + column % LS_TILE_COLUMNS;
+}
+
+/* NULL where the asset shows. */
+LS_KERNEL const ls_height_tile *tile_over(const ls_geometry *field, uint32_t column, uint32_t row)
+{
+    if (field->tile_count == 0) return NULL;
+    const uint32_t number = tile_number_of(field->surface, column, row);
+    const ls_height_tile *tile = field->tiles;
+    for (uint32_t left = field->tile_count; left > 1; left -= left / 2)
+        tile += tile[left / 2].number <= number ? left / 2 : 0;
+    return tile->number == number ? tile : NULL;
+}
+
+LS_KERNEL float field_height(const ls_geometry *field, uint32_t column, uint32_t row)
+{
+    const ls_height_tile *tile = tile_over(field, column, row);
+    return tile ? tile->heights[place_in_tile(column, row)]
+                : field->surface->heights[row * field->surface->grid.columns + column];
+}
+
+LS_KERNEL uint8_t field_material(const ls_geometry *field, uint32_t column, uint32_t row)
+{
+    const ls_height_tile *tile = tile_over(field, column, row);
+    return tile ? tile->materials[place_in_tile(column, row)]
+                : field->surface->materials[row * (field->surface->grid.columns - 1) + column];
+}
+
+LS_KERNEL ls_vec3 field_point(const ls_geometry *field, uint32_t column, uint32_t row)
+{
+    return vec3_of((float)column * field->surface->cell_size_x, field_height(field, column, row),
+                   (float)row * field->surface->cell_size_z);
+}
+
+/* With its tiles, and unscaled. */
+ls_box ls_surface_bounds(const ls_geometry *geometry);

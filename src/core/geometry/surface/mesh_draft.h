@@ -1,0 +1,33 @@
+/* A mesh while it is cooked. Each stage returns false if memory is refused. */
+#pragma once
+#include "core/base/bytes.h"
+#include "core/geometry/surface/layout.h"
+
+/* In the bytes of a node, a branch that is a node rather than a leaf's size. */
+enum { LS_MESH_INNER = 255 };
+
+typedef struct ls_draft_triangle {
+    float middle[3]; /* twice the middle of its bounds */
+    uint32_t number;
+} ls_draft_triangle;
+
+typedef struct ls_mesh_draft {
+    const ls_allocator *allocator;
+    LS_ARRAY(ls_draft_triangle) order; /* those with area */
+    ls_writer tree;
+    LS_ARRAY(ls_vec3) vertices;
+    LS_ARRAY(ls_mesh_triangle) triangles;
+} ls_mesh_draft;
+
+static inline void mesh_def_corners(const ls_mesh_def *def, uint32_t number, ls_vec3 corners[3])
+{
+    for (size_t i = 0; i < 3; ++i) corners[i] = vec3_stored(def->vertices[def->indices[3 * (size_t)number + i]]);
+}
+
+/* Sorts `order` by leaf, and writes `tree`. */
+bool ls_mesh_build_tree(ls_mesh_draft *draft);
+
+/* Fills `triangles` in that order, and `vertices` with each place once, in the order of first use. */
+bool ls_mesh_weld(ls_mesh_draft *draft, const ls_mesh_def *def);
+
+bool ls_mesh_mark_sharp_edges(ls_mesh_draft *draft);
