@@ -1,16 +1,37 @@
 #include "core/dynamics/batches.h"
 
-/* Within a colour, joints come first and then contacts by rising point count, so that few lanes idle. */
-enum { CLASSES = LS_MAX_POINTS + 1 };
+#include "core/dynamics/joint_batches.h"
 
-typedef enum part { NODE_SLOTS, NODES, MASSES, NODE_LANES, BATCHES, BATCH_LANES, OVERFLOW_ORDER, PARTS } part;
+/* Within a colour, plain joints come first, then those with frames, and then contacts by rising point count, so that
+ * few lanes idle. */
+enum { FRAMED_CLASS = LS_MAX_POINTS + 1, CLASSES };
+
+static inline uint32_t class_of(const ls_active *active)
+{
+    return active->framed ? FRAMED_CLASS : active->point_count;
+}
+
+typedef enum part {
+    NODE_SLOTS,
+    NODES,
+    MASSES,
+    NODE_LANES,
+    BATCHES,
+    BATCH_LANES,
+    FRAMED_BATCHES,
+    FRAMED_LANES,
+    OVERFLOW_ORDER,
+    PARTS
+} part;
 
 /* Fills `starts`, and returns the end. */
 static uint64_t divide_memory(const ls_group *group, const ls_solver_kernels *kernels, uint64_t starts[PARTS])
 {
     const uint32_t width = kernels->width, coloured = group->active_count - group->overflow_count;
     const uint64_t node_batches = u32_divide_up(group->body_count, width) + u32_divide_up(group->carried_count, width);
-    const uint64_t batches = coloured / width + u32_min(coloured, 2 * LS_COLOURS) + (uint64_t)group->overflow_count;
+    const uint64_t batches = coloured / width + u32_min(coloured, 3 * LS_COLOURS) + (uint64_t)group->overflow_count;
+    const uint64_t framed =
+        u32_min(group->framed_count, group->framed_count / width + LS_COLOURS + group->overflow_count);
     const uint64_t sizes[PARTS] = {
         [NODE_SLOTS] = node_batches * width * sizeof(uint32_t),
         [NODES] = (node_batches * width + 1) * sizeof(ls_node),
@@ -18,6 +39,8 @@ static uint64_t divide_memory(const ls_group *group, const ls_solver_kernels *ke
         [NODE_LANES] = node_batches * kernels->node_lanes_size,
         [BATCHES] = batches * sizeof(ls_batch),
         [BATCH_LANES] = batches * kernels->batch_lanes_size,
+        [FRAMED_BATCHES] = framed * sizeof(ls_framed_batch),
+        [FRAMED_LANES] = framed * kernels->framed_lanes_size,
         [OVERFLOW_ORDER] = 2 * sizeof(ls_sort_item) * group->overflow_count,
     };
     uint64_t end = 0;
@@ -46,6 +69,7 @@ static inline void put(batcher *maker, uint32_t place, const ls_active *active)
     ls_batch *batch = &maker->work->batches[place >> maker->width_bits];
     const uint32_t at = place & (maker->width - 1);
     batch->slots[at] = active->slot;
+    batch->framed = active->framed;
     batch->point_count = u32_max(batch->point_count, active->point_count);
     for (int side = 0; side < 2; ++side) {
         uint32_t member = active->members[side];
@@ -79,13 +103,15 @@ static void pad(ls_batch *batch, uint32_t width)
 static void batch_colours(batcher *maker, const ls_active *actives, uint32_t count, uint32_t *colour_starts)
 {
     uint32_t places[LS_COLOUR_OVERFLOW + 1][CLASSES] = {{0}}, next = 0;
-    for (uint32_t i = 0; i < count; ++i) ++places[actives[i].colour][actives[i].point_count];
+    for (uint32_t i = 0; i < count; ++i) ++places[actives[i].colour][class_of(&actives[i])];
     for (uint32_t colour = 0; colour < LS_COLOURS; ++colour) {
         uint32_t *place = places[colour], contacts = 0;
-        const uint32_t first_contact = open_batches(maker, next, place[0]);
+        const uint32_t first_framed = open_batches(maker, next, place[0]);
+        const uint32_t first_contact = open_batches(maker, first_framed, place[FRAMED_CLASS]);
         colour_starts[colour] = next;
         place[0] = next * maker->width;
-        for (uint32_t points = 1; points < CLASSES; ++points) {
+        place[FRAMED_CLASS] = first_framed * maker->width;
+        for (uint32_t points = 1; points <= LS_MAX_POINTS; ++points) {
             const uint32_t of_class = place[points];
             place[points] = first_contact * maker->width + contacts;
             contacts += of_class;
@@ -94,8 +120,7 @@ static void batch_colours(batcher *maker, const ls_active *actives, uint32_t cou
     }
     colour_starts[LS_COLOUR_OVERFLOW] = next;
     for (uint32_t i = 0; i < count; ++i)
-        if (actives[i].colour < LS_COLOURS)
-            put(maker, places[actives[i].colour][actives[i].point_count]++, &actives[i]);
+        if (actives[i].colour < LS_COLOURS) put(maker, places[actives[i].colour][class_of(&actives[i])]++, &actives[i]);
 }
 
 /* Joints before contacts, each in key order. Returns the batch after them. */
@@ -135,6 +160,10 @@ void ls_lay_out_group(ls_group_layout *layout, const ls_group *group, const ls_i
     ls_solver_work *work = &layout->work;
     *work = (ls_solver_work){.bodies = (ls_body_record *)state->tables[LS_SECTION_BODIES].records,
                              .joints = (ls_joint_record *)state->tables[LS_SECTION_JOINTS].records,
+                             .joint_frames = (ls_joint_frame_record *)state->tables[LS_SECTION_JOINT_FRAMES].records,
+                             .joint_axes = (ls_joint_axis_record *)state->tables[LS_SECTION_JOINT_DRIVES].records,
+                             .framed_batches = (ls_framed_batch *)(memory + starts[FRAMED_BATCHES]),
+                             .framed_lanes = memory + starts[FRAMED_LANES],
                              .contacts = (ls_contact_record *)state->tables[LS_SECTION_CONTACTS].records,
                              .node_slots = (uint32_t *)(memory + starts[NODE_SLOTS]),
                              .member_count = group->body_count,
@@ -160,9 +189,12 @@ void ls_lay_out_group(ls_group_layout *layout, const ls_group *group, const ls_i
                              (ls_sort_item *)(memory + starts[OVERFLOW_ORDER]));
     layout->colour_starts[LS_COLOUR_OVERFLOW + 1] = end;
     layout->has_joints = false;
-    for (uint32_t i = 0; i < end; ++i) {
+    for (uint32_t i = 0, framed = 0; i < end; ++i) {
         pad(&work->batches[i], maker.width);
         layout->has_joints |= work->batches[i].point_count == 0;
+        if (!work->batches[i].framed) continue;
+        ls_find_joint_parts(&work->framed_batches[framed], &work->batches[i], maker.width, state);
+        work->batches[i].framed = ++framed;
     }
     layout->node_batches = pad_nodes(&maker);
 }

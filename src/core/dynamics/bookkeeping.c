@@ -22,7 +22,10 @@ bool ls_bookkeeper_reserve(ls_bookkeeper *books, const ls_allocator *allocator, 
 static void set_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)
 {
     ls_link_colour(state, kind, id, colour);
-    *(kind == LS_JOINTS ? &write_joint(state, id)->colour : &write_contact(state, id)->colour) = (uint16_t)colour;
+    if (kind == LS_JOINTS)
+        write_joint(state, id)->colour = (uint8_t)colour;
+    else
+        write_contact(state, id)->colour = (uint16_t)colour;
 }
 
 static uint32_t lowest_free_colour(const ls_state *state, const ls_constraint_link *link)
@@ -60,6 +63,7 @@ static bool note_new_joints(ls_bookkeeper *books, const ls_state *state)
     const ls_table *table = &state->tables[LS_SECTION_JOINTS];
     for (uint32_t slot = table->resting; state->uncoloured_joints && slot < table->count; ++slot)
         if (constraint_link(state, LS_JOINTS, table->id_at[slot])->colour == LS_NO_COLOUR &&
+            !constraint_link(state, LS_JOINTS, table->id_at[slot])->broken &&
             !note_uncoloured(books, state, LS_JOINTS, table->id_at[slot]))
             return false;
     return true;

@@ -56,7 +56,9 @@ static void collect(ls_islands *islands, const ls_state *state, ls_constraint_ki
         const uint32_t slot_a = slot_of[link->bodies[0]], slot_b = slot_of[link->bodies[1]];
         const uint32_t a = member_for(state, link->bodies[0], slot_a), b = member_for(state, link->bodies[1], slot_b);
         if (u32_min(a, b) >= LS_CARRIER) continue;
-        islands->unsorted.items[count++] = (ls_active){slot, {a, b}, {slot_a, slot_b}, link->colour, link->point_count};
+        const bool framed = kind == LS_JOINTS && ((const ls_joint_record *)table->records)[slot].framed;
+        islands->unsorted.items[count++] =
+            (ls_active){slot, {a, b}, {slot_a, slot_b}, link->colour, link->point_count, framed};
         if (u32_max(a, b) >= LS_CARRIER) continue;
         const uint32_t root_a = root_of(parents, a), root_b = root_of(parents, b);
         parents[u32_max(root_a, root_b)] = u32_min(root_a, root_b);
@@ -90,6 +92,7 @@ static void measure_islands(ls_islands *islands, const ls_body_record *bodies, u
         const ls_active *active = &islands->unsorted.items[i];
         ls_island *island = island_of_active(islands, active);
         ++island->active_count;
+        island->framed_count += active->framed;
         if (active->colour == LS_COLOUR_OVERFLOW) ++island->overflow_count;
         if (u32_max(active->members[0], active->members[1]) == LS_CARRIER) ++island->carried_count;
     }
@@ -138,6 +141,7 @@ static void form_groups(ls_islands *islands, uint32_t total_weight, uint32_t thr
         group->body_count += island->body_count;
         group->active_count += island->active_count;
         group->overflow_count += island->overflow_count;
+        group->framed_count += island->framed_count;
         group->carried_count += island->carried_count;
     }
     for (uint32_t i = 1; i <= last; ++i) {

@@ -14,13 +14,14 @@ typedef struct ls_active {
     uint32_t body_slots[2];
     uint8_t colour;
     uint8_t point_count; /* 0 for a joint */
+    bool framed;         /* a joint with frames */
 } ls_active;
 
 /* A kinematic body is an island by itself. */
 typedef struct ls_island {
     uint64_t lowest_key;
     uint32_t first_body, body_count;
-    uint32_t active_count, overflow_count;
+    uint32_t active_count, overflow_count, framed_count;
     uint32_t carried_count; /* of its constraints, those with a carrier; any of them keeps it awake */
     uint32_t group;
 } ls_island;
@@ -31,7 +32,7 @@ enum { LS_SHARED_GROUP /* islands too large for one thread */, LS_KINEMATIC_GROU
 /* Whole islands that are solved together. */
 typedef struct ls_group {
     uint32_t first_body, body_count;
-    uint32_t first_active, active_count, overflow_count, carried_count;
+    uint32_t first_active, active_count, overflow_count, carried_count, framed_count;
 } ls_group;
 
 typedef struct ls_islands {

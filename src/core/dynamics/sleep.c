@@ -1,6 +1,7 @@
 #include "core/dynamics/sleep.h"
 
 #include "core/collision/bounds.h"
+#include "core/state/joint_parts.h"
 
 static void set_link_awake(ls_state *state, uint32_t body, bool awake)
 {
@@ -28,7 +29,8 @@ static bool is_sleeping_dynamic(const ls_state *state, uint32_t body)
 
 static bool binds(const ls_state *state, ls_constraint_kind kind, uint32_t edge)
 {
-    return kind == LS_JOINTS || constraint_link(state, kind, edge / 2)->point_count > 0;
+    const ls_constraint_link *link = constraint_link(state, kind, edge / 2);
+    return kind == LS_JOINTS ? !link->broken : link->point_count > 0;
 }
 
 static void wake_one(const ls_waker *waker, uint32_t body)
@@ -51,7 +53,7 @@ void ls_wake(const ls_waker *waker, uint32_t body)
         const uint32_t woken = waker->stack[--depth];
         for (ls_constraint_kind kind = 0; kind < LS_CONSTRAINT_KINDS; ++kind) LS_EACH_EDGE(edge, state, kind, woken)
             {
-                ls_table_set_awake(&state->tables[constraint_section(kind)], edge / 2, true);
+                ls_set_constraint_awake(state, kind, edge / 2, true);
                 const uint32_t other = body_across(state, kind, edge);
                 if (spreads && binds(state, kind, edge) && is_sleeping_dynamic(state, other))
                     wake_one(waker, waker->stack[depth++] = other);
@@ -94,6 +96,5 @@ void ls_put_to_sleep(ls_state *state, uint32_t body)
     record->velocity = record->angular_velocity = vec3_all(0.0f);
     set_link_awake(state, body, false);
     for (ls_constraint_kind kind = 0; kind < LS_CONSTRAINT_KINDS; ++kind) LS_EACH_EDGE(edge, state, kind, body)
-    if (!body_link(state, body_across(state, kind, edge))->awake)
-        ls_table_set_awake(&state->tables[constraint_section(kind)], edge / 2, false);
+    if (!body_link(state, body_across(state, kind, edge))->awake) ls_set_constraint_awake(state, kind, edge / 2, false);
 }

@@ -57,7 +57,7 @@ static ls_step_constants constants_for(const ls_tuning *tuning)
         .substep_rate = rate,
         .contact = soften(contact_hertz, tuning->contact_damping, substep),
         .anchored_contact = soften(float_min(2.0f * contact_hertz, rate / 3.0f), tuning->contact_damping, substep),
-        .joint = soften(float_min(tuning->joint_hertz, 0.3f * rate), tuning->joint_damping, substep)};
+        .joint = soften(float_min(tuning->joint_hertz, LS_MOST_JOINT_CYCLES * rate), tuning->joint_damping, substep)};
 }
 
 /* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in

@@ -22,4 +22,5 @@ const ls_solver_kernels LS_ON_BACKEND(ls_solver_kernels) = {
     LS_LANES,
     sizeof(body_lanes),
     sizeof(batch_lanes),
+    sizeof(framed_lanes),
     {tension, load, prepare, advance, solve, integrate, relax, finish, store}};

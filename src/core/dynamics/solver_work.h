@@ -28,7 +28,18 @@ typedef struct ls_batch {
     uint32_t body_slots[2][LS_BATCH_WIDTH];
     uint32_t count;
     uint32_t point_count; /* the most in any lane; 0 for joints */
+    uint32_t framed;      /* for joints with frames, their ls_framed_batch, counted from 1; or else 0 */
 } ls_batch;
+
+/* The slots of the further records of a batch's joints. */
+typedef struct ls_framed_batch {
+    uint32_t locked, driven; /* the axes that any of them locks, and that any has a record for */
+    uint32_t frames[LS_BATCH_WIDTH];
+    uint32_t axes[LS_AXIS_COUNT][LS_BATCH_WIDTH]; /* LS_NONE for a joint without that one */
+} ls_framed_batch;
+
+/* The most cycles of a joint's spring in a substep. A long chain gains energy above about 0.32. */
+#define LS_MOST_JOINT_CYCLES 0.3f
 
 /* A constraint as a damped spring, integrated implicitly over a substep (Erin Catto's soft step). */
 typedef struct ls_softness {
@@ -46,6 +57,8 @@ typedef struct ls_solver_work {
     const ls_step_constants *constants;
     ls_body_record *bodies;
     ls_joint_record *joints;
+    ls_joint_frame_record *joint_frames;
+    ls_joint_axis_record *joint_axes;
     ls_contact_record *contacts;
 
     /* Nodes come in batches too, and node i + 1 is lane i % width of batch i / width. A carrier gets a node of its own
@@ -58,6 +71,8 @@ typedef struct ls_solver_work {
 
     ls_batch *batches;
     void *batch_lanes;
+    ls_framed_batch *framed_batches;
+    void *framed_lanes;
 } ls_solver_work;
 
 /* In the order of a step, in which those from ADVANCE to RELAX repeat for each substep. LOAD includes the first
@@ -83,7 +98,7 @@ LS_KERNEL bool stage_is_on_nodes(ls_stage stage)
 
 typedef struct ls_solver_kernels {
     uint32_t width;
-    uint32_t node_lanes_size, batch_lanes_size; /* bytes for each batch */
+    uint32_t node_lanes_size, batch_lanes_size, framed_lanes_size; /* bytes for each batch */
     /* Each runs on a range of node batches or constraint batches, in order. */
     void (*stages[LS_STAGE_COUNT])(const ls_solver_work *work, uint32_t begin, uint32_t end);
 } ls_solver_kernels;

@@ -85,7 +85,8 @@ void ls_link_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint3
         if (link->colour < LS_COLOURS) body->colours &= ~(1U << link->colour);
         if (colour < LS_COLOURS) body->colours |= 1U << colour;
     }
-    if (kind == LS_JOINTS) state->uncoloured_joints += (colour == LS_NO_COLOUR) - (link->colour == LS_NO_COLOUR);
+    if (kind == LS_JOINTS && !link->broken)
+        state->uncoloured_joints += (colour == LS_NO_COLOUR) - (link->colour == LS_NO_COLOUR);
     link->colour = (uint8_t)colour;
 }
 
@@ -108,8 +109,8 @@ static void attach(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32
 void ls_link_joint(ls_state *state, uint32_t id)
 {
     const ls_joint_record *joint = read_joint(state, id);
-    *constraint_link(state, LS_JOINTS, id) =
-        (ls_constraint_link){.bodies = {find_body(state, joint->body_a), find_body(state, joint->body_b)}};
+    *constraint_link(state, LS_JOINTS, id) = (ls_constraint_link){
+        .bodies = {find_body(state, joint->body_a), find_body(state, joint->body_b)}, .broken = joint->broken};
     attach(state, LS_JOINTS, id, joint->colour);
 }
 
@@ -145,7 +146,8 @@ bool ls_joint_forbids_contact(const ls_state *state, uint32_t body_a, uint32_t b
 {
     const bool from_a = body_link(state, body_a)->joint_count < body_link(state, body_b)->joint_count;
     LS_EACH_EDGE(edge, state, LS_JOINTS, from_a ? body_a : body_b)
-    if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) && !read_joint(state, edge / 2)->collide)
+    if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) && !read_joint(state, edge / 2)->collide &&
+        !read_joint(state, edge / 2)->broken)
         return true;
     return false;
 }

@@ -42,5 +42,6 @@ typedef struct ls_constraint_link {
     uint32_t bodies[2];
     uint32_t shapes[2];
     uint8_t colour, point_count, base_is_b;
+    bool broken;                   /* a joint that neither binds its bodies nor waits for a colour */
     uint32_t next[2], previous[2]; /* edges */
 } ls_constraint_link;

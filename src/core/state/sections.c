@@ -1,5 +1,6 @@
 #include "core/state/sections.h"
 
+#include "core/state/joint_fields.h"
 #include "core/state/records.h"
 
 /* A normalised vector or quaternion may be a rounding error too long. */
@@ -46,17 +47,9 @@ static const ls_field name_fields[] = {
 
 static const ls_field shape_fields[] = {LS_SHAPE_FIELDS};
 
-static const ls_field joint_fields[] = {
-    LS_FIELD(ls_joint_record, key, U64),
-    LS_FIELD(ls_joint_record, body_a, U64),
-    LS_FIELD(ls_joint_record, body_b, U64),
-    LS_FIELD_IN(ls_joint_record, type, U8, 0, LS_JOINT_BALL),
-    LS_FIELD_IN(ls_joint_record, collide, U8, 0, 1),
-    LS_FIELD_IN(ls_joint_record, colour, U16, 0, LS_NO_COLOUR),
-    LS_FIELD_IN(ls_joint_record, anchor_a, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
-    LS_FIELD_IN(ls_joint_record, anchor_b, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
-    LS_FIELD(ls_joint_record, impulse, FLOAT),
-};
+static const ls_field joint_fields[] = {LS_JOINT_FIELDS};
+static const ls_field joint_frame_fields[] = {LS_JOINT_FRAME_FIELDS};
+static const ls_field joint_axis_fields[] = {LS_JOINT_AXIS_FIELDS};
 
 static const ls_field contact_fields[] = {
     LS_FIELD(ls_contact_record, body_a, U64),
@@ -89,6 +82,8 @@ static const ls_layout layouts[LS_SECTION_COUNT] = {
     [LS_SECTION_NAMES] = LS_LAYOUT("names", ls_name_record, name_fields, 1),
     [LS_SECTION_SHAPES] = LS_LAYOUT("shapes", ls_shape_record, shape_fields, 2),
     [LS_SECTION_JOINTS] = LS_LAYOUT("joints", ls_joint_record, joint_fields, 1),
+    [LS_SECTION_JOINT_FRAMES] = LS_LAYOUT("joint_frames", ls_joint_frame_record, joint_frame_fields, 1),
+    [LS_SECTION_JOINT_DRIVES] = LS_LAYOUT("joint_drives", ls_joint_axis_record, joint_axis_fields, 2),
     [LS_SECTION_CONTACTS] = LS_LAYOUT("contacts", ls_contact_record, contact_fields, 4),
 };
 

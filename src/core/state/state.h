@@ -50,7 +50,6 @@ LS_ACCESSORS(body, LS_SECTION_BODIES)
 LS_ACCESSORS(shape, LS_SECTION_SHAPES)
 LS_ACCESSORS(joint, LS_SECTION_JOINTS)
 LS_ACCESSORS(contact, LS_SECTION_CONTACTS)
-#undef LS_ACCESSORS
 
 static inline ls_body_link *body_link(const ls_state *state, uint32_t id)
 {

@@ -1,3 +1,4 @@
+lockstep_sources(joint_axis_commands.c joint_definitions.c joint_getters.c joint_review.c joint_rules.c)
 lockstep_sources(backends.c body_commands.c command_table.c definitions.c getters.c
                  joint_commands.c loader.c motion_commands.c repair.c serialize.c shape_commands.c snapshot.c
                  soundness.c step.c world.c world_commands.c)

@@ -1,6 +1,7 @@
 /* The commands' field tables, and the one way by which a command reaches a world. */
 #include "core/base/float_mode.h"
 #include "core/world/commands.h"
+#include "core/world/joint_command_fields.h"
 
 #include <inttypes.h>
 
@@ -46,16 +47,6 @@ static const ls_field shape_set_material[] = {
     LS_FIELD_IN(ls_shape_args, friction, FLOAT, 0, LS_MAX_FRICTION),
     LS_FIELD_IN(ls_shape_args, restitution, FLOAT, 0, 1),
 };
-static const ls_field joint_create[] = {
-    LS_FIELD(ls_joint_args, joint, U64),
-    LS_FIELD(ls_joint_args, body_a, U64),
-    LS_FIELD(ls_joint_args, body_b, U64),
-    LS_FIELD_IN(ls_joint_args, type, U32, 0, LS_JOINT_BALL),
-    LS_FIELD_IN(ls_joint_args, collide, U32, 0, 1),
-    LS_FIELD_IN(ls_joint_args, anchor_a, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
-    LS_FIELD_IN(ls_joint_args, anchor_b, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),
-};
-static const ls_field joint_destroy[] = {LS_FIELD(ls_joint_args, joint, U64)};
 
 typedef struct command_row {
     ls_layout layout;

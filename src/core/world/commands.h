@@ -1,5 +1,6 @@
 /* The commands: their arguments, and the one list that all else is made from. */
 #pragma once
+#include "core/world/joint_args.h"
 #include "core/world/world.h"
 
 typedef struct ls_body_create_args {
@@ -45,12 +46,6 @@ typedef struct ls_shape_args {
     float friction, restitution; /* only for shape_set_material */
 } ls_shape_args;
 
-typedef struct ls_joint_args {
-    uint64_t joint, body_a, body_b; /* only the first for joint_destroy */
-    uint32_t type, collide;
-    ls_vec3 anchor_a, anchor_b;
-} ls_joint_args;
-
 /* A command being carried out. */
 typedef struct ls_order {
     union {
@@ -63,7 +58,9 @@ typedef struct ls_order {
         ls_body_point_args point;
         ls_shape_record shape_create;
         ls_shape_args shape;
+        ls_joint_create_args joint_create;
         ls_joint_args joint;
+        ls_joint_axis_args joint_axis;
         uint64_t fields[LS_MAX_RECORD_SIZE / 8];
     } args;
     ls_asset *asset;
@@ -90,8 +87,7 @@ typedef struct ls_order {
     X(shape_create, shape_create, ls_shape_record, restitution)             \
     X(shape_destroy, shape, ls_shape_args, number)                          \
     X(shape_set_material, shape, ls_shape_args, restitution)                \
-    X(joint_create, joint_create, ls_joint_args, anchor_b)                  \
-    X(joint_destroy, joint, ls_joint_args, joint)
+    LS_EACH_JOINT_COMMAND(X)
 
 #define LS_NUMBER(name, check, args, last) LS_COMMAND_##name,
 typedef enum ls_command_type { LS_EACH_COMMAND(LS_NUMBER) LS_COMMAND_TYPES } ls_command_type;
@@ -105,7 +101,7 @@ LS_EACH_COMMAND(LS_DECLARE)
 #undef LS_DECLARE
 
 ls_command_check ls_check_nothing, ls_check_body_create, ls_check_body, ls_check_pose, ls_check_movable_body,
-    ls_check_dynamic_body, ls_check_shape_create, ls_check_shape, ls_check_joint_create, ls_check_joint;
+    ls_check_dynamic_body, ls_check_shape_create, ls_check_shape, LS_JOINT_CHECKS;
 
 /* ls_world_execute for the public setters. The order's keys are resolved in place. */
 ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order);

@@ -93,9 +93,3 @@ void ls_shape_def_init(ls_shape_def *def, uint32_t size)
         .scale = {1.0f, 1.0f, 1.0f}, .rotation = quat_identity(), .density = 1000.0f, .friction = 0.6f};
     ls_start_definition(def, size, &whole, sizeof whole);
 }
-
-void ls_joint_def_init(ls_joint_def *def, uint32_t size)
-{
-    const ls_joint_def whole = {.type = LS_JOINT_BALL};
-    ls_start_definition(def, size, &whole, sizeof whole);
-}

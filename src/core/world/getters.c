@@ -137,22 +137,6 @@ ls_result ls_shape_get(const ls_world *world, ls_shape shape, ls_shape_def *def)
     return ls_write_definition(def, &whole, sizeof whole);
 }
 
-ls_result ls_joint_get(const ls_world *world, ls_joint joint, ls_joint_def *def)
-{
-    if (!world) return LS_ERROR_INVALID;
-    const uint32_t id = find_joint(&world->state, joint.key);
-    if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
-    const ls_joint_record *record = read_joint(&world->state, id);
-    const ls_joint_def whole = {.type = record->type,
-                                .key = record->key,
-                                .body_a = {record->body_a},
-                                .body_b = {record->body_b},
-                                .anchor_a = record->anchor_a,
-                                .anchor_b = record->anchor_b,
-                                .collide = record->collide};
-    return ls_write_definition(def, &whole, sizeof whole);
-}
-
 ls_result ls_world_get_settings(const ls_world *world, ls_settings *settings)
 {
     if (!world) return LS_ERROR_INVALID;

@@ -2,6 +2,7 @@
 
 #include "core/base/float_mode.h"
 #include "core/state/graph.h"
+#include "core/state/joint_parts.h"
 
 ls_result ls_loader_open(ls_loader *loader, ls_section section, uint32_t count)
 {
@@ -36,6 +37,8 @@ ls_result ls_loader_add(ls_loader *loader, ls_section section, const void *recor
     case LS_SECTION_JOINTS:
         ls_link_joint(state, ls_table_insert(table, record, either_is_awake(state, joint->body_a, joint->body_b)));
         break;
+    case LS_SECTION_JOINT_FRAMES:
+    case LS_SECTION_JOINT_DRIVES: ls_add_joint_part(state, section, record); break;
     case LS_SECTION_CONTACTS:
         ls_link_contact(state, ls_table_insert(table, record, either_is_awake(state, contact->body_a, contact->body_b)),
                         find_shape(state, contact->body_a, contact->shape_a),

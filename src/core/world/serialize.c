@@ -1,5 +1,6 @@
 /* Portable snapshots. */
 #include "core/state/portable.h"
+#include "core/world/joint_rules.h"
 #include "core/world/loader.h"
 #include "core/world/soundness.h"
 
@@ -31,6 +32,8 @@ typedef union any_record {
     ls_name_record name;
     ls_shape_record shape;
     ls_joint_record joint;
+    ls_joint_frame_record joint_frame;
+    ls_joint_axis_record joint_axis;
     ls_contact_record contact;
 } any_record;
 
@@ -89,7 +92,7 @@ static ls_result fill_from_bytes(ls_loader *loader, const void *context)
         LS_TRY(load_section(loader, section, &stored));
         next = section + 1;
     }
-    return LS_OK;
+    return ls_check_joints_are_whole(&loader->state, error);
 }
 
 ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, ls_asset *const *assets,

@@ -1,6 +1,7 @@
 #include "core/world/soundness.h"
 
 #include "core/world/commands.h"
+#include "core/world/joint_rules.h"
 
 #define REQUIRE(condition, fault)                                         \
     do {                                                                  \
@@ -100,7 +101,10 @@ ls_result ls_check_soundness(const ls_state *state, ls_section section, const vo
     case LS_SECTION_SHAPES: return check_shape(state, record, asset, error);
     case LS_SECTION_JOINTS:
         REQUIRE(is_possible_key(state, joint->key), "its key is 0, or ahead of the counter");
-        return check_constraint(state, joint->body_a, joint->body_b, joint->colour, true, error);
+        REQUIRE(!joint->broken || joint->colour == LS_NO_COLOUR, "it is broken but has a colour");
+        return check_constraint(state, joint->body_a, joint->body_b, joint->colour, !joint->broken, error);
+    case LS_SECTION_JOINT_FRAMES: return ls_check_joint_frame(state, record, error);
+    case LS_SECTION_JOINT_DRIVES: return ls_check_joint_axis(state, record, error);
     default: return check_contact(state, record, error);
     }
 }

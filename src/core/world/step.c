@@ -2,6 +2,7 @@
 #include "core/base/parallel.h"
 #include "core/base/platform.h"
 #include "core/collision/contacts.h"
+#include "core/world/joint_commands.h"
 #include "core/world/world.h"
 
 #include <inttypes.h>
@@ -52,6 +53,7 @@ static LS_NOINLINE bool simulate(ls_world *world)
     /* These are what the narrow phase and the solver write. A contact that moved out of their slots was marked then. */
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) ls_table_mark_awake(&state->tables[section]);
     if (!ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &world->jobs)) return false;
+    if (!ls_review_joints(world)) return false;
     world->last_step.solve_ns = lap(&clock);
 
     ls_broad_phase_move_awake(&world->broad_phase, state, &world->jobs);

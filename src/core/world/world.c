@@ -46,10 +46,9 @@ ls_result ls_world_reserve(ls_world *world, uint32_t bodies, uint32_t shapes, ui
     /* Enlarged boxes overlap more often than exact bounds do. */
     enum { CANDIDATES_FOR_EACH_CONTACT = 4 };
     LS_TRY(ls_world_check_usable(world));
-    const uint32_t counts[LS_SECTION_COUNT] = {[LS_SECTION_BODIES] = bodies,
-                                               [LS_SECTION_SHAPES] = shapes,
-                                               [LS_SECTION_JOINTS] = joints,
-                                               [LS_SECTION_CONTACTS] = contacts};
+    const uint32_t counts[LS_SECTION_COUNT] = {
+        [LS_SECTION_BODIES] = bodies,       [LS_SECTION_SHAPES] = shapes,       [LS_SECTION_JOINTS] = joints,
+        [LS_SECTION_JOINT_FRAMES] = joints, [LS_SECTION_JOINT_DRIVES] = joints, [LS_SECTION_CONTACTS] = contacts};
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         LS_TRY(reserve_records(world, section, counts[section]));
         world->reserved[section] = u32_max(world->reserved[section], counts[section]);

@@ -1,4 +1,4 @@
-/* Ball joints. */
+/* Plain ball joints, and the anchors of all joints. */
 #pragma once
 #include "core/dynamics/kernels/node_lanes.h"
 
@@ -86,8 +86,7 @@ LS_KERNEL void sum_joint_tensions(const ls_solver_work *work, const ls_batch *ba
     }
 }
 
-/* Also warm starts. */
-LS_KERNEL void prepare_joints(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint)
+LS_KERNEL void load_anchors(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint)
 {
     lane_frame frames[2];
     lane3 anchors[2];
@@ -102,6 +101,13 @@ LS_KERNEL void prepare_joints(const ls_solver_work *work, const ls_batch *batch,
         joint->masses[side] = gather_masses(work, batch->nodes[side]);
     }
     joint->starting_error = lane3_add(frame_offset(&frames[1], &frames[0]), lane3_sub(anchors[1], anchors[0]));
+}
+
+/* Also warm starts. */
+LS_KERNEL void prepare_joints(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint)
+{
+    lane row[8];
+    load_anchors(work, batch, joint);
     gather_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, row);
     joint->impulse = lane3_at(row + 5);
     const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),

@@ -3,7 +3,7 @@
 #include "core/dynamics/kernels/bodies.h"
 #include "core/dynamics/kernels/contact_prepare.h"
 #include "core/dynamics/kernels/contact_solve.h"
-#include "core/dynamics/kernels/joints.h"
+#include "core/dynamics/kernels/joint_frames.h"
 
 typedef union batch_lanes {
     contact_lanes contact;
@@ -37,6 +37,8 @@ LS_KERNEL void run_stage(const ls_solver_work *work, ls_stage stage, uint32_t in
         if (stage == LS_STAGE_STORE) store_bodies(work, index);
     } else if (work->batches[index].point_count) {
         run_on_contacts(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].contact);
+    } else if (work->batches[index].framed) {
+        run_on_framed_joints(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].joint);
     } else {
         run_on_joints(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].joint);
     }

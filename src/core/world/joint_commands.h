@@ -1,0 +1,16 @@
+/* What the joints' commands share with each other and with the step. */
+#pragma once
+#include "core/world/commands.h"
+#include "core/world/joint_rules.h"
+
+void ls_disturb_joined(ls_world *world, uint32_t joint);
+/* Breaks or mends a joint. One that is mended takes a colour in the next step. */
+void ls_mark_joint_broken(ls_world *world, uint32_t joint, bool broken);
+
+/* ls_joint_get_axis, within the library's float mode. */
+void ls_describe_joint_axis(const ls_state *state, const ls_joint_record *joint, uint32_t axis,
+                            ls_joint_axis_state *whole);
+
+/* After the solve: breaks the joints that bore too much, and keeps bodies awake that a motor is moving. False when out
+ * of memory. */
+bool ls_review_joints(ls_world *world);
