@@ -1,0 +1,71 @@
+/* Only a shape's exact bounds, measured from the query, decide whether it is tried, and no hit is put nearer than they
+ * are. The trees are searched with more room than their rounding needs, so they cannot change an answer. */
+#include "core/collision/query.h"
+
+#include "core/collision/bounds.h"
+#include "core/collision/tree_search.h"
+
+typedef struct world_search {
+    const ls_state *state;
+    const ls_query *query;
+    ls_hit_list *list;
+    ls_box box; /* of the query's shapes, about its position */
+    ls_course course;
+} world_search;
+
+static bool passes_filter(const world_search *search, const ls_shape_record *shape, uint32_t body)
+{
+    const ls_query_filter *filter = &search->query->filter;
+    if (!(filter->body_types >> body_link(search->state, body)->type & 1)) return false;
+    for (uint32_t i = 0; i < filter->ignored_count; ++i)
+        if (filter->ignored[i].key == shape->body) return false;
+    return true;
+}
+
+static float distance_to(const world_search *search, const ls_bounds *bounds)
+{
+    const ls_position from = search->query->position;
+    return course_distance(&search->course, search->box, (ls_box){position_difference(bounds->lower, from), position_difference(bounds->upper, from)});
+}
+
+static void try_shape(void *context, uint32_t id)
+{
+    const world_search *search = context;
+    const ls_shape_link *link = shape_link(search->state, id);
+    const ls_shape_record *shape = read_shape(search->state, id);
+    const float least = link->flags & LS_SHAPE_IS_PLANE ? 0.0f : distance_to(search, &link->bounds);
+    if (least > float_max(search->list->finder.limit, 0.0f) || !passes_filter(search, shape, link->body)) return;
+    const ls_body_record *body = read_body(search->state, link->body);
+    const ls_pose pose = pose_for_query(search->query, body->position, body->rotation, shape_pose(shape));
+    ls_hit_list_try(search->list, (ls_shape){{shape->body}, shape->number}, &link->geometry, &pose, least);
+}
+
+static ls_box box_of(const ls_question *question)
+{
+    if (question->query.kind == LS_QUERY_RAY) return (ls_box){vec3_all(0.0f), vec3_all(0.0f)};
+    ls_box all = {vec3_all(FLT_MAX), vec3_all(-FLT_MAX)};
+    for (uint32_t i = 0; i < question->probe_count; ++i) {
+        const ls_pose pose = question->probes[i].pose;
+        const ls_box box = box_moved(ls_geometry_bounds(&question->geometries[i], pose.rotation), pose.position);
+        all = (ls_box){vec3_min(all.lower, box.lower), vec3_max(all.upper, box.upper)};
+    }
+    return all;
+}
+
+void ls_query_search(const ls_state *state, const ls_broad_phase *broad_phase, ls_hit_list *list)
+{
+    const ls_question *question = list->question;
+    const ls_query *query = &question->query;
+    world_search search = {state, query, list, box_of(question),
+                           query->kind <= LS_QUERY_SWEEP ? course_along(question->probes[0].direction) : course_outward()};
+    for (uint32_t i = 0; i < broad_phase->planes.count; ++i) try_shape(&search, broad_phase->planes.items[i]);
+
+    const ls_vec3 place = position_difference(query->position, broad_phase->origin);
+    const ls_vec3 size = vec3_max(search.box.upper, vec3_neg(search.box.lower));
+    const ls_vec3 slack = vec3_add_scaled(vec3_all(1e-6f), vec3_add(vec3_abs(place), size), 1e-6f);
+    const ls_box box = box_moved(search.box, place);
+    const ls_tree_search walk = {{vec3_sub(box.lower, slack), vec3_add(box.upper, slack)}, search.course, &list->finder.limit, try_shape, &search};
+    const uint32_t static_bit = 1U << LS_BODY_STATIC;
+    if (query->filter.body_types & static_bit) ls_tree_search_run(&broad_phase->forest, LS_STATIC_TREE, &walk);
+    if (query->filter.body_types & ~static_bit) ls_tree_search_run(&broad_phase->forest, LS_MOVING_TREE, &walk);
+}

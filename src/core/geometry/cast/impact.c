@@ -1,0 +1,84 @@
+#include "core/geometry/cast/impact.h"
+
+#include "core/base/float_math.h"
+#include "core/geometry/cast/advance.h"
+
+ls_pose ls_path_pose(const ls_path *path, float fraction)
+{
+    ls_pose body = pose_of(vec3_add_scaled(path->start.position, path->displacement, fraction), path->start.rotation);
+    const float square = vec3_dot(path->turn, path->turn);
+    if (square > 1e-24f && fraction > 0.0f) {
+        const float angle = float_sqrt(square);
+        const ls_reduced_angle half = float_reduce_angle(0.5f * angle * fraction);
+        const ls_quat turn = quat_of(vec3_scale(path->turn, float_reduced_sin(half, 0) / angle), float_reduced_sin(half, 1));
+        body.rotation = quat_mul(turn, body.rotation);
+    }
+    return pose_mul(body, path->shape);
+}
+
+typedef struct surface_search {
+    ls_impact_query query; /* its max_fraction falls to that of the first impact so far */
+    const ls_piece *a;
+    ls_impact first;
+} surface_search;
+
+static bool is_in_front(const surface_search *search, const ls_triangle *triangle, float fraction)
+{
+    const ls_pose a = pose_within(ls_path_pose(&search->query.path_b, fraction), ls_path_pose(&search->query.path_a, fraction));
+    return ls_piece_faces(search->a, a, triangle);
+}
+
+static bool try_triangle(void *context, const ls_triangle *triangle)
+{
+    surface_search *search = context;
+    float tolerance;
+    ls_piece b;
+    ls_piece_init(&b, search->query.b, triangle);
+    const ls_impact impact = ls_advance_to_impact(&search->query, search->a, &b, &tolerance);
+    if (impact.kind == LS_IMPACT_NONE) return true;
+    if (impact.kind != LS_IMPACT_UNRESOLVED && !is_in_front(search, triangle, impact.fraction)) return true;
+    const ls_impact *first = &search->first;
+    if (first->kind != LS_IMPACT_NONE && impact.fraction == first->fraction && impact.triangle > first->triangle)
+        return true;
+    search->first = impact;
+    search->query.max_fraction = impact.fraction;
+    return true;
+}
+
+/* Seen from the surface, A's centre of mass strays from the chord of its path by an eighth of its acceleration. */
+static ls_box swept_box(const ls_impact_query *query, ls_vec3 *travel)
+{
+    const ls_path *a = &query->path_a, *b = &query->path_b;
+    const ls_pose from = pose_within(ls_path_pose(b, 0.0f), a->start);
+    const ls_pose end = pose_of(vec3_add(a->start.position, a->displacement), a->start.rotation);
+    *travel = vec3_sub(pose_within(ls_path_pose(b, 1.0f), end).position, from.position);
+
+    const float angle_a = vec3_length(a->turn), angle_b = vec3_length(b->turn);
+    const float speed = vec3_length(vec3_sub(a->displacement, b->displacement));
+    const float farthest = vec3_length(vec3_sub(a->start.position, b->start.position)) + speed;
+    const float stray = 0.125f * angle_b * (angle_b * farthest + 2.0f * speed);
+    const float reach = vec3_length(a->shape.position) + ls_geometry_reach(query->a);
+
+    const ls_pose shape = pose_mul(from, a->shape);
+    const ls_box turned = box_grown(box_moved(ls_geometry_bounds(query->a, shape.rotation), shape.position), (angle_a + angle_b) * reach);
+    const ls_box any_way = box_grown((ls_box){from.position, from.position}, reach);
+    const float lengths = vec3_length(from.position) + vec3_length(a->start.position) + reach + speed;
+    return box_grown((ls_box){vec3_max(turned.lower, any_way.lower), vec3_min(turned.upper, any_way.upper)},
+                     stray + float_max(query->target, 0.0f) + query->tolerance + 1e-5f * lengths);
+}
+
+ls_impact ls_time_of_impact(const ls_impact_query *query)
+{
+    float tolerance;
+    ls_piece a, b;
+    ls_piece_init(&a, query->a, NULL);
+    if (!geometry_is_surface(query->b)) {
+        ls_piece_init(&b, query->b, NULL);
+        return ls_advance_to_impact(query, &a, &b, &tolerance);
+    }
+    surface_search search = {*query, &a, {.kind = LS_IMPACT_NONE, .fraction = query->max_fraction}};
+    ls_vec3 travel;
+    const ls_box box = swept_box(query, &travel);
+    ls_surface_visit_sweep(query->b, box, travel, &search.query.max_fraction, try_triangle, &search);
+    return search.first;
+}

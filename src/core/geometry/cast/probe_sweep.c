@@ -1,0 +1,87 @@
+#include "core/geometry/cast/advance.h"
+#include "core/geometry/cast/probe_parts.h"
+
+#define SWEEP_TOLERANCE 2e-5f
+/* A sweep that nears a surface by less than this for each metre runs along it. */
+#define GRAZING_SLOPE 1e-5f
+
+typedef struct sweep_search {
+    const ls_encounter *meeting;
+    ls_impact_query query;
+    ls_surface_view view;
+} sweep_search;
+
+/* Whether it comes no more than within touching of a plane that it now has `room` to. */
+static bool only_grazes(const ls_probe *probe, ls_vec3 normal, float room, float fraction, float tolerance)
+{
+    const float slope = vec3_dot(probe->direction, normal);
+    const float least = room - float_max(slope, 0.0f) * probe->length * (1.0f - fraction);
+    return least > 0.0f || (slope <= GRAZING_SLOPE && least >= -tolerance);
+}
+
+/* What slides along a flat mesh touches the edge of each triangle, and strikes none. */
+static bool is_turned_away(const sweep_search *search, const ls_piece *piece, const ls_impact *impact, float tolerance)
+{
+    const ls_encounter *meeting = search->meeting;
+    const ls_probe *probe = meeting->probe;
+    const ls_pose pose = ls_path_pose(&search->query.path_a, impact->fraction);
+    const bool in_front = ls_piece_faces(&probe->piece, pose_within(meeting->pose, pose), piece->triangle);
+    if (!in_front && !(probe->flags & LS_QUERY_BACK_FACES)) return true;
+    const ls_vec3 normal = vec3_scale(quat_rotate(meeting->pose.rotation, ls_triangle_front(piece->triangle)), in_front ? -1.0f : 1.0f);
+    return only_grazes(probe, normal, ls_piece_room(&probe->piece, &pose, piece, &meeting->pose, normal), impact->fraction, tolerance);
+}
+
+static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float earliest)
+{
+    const ls_encounter *meeting = search->meeting;
+    const ls_probe *probe = meeting->probe;
+    ls_piece piece;
+    ls_piece_init(&piece, meeting->geometry, triangle);
+    float tolerance;
+    const ls_impact impact = ls_advance_to_impact(&search->query, &probe->piece, &piece, &tolerance);
+    if (impact.kind == LS_IMPACT_NONE || (triangle && is_turned_away(search, &piece, &impact, tolerance))) return;
+
+    ls_finding finding = {.point = impact.point, .normal = vec3_neg(impact.normal)};
+    if (impact.kind == LS_IMPACT_AT_START && impact.separation < -tolerance) {
+        if (probe->flags & LS_QUERY_SKIP_STARTED_INSIDE) return;
+        finding.started_inside = true;
+        finding.depth = -impact.separation;
+    } else {
+        if (only_grazes(probe, impact.normal, impact.separation, impact.fraction, tolerance)) return;
+        /* The search stops a little short. Unless the blow is glancing, the rest of the way is as good as straight. */
+        const float slope = vec3_dot(probe->direction, impact.normal);
+        const float rest = slope > 0.01f ? float_max(impact.separation, 0.0f) / slope : 0.0f;
+        finding.distance = float_min(impact.fraction * probe->length + rest, probe->length);
+    }
+    finding.distance = float_max(finding.distance, earliest);
+    report(meeting, triangle, finding);
+}
+
+static bool try_triangle(void *context, const ls_triangle *triangle)
+{
+    sweep_search *search = context;
+    const float earliest = earliest_distance(&search->view, triangle);
+    if (earliest > search->meeting->finder->limit) return true;
+    sweep_piece(search, triangle, earliest);
+    search->query.max_fraction = fraction_wanted(search->meeting);
+    return wants_more(search->meeting);
+}
+
+void ls_probe_sweep(const ls_encounter *meeting)
+{
+    const ls_probe *probe = meeting->probe;
+    const ls_pose centered = pose_of(vec3_all(0.0f), quat_identity());
+    sweep_search search = {.meeting = meeting,
+                           .query = {.a = probe->piece.geometry,
+                                     .b = meeting->geometry,
+                                     .path_a = {.start = probe->pose, .shape = centered, .displacement = vec3_scale(probe->direction, probe->length)},
+                                     .path_b = {.start = meeting->pose, .shape = centered},
+                                     .tolerance = SWEEP_TOLERANCE,
+                                     .max_fraction = fraction_wanted(meeting)}};
+    if (geometry_is_surface(meeting->geometry)) {
+        search.view = ls_view_from_surface(meeting);
+        ls_visit_along(meeting, &search.view, &search.query.max_fraction, try_triangle, &search);
+    } else {
+        sweep_piece(&search, NULL, 0.0f);
+    }
+}
