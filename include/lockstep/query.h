@@ -142,7 +142,7 @@ typedef struct ls_answer {
     ls_result result;
 } ls_answer;
 
-/* Shares up to 2^31 queries among the world's threads, and gives each the answer of ls_world_query. A bad query harms
+/* Shares fewer than 2^31 queries among the world's threads, and gives each the answer of ls_world_query. A bad query harms
  * no other; the first one's error is returned. Several threads may call it at once if the job system allows that, as
  * the library's own does. */
 LS_API ls_result ls_world_query_batch(const ls_world *world, const ls_query *queries, ls_answer *answers,

@@ -4,7 +4,7 @@
 
 /* A query that has been checked. It points into itself, so it must not be copied. */
 typedef struct ls_question {
-    ls_query query; /* with a unit rotation */
+    ls_query query;
     float length;   /* as in ls_probe */
     uint32_t probe_count;
     ls_geometry geometries[LS_MAX_QUERY_SHAPES];
