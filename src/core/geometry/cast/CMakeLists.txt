@@ -1,0 +1,1 @@
+lockstep_sources(advance.c impact.c piece.c)
