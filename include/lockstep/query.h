@@ -142,8 +142,8 @@ typedef struct ls_answer {
     ls_result result;
 } ls_answer;
 
-/* Shares fewer than 2^31 queries among the world's threads, and gives each the answer of ls_world_query. A bad query harms
- * no other; the first one's error is returned. Several threads may call it at once if the job system allows that, as
- * the library's own does. */
+/* Shares fewer than 2^31 queries among the world's threads, and gives each the answer of ls_world_query. A bad query
+ * harms no other; the first one's error is returned. Several threads may call it at once if the job system allows that,
+ * as the library's own does. */
 LS_API ls_result ls_world_query_batch(const ls_world *world, const ls_query *queries, ls_answer *answers,
                                       uint32_t count, ls_error *error);

@@ -25,7 +25,9 @@ static bool passes_filter(const world_search *search, const ls_shape_record *sha
 static float distance_to(const world_search *search, const ls_bounds *bounds)
 {
     const ls_position from = search->query->position;
-    return course_distance(&search->course, search->box, (ls_box){position_difference(bounds->lower, from), position_difference(bounds->upper, from)});
+    return course_distance(
+        &search->course, search->box,
+        (ls_box){position_difference(bounds->lower, from), position_difference(bounds->upper, from)});
 }
 
 static void try_shape(void *context, uint32_t id)
@@ -57,14 +59,19 @@ void ls_query_search(const ls_state *state, const ls_broad_phase *broad_phase, l
     const ls_question *question = list->question;
     const ls_query *query = &question->query;
     world_search search = {state, query, list, box_of(question),
-                           query->kind <= LS_QUERY_SWEEP ? course_along(question->probes[0].direction) : course_outward()};
+                           query->kind <= LS_QUERY_SWEEP ? course_along(question->probes[0].direction)
+                                                         : course_outward()};
     for (uint32_t i = 0; i < broad_phase->planes.count; ++i) try_shape(&search, broad_phase->planes.items[i]);
 
     const ls_vec3 place = position_difference(query->position, broad_phase->origin);
     const ls_vec3 size = vec3_max(search.box.upper, vec3_neg(search.box.lower));
     const ls_vec3 slack = vec3_add_scaled(vec3_all(1e-6f), vec3_add(vec3_abs(place), size), 1e-6f);
     const ls_box box = box_moved(search.box, place);
-    const ls_tree_search walk = {{vec3_sub(box.lower, slack), vec3_add(box.upper, slack)}, search.course, &list->finder.limit, try_shape, &search};
+    const ls_tree_search walk = {{vec3_sub(box.lower, slack), vec3_add(box.upper, slack)},
+                                 search.course,
+                                 &list->finder.limit,
+                                 try_shape,
+                                 &search};
     const uint32_t static_bit = 1U << LS_BODY_STATIC;
     if (query->filter.body_types & static_bit) ls_tree_search_run(&broad_phase->forest, LS_STATIC_TREE, &walk);
     if (query->filter.body_types & ~static_bit) ls_tree_search_run(&broad_phase->forest, LS_MOVING_TREE, &walk);

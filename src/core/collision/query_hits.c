@@ -63,7 +63,8 @@ static void take(ls_finder *finder, const ls_finding *finding)
         finder->limit = LS_FIND_NO_MORE;
         return;
     }
-    const ls_hit hit = hit_of(list, finding, list->least > 0.0f ? float_max(finding->distance, list->least) : finding->distance);
+    const ls_hit hit =
+        hit_of(list, finding, list->least > 0.0f ? float_max(finding->distance, list->least) : finding->distance);
     if (finder->wants_all) {
         keep(list, &hit);
     } else if (!list->has_best || comes_before(&hit, &list->best)) {
@@ -76,7 +77,8 @@ static void take(ls_finder *finder, const ls_finding *finding)
 void ls_hit_list_start(ls_hit_list *list, const ls_question *question, ls_hit *hits, uint32_t capacity)
 {
     const ls_query *query = &question->query;
-    const bool wants_all = query->mode == LS_QUERY_ALL && (query->flags & LS_QUERY_EACH_TRIANGLE || query->kind == LS_QUERY_CONTACTS);
+    const bool wants_all =
+        query->mode == LS_QUERY_ALL && (query->flags & LS_QUERY_EACH_TRIANGLE || query->kind == LS_QUERY_CONTACTS);
     list->finder = (ls_finder){take, question->length, wants_all};
     list->question = question;
     list->hits = hits;

@@ -5,7 +5,7 @@
 /* A query that has been checked. It points into itself, so it must not be copied. */
 typedef struct ls_question {
     ls_query query;
-    float length;   /* as in ls_probe */
+    float length; /* as in ls_probe */
     uint32_t probe_count;
     ls_geometry geometries[LS_MAX_QUERY_SHAPES];
     ls_probe probes[LS_MAX_QUERY_SHAPES];
@@ -16,7 +16,7 @@ typedef struct ls_hit_list {
     const ls_question *question;
     ls_hit *hits; /* a heap with the last on top, until the list is finished */
     uint32_t capacity, count;
-    ls_hit best;  /* of the shape in hand, if a shape has only one */
+    ls_hit best; /* of the shape in hand, if a shape has only one */
     ls_shape shape;
     uint32_t part;
     float least;

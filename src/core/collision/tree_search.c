@@ -28,7 +28,8 @@ static inline void spread_axis(course_lanes *lanes, uint32_t axis, float lower, 
     lanes->late[axis] = lane_of(inverse);
 }
 
-static inline uint32_t children_along(const ls_tree_node *node, const course_lanes *lanes, float limit, float *distances)
+static inline uint32_t children_along(const ls_tree_node *node, const course_lanes *lanes, float limit,
+                                      float *distances)
 {
     uint32_t bits = 0;
     LS_UNROLL for (uint32_t at = 0; at < LS_TREE_WIDTH; at += LS_LANES)
@@ -47,7 +48,8 @@ static inline uint32_t children_along(const ls_tree_node *node, const course_lan
     return bits;
 }
 
-static inline uint32_t children_around(const ls_tree_node *node, const course_lanes *lanes, float limit, float *distances)
+static inline uint32_t children_around(const ls_tree_node *node, const course_lanes *lanes, float limit,
+                                       float *distances)
 {
     uint32_t bits = 0;
     LS_UNROLL for (uint32_t at = 0; at < LS_TREE_WIDTH; at += LS_LANES)
@@ -56,7 +58,8 @@ static inline uint32_t children_around(const ls_tree_node *node, const course_la
         LS_UNROLL for (uint32_t axis = 0; axis < 3; ++axis)
         {
             const lane gap = lane_max(lane_max(lane_load(node->lower[axis] + at) - lanes->near[axis],
-                                               lanes->far[axis] - lane_load(node->upper[axis] + at)), lane_of(0.0f));
+                                               lanes->far[axis] - lane_load(node->upper[axis] + at)),
+                                      lane_of(0.0f));
             square = square + gap * gap;
         }
         const lane distance = lane_sqrt(square) * UNDERSTATED;

@@ -2,11 +2,15 @@
 #pragma once
 #include "core/world/command.h"
 
+#include <lockstep/query.h>
+
 typedef struct ls_observer ls_observer;
 
 struct ls_observer {
     /* The command is valid, has its keys resolved, and is about to be applied. */
     void (*command)(ls_observer *observer, const ls_command *command);
+    /* From ls_world_query_recorded: a whole, valid query and its answer. May be NULL. */
+    void (*query)(ls_observer *observer, const ls_query *query, const ls_answer *answer);
     void (*before_step)(ls_observer *observer);
     /* With anything but LS_OK the world has failed, and its step number has not moved. */
     void (*after_step)(ls_observer *observer, ls_result result);
@@ -20,8 +24,8 @@ struct ls_observer {
 void ls_world_add_observer(ls_world *world, ls_observer *observer);
 void ls_world_remove_observer(ls_world *world, ls_observer *observer);
 
-/* Names a point in this world's history. Each command and each step gives a stamp that was never given before, already
- * in place during `command` and `after_step`. Restoring one of the world's own in-memory snapshots brings back the
+/* Names a point in this world's history. Each command, recorded query and step gives a stamp that was never given
+ * before, already in place when observers are told. Restoring one of the world's own in-memory snapshots brings back the
  * stamp it was saved at; any other restore gives a new one. */
 uint64_t ls_world_stamp(const ls_world *world);
 

@@ -18,7 +18,8 @@ static ls_result check_room(const ls_answer *answer, ls_error *error)
 static ls_result check_world(const ls_world *world, ls_error *error)
 {
     if (!world) return LS_FAIL(error, LS_ERROR_INVALID, "the world is NULL");
-    if (world->failed) return LS_FAIL(error, LS_ERROR_FAILED_WORLD, "a step ran out of memory: restore the world first");
+    if (world->failed)
+        return LS_FAIL(error, LS_ERROR_FAILED_WORLD, "a step ran out of memory: restore the world first");
     return LS_OK;
 }
 
@@ -29,7 +30,8 @@ static ls_result clear_count(uint32_t *count, ls_error *error)
     return LS_OK;
 }
 
-static LS_NOINLINE ls_result ask_world(const ls_world *world, const ls_query *query, ls_question *question, ls_answer *answer, ls_error *error)
+static LS_NOINLINE ls_result ask_world(const ls_world *world, const ls_query *query, ls_question *question,
+                                       ls_answer *answer, ls_error *error)
 {
     LS_TRY(check_room(answer, error));
     LS_TRY(ls_question_read(query, question, error));
@@ -40,7 +42,8 @@ static LS_NOINLINE ls_result ask_world(const ls_world *world, const ls_query *qu
     return LS_OK;
 }
 
-static ls_result ask(const ls_world *world, const ls_query *query, ls_question *question, ls_answer answer, uint32_t *count, ls_error *error)
+static ls_result ask(const ls_world *world, const ls_query *query, ls_question *question, ls_answer answer,
+                     uint32_t *count, ls_error *error)
 {
     LS_TRY(clear_count(count, error));
     LS_TRY(check_world(world, error));
@@ -51,16 +54,19 @@ static ls_result ask(const ls_world *world, const ls_query *query, ls_question *
     return result;
 }
 
-ls_result ls_world_query(const ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity, uint32_t *count, ls_error *error)
+ls_result ls_world_query(const ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity, uint32_t *count,
+                         ls_error *error)
 {
     ls_question question;
     return ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count, error);
 }
 
-ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity, uint32_t *count)
+ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity,
+                                  uint32_t *count)
 {
     ls_question question;
-    LS_TRY(ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count, world ? &world->error : NULL));
+    LS_TRY(ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count,
+               world ? &world->error : NULL));
     const ls_answer answer = {hits, capacity, *count, LS_OK};
     world_new_stamp(world);
     LS_EACH_OBSERVER(observer, world)
@@ -97,7 +103,8 @@ static LS_NOINLINE ls_result ask_shape(lone_shape *shape, const ls_query *query,
     return LS_OK;
 }
 
-ls_result ls_shape_query(const ls_shape_def *shape, ls_position position, ls_quat rotation, const ls_query *query, ls_hit *hits, uint32_t capacity, uint32_t *count, ls_error *error)
+ls_result ls_shape_query(const ls_shape_def *shape, ls_position position, ls_quat rotation, const ls_query *query,
+                         ls_hit *hits, uint32_t capacity, uint32_t *count, ls_error *error)
 {
     LS_TRY(clear_count(count, error));
     ls_answer answer = {.hits = hits, .capacity = capacity};
@@ -150,7 +157,8 @@ static ls_result check_batch(const ls_world *world, const ls_query *queries, ls_
     return LS_FAIL(error, LS_ERROR_INVALID, "the ls_query has size %u: start from its default function", first.size);
 }
 
-ls_result ls_world_query_batch(const ls_world *world, const ls_query *queries, ls_answer *answers, uint32_t count, ls_error *error)
+ls_result ls_world_query_batch(const ls_world *world, const ls_query *queries, ls_answer *answers, uint32_t count,
+                               ls_error *error)
 {
     if (!count) return check_world(world, error);
     if (count > INT32_MAX) return LS_FAIL(error, LS_ERROR_LIMIT, "a batch has at most %d queries", INT32_MAX);

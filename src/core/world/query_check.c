@@ -7,9 +7,10 @@
 
 enum { ALL_FLAGS = 2 * LS_QUERY_EACH_TRIANGLE - 1, ALL_BODY_TYPES = (2 << LS_BODY_DYNAMIC) - 1 };
 
-static const ls_query default_query = {.size = sizeof default_query,
-                                       .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
-                                       .filter = {.categories = UINT64_MAX, .layers = UINT32_MAX, .body_types = ALL_BODY_TYPES}};
+static const ls_query default_query = {
+    .size = sizeof default_query,
+    .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
+    .filter = {.categories = UINT64_MAX, .layers = UINT32_MAX, .body_types = ALL_BODY_TYPES}};
 
 void ls_query_init(ls_query *query, uint32_t size)
 {
@@ -19,7 +20,8 @@ void ls_query_init(ls_query *query, uint32_t size)
 static ls_result check_range(const char *name, float value, float least, float most, ls_error *error)
 {
     if (value >= least && value <= most) return LS_OK;
-    return LS_FAIL(error, LS_ERROR_INVALID, "%s is %g; it must be from %g to %g", name, (double)value, (double)least, (double)most);
+    return LS_FAIL(error, LS_ERROR_INVALID, "%s is %g; it must be from %g to %g", name, (double)value, (double)least,
+                   (double)most);
 }
 
 static ls_result check_vector(const char *name, ls_vec3 v, float least, float most, ls_error *error)
@@ -32,7 +34,8 @@ static ls_result check_vector(const char *name, ls_vec3 v, float least, float mo
 static ls_result check_position(ls_position at, ls_error *error)
 {
     const uint64_t edge = LS_WORLD_EDGE;
-    if ((uint64_t)at.x + edge <= 2 * edge && (uint64_t)at.y + edge <= 2 * edge && (uint64_t)at.z + edge <= 2 * edge) return LS_OK;
+    if ((uint64_t)at.x + edge <= 2 * edge && (uint64_t)at.y + edge <= 2 * edge && (uint64_t)at.z + edge <= 2 * edge)
+        return LS_OK;
     return LS_FAIL(error, LS_ERROR_INVALID, "position is not a number, or is more than 1e9 m out");
 }
 
@@ -81,7 +84,8 @@ ls_result ls_read_geometry(const ls_shape_def *shape, ls_geometry *geometry, ls_
     LS_TRY(check_range("radius", shape->radius, LS_MIN_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error));
     if (type == LS_SHAPE_SPHERE) return LS_OK;
     geometry->half_extents.y = float_stored(shape->half_height);
-    return check_range("half_height", shape->half_height, type == LS_SHAPE_CAPSULE ? 0.0f : LS_MIN_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error);
+    return check_range("half_height", shape->half_height, type == LS_SHAPE_CAPSULE ? 0.0f : LS_MIN_SHAPE_SIZE,
+                       LS_MAX_SHAPE_SIZE, error);
 }
 
 ls_result ls_query_shape(const ls_query *query, uint32_t index, ls_shape_def *shape, ls_error *error)
@@ -139,7 +143,8 @@ static ls_result read_reach(ls_question *question, ls_vec3 *direction, ls_error 
     if (query->kind > LS_QUERY_SWEEP) {
         query->travel = vec3_all(0.0f);
         question->length = float_stored(query->max_distance);
-        return check_range("max_distance", query->max_distance, 0.0f, query->kind == LS_QUERY_CONTACTS ? LS_MAX_SHAPE_SIZE : MOST_DISTANCE, error);
+        return check_range("max_distance", query->max_distance, 0.0f,
+                           query->kind == LS_QUERY_CONTACTS ? LS_MAX_SHAPE_SIZE : MOST_DISTANCE, error);
     }
     LS_TRY(check_vector("a part of travel", query->travel, -MOST_DISTANCE, MOST_DISTANCE, error));
     const ls_vec3 travel = vec3_stored(query->travel);
@@ -151,9 +156,11 @@ static ls_result read_reach(ls_question *question, ls_vec3 *direction, ls_error 
 static ls_result check_choices(const ls_query *query, ls_error *error)
 {
     const ls_query_filter *filter = &query->filter;
-    if (query->kind > LS_QUERY_CONTACTS) return LS_FAIL(error, LS_ERROR_INVALID, "there is no kind of query %u", query->kind);
+    if (query->kind > LS_QUERY_CONTACTS)
+        return LS_FAIL(error, LS_ERROR_INVALID, "there is no kind of query %u", query->kind);
     if (query->mode > LS_QUERY_ALL) return LS_FAIL(error, LS_ERROR_INVALID, "there is no mode %u", query->mode);
-    if (query->flags > ALL_FLAGS) return LS_FAIL(error, LS_ERROR_INVALID, "flags is 0x%x, which has a bit with no meaning", query->flags);
+    if (query->flags > ALL_FLAGS)
+        return LS_FAIL(error, LS_ERROR_INVALID, "flags is 0x%x, which has a bit with no meaning", query->flags);
     if (filter->ignored_count > LS_MAX_IGNORED_BODIES)
         return LS_FAIL(error, LS_ERROR_LIMIT, "a query ignores at most %d bodies", LS_MAX_IGNORED_BODIES);
     if (filter->ignored_count && !filter->ignored)

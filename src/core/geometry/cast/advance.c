@@ -19,7 +19,7 @@ typedef struct approach {
     mover a, b;
     float fraction;
     float target, tolerance;
-    bool fixed_to_a; /* the normal turns with the larger of the two, whose faces would otherwise soon cut across it */
+    bool fixed_to_a; /* the normal turns with one of the two: at first the larger, whose ends would soon cross it */
     uint32_t measurements_left;
 } approach;
 
@@ -77,8 +77,8 @@ static float greatest_curvature(const approach *pair, ls_vec3 normal)
     const float across = float_min(distance_from_axis(other->path->turn, normal) + sway * other->angle, other->angle);
     const float own = across * other->angle * other->swing;
     if (sway == 0.0f) return own;
-    const float speed = vec3_length(vec3_sub(other->path->displacement, anchor->path->displacement)) +
-                        other->angle * other->swing;
+    const float speed =
+        vec3_length(vec3_sub(other->path->displacement, anchor->path->displacement)) + other->angle * other->swing;
     const ls_vec3 pivot = vec3_add_scaled(anchor->path->start.position, anchor->path->displacement, pair->fraction);
     const float farthest = vec3_length(vec3_sub(pose_apply(other->pose, other->piece->center), pivot)) +
                            other->piece->radius + speed * (1.0f - pair->fraction);
@@ -159,7 +159,8 @@ static approach approach_of(const ls_impact_query *query, const ls_piece *piece_
     const ls_vec3 to_b = b->pose.position;
     const float place_b = plane ? float_abs(quat_unrotate(b->pose.rotation, to_b).y) : vec3_length(to_b);
     const float sizes = a->piece->radius + a->piece->skin + b->piece->radius + b->piece->skin;
-    const float places = vec3_length(a->pose.position) + vec3_length(a->piece->center) + place_b + vec3_length(b->piece->center);
+    const float places =
+        vec3_length(a->pose.position) + vec3_length(a->piece->center) + place_b + vec3_length(b->piece->center);
     pair.tolerance = float_max(query->tolerance, TOLERANCE_SHARE * (0.5f * sizes + 0.5f * places));
     pair.target = float_max(query->target, -0.5f * thickness_of(&pair));
     pair.fixed_to_a = !plane && a->piece->radius > b->piece->radius;
@@ -185,9 +186,12 @@ ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, 
     for (uint32_t round = 1;; ++round) {
         const ls_proximity nearest = ls_piece_distance(a, pair.a.pose, b, pair.b.pose);
         const float room = room_along(&pair, nearest.normal);
-        ls_impact impact = {LS_IMPACT_HIT,   pair.fraction,
-                            room,            nearest.normal,
-                            nearest.on_b,    triangle ? triangle->number : LS_NONE,
+        ls_impact impact = {LS_IMPACT_HIT,
+                            pair.fraction,
+                            room,
+                            nearest.normal,
+                            nearest.on_b,
+                            triangle ? triangle->number : LS_NONE,
                             triangle ? triangle->material : 0U};
         if (room <= pair.target + pair.tolerance) {
             if (round > 1 || pair.fraction > 0.0f) return impact;
@@ -196,6 +200,8 @@ ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, 
         }
         impact.kind = LS_IMPACT_UNRESOLVED;
         if (round == MOST_ROUNDS || !pair.measurements_left) return impact;
+        /* Slow progress: the larger one's features are not those that the other is nearing. */
+        if (round > 3 && query->b->type != LS_SHAPE_PLANE) pair.fixed_to_a = !pair.fixed_to_a;
         if (!use_up(&pair, nearest.normal, room, query->max_fraction)) return none;
     }
 }

@@ -14,7 +14,8 @@ static inline float finite_inverse(float value)
 
 static inline ls_course course_along(ls_vec3 direction)
 {
-    return (ls_course){vec3_of(finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z)), false};
+    return (ls_course){vec3_of(finite_inverse(direction.x), finite_inverse(direction.y), finite_inverse(direction.z)),
+                       false};
 }
 
 static inline ls_course course_outward(void)

@@ -10,7 +10,8 @@ ls_pose ls_path_pose(const ls_path *path, float fraction)
     if (square > 1e-24f && fraction > 0.0f) {
         const float angle = float_sqrt(square);
         const ls_reduced_angle half = float_reduce_angle(0.5f * angle * fraction);
-        const ls_quat turn = quat_of(vec3_scale(path->turn, float_reduced_sin(half, 0) / angle), float_reduced_sin(half, 1));
+        const ls_quat turn =
+            quat_of(vec3_scale(path->turn, float_reduced_sin(half, 0) / angle), float_reduced_sin(half, 1));
         body.rotation = quat_mul(turn, body.rotation);
     }
     return pose_mul(body, path->shape);
@@ -24,7 +25,8 @@ typedef struct surface_search {
 
 static bool is_in_front(const surface_search *search, const ls_triangle *triangle, float fraction)
 {
-    const ls_pose a = pose_within(ls_path_pose(&search->query.path_b, fraction), ls_path_pose(&search->query.path_a, fraction));
+    const ls_pose a =
+        pose_within(ls_path_pose(&search->query.path_b, fraction), ls_path_pose(&search->query.path_a, fraction));
     return ls_piece_faces(search->a, a, triangle);
 }
 
@@ -60,7 +62,8 @@ static ls_box swept_box(const ls_impact_query *query, ls_vec3 *travel)
     const float reach = vec3_length(a->shape.position) + ls_geometry_reach(query->a);
 
     const ls_pose shape = pose_mul(from, a->shape);
-    const ls_box turned = box_grown(box_moved(ls_geometry_bounds(query->a, shape.rotation), shape.position), (angle_a + angle_b) * reach);
+    const ls_box turned =
+        box_grown(box_moved(ls_geometry_bounds(query->a, shape.rotation), shape.position), (angle_a + angle_b) * reach);
     const ls_box any_way = box_grown((ls_box){from.position, from.position}, reach);
     const float lengths = vec3_length(from.position) + vec3_length(a->start.position) + reach + speed;
     return box_grown((ls_box){vec3_max(turned.lower, any_way.lower), vec3_min(turned.upper, any_way.upper)},

@@ -2,7 +2,8 @@
 #pragma once
 #include "core/geometry/geometry.h"
 
-/* A shape carried by a body whose centre of mass moves in a line while it turns about that centre at a constant rate. */
+/* A shape carried by a body whose centre of mass moves in a line while it turns about that centre at a constant rate.
+ */
 typedef struct ls_path {
     ls_pose start;        /* the centre of mass, and the body's rotation */
     ls_pose shape;        /* within that frame, so its position is measured from the centre of mass */

@@ -5,7 +5,8 @@ static float thickness_of(const ls_geometry *geometry)
     const float radius = geometry->radius, half_height = geometry->half_extents.y;
     switch (geometry->type) {
     case LS_SHAPE_BOX: return vec3_lowest(geometry->half_extents);
-    case LS_SHAPE_HULL: return geometry->hull->thickness * (geometry->scaled ? vec3_lowest(vec3_abs(geometry->scale)) : 1.0f);
+    case LS_SHAPE_HULL:
+        return geometry->hull->thickness * (geometry->scaled ? vec3_lowest(vec3_abs(geometry->scale)) : 1.0f);
     case LS_SHAPE_CYLINDER: return float_min(radius, half_height);
     case LS_SHAPE_CONE: return radius * half_height / vec3_length(vec3_of(radius, 2.0f * half_height, 0.0f));
     default: return radius;

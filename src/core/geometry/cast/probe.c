@@ -17,7 +17,8 @@ ls_surface_view ls_view_from_surface(const ls_encounter *meeting)
     return view;
 }
 
-void ls_visit_along(const ls_encounter *meeting, const ls_surface_view *view, float *fraction, ls_triangle_visitor *visit, void *context)
+void ls_visit_along(const ls_encounter *meeting, const ls_surface_view *view, float *fraction,
+                    ls_triangle_visitor *visit, void *context)
 {
     *fraction = fraction_wanted(meeting);
     ls_surface_visit_sweep(meeting->geometry, box_grown(view->box, view->slack),

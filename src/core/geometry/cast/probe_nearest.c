@@ -8,7 +8,11 @@ typedef struct nearest_search {
 
 static ls_finding finding_at(float separation, ls_vec3 point, ls_vec3 normal)
 {
-    return (ls_finding){.distance = separation, .depth = float_max(-separation, 0.0f), .point = point, .normal = normal, .started_inside = separation < 0.0f};
+    return (ls_finding){.distance = separation,
+                        .depth = float_max(-separation, 0.0f),
+                        .point = point,
+                        .normal = normal,
+                        .started_inside = separation < 0.0f};
 }
 
 static ls_finding measure(const ls_encounter *meeting, const ls_triangle *triangle)
@@ -26,7 +30,8 @@ static bool try_triangle(void *context, const ls_triangle *triangle)
     const float least = earliest_distance(&search->view, triangle);
     if (least > float_max(meeting->finder->limit, 0.0f)) return true;
     const ls_finding finding = measure(meeting, triangle);
-    report(meeting, triangle, least > 0.0f && finding.distance < least ? finding_at(least, finding.point, finding.normal) : finding);
+    report(meeting, triangle,
+           least > 0.0f && finding.distance < least ? finding_at(least, finding.point, finding.normal) : finding);
     return wants_more(meeting);
 }
 
@@ -39,7 +44,8 @@ void ls_probe_nearest(const ls_encounter *meeting)
     nearest_search search = {meeting, ls_view_from_surface(meeting)};
     const ls_finder *finder = meeting->finder;
     /* The nearest triangle is usually far nearer than the limit, so the search starts small and widens. */
-    const float reach = ls_geometry_reach(meeting->geometry), all = reach + vec3_length(search.view.pose.position) + ls_geometry_reach(meeting->probe->piece.geometry);
+    const float reach = ls_geometry_reach(meeting->geometry), all = reach + vec3_length(search.view.pose.position) +
+                                                                    ls_geometry_reach(meeting->probe->piece.geometry);
     float radius = finder->wants_all ? all : reach / 1024.0f + search.view.slack;
     for (;;) {
         const float margin = float_clamp(finder->limit, 0.0f, radius) * (1.0f + 1e-5f) + search.view.slack;
@@ -50,7 +56,8 @@ void ls_probe_nearest(const ls_encounter *meeting)
 }
 
 /* The manifold's normal runs from the probe if `side` is 1, and to it if that is -1. */
-static void report_manifold(const ls_encounter *meeting, const ls_manifold *manifold, float side, ls_vec3 origin, const ls_triangle *triangle)
+static void report_manifold(const ls_encounter *meeting, const ls_manifold *manifold, float side, ls_vec3 origin,
+                            const ls_triangle *triangle)
 {
     const ls_vec3 inward = vec3_scale(manifold->normal, side);
     for (uint32_t i = 0; i < manifold->point_count; ++i) {

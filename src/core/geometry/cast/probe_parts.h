@@ -22,7 +22,8 @@ typedef struct ls_surface_view {
 ls_surface_view ls_view_from_surface(const ls_encounter *meeting);
 
 /* Visits the triangles along the view's way, up to *fraction, which the visitor keeps at fraction_wanted. */
-void ls_visit_along(const ls_encounter *meeting, const ls_surface_view *view, float *fraction, ls_triangle_visitor *visit, void *context);
+void ls_visit_along(const ls_encounter *meeting, const ls_surface_view *view, float *fraction,
+                    ls_triangle_visitor *visit, void *context);
 
 /* No finding is put nearer than this, so whatever rounding does, the surface's tree never prunes one that counts. */
 static inline float earliest_distance(const ls_surface_view *view, const ls_triangle *triangle)

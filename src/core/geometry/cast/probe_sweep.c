@@ -27,8 +27,10 @@ static bool is_turned_away(const sweep_search *search, const ls_piece *piece, co
     const ls_pose pose = ls_path_pose(&search->query.path_a, impact->fraction);
     const bool in_front = ls_piece_faces(&probe->piece, pose_within(meeting->pose, pose), piece->triangle);
     if (!in_front && !(probe->flags & LS_QUERY_BACK_FACES)) return true;
-    const ls_vec3 normal = vec3_scale(quat_rotate(meeting->pose.rotation, ls_triangle_front(piece->triangle)), in_front ? -1.0f : 1.0f);
-    return only_grazes(probe, normal, ls_piece_room(&probe->piece, &pose, piece, &meeting->pose, normal), impact->fraction, tolerance);
+    const ls_vec3 normal =
+        vec3_scale(quat_rotate(meeting->pose.rotation, ls_triangle_front(piece->triangle)), in_front ? -1.0f : 1.0f);
+    return only_grazes(probe, normal, ls_piece_room(&probe->piece, &pose, piece, &meeting->pose, normal),
+                       impact->fraction, tolerance);
 }
 
 static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float earliest)
@@ -74,7 +76,9 @@ void ls_probe_sweep(const ls_encounter *meeting)
     sweep_search search = {.meeting = meeting,
                            .query = {.a = probe->piece.geometry,
                                      .b = meeting->geometry,
-                                     .path_a = {.start = probe->pose, .shape = centered, .displacement = vec3_scale(probe->direction, probe->length)},
+                                     .path_a = {.start = probe->pose,
+                                                .shape = centered,
+                                                .displacement = vec3_scale(probe->direction, probe->length)},
                                      .path_b = {.start = meeting->pose, .shape = centered},
                                      .tolerance = SWEEP_TOLERANCE,
                                      .max_fraction = fraction_wanted(meeting)}};

@@ -12,7 +12,8 @@ typedef struct ls_ray_entry {
     ls_vec3 normal; /* outward, and of no particular length; meaningless if the ray starts inside */
 } ls_ray_entry;
 
-/* The geometry is convex or a plane, and the ray is in its frame. A ray that starts on the surface and leaves misses. */
+/* The geometry is convex or a plane, and the ray is in its frame. A ray that starts on the surface and leaves misses.
+ */
 bool ls_ray_enters(const ls_geometry *geometry, const ls_ray *ray, ls_ray_entry *entry);
 
 /* Looks along the ray, which is the x axis of `axes`. */
