@@ -12,6 +12,14 @@ LS_KERNEL float plane_height(ls_plane plane, ls_vec3 point)
     return vec3_dot(plane.normal, point) - plane.offset;
 }
 
+LS_KERNEL ls_plane plane_of_pose(const ls_pose *pose)
+{
+    ls_plane plane;
+    plane.normal = mat3_from_quat_precisely(pose->rotation).y;
+    plane.offset = vec3_dot(plane.normal, pose->position);
+    return plane;
+}
+
 /* Writes the vertices that lie within `margin` of the plane, and returns how many. */
 LS_KERNEL uint32_t hull_vertices_near(const ls_convex *solid, ls_plane plane, float margin, ls_candidate *points)
 {
@@ -52,9 +60,7 @@ LS_KERNEL void box_facing_corners(const ls_convex *box, ls_plane plane, ls_candi
 LS_KERNEL_ROUTINE void collide_plane(const ls_geometry *a, const ls_pose *pose_a, const ls_pose *pose_b, float margin,
                                      ls_manifold *manifold)
 {
-    ls_plane plane;
-    plane.normal = mat3_from_quat_precisely(pose_b->rotation).y;
-    plane.offset = vec3_dot(plane.normal, pose_b->position);
+    const ls_plane plane = plane_of_pose(pose_b);
     const ls_vec3 down = vec3_neg(plane.normal);
     ls_convex solid;
     convex_place_plain(&solid, a, pose_a);

@@ -28,6 +28,14 @@ LS_KERNEL ls_limits limits_of(float margin, float rounding, float radius, float 
     return limits;
 }
 
+/* With more rounding. */
+LS_KERNEL ls_limits limits_widened(const ls_limits *limits, float rounding)
+{
+    const float tolerance = limits->tolerance + 2.0f * rounding;
+    const ls_limits wider = {limits->margin, limits->rounding + rounding, tolerance, 8.0f * tolerance};
+    return wider;
+}
+
 LS_KERNEL ls_candidate candidate_of(ls_vec3 position, float separation)
 {
     const ls_candidate candidate = {position, separation};

@@ -4,6 +4,8 @@
 #include "core/geometry/collide_core.h"
 #include "core/geometry/collide_hulls.h"
 #include "core/geometry/collide_round.h"
+#include "core/geometry/curved/collide_curved.h"
+#include "core/geometry/scaled_hull.h"
 
 /* The types are constants here, so that the compiler drops the other types' branches from what it inlines. */
 LS_KERNEL void convex_place_as(ls_convex *convex, uint32_t type, const ls_geometry *geometry, const ls_pose *pose)
@@ -54,9 +56,21 @@ LS_KERNEL_ROUTINE void collide_polyhedra(const ls_geometry *a, const ls_pose *po
     manifold->gap = float_max(manifold->gap - rounding, 0.0f);
 }
 
-/* See ls_collide_fn. */
-LS_KERNEL void narrow_phase(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b, const ls_pose *pose_b,
-                            float margin, uint32_t *feature, ls_manifold *manifold)
+LS_KERNEL_ROUTINE void collide_with_curved(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
+                                           const ls_pose *pose_b, float margin, uint32_t *feature,
+                                           ls_manifold *manifold)
+{
+    if (b->type == LS_SHAPE_PLANE)
+        collide_curved_plane(a, pose_a, pose_b, margin, manifold);
+    else if (a->type == LS_SHAPE_SPHERE)
+        collide_sphere_curved(a, pose_a, b, pose_b, margin, manifold);
+    else
+        collide_curved(a, pose_a, b, pose_b, margin, feature, manifold);
+}
+
+/* Neither is a cylinder, a cone or a scaled hull. */
+LS_KERNEL void collide_plain(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b, const ls_pose *pose_b,
+                             float margin, uint32_t *feature, ls_manifold *manifold)
 {
     if (b->type == LS_SHAPE_SPHERE)
         collide_spheres(a, pose_a, b, pose_b, margin, manifold);
@@ -72,4 +86,25 @@ LS_KERNEL void narrow_phase(const ls_geometry *a, const ls_pose *pose_a, const l
         collide_sphere_box(a, pose_a, b, pose_b, margin, manifold);
     else
         collide_round_with_polyhedron(a, pose_a, b, pose_b, margin, feature, manifold);
+}
+
+LS_KERNEL_ROUTINE void collide_unusual(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
+                                       const ls_pose *pose_b, float margin, uint32_t *feature, ls_manifold *manifold)
+{
+    ls_scaled_hull storage_a, storage_b;
+    const ls_geometry plain_a = hull_rescale(a, &storage_a), plain_b = hull_rescale(b, &storage_b);
+    if (type_is_curved(a->type) || type_is_curved(b->type))
+        collide_with_curved(&plain_a, pose_a, &plain_b, pose_b, margin, feature, manifold);
+    else
+        collide_plain(&plain_a, pose_a, &plain_b, pose_b, margin, feature, manifold);
+}
+
+/* See ls_collide_fn. */
+LS_KERNEL void narrow_phase(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b, const ls_pose *pose_b,
+                            float margin, uint32_t *feature, ls_manifold *manifold)
+{
+    if (b->type >= LS_SHAPE_HULL && ((a->scaled | b->scaled) || type_is_curved(a->type) || type_is_curved(b->type)))
+        collide_unusual(a, pose_a, b, pose_b, margin, feature, manifold);
+    else
+        collide_plain(a, pose_a, b, pose_b, margin, feature, manifold);
 }

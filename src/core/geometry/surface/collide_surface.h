@@ -1,0 +1,229 @@
+/* The kernel behind ls_collide_surface. It takes the triangles in three rounds, the surest first:
+ *
+ * 1. Those that the solid's lowest point is well over touch with their faces.
+ * 2. The rest are measured. They touch with their faces, or with an edge or corner that is exposed.
+ * 3. Those whose nearest edge is hidden in the surface push along their own normals, unless a contact from the first
+ * two rounds already keeps the solid off them. */
+#pragma once
+#include "core/geometry/scaled_hull.h"
+#include "core/geometry/surface/triangle_contact.h"
+
+enum { LS_MAX_SHIELDS = 12, LS_MAX_WAITING = 32 };
+
+/* The plane of a sure contact. The solid is no nearer than that contact to anything behind it. */
+typedef struct ls_shield {
+    ls_plane plane;
+    bool is_face;
+    ls_vec3 corners[3];
+} ls_shield;
+
+typedef struct ls_surface_search {
+    ls_surface_pair pair;
+    ls_shield shields[LS_MAX_SHIELDS];
+    uint32_t shield_count;
+    /* For the third round, then for the second. */
+    ls_near_triangle waiting[LS_MAX_WAITING];
+    uint32_t hidden_count, waiting_count;
+} ls_surface_search;
+
+typedef enum ls_cover {
+    LS_COVER_NONE,
+    LS_COVER_BEHIND,   /* it lies behind a shield */
+    LS_COVER_FALLING,  /* and falls away from a corner of that face, so that it has no point to add */
+    LS_COVER_COPLANAR, /* it continues that face */
+} ls_cover;
+
+LS_KERNEL bool shield_has_corner(const ls_shield *shield, ls_vec3 corner)
+{
+    bool shared = false;
+    for (uint32_t i = 0; i < 3; ++i)
+        shared |=
+            shield->corners[i].x == corner.x && shield->corners[i].y == corner.y && shield->corners[i].z == corner.z;
+    return shared;
+}
+
+LS_KERNEL_ROUTINE ls_cover cover_of(const ls_surface_search *search, const ls_near_triangle *nearby)
+{
+    const float tolerance = nearby->limits.tolerance;
+    ls_cover cover = LS_COVER_NONE;
+    for (uint32_t i = 0; i < search->shield_count; ++i) {
+        const ls_shield *shield = &search->shields[i];
+        const ls_vec3 heights =
+            vec3_sub(triangle_heights(&nearby->triangle, shield->plane.normal), vec3_all(shield->plane.offset));
+        if (vec3_highest(heights) > tolerance) continue;
+        if (vec3_lowest(heights) >= -tolerance && vec3_dot(nearby->normal, shield->plane.normal) > LS_PATCH_COSINE)
+            return LS_COVER_COPLANAR;
+        const ls_vec3 *corners = nearby->triangle.corners;
+        const bool falls = shield->is_face && vec3_highest(heights) >= -tolerance &&
+                           (heights.x < -tolerance || shield_has_corner(shield, corners[0])) &&
+                           (heights.y < -tolerance || shield_has_corner(shield, corners[1])) &&
+                           (heights.z < -tolerance || shield_has_corner(shield, corners[2]));
+        cover = falls || cover == LS_COVER_FALLING ? LS_COVER_FALLING : LS_COVER_BEHIND;
+    }
+    return cover;
+}
+
+LS_KERNEL_ROUTINE void add_sure_contact(ls_surface_search *search, const ls_near_triangle *nearby, ls_vec3 outward,
+                                        bool is_face, const ls_candidate *points, uint32_t count)
+{
+    patches_add(&search->pair.found, &nearby->triangle, outward, points, count, &nearby->limits);
+    const ls_plane plane = {outward, vec3_highest(triangle_heights(&nearby->triangle, outward))};
+    /* Half the room is kept for planes that are new. */
+    bool wanted = search->shield_count < LS_MAX_SHIELDS;
+    for (uint32_t i = 0; i < search->shield_count && search->shield_count >= LS_MAX_SHIELDS / 2; ++i)
+        wanted &= vec3_dot(search->shields[i].plane.normal, outward) <= LS_PATCH_COSINE;
+    if (!wanted) return;
+    ls_shield *shield = &search->shields[search->shield_count++];
+    shield->plane = plane;
+    shield->is_face = is_face;
+    for (uint32_t i = 0; i < 3; ++i) shield->corners[i] = nearby->triangle.corners[i];
+}
+
+LS_KERNEL_ROUTINE void continue_face(ls_surface_search *search, const ls_near_triangle *nearby)
+{
+    ls_contact_points found;
+    triangle_points(&search->pair, nearby, nearby->normal, &found);
+    patches_add(&search->pair.found, &nearby->triangle, nearby->normal, found.points, found.count, &nearby->limits);
+}
+
+/* The second round. Returns whether the triangle must wait for the third. */
+LS_KERNEL_ROUTINE bool touch_outline(ls_surface_search *search, ls_near_triangle *nearby)
+{
+    const ls_surface_pair *pair = &search->pair;
+    const bool is_sphere = pair->solid.type == LS_SHAPE_SPHERE;
+    const ls_cover cover = cover_of(search, nearby);
+    if (cover == LS_COVER_COPLANAR && !is_sphere) continue_face(search, nearby);
+    if (cover >= (is_sphere ? LS_COVER_BEHIND : LS_COVER_FALLING)) return false;
+
+    ls_vec3 outward = measure_triangle(pair, nearby);
+    const ls_limits *limits = &nearby->limits;
+    if (nearby->nearest.separation > limits->margin) return false;
+    const float cosine = vec3_dot(outward, nearby->normal);
+    /* A sphere's normal is exact, and turns smoothly over a ridge. */
+    const bool is_face = !is_sphere && nearby->lowest >= nearby->nearest.separation - limits->tolerance;
+    if (is_face)
+        outward = nearby->normal;
+    else if (cosine < -LS_NORMAL_NOISE || !is_exposed(pair, nearby, outward))
+        return !is_sphere;
+    ls_contact_points found;
+    found.count = 0;
+    if (!is_sphere) triangle_points(pair, nearby, outward, &found);
+    points_include(&found, nearby->nearest, limits);
+    add_sure_contact(search, nearby, outward, is_face, found.points, found.count);
+    return false;
+}
+
+/* The third round. */
+LS_KERNEL_ROUTINE void touch_hidden(ls_surface_search *search, const ls_near_triangle *nearby)
+{
+    const ls_cover cover = cover_of(search, nearby);
+    if (cover == LS_COVER_COPLANAR) continue_face(search, nearby);
+    if (cover != LS_COVER_NONE) return;
+    const ls_limits *limits = &nearby->limits;
+    ls_contact_points found;
+    triangle_points(&search->pair, nearby, nearby->normal, &found);
+    const bool overlaps = nearby->nearest.separation < -limits->tolerance;
+    /* What hangs below a triangle without touching it is not lifted. */
+    if (!overlaps && candidates_deepest(found.points, found.count) < -2.0f * limits->tolerance) return;
+    if (overlaps && found.count == 0) found.points[found.count++] = nearby->nearest;
+    patches_add(&search->pair.found, &nearby->triangle, nearby->normal, found.points, found.count, limits);
+}
+
+/* Runs the second round, and the third too if more than `hidden_room` would be left for it. */
+LS_KERNEL_ROUTINE void settle_waiting(ls_surface_search *search, uint32_t hidden_room)
+{
+    for (uint32_t i = search->hidden_count; i < search->waiting_count; ++i)
+        if (touch_outline(search, &search->waiting[i])) search->waiting[search->hidden_count++] = search->waiting[i];
+    if (search->hidden_count > hidden_room) {
+        for (uint32_t i = 0; i < search->hidden_count; ++i) touch_hidden(search, &search->waiting[i]);
+        search->hidden_count = 0;
+    }
+    search->waiting_count = search->hidden_count;
+}
+
+/* The first round, for a triangle whose plane is within the margin. Returns whether it is done with. */
+LS_KERNEL_ROUTINE bool touch_face(ls_surface_search *search, const ls_near_triangle *nearby)
+{
+    const ls_surface_pair *pair = &search->pair;
+    const ls_vec3 down = vec3_neg(nearby->normal), lowest = convex_support_point(&pair->solid, down);
+    /* A point that is deeper than it is far from an edge may have come in from the side. */
+    const float depth = -(nearby->lowest + pair->skin);
+    if (depth > nearby->limits.margin ||
+        !is_over_triangle(nearby, lowest, depth > nearby->limits.tolerance ? depth : -nearby->limits.rounding))
+        return false;
+    ls_contact_points found;
+    found.count = 0;
+    if (pair->solid.type != LS_SHAPE_SPHERE) triangle_points(pair, nearby, nearby->normal, &found);
+    points_include(&found, between_surfaces(lowest, down, -depth, pair->skin, 0.0f), &nearby->limits);
+    add_sure_contact(search, nearby, nearby->normal, true, found.points, found.count);
+    return true;
+}
+
+LS_KERNEL_ROUTINE ls_box convex_bounds(const ls_convex *solid)
+{
+    const ls_vec3 x = vec3_of(1.0f, 0.0f, 0.0f), y = vec3_of(0.0f, 1.0f, 0.0f), z = vec3_of(0.0f, 0.0f, 1.0f);
+    const ls_vec3 upper = vec3_of(convex_extent(solid, x), convex_extent(solid, y), convex_extent(solid, z));
+    ls_box box = {vec3_neg(upper), upper};
+    if (solid->type == LS_SHAPE_HULL || solid->type == LS_SHAPE_CONE)
+        box.lower = vec3_of(-convex_extent(solid, vec3_neg(x)), -convex_extent(solid, vec3_neg(y)),
+                            -convex_extent(solid, vec3_neg(z)));
+    return box;
+}
+
+/* Whether the solid's centre is in front of the triangle's plane, and some part of it within the margin of that. */
+LS_KERNEL bool plane_is_near(const ls_surface_pair *pair, ls_vec3 center, float margin, ls_near_triangle *nearby)
+{
+    const ls_vec3 area = triangle_area(nearby->triangle.corners), corner = nearby->triangle.corners[0];
+    const float square = vec3_dot(area, area);
+    if (vec3_dot(area, vec3_sub(center, corner)) < 0.0f || square <= 1e-35f) return false;
+    nearby->normal = vec3_scale(area, 1.0f / float_sqrt(square));
+    const float extent =
+        pair->solid.type == LS_SHAPE_SPHERE ? 0.0f : convex_extent(&pair->solid, vec3_neg(nearby->normal));
+    nearby->lowest = -vec3_dot(nearby->normal, corner) - extent - pair->skin;
+    return nearby->lowest <= margin;
+}
+
+LS_KERNEL_ROUTINE void search_surface(ls_surface_search *search, const ls_limits *limits)
+{
+    const ls_surface_pair *pair = &search->pair;
+    const ls_vec3 center = convex_center(&pair->solid);
+    const ls_box bounds =
+        box_widened(convex_bounds(&pair->solid), vec3_all(pair->skin + limits->margin + limits->rounding));
+    ls_walk walk;
+    pair_walk_start(pair, bounds, &walk);
+    for (ls_near_triangle *nearby = search->waiting; pair_walk_next(pair, &walk, &nearby->triangle);) {
+        if (!plane_is_near(pair, center, limits->margin, nearby)) continue;
+        const ls_box own = triangle_bounds(nearby->triangle.corners);
+        if (vec3_highest(vec3_max(vec3_sub(own.lower, bounds.upper), vec3_sub(bounds.lower, own.upper))) > 0.0f)
+            continue;
+        nearby->limits = limits_widened(limits, LS_ROUNDING_SHARE * vec3_highest(box_farthest(own)));
+        if (touch_face(search, nearby)) continue;
+        if (++search->waiting_count == LS_MAX_WAITING) settle_waiting(search, LS_MAX_WAITING / 2);
+        nearby = &search->waiting[search->waiting_count];
+    }
+    settle_waiting(search, 0);
+}
+
+/* See ls_collide_surface_fn. */
+LS_KERNEL uint32_t collide_surface(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
+                                   const ls_pose *pose_b, float margin, ls_patch patches[LS_MAX_PATCHES], float *gap)
+{
+    ls_scaled_hull storage;
+    const ls_geometry plain = hull_rescale(a, &storage);
+    const ls_mat3 axes = mat3_from_quat_precisely(pose_b->rotation);
+    const ls_pose within = pose_of(vec3_all(0.0f), quat_mul(quat_conjugate(pose_b->rotation), pose_a->rotation));
+    ls_surface_search search;
+    ls_surface_pair *pair = &search.pair;
+    convex_place(&pair->solid, &plain, &within);
+    pair->skin = geometry_skin(a);
+    pair->surface = b;
+    pair->origin = mat3_apply_transposed(axes, vec3_sub(pose_a->position, pose_b->position));
+    pair->found.count = search.shield_count = search.hidden_count = search.waiting_count = 0;
+    /* Far from the surface's origin, its vertices are only as flat as floats are fine. */
+    const float rounding = convex_rounding(&pair->solid) + 0.5f * FLT_EPSILON * vec3_highest(vec3_abs(pair->origin));
+    const ls_limits limits =
+        limits_of(margin, rounding, pair->solid.radius, convex_thickness(&pair->solid, pair->skin));
+    search_surface(&search, &limits);
+    *gap = margin;
+    return patches_finish(&pair->found, axes, pose_a->position, &limits, patches);
+}

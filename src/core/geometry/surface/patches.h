@@ -1,0 +1,85 @@
+/* Gathers the contact points of any number of triangles into a few patches. */
+#pragma once
+#include "core/geometry/manifold.h"
+#include "core/geometry/surface.h"
+
+/* Contacts whose normals have a larger cosine, under two degrees, share a patch. */
+#define LS_PATCH_COSINE 0.9995f
+
+enum { LS_PATCH_ROOM = 20 };
+
+typedef struct ls_open_patch {
+    ls_vec3 outward; /* from the surface */
+    float deepest;
+    uint32_t triangle, material, count;
+    ls_candidate points[LS_PATCH_ROOM];
+} ls_open_patch;
+
+typedef struct ls_patch_set {
+    ls_open_patch patches[LS_MAX_PATCHES];
+    uint32_t count;
+} ls_patch_set;
+
+/* The patch that faces most alike; or an empty one, in the place of the shallowest if need be; or NULL. */
+LS_KERNEL ls_open_patch *patch_for(ls_patch_set *set, ls_vec3 outward, uint32_t material, float deepest)
+{
+    ls_open_patch *best = NULL, *shallowest = &set->patches[0];
+    float to_beat = LS_PATCH_COSINE;
+    for (uint32_t i = 0; i < set->count; ++i) {
+        ls_open_patch *patch = &set->patches[i];
+        const float cosine = vec3_dot(patch->outward, outward);
+        if (patch->deepest > shallowest->deepest) shallowest = patch;
+        if (patch->material != material || cosine <= to_beat) continue;
+        best = patch;
+        to_beat = cosine;
+    }
+    if (best || (set->count == LS_MAX_PATCHES && shallowest->deepest <= deepest)) return best;
+    best = set->count < LS_MAX_PATCHES ? &set->patches[set->count++] : shallowest;
+    best->material = material;
+    best->deepest = FLT_MAX;
+    best->count = 0;
+    return best;
+}
+
+LS_KERNEL_ROUTINE void patch_reduce(ls_open_patch *patch, const ls_limits *limits)
+{
+    ls_manifold kept;
+    manifold_fill(&kept, patch->outward, patch->points, patch->count, limits);
+    patch->count = kept.point_count;
+    for (uint32_t i = 0; i < kept.point_count; ++i)
+        patch->points[i] = candidate_of(kept.points[i], kept.separations[i]);
+}
+
+LS_KERNEL_ROUTINE void patches_add(ls_patch_set *set, const ls_triangle *triangle, ls_vec3 outward,
+                                   const ls_candidate *points, uint32_t count, const ls_limits *limits)
+{
+    const float deepest = candidates_deepest(points, count);
+    ls_open_patch *patch = count ? patch_for(set, outward, triangle->material, deepest) : NULL;
+    if (!patch) return;
+    if (deepest < patch->deepest - limits->rounding) {
+        patch->outward = outward;
+        patch->deepest = deepest;
+        patch->triangle = triangle->number;
+    }
+    for (uint32_t i = 0; i < count; ++i) {
+        if (patch->count == LS_PATCH_ROOM) patch_reduce(patch, limits);
+        patch->points[patch->count++] = points[i];
+    }
+}
+
+/* Reduces each patch, and turns and moves it into the caller's frame. */
+LS_KERNEL uint32_t patches_finish(const ls_patch_set *set, ls_mat3 axes, ls_vec3 origin, const ls_limits *limits,
+                                  ls_patch *patches)
+{
+    for (uint32_t i = 0; i < set->count; ++i) {
+        const ls_open_patch *patch = &set->patches[i];
+        ls_manifold *manifold = &patches[i].manifold;
+        manifold_fill(manifold, patch->outward, patch->points, patch->count, limits);
+        manifold->normal = mat3_apply(axes, vec3_neg(patch->outward));
+        for (uint32_t k = 0; k < manifold->point_count; ++k)
+            manifold->points[k] = vec3_add(origin, mat3_apply(axes, manifold->points[k]));
+        patches[i].triangle = patch->triangle;
+        patches[i].material = patch->material;
+    }
+    return set->count;
+}
