@@ -1,5 +1,10 @@
 #include "core/geometry/cast/piece.h"
 
+enum { RETRIES = 3 };
+
+/* In units of the rounding error. */
+#define WAY_BACK 100.0f
+
 static float thickness_of(const ls_geometry *geometry)
 {
     const float radius = geometry->radius, half_height = geometry->half_extents.y;
@@ -52,9 +57,8 @@ static ls_proximity distance_to_plane(const ls_piece *a, ls_pose pose_a, ls_pose
     return nearest;
 }
 
-ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece *b, ls_pose pose_b)
+static ls_proximity distance_to_convex(const ls_piece *a, ls_pose pose_a, const ls_piece *b, ls_pose pose_b)
 {
-    if (b->geometry->type == LS_SHAPE_PLANE) return distance_to_plane(a, pose_a, pose_b);
     const ls_vec3 origin = b->triangle || a->radius <= b->radius ? pose_a.position : pose_b.position;
     pose_a.position = vec3_sub(pose_a.position, origin);
     pose_b.position = vec3_sub(pose_b.position, origin);
@@ -69,6 +73,28 @@ ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece
     nearest.on_a = vec3_add(nearest.on_a, origin);
     nearest.on_b = vec3_add(nearest.on_b, origin);
     return nearest;
+}
+
+/* Between solids that all but touch, rounding now and then leads the search astray, which shows as less room along its
+ * normal than the separation. It is then run again from a little way back, where it is better conditioned. */
+ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece *b, ls_pose pose_b)
+{
+    if (b->geometry->type == LS_SHAPE_PLANE) return distance_to_plane(a, pose_a, pose_b);
+    ls_proximity best = distance_to_convex(a, pose_a, b, pose_b);
+    const float noise = 2e-6f * (a->radius + b->radius + float_abs(best.separation)) + 1e-7f;
+    if (best.separation - best.lower_bound <= noise) return best;
+
+    const ls_vec3 between = vec3_sub(pose_apply(pose_b, b->center), pose_apply(pose_a, a->center));
+    ls_vec3 inward = vec3_length(between) > noise ? vec3_unit(between) : best.normal;
+    for (uint32_t attempt = 0; attempt < RETRIES; ++attempt) {
+        const ls_vec3 back = vec3_scale(inward, -WAY_BACK * noise / (float)(attempt + 1));
+        const ls_proximity again = distance_to_convex(a, pose_of(vec3_add(pose_a.position, back), pose_a.rotation), b, pose_b);
+        const float room = ls_piece_room(a, &pose_a, b, &pose_b, again.normal);
+        if (room > best.lower_bound)
+        best = (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
+        inward = best.normal;
+    }
+    return best;
 }
 
 ls_vec3 ls_triangle_front(const ls_triangle *triangle)
