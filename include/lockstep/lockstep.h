@@ -7,6 +7,7 @@
 #include "jobs.h"
 #include "joint.h"
 #include "math.h"
+#include "query.h"
 #include "replay.h"
 #include "replay_diff.h"
 #include "replay_recorder.h"

@@ -2,3 +2,4 @@ lockstep_sources(joint_axis_commands.c joint_definitions.c joint_getters.c joint
 lockstep_sources(backends.c body_commands.c command_table.c definitions.c getters.c
                  joint_commands.c loader.c motion_commands.c repair.c serialize.c shape_commands.c snapshot.c
                  soundness.c step.c world.c world_commands.c)
+lockstep_sources(query.c query_check.c)

@@ -88,10 +88,12 @@ ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece
     ls_vec3 inward = vec3_length(between) > noise ? vec3_unit(between) : best.normal;
     for (uint32_t attempt = 0; attempt < RETRIES; ++attempt) {
         const ls_vec3 back = vec3_scale(inward, -WAY_BACK * noise / (float)(attempt + 1));
-        const ls_proximity again = distance_to_convex(a, pose_of(vec3_add(pose_a.position, back), pose_a.rotation), b, pose_b);
+        const ls_proximity again =
+            distance_to_convex(a, pose_of(vec3_add(pose_a.position, back), pose_a.rotation), b, pose_b);
         const float room = ls_piece_room(a, &pose_a, b, &pose_b, again.normal);
         if (room > best.lower_bound)
-        best = (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
+            best =
+                (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
         inward = best.normal;
     }
     return best;
