@@ -1,16 +1,6 @@
-#include "support/worlds.h"
+#include "support/mechanisms.h"
 
 #include <math.h>
-
-static ls_shape_def weighing(ls_shape_def shape, float mass)
-{
-    ls_world *scales = new_world();
-    ls_mass found;
-    must(ls_body_get_mass(scales, add_dynamic(scales, shape, 0, 0, 0), &found));
-    ls_world_destroy(scales);
-    shape.density *= mass / found.mass;
-    return shape;
-}
 
 static ls_body add_pivot(ls_world *world)
 {

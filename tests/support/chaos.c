@@ -1,56 +1,9 @@
 #include "support/chaos.h"
 
+#include "support/chaos_joints.h"
 #include "support/worlds.h"
 
-#include <math.h>
-
-enum { KEYS = 70, FLOOR_KEY = 1000, PERIOD = 200, SPELL = 80 };
-
-/* Each number is drawn in a statement of its own, as C leaves the order of arguments open. */
-typedef struct dice {
-    const chaos *source;
-    ls_world *world;
-    ls_random random;
-} dice;
-
-static uint32_t below(dice *d, uint32_t limit)
-{
-    return (uint32_t)ls_random_below(&d->random, limit);
-}
-
-/* Exact, so that the caller's rounding mode cannot change it. `most` is a power of two. */
-static float up_to(dice *d, float most)
-{
-    return (float)(1 + below(d, 256)) / 256 * most;
-}
-
-static ls_vec3 vector(dice *d, float most)
-{
-    float parts[3];
-    for (int i = 0; i < 3; ++i) parts[i] = (float)ls_random_int(&d->random, -256, 256) / 256 * most;
-    if (!below(d, 200)) parts[below(d, 3)] = NAN;
-    return (ls_vec3){parts[0], parts[1], parts[2]};
-}
-
-static ls_quat rotation(dice *d)
-{
-    const ls_vec3 v = vector(d, 1);
-    return below(d, 3) ? (ls_quat){v.x, v.y, v.z, 0.5f} : (ls_quat){0, 0, 0, 1};
-}
-
-static ls_position place(dice *d)
-{
-    ls_position at = d->source->origin;
-    at.x += ls_random_fixed(&d->random, -3 * LS_FIXED_ONE, 3 * LS_FIXED_ONE);
-    at.y += ls_random_fixed(&d->random, 0, 3 * LS_FIXED_ONE);
-    at.z += ls_random_fixed(&d->random, -3 * LS_FIXED_ONE, 3 * LS_FIXED_ONE);
-    return at;
-}
-
-static uint64_t any_key(dice *d)
-{
-    return below(d, 10) ? 1 + below(d, KEYS) : LS_MAX_KEY + 1 + below(d, KEYS / 4);
-}
+enum { FLOOR_KEY = 1000, PERIOD = 200, SPELL = 80 };
 
 static ls_result create_shape(dice *d, ls_body body)
 {
@@ -83,19 +36,6 @@ static ls_result create_body(dice *d, ls_body body)
     if (def.type == LS_BODY_DYNAMIC) def.velocity = vector(d, 2);
     const ls_result result = ls_body_create(d->world, &def, &body);
     return result == LS_OK ? create_shape(d, body) : result;
-}
-
-static ls_result create_joint(dice *d, ls_body body)
-{
-    ls_joint_def def = ls_joint_ball(body, (ls_body){any_key(d)});
-    ls_body_state state;
-    def.key = below(d, KEYS / 4);
-    def.collide = below(d, 2);
-    def.anchor_a = vector(d, 0.5f);
-    if (ls_body_get_state(d->world, body, &state) == LS_OK &&
-        ls_body_world_point(d->world, body, def.anchor_a, &state.position) == LS_OK)
-        ls_body_local_point(d->world, def.body_b, state.position, &def.anchor_b);
-    return ls_joint_create(d->world, &def, NULL);
 }
 
 static ls_result change_settings(dice *d)
@@ -133,8 +73,8 @@ static ls_result any_command(dice *d)
     case 13: return create_shape(d, body);
     case 14: return ls_shape_destroy(world, shape);
     case 15: return ls_shape_set_material(world, shape, share, share / 2);
-    case 16: return create_joint(d, body);
-    case 17: return ls_joint_destroy(world, (ls_joint){body.key / 2});
+    case 16: return chaos_create_joint(d, body, (ls_body){any_key(d)});
+    case 17: return chaos_change_joint(d);
     case 18: return below(d, 8) ? LS_OK : change_settings(d);
     default: return create_body(d, body);
     }
