@@ -62,7 +62,8 @@ static void push(const rig *r, double acceleration, int steps)
 /* What is left, at that time, of a damped oscillator's starting error. */
 static double error_left(double hertz, double damping, double time)
 {
-    const double rate = 2 * PI * hertz, ringing = rate * sqrt(1 - damping * damping), decay = exp(-damping * rate * time);
+    const double rate = 2 * PI * hertz, ringing = rate * sqrt(1 - damping * damping),
+                 decay = exp(-damping * rate * time);
     if (damping == 1) return decay * (1 + rate * time);
     return decay * (cos(ringing * time) + damping * rate / ringing * sin(ringing * time));
 }
@@ -176,7 +177,7 @@ START_TEST(a_limb_stays_within_its_cone_and_its_twist)
     const ls_joint joint = mount(world, LS_JOINT_BALL, limb, X_AXIS);
     must(ls_joint_set_limit(world, joint, LS_AXIS_CONE, (ls_joint_limit){0, 0.7f, 0, 0}));
     must(ls_joint_set_limit(world, joint, LS_AXIS_TWIST, (ls_joint_limit){-0.2f, 0.3f, 0, 0}));
-    must(ls_body_set_damping(world, limb, 1, 1));
+    must(ls_body_set_damping(world, limb, 0, 4));
     must(ls_body_apply_impulse(world, limb, (ls_vec3){0, 0, 3}));
     must(ls_body_set_angular_velocity(world, limb, (ls_vec3){10, 0, 0}));
     double most_twist = 0;
@@ -215,12 +216,14 @@ START_TEST(a_rotation_spring_has_its_frequency_about_any_axis_and_reaches_any_ta
     const ls_vec3 axes[] = {X_AXIS, Y_AXIS, Z_AXIS, {1, -2, 1}};
     const ls_quat target = ls_quat_from_axis_angle(axes[_i % 4], angle);
     ls_world *world = new_workshop(false);
-    const ls_body plank = add_dynamic(world, weighing(ls_shape_box(0.5f, 0.05f, 0.2f), _i % 2 ? 1e6f : 1e-3f), 0.6, 0.3, 0);
+    const ls_body plank =
+        add_dynamic(world, weighing(ls_shape_box(0.5f, 0.05f, 0.2f), _i % 2 ? 1e6f : 1e-3f), 0.6, 0.3, 0);
     const ls_joint joint = mount(world, LS_JOINT_BALL, plank, X_AXIS);
     must(ls_joint_set_rotation_spring(world, joint, (ls_joint_rotation_spring){target, 1, 1, LS_UNLIMITED}));
     run_steps(world, 15);
     if (_i < 4)
-        ck_assert_double_eq_tol(angle_between(state_of(world, plank).rotation, target) / angle, error_left(1, 1, 0.25), 0.02);
+        ck_assert_double_eq_tol(angle_between(state_of(world, plank).rotation, target) / angle, error_left(1, 1, 0.25),
+                                0.02);
     run_steps(world, 180);
     ck_assert_double_lt(angle_between(state_of(world, plank).rotation, target), 1e-3);
     ck_assert_double_lt(angle_between(joint_state_of(world, joint).rotation, target), 1e-3);
@@ -271,8 +274,9 @@ START_TEST(a_chain_of_the_stiffest_springs_does_not_shake_itself_apart)
         const ls_body link = add_dynamic(world, ls_shape_box(0.4f, 0.1f, 0.1f), i + 0.5, 0, 0);
         const uint32_t type = _i % 2 ? LS_JOINT_SLIDER : LS_JOINT_HINGE;
         const ls_joint joint = add_placed(world, ls_joint_default(type, last, link), (spot){i, 0, 0}, Z_AXIS);
-        const float hertz[] = {1e6f, 30, 5};
-        must(ls_joint_set_spring(world, joint, _i % 2 ? LS_AXIS_X : LS_AXIS_TWIST, (ls_joint_spring){0, hertz[_i / 2], 0, LS_UNLIMITED}));
+        const float hertz[] = {1e6f, 50, 40, 30, 20, 12, 8, 5, 2};
+        must(ls_joint_set_spring(world, joint, _i % 2 ? LS_AXIS_X : LS_AXIS_TWIST,
+                                 (ls_joint_spring){0, hertz[_i / 2], 0, LS_UNLIMITED}));
         last = link;
     }
     must(ls_body_set_velocity(world, last, (ls_vec3){0, 0.5f, 0.5f}));
@@ -299,5 +303,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_rotation_spring_has_its_frequency_about_any_axis_and_reaches_any_target, 0, 8);
     tcase_add_test(tests, a_rotation_motor_spins_a_sphere_up_at_its_torque_over_its_inertia);
     tcase_add_loop_test(tests, a_slow_motor_keeps_its_body_awake_until_it_reaches_its_limit, 0, 2);
-    tcase_add_loop_test(tests, a_chain_of_the_stiffest_springs_does_not_shake_itself_apart, 0, 6);
+    tcase_add_loop_test(tests, a_chain_of_the_stiffest_springs_does_not_shake_itself_apart, 0, 18);
 }

@@ -2,8 +2,6 @@
 #include "support/mechanisms.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 /* The links are cubes, bars and thin rods, and the less their inertia, the harder they are to hold. */
 START_TEST(a_cantilever_of_ten_fixed_links_holds_itself_out_and_its_root_bears_it_all)
@@ -21,13 +19,11 @@ START_TEST(a_cantilever_of_ten_fixed_links_holds_itself_out_and_its_root_bears_i
     double lowest = 0, force = 0, torque = 0;
     for (int step = 0; step < 1200; ++step) {
         run_steps(world, 1);
-        if (step % 100 == 99 && getenv("SHOW")) printf("%.3f ", position_of(world, last).y);
         if (step < 600) continue;
         lowest = fmin(lowest, position_of(world, last).y);
         force += joint_state_of(world, root).force.y / 600;
         torque += joint_state_of(world, root).torque.z / 600;
     }
-    printf("lowest %f\n", lowest);
     ck_assert_double_gt(lowest, -0.03 * 10);
     ck_assert_double_eq_tol(force / (10 * mass * GRAVITY), 1, 0.02);
     ck_assert_double_eq_tol(torque / (10 * mass * GRAVITY * 5), 1, 0.02);
@@ -64,7 +60,8 @@ START_TEST(a_hinged_rod_swings_with_the_period_of_a_physical_pendulum)
     must(ls_body_set_angular_velocity(world, rod, (ls_vec3){0, 1, 0.2f}));
     for (int step = 1; step <= 300; ++step) {
         run_steps(world, 1);
-        ck_assert_double_eq_tol(axis_of(world, hinge, LS_AXIS_TWIST).position, 0.2 / rate * sin(rate * step / 60), 1e-3);
+        ck_assert_double_eq_tol(axis_of(world, hinge, LS_AXIS_TWIST).position, 0.2 / rate * sin(rate * step / 60),
+                                1e-3);
     }
     ck_assert_double_eq_tol(position_of(world, rod).z, 0, 1e-4);
     ls_world_destroy(world);
@@ -80,7 +77,8 @@ START_TEST(a_slider_on_a_slope_falls_at_g_sine_theta_and_bears_g_cosine_theta)
     run_steps(world, 60);
     ck_assert_double_eq_tol(axis_of(world, slider, LS_AXIS_X).speed, GRAVITY * sin(slope), 0.005);
     ck_assert_double_eq_tol(axis_of(world, slider, LS_AXIS_X).position, run, 0.015);
-    ck_assert_double_lt(distance_between(position_of(world, block), (spot){-run * cos(slope), -run * sin(slope), 2}), 0.015);
+    ck_assert_double_lt(distance_between(position_of(world, block), (spot){-run * cos(slope), -run * sin(slope), 2}),
+                        0.015);
     ck_assert_double_lt(angle_between(state_of(world, block).rotation, (ls_quat){0, 0, 0, 1}), 1e-3);
     ck_assert_double_eq_tol(length_of(joint_state_of(world, slider).force), 1000 * GRAVITY * cos(slope), 10);
     ls_world_destroy(world);
@@ -100,7 +98,8 @@ START_TEST(a_distance_joint_carries_a_conical_pendulum_with_its_tension)
     must(ls_body_set_velocity(world, bob, (ls_vec3){0, 0, (float)(rate * radius)}));
     run_steps(world, 60);
     ck_assert_double_eq_tol(axis_of(world, rod, LS_AXIS_DISTANCE).position, length, 1e-3);
-    ck_assert_double_lt(distance_between(position_of(world, bob), (spot){radius * cos(rate), -drop, radius * sin(rate)}), 0.02);
+    ck_assert_double_lt(
+        distance_between(position_of(world, bob), (spot){radius * cos(rate), -drop, radius * sin(rate)}), 0.02);
     ck_assert_double_eq_tol(length_of(joint_state_of(world, rod).force), 5 * GRAVITY / cos(angle), 0.6);
     ls_world_destroy(world);
 }
@@ -186,7 +185,8 @@ START_TEST(a_tumbling_assembly_keeps_its_angular_momentum_and_gains_no_energy)
         if (!i) continue;
         ls_joint_def def = ls_joint_default((uint32_t)_i, cubes[i - 1], cubes[i]);
         const ls_joint joint = add_placed(world, def, (spot){2 * i - 3, 0, 0}, (ls_vec3){1, 1, (float)i});
-        if (_i == LS_JOINT_SLIDER) must(ls_joint_set_spring(world, joint, LS_AXIS_X, (ls_joint_spring){0, 1, 0, LS_UNLIMITED}));
+        if (_i == LS_JOINT_SLIDER)
+            must(ls_joint_set_spring(world, joint, LS_AXIS_X, (ls_joint_spring){0, 1, 0, LS_UNLIMITED}));
     }
     must(ls_body_set_velocity(world, cubes[2], (ls_vec3){0, 2, 0}));
     run_steps(world, 180);
@@ -226,6 +226,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_six_dof_joint_stops_just_the_axes_that_it_locks, 0, LS_LOCK_ALL + 1);
     tcase_add_loop_test(tests, an_axis_reads_the_twist_and_swing_it_was_given_and_the_rate_at_which_they_change, 0, 10);
     tcase_add_loop_test(tests, a_joint_turned_nearly_inside_out_rights_itself, 0, 6);
-    tcase_add_loop_test(tests, a_tumbling_assembly_keeps_its_angular_momentum_and_gains_no_energy, LS_JOINT_BALL, LS_JOINT_SLIDER + 1);
+    tcase_add_loop_test(tests, a_tumbling_assembly_keeps_its_angular_momentum_and_gains_no_energy, LS_JOINT_BALL,
+                        LS_JOINT_SLIDER + 1);
     tcase_add_test(tests, a_plain_ball_joint_reads_the_weight_that_it_carries);
 }

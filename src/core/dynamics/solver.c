@@ -50,6 +50,8 @@ static ls_step_constants constants_for(const ls_tuning *tuning)
     /* A long chain of springs gains energy above about 0.32 of the substep rate. Contacts with what cannot move form no
      * chain, and are stiffer, so that a load does not press a body into the ground. */
     const float contact_hertz = float_min(tuning->contact_hertz, 0.25f * rate);
+    /* Near that limit a chain has almost no damping left, and a beam of fixed joints would ring for ever. */
+    const float joint_hertz = float_min(tuning->joint_hertz, 0.3f * rate);
     return (ls_step_constants){
         .tuning = *tuning,
         .step = 1.0f / (float)tuning->rate,
@@ -57,7 +59,8 @@ static ls_step_constants constants_for(const ls_tuning *tuning)
         .substep_rate = rate,
         .contact = soften(contact_hertz, tuning->contact_damping, substep),
         .anchored_contact = soften(float_min(2.0f * contact_hertz, rate / 3.0f), tuning->contact_damping, substep),
-        .joint = soften(float_min(tuning->joint_hertz, LS_MOST_JOINT_CYCLES * rate), tuning->joint_damping, substep)};
+        .joint = soften(joint_hertz, tuning->joint_damping, substep),
+        .rigid_joint = soften(float_min(joint_hertz, 0.26f * rate), 2.5f * tuning->joint_damping, substep)};
 }
 
 /* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in

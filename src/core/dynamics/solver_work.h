@@ -38,9 +38,6 @@ typedef struct ls_framed_batch {
     uint32_t axes[LS_AXIS_COUNT][LS_BATCH_WIDTH]; /* LS_NONE for a joint without that one */
 } ls_framed_batch;
 
-/* The most cycles of a joint's spring in a substep. A long chain gains energy above about 0.32. */
-#define LS_MOST_JOINT_CYCLES 0.3f
-
 /* A constraint as a damped spring, integrated implicitly over a substep (Erin Catto's soft step). */
 typedef struct ls_softness {
     float bias_rate;  /* 1/s: the speed asked for each metre of error */
@@ -50,7 +47,7 @@ typedef struct ls_softness {
 typedef struct ls_step_constants {
     ls_tuning tuning;
     float step, substep, substep_rate; /* s, s, 1/s */
-    ls_softness contact, anchored_contact, joint;
+    ls_softness contact, anchored_contact, joint, rigid_joint;
 } ls_step_constants;
 
 typedef struct ls_solver_work {

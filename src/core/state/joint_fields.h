@@ -55,7 +55,8 @@
         LS_ROTATION_SPRING_FIELDS(ls_joint_frame_record), LS_FRAME_ROTATION_FIELDS(ls_joint_frame_record),            \
         LS_FIELD(ls_joint_frame_record, lock_impulse, FLOAT), LS_FIELD(ls_joint_frame_record, spring_impulse, FLOAT), \
         LS_FIELD(ls_joint_frame_record, motor_impulse, FLOAT), LS_FIELD(ls_joint_frame_record, force, FLOAT),         \
-        LS_FIELD(ls_joint_frame_record, torque, FLOAT)
+        LS_FIELD(ls_joint_frame_record, torque, FLOAT),                                                               \
+        LS_FIELD_IN(ls_joint_frame_record, bracing, FLOAT, 0, LS_MOST_BRACING)
 
 #define LS_JOINT_AXIS_FIELDS                                                                                         \
     LS_FIELD(ls_joint_axis_record, joint, U64), LS_FIELD_IN(ls_joint_axis_record, axis, U32, 0, LS_AXIS_COUNT - 1),  \

@@ -25,6 +25,7 @@ typedef struct ls_joint_frame_record {
     float lock_impulse[6];
     ls_vec3 spring_impulse, motor_impulse;
     ls_vec3 force, torque; /* the mean over the last step */
+    float bracing[2];      /* on each body: see dynamics/kernels/joint_bracing.h */
 } ls_joint_frame_record;
 
 /* An axis with a limit, a spring or a motor. */
@@ -37,6 +38,8 @@ typedef struct ls_joint_axis_record {
     ls_joint_limit limit;
     ls_joint_spring spring;
 } ls_joint_axis_record;
+
+#define LS_MOST_BRACING 16.0f
 
 enum { LS_LOCKABLE_AXES = 6, LS_ANGULAR_AXES = LS_LOCK_ROTATION | 1 << LS_AXIS_CONE };
 

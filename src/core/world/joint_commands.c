@@ -221,6 +221,7 @@ static void forget_impulses(ls_state *state, uint32_t joint)
     if (!read_joint(state, joint)->framed) return;
     ls_joint_frame_record *frame = write_joint_frame(state, find_joint_frame(state, read_joint(state, joint)->key));
     memset(frame->lock_impulse, 0, sizeof frame->lock_impulse);
+    frame->bracing[0] = frame->bracing[1] = 0.0f;
     frame->spring_impulse = frame->motor_impulse = zero;
     LS_EACH_AXIS (axis, frame->axes) {
         ls_joint_axis_record *record = write_joint_axis(state, find_joint_axis(state, frame->joint, axis));

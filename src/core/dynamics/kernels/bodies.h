@@ -38,10 +38,14 @@ LS_KERNEL lane3 gyroscopic_change(lane3 spin, lane3 inertia, lane3 inverse, floa
 
 /* Tension in its joints straightens a body as a torsion spring would (geometric stiffness; Andrews, Teichmann and Kry,
  * 2017). A light link under a heavy load would swing faster than a substep can follow, and gain energy without end, so
- * it is given at least the inertia that keeps that swing slow enough. */
-LS_KERNEL lane least_inertia(const ls_solver_work *work, const uint32_t nodes[LS_LANES], lane substep)
+ * it is given at least the inertia that keeps that swing slow enough. Bending multiplies it too: see joint_bracing.h.
+ */
+LS_KERNEL lane3 steadied_inertia(const ls_solver_work *work, const uint32_t nodes[LS_LANES], lane3 inertia,
+                                 lane substep)
 {
-    return substep * lane_stored(gather_velocities(work, nodes).linear.x);
+    const lane3 sums = gather_velocities(work, nodes).linear;
+    const lane least = substep * lane_stored(sums.x);
+    return lane3_max(lane3_scale(inertia, lane_max(sums.y, lane_of(1.0f))), lane3_of(least, least, least));
 }
 
 LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lanes *lanes)
@@ -59,8 +63,7 @@ LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lane
     const lane_mask dynamic = lane_greater(pose[7], lane_of(0.0f));
     const lane inverse_mass = lane_inverse(pose[7]),
                substep = lane_select(dynamic, lane_of(constants->substep), lane_of(0.0f));
-    const lane least = least_inertia(work, nodes, substep);
-    const lane3 inertia = lane3_max(lane3_at(tensor + 4), lane3_of(least, least, least));
+    const lane3 inertia = steadied_inertia(work, nodes, lane3_at(tensor + 4), substep);
     const lane3 inverse = lane3_of(lane_inverse(inertia.x), lane_inverse(inertia.y), lane_inverse(inertia.z));
     const lane_mat3 axes = lane_mat3_from_quat(lane_quat_mul(lane_quat_at(pose), lane_quat_at(tensor)));
     const lane_sym3 world = lane_sym3_from_axes(axes, inverse);

@@ -5,6 +5,7 @@
  * impulses. In between come the limits, springs and motors, with all the locks holding. So they feel a door's inertia
  * about its hinge rather than about its centre, and do not disturb the locks. */
 #pragma once
+#include "core/dynamics/kernels/joint_bracing.h"
 #include "core/dynamics/kernels/joint_drives.h"
 
 /* Both arms reach to B's anchor, where every row acts. */
@@ -66,13 +67,6 @@ LS_KERNEL void find_rotation_rows(const joint_lanes *joint, framed_lanes *framed
         rotation_vector(lane_quat_mul(frames[1], lane_quat_conjugate(lane_quat_mul(frames[0], drive->target))));
 }
 
-LS_KERNEL lane_twist impulse_of_locks(const framed_lanes *framed)
-{
-    lane_twist sum = twist_of(lane3_zero(), lane3_zero());
-    LS_EACH_AXIS (axis, framed->locked) add_along_axis(&framed->axes, axis, framed->locks[axis].impulse, &sum);
-    return sum;
-}
-
 /* Measures the axes where the bodies are now, and gives the frames. The warm start applied the rows' impulses as they
  * last lay, so the velocities are corrected to what they would be from here. */
 LS_KERNEL_ROUTINE void follow_frames(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint,
@@ -93,7 +87,8 @@ LS_KERNEL_ROUTINE void follow_frames(const ls_solver_work *work, const ls_batch 
     joint->arms[0] = lane3_add(joint->arms[0], gap);
     measure_axes(&framed->axes, framed->locked | framed->driven, frames, gap);
 
-    lane_twist impulse = impulse_of_locks(framed);
+    lane_twist impulse = twist_of(lane3_zero(), lane3_zero());
+    LS_EACH_AXIS (axis, framed->locked) add_along_axis(&framed->axes, axis, framed->locks[axis].impulse, &impulse);
     LS_EACH_AXIS (axis, framed->driven)
         add_along_axis(&framed->axes, axis, drive_impulse(&framed->drives[axis]), &impulse);
     impulse.angular =
@@ -104,17 +99,20 @@ LS_KERNEL_ROUTINE void follow_frames(const ls_solver_work *work, const ls_batch 
     framed->impulse = impulse;
 }
 
-/* The speed that each lock is to have: that of a soft constraint, which gives way by a share of its load. */
+/* The speed that each lock is to have: that of a soft constraint, which gives way by a share of what the joint
+ * holds back. That is the work of all its rows, or a door would bounce on its hinge when it meets its limit. */
 LS_KERNEL void soften_locks(const ls_step_constants *constants, const joint_lanes *joint, const framed_lanes *framed,
                             const lane_twist *velocity, lane speeds[LS_LOCKABLE_AXES])
 {
-    const ls_softness soft = constants->joint;
-    const lane_twist load = impulse_of_locks(framed), held_back = free_response(joint, &load);
+    const ls_softness usual = constants->joint, rigid = constants->rigid_joint;
+    const lane rate = lane_select(framed->rigid, lane_of(rigid.bias_rate), lane_of(usual.bias_rate));
+    const lane share = lane_select(framed->rigid, lane_of(rigid.mass_scale), lane_of(usual.mass_scale));
+    const lane_twist held_back = free_response(joint, &framed->impulse);
     const lane_twist unloaded =
         twist_of(lane3_sub(velocity->linear, held_back.linear), lane3_sub(velocity->angular, held_back.angular));
     LS_EACH_AXIS (axis, framed->locked) {
-        const lane bias = within_plus_minus(framed->axes.values[axis] * soft.bias_rate, top_speed(constants, axis));
-        speeds[axis] = (1.0f - soft.mass_scale) * along_axis(&framed->axes, axis, &unloaded) - soft.mass_scale * bias;
+        const lane bias = within_plus_minus(framed->axes.values[axis] * rate, top_speed(constants, axis));
+        speeds[axis] = (1.0f - share) * along_axis(&framed->axes, axis, &unloaded) - share * bias;
     }
 }
 
@@ -172,7 +170,10 @@ LS_KERNEL_ROUTINE void run_on_framed_joints(const ls_solver_work *work, ls_stage
                                             joint_lanes *joint)
 {
     framed_lanes *framed = (framed_lanes *)work->framed_lanes + (batch->framed - 1);
-    if (stage == LS_STAGE_TENSION) sum_joint_tensions(work, batch);
+    if (stage == LS_STAGE_TENSION) {
+        sum_joint_tensions(work, batch);
+        brace_joints(work, batch);
+    }
     if (stage == LS_STAGE_PREPARE) {
         lane_quat frames[2];
         load_anchors(work, batch, joint);

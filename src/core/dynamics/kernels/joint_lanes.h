@@ -48,6 +48,7 @@ typedef struct lane_rotation_drive {
 typedef struct framed_lanes {
     uint32_t locked, driven; /* the axes that any lane locks, and that any has a record for */
     bool drives_rotation;
+    lane_mask rigid;
     lane_quat starting_frames[2];
     lane_twist impulse, step_impulse; /* of all rows, on B at its anchor */
     lane_axes axes;
@@ -60,7 +61,7 @@ typedef struct framed_lanes {
  * so that it stays stable, and is no stiffer than a chain can bear. */
 LS_KERNEL lane_spring spring_of(const ls_step_constants *constants, lane hertz, lane damping)
 {
-    const lane phase = 2.0f * LS_PI * lane_min(hertz * constants->substep, lane_of(LS_MOST_JOINT_CYCLES));
+    const lane phase = 2.0f * LS_PI * lane_min(hertz * constants->substep, lane_of(0.25f));
     const lane firmness = phase * (2.0f * damping + phase * lane_min(phase, lane_of(1.0f)));
     const lane scale = 1.0f / (1.0f + firmness);
     const lane_spring spring = {firmness * scale, phase * phase * constants->substep_rate * scale};
@@ -152,6 +153,17 @@ LS_KERNEL void load_rotation_drive(const ls_solver_work *work, const ls_framed_b
     drive->motor_impulse = lane3_only_where(is_positive(drive->most_motor), lane3_at(impulses + 3));
 }
 
+/* The lanes whose joints lock the whole rotation of two dynamic bodies. */
+LS_KERNEL lane_mask joins_rigidly(const ls_solver_work *work, const ls_batch *batch)
+{
+    const uint32_t *frames = work->framed_batches[batch->framed - 1].frames;
+    float rigid[LS_LANES];
+    LS_EACH_LANE (i)
+        rigid[i] = (float)((work->joint_frames[frames[i]].locked & LS_LOCK_ROTATION) == LS_LOCK_ROTATION &&
+                           work->bodies[batch->body_slots[0][i]].type == work->bodies[batch->body_slots[1][i]].type);
+    return is_positive(lane_load(rigid));
+}
+
 LS_KERNEL void load_locks(const ls_solver_work *work, const ls_framed_batch *slots, framed_lanes *framed)
 {
     lane impulses[8];
@@ -178,6 +190,7 @@ LS_KERNEL void load_frames(const ls_solver_work *work, const ls_batch *batch, fr
     }
     framed->locked = slots->locked;
     framed->driven = slots->driven;
+    framed->rigid = joins_rigidly(work, batch);
     load_locks(work, slots, framed);
     LS_EACH_AXIS (axis, framed->driven) load_drive(work, slots, axis, &framed->drives[axis]);
     load_rotation_drive(work, slots, &framed->rotation);
@@ -189,7 +202,7 @@ LS_KERNEL void store_frames(const ls_solver_work *work, const ls_batch *batch, c
 {
     const ls_framed_batch *slots = &work->framed_batches[batch->framed - 1];
     const lane rate = lane_of((float)work->constants->tuning.rate);
-    lane results[18]; /* the end of the record, as three rows that overlap */
+    lane results[18]; /* from `lock_impulse` to `torque`, as three rows that overlap */
     for (uint32_t axis = 0; axis < LS_LOCKABLE_AXES; ++axis) results[axis] = lane_stored(framed->locks[axis].impulse);
     lane3_put(results + 6, lane3_stored(framed->rotation.spring_impulse));
     lane3_put(results + 9, lane3_stored(framed->rotation.motor_impulse));

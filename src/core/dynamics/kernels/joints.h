@@ -70,7 +70,7 @@ LS_KERNEL void apply_joint_impulse(const ls_solver_work *work, const ls_batch *b
 /* The row that ends with the impulse. */
 #define LS_JOINT_LAST_ROW (sizeof(ls_joint_record) - 8 * sizeof(float))
 
-/* Before the nodes are loaded, their first value adds up impulse times arm over their joints: see least_inertia. */
+/* Before the nodes are loaded, their first value adds up impulse times arm over their joints: see steadied_inertia. */
 LS_KERNEL void sum_joint_tensions(const ls_solver_work *work, const ls_batch *batch)
 {
     lane anchors[8], last[8], pose[8];
