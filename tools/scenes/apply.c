@@ -1,7 +1,5 @@
 #include "apply.h"
 
-#include <float.h>
-
 static ls_position placed(const ls_scene *scene, ls_position position)
 {
     return ls_fixed_vec3_add(scene->origin, position);
@@ -20,17 +18,6 @@ static ls_result create_body_with_shapes(const ls_scene *scene, ls_world *world,
     for (uint32_t i = 0; i < body->shape_count && result == LS_OK; ++i)
         result = ls_shape_create(world, created, &scene->shapes[body->first_shape + i], NULL);
     return result;
-}
-
-ls_result scene_create_joint(const ls_scene *scene, ls_world *world, const ls_scene_joint *joint)
-{
-    ls_joint_def def = joint->def;
-    const ls_position anchor = placed(scene, joint->anchor);
-    /* These two calls leave no message, so if they fail, ls_joint_create must refuse and say why. */
-    def.anchor_a = def.anchor_b = (ls_vec3){FLT_MAX, FLT_MAX, FLT_MAX};
-    (void)ls_body_local_point(world, def.body_a, anchor, &def.anchor_a);
-    (void)ls_body_local_point(world, def.body_b, anchor, &def.anchor_b);
-    return ls_joint_create(world, &def, NULL);
 }
 
 ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_scene_command *command)
@@ -59,6 +46,7 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
         return ls_shape_set_material(world, (ls_shape){body, shape->number}, shape->friction, shape->restitution);
     case LS_SCENE_CREATE_JOINT: return scene_create_joint(scene, world, &command->joint);
     case LS_SCENE_DESTROY_JOINT: return ls_joint_destroy(world, (ls_joint){command->joint.def.key});
+    case LS_SCENE_SET_JOINT: return scene_change_joint(world, (ls_joint){command->joint.def.key}, &command->joint);
     case LS_SCENE_SET_SETTINGS: return ls_world_set_settings(world, &command->settings);
     }
     return LS_ERROR_INVALID;

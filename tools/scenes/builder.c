@@ -21,7 +21,7 @@ ls_body add_body(scene_builder *builder, uint32_t type, ls_shape_def shape, doub
 
 void add_ball_joint(scene_builder *builder, ls_body a, ls_body b, double x, double y, double z)
 {
-    ls_scene_joint joint = {ls_joint_ball(a, b), ls_position_from_doubles(x, y, z)};
+    ls_scene_joint joint = {.def = ls_joint_ball(a, b), .anchor = ls_position_from_doubles(x, y, z)};
     joint.def.key = builder->draft.scene.joint_count + 1;
     draft_add_joint(&builder->draft, &joint);
 }

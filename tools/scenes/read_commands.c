@@ -119,6 +119,7 @@ static const struct {
     [LS_SCENE_SET_MATERIAL] = OP("set_material", read_shape_op, "body", "shape", "friction", "restitution"),
     [LS_SCENE_CREATE_JOINT] = OP("create_joint", read_create_joint, "joint"),
     [LS_SCENE_DESTROY_JOINT] = OP("destroy_joint", read_destroy_joint, "joint"),
+    [LS_SCENE_SET_JOINT] = OP("set_joint", read_set_joint, "joint", "value"),
     [LS_SCENE_SET_SETTINGS] = OP("set_settings", read_set_settings, "value"),
 };
 

@@ -108,26 +108,6 @@ ls_scene_body read_body(scene_reader *reader, json_node node)
     return body;
 }
 
-ls_scene_joint read_joint(scene_reader *reader, json_node node)
-{
-    static const char *const fields[] = {"key", "type", "bodies", "anchor", "collide", NULL};
-    static const char *const types[] = {"ball", NULL};
-    ls_scene_joint joint = {0};
-    if (!json_is_object_of(node, fields)) return joint;
-    ls_body bodies[2] = {{0}};
-    const json_node keys = json_required(&node, "bodies");
-    if (json_is_array_of(keys, 2, "the keys of two bodies")) {
-        JSON_EACH_ITEM (item, &keys) bodies[item.index] = read_body_key(reader, item);
-    }
-    joint.def = ls_joint_ball(bodies[0], bodies[1]);
-    joint.def.key = read_key(json_field(&node, "key"));
-    joint.def.type = json_choice(json_required(&node, "type"), types, joint.def.type);
-    joint.def.collide = json_bool(json_field(&node, "collide"), joint.def.collide);
-    joint.anchor = json_position(json_required(&node, "anchor"));
-    check_rehearsal(reader, node, scene_create_joint(&reader->draft.scene, reader->rehearsal, &joint));
-    return joint;
-}
-
 static void read_scene(scene_reader *reader, json_node top)
 {
     static const char *const fields[] = {"steps",  "origin",   "geometry",      "bodies",

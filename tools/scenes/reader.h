@@ -37,4 +37,5 @@ ls_shape_def read_shape(scene_reader *reader, json_node node, ls_body body);
 ls_scene_body read_body(scene_reader *reader, json_node node);
 ls_scene_joint read_joint(scene_reader *reader, json_node node);
 
+void read_set_joint(scene_reader *reader, json_node node, ls_scene_command *command);
 void read_commands(scene_reader *reader, json_node node);

@@ -8,17 +8,14 @@
  *
  * Running a scene does not change it, so any worlds and threads may share one. */
 #pragma once
+#include "scene_joint.h"
+
 #include <lockstep/lockstep.h>
 
 typedef struct ls_scene_body {
     ls_body_def def;
     uint32_t first_shape, shape_count; /* in the scene's `shapes` */
 } ls_scene_body;
-
-typedef struct ls_scene_joint {
-    ls_joint_def def;
-    ls_position anchor; /* in the world; gives the definition its two anchors when the joint is created */
-} ls_scene_joint;
 
 typedef enum ls_scene_op {
     LS_SCENE_CREATE,
@@ -36,6 +33,7 @@ typedef enum ls_scene_op {
     LS_SCENE_SET_MATERIAL,
     LS_SCENE_CREATE_JOINT,
     LS_SCENE_DESTROY_JOINT,
+    LS_SCENE_SET_JOINT,
     LS_SCENE_SET_SETTINGS
 } ls_scene_op;
 

@@ -38,11 +38,22 @@ static bool store(ls_table *table, const void *record, const void *blank, size_t
     return kept;
 }
 
+/* A plain joint that gains frames keeps its load, or a chain would sag for a moment. */
+static void share_among_locks(const ls_state *state, const ls_joint_record *joint, ls_joint_frame_record *frame)
+{
+    const ls_quat axes = quat_mul(read_body(state, find_body(state, joint->body_a))->rotation, frame->rotation_a);
+    const ls_vec3 impulse = vec3_stored(quat_unrotate(axes, joint->impulse));
+    memcpy(frame->lock_impulse, &impulse, sizeof impulse);
+}
+
 void ls_store_joint_frame(ls_state *state, const ls_joint_frame_record *frame)
 {
     const ls_joint_frame_record plain = plain_frame(frame->joint);
-    write_joint(state, find_joint(state, frame->joint))->framed =
-        store(&state->tables[LS_SECTION_JOINT_FRAMES], frame, &plain, 0, offsetof(ls_joint_frame_record, lock_impulse));
+    ls_joint_frame_record stored = *frame;
+    ls_joint_record *joint = write_joint(state, find_joint(state, frame->joint));
+    if (!joint->framed) share_among_locks(state, joint, &stored);
+    joint->framed = store(&state->tables[LS_SECTION_JOINT_FRAMES], &stored, &plain, 0,
+                          offsetof(ls_joint_frame_record, lock_impulse));
 }
 
 void ls_store_joint_axis(ls_state *state, const ls_joint_axis_record *axis)
