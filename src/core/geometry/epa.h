@@ -2,7 +2,7 @@
 #pragma once
 #include "core/geometry/gjk.h"
 
-enum { LS_EPA_VERTICES = 64, LS_EPA_FACES = 2 * LS_EPA_VERTICES - 4 };
+enum { LS_EPA_VERTICES = 64, LS_EPA_FACES = 2 * LS_EPA_VERTICES - 4, LS_REFINEMENTS = 8 };
 
 typedef struct ls_epa_face {
     ls_vec3 normal; /* outward */
@@ -129,16 +129,17 @@ LS_KERNEL_ROUTINE ls_vec3 polytope_witness(const ls_polytope *polytope, ls_vec3 
 }
 
 /* Continues from the simplex and result of a gjk_distance that found overlap. If the scratch fills, the normal is the
- * best so far; the separation is always the true one along it. */
-LS_KERNEL_ROUTINE void epa_depth(const ls_convex *a, const ls_convex *b, ls_simplex simplex, ls_distance *result)
+ * best so far; the separation is always the true one along it. Returns whether it converged. */
+LS_KERNEL_ROUTINE bool epa_depth(const ls_convex *a, const ls_convex *b, ls_simplex simplex, ls_distance *result)
 {
     const float rounding = convex_rounding(a) + convex_rounding(b);
     ls_polytope polytope;
     bool solid = true;
     while (solid && simplex.count < 4) solid = simplex_grow(&simplex, a, b, rounding, &result->normal);
     result->separation = result->lower_bound = separation_along(a, b, result->normal);
-    if (!solid || !polytope_start(&polytope, &simplex)) return;
+    if (!solid || !polytope_start(&polytope, &simplex)) return !solid;
 
+    bool converged = false;
     while (polytope.corner_count < LS_EPA_VERTICES) {
         const ls_epa_face *nearest = &polytope.faces[0];
         for (uint32_t i = 1; i < polytope.face_count; ++i)
@@ -146,7 +147,7 @@ LS_KERNEL_ROUTINE void epa_depth(const ls_convex *a, const ls_convex *b, ls_simp
         const ls_vec3 normal = vec3_neg(nearest->normal);
         simplex_start(&simplex, a, b, normal);
         const float separation = vec3_dot(simplex.corners[0], normal);
-        const bool converged = -separation - nearest->distance <= rounding;
+        converged = -separation - nearest->distance <= rounding;
         if (separation > result->separation - (converged ? rounding : 0.0f)) {
             result->separation = result->lower_bound = separation;
             result->normal = normal;
@@ -156,6 +157,28 @@ LS_KERNEL_ROUTINE void epa_depth(const ls_convex *a, const ls_convex *b, ls_simp
         if (converged || !polytope_expand(&polytope, rounding)) break;
     }
     result->on_a = polytope_witness(&polytope, vec3_scale(result->normal, result->separation));
+    return converged;
+}
+
+/* Improves an overlap's normal and witness, by parting the two along it and measuring the distance. EPA runs out of
+ * corners on round sides, where many directions are nearly as good. */
+LS_KERNEL_ROUTINE void refine_depth(const ls_convex *a, const ls_convex *b, ls_distance *found)
+{
+    const float rounding = convex_rounding(a) + convex_rounding(b);
+    for (uint32_t round = 0; round < LS_REFINEMENTS; ++round) {
+        ls_convex parted = *b;
+        const float room = float_max(50.0f * rounding, -0.01f * found->separation);
+        parted.position = vec3_add_scaled(b->position, found->normal, room - found->separation);
+        ls_simplex simplex;
+        simplex_start(&simplex, a, &parted, found->normal);
+        const ls_distance apart = gjk_distance(a, &parted, &simplex, FLT_MAX);
+        const float separation = separation_along(a, b, apart.normal), gain = separation - found->separation;
+        if (apart.overlap || gain < -4.0f * rounding) return;
+        found->normal = apart.normal;
+        found->on_a = apart.on_a;
+        found->separation = found->lower_bound = separation;
+        if (gain <= 4.0f * rounding) return;
+    }
 }
 
 /* The distance or depth of any two, from a guess at the normal. `cutoff` is as for gjk_distance. */
@@ -164,6 +187,6 @@ LS_KERNEL_ROUTINE ls_distance convex_distance(const ls_convex *a, const ls_conve
     ls_simplex simplex;
     simplex_start(&simplex, a, b, guess);
     ls_distance found = gjk_distance(a, b, &simplex, cutoff);
-    if (found.overlap) epa_depth(a, b, simplex, &found);
+    if (found.overlap && !epa_depth(a, b, simplex, &found)) refine_depth(a, b, &found);
     return found;
 }

@@ -66,6 +66,8 @@ LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_si
     const float rounding = convex_rounding(a) + convex_rounding(b);
     const bool curved = type_is_curved(a->type) || type_is_curved(b->type);
     ls_distance result = {vec3_of(0.0f, 1.0f, 0.0f), a->position, FLT_MAX, 0.0f, false};
+    /* On a round side the normal wanders as it converges, so the one that gave the best bound is kept. */
+    ls_vec3 proven = result.normal;
     for (uint32_t iteration = 1, stalls = 0;; ++iteration) {
         const ls_nearest nearest = nearest_on_simplex(simplex->corners, simplex->count);
         const uint32_t vertices = leading_vertices(a, b, nearest.point);
@@ -81,12 +83,14 @@ LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_si
 
         simplex_add(simplex, a, b, vertices, nearest.point);
         const float bound = vec3_dot(simplex->corners[simplex->count - 1], result.normal);
+        if (curved && (bound >= result.lower_bound || result.lower_bound == 0.0f)) proven = result.normal;
         result.lower_bound = float_max(result.lower_bound, bound);
         /* A bound near the truth is worth another round, as it lets the caller skip later queries. */
         const bool far_enough = bound > cutoff && bound > 0.8f * distance;
         if ((repeated && !curved) || far_enough || distance - bound <= 0.5f * rounding || stalls == LS_GJK_STALLS ||
             iteration == LS_GJK_ITERATIONS) {
             --simplex->count;
+            if (curved) result.normal = proven;
             return result;
         }
     }

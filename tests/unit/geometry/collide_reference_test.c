@@ -1,5 +1,7 @@
 /* Every pair of types against the exhaustive reference, on every back end. */
+#include "core/geometry/distance.h"
 #include "support/suite.h"
+#include "unit/geometry/random_solids.h"
 #include "unit/geometry/reference.h"
 
 enum { TYPES = LS_SHAPE_PLANE + 1, MOVES = 4 };
@@ -10,38 +12,6 @@ typedef struct trial {
     float size;
     uint32_t number;
 } trial;
-
-static ls_asset *random_hull(float size)
-{
-    const ls_vec3 radii = random_vector(0.2f * size, size);
-    switch (random_bits() % 4) {
-    case 0: return cook_box(radii, pose_of(random_vector(-size, size), quat_identity()));
-    case 1: return cook_prism(3 + random_bits() % 7, radii.x, radii.y);
-    default: return cook_rock(5 + random_bits() % 14, radii);
-    }
-}
-
-/* Half the sizes are round numbers, so that faces and edges coincide. */
-static ls_geometry random_geometry(uint32_t type, float size, ls_asset **asset)
-{
-    const ls_vec3 half = random_bits() % 2 ? random_vector(0.1f * size, size) : vec3_all(0.5f * size);
-    switch (type) {
-    case LS_SHAPE_SPHERE: return sphere_of(half.x);
-    case LS_SHAPE_CAPSULE: return capsule_of(0.5f * half.x, half.y);
-    case LS_SHAPE_BOX: return box_of(half.x, half.y, half.z);
-    case LS_SHAPE_HULL: *asset = random_hull(size); return hull_of(*asset);
-    default: return plane_of();
-    }
-}
-
-/* Random, or whole eighths of a turn about the axes: exactly, or off by any amount from rounding up. */
-static ls_quat awkward_rotation(uint32_t style)
-{
-    if (style == 0) return random_rotation();
-    const ls_quat yaw = turn_about(vec3_of(0.0f, 1.0f, 0.0f), PI / 4 * (random_bits() % 8));
-    const ls_quat exact = quat_mul(yaw, turn_about(vec3_of(1.0f, 0.0f, 0.0f), PI / 2 * (random_bits() % 4)));
-    return quat_normalize(style == 1 ? exact : quat_mul(exact, random_turn(powf(10.0f, random_between(-7.0f, -0.5f)))));
-}
 
 /* Uses the library only to move B to about the wanted separation. */
 static void arrange(trial *run)
@@ -68,16 +38,6 @@ static void require(bool holds, const trial *run, const char *what, double found
                      run->number, what, found / run->size, expected / run->size);
 }
 
-/* A tilted capsule's raised end is a ball, whose leading point lies a little inside the capsule. */
-static double distance_to_leading_side(const solid *of, point p, point direction)
-{
-    const double distance = distance_to_surface(of, p);
-    if (of->vertex_count != 2) return distance;
-    const point axis = minus(of->vertices[1], of->vertices[0]);
-    const double tilt = asin(fmin(fabs(dot(axis, direction)) / length(axis), 1)) + 0.05;
-    return distance > 0 ? distance : fmin(distance + of->radius * (1 - cos(tilt)), 0);
-}
-
 static void check_points(const trial *run, const ls_manifold *manifold, const solid *a, const solid *b, double allowed)
 {
     const point normal = point_of(manifold->normal);
@@ -96,6 +56,14 @@ static void check_points(const trial *run, const ls_manifold *manifold, const so
     }
 }
 
+/* Where the reference starts one of its searches. */
+static point hint_for(const trial *run)
+{
+    const placed_pair *pair = &run->pair;
+    if (pair->b.type == LS_SHAPE_PLANE) return (point){0, 1, 0};
+    return point_of(ls_geometry_distance(&pair->a, &pair->pose_a, &pair->b, &pair->pose_b).normal);
+}
+
 static void check(const trial *run, uint32_t *feature)
 {
     static solid a, b;
@@ -104,10 +72,11 @@ static void check(const trial *run, uint32_t *feature)
     solid_place(&a, &run->pair.a, run->pair.pose_a);
     solid_place(&b, &run->pair.b, run->pair.pose_b);
     /* Preferring a face, or the last feature, costs up to 0.05% of the smaller radius at each of a few steps. */
-    const double truth = separation_of(&a, &b), allowed = 2e-3 * run->size;
+    const double truth = separation_near(&a, &b, hint_for(run)), allowed = 2e-3 * run->size;
     if (manifold.point_count == 0) {
         require(truth > margin - 2e-5 * run->size, run, "the separation of a missed pair", truth, margin);
-        require(manifold.gap <= truth, run, "the gap", manifold.gap, truth);
+        const double shortfall = b.is_curved ? 2e-5 * run->size : 0; /* of the reference's search */
+        require(manifold.gap <= truth + shortfall, run, "the gap", manifold.gap, truth);
         return;
     }
     require(fabs(deepest_of(&manifold) - truth) <= allowed, run, "the deepest separation", deepest_of(&manifold),
@@ -138,15 +107,10 @@ static void run_trial(trial *run, uint32_t moves)
     ls_asset_release(run->assets[1]);
 }
 
-static uint32_t trial_count(uint32_t usual)
-{
-    const char *factor = getenv("LOCKSTEP_TRIAL_FACTOR");
-    return factor ? usual * (uint32_t)strtoul(factor, NULL, 10) : usual;
-}
-
 static void run_pairs(uint32_t pair_number, uint32_t count, float least_size, float size_ratio)
 {
     const uint32_t type_a = pair_number / TYPES, type_b = pair_number % TYPES;
+    if (type_is_curved(type_b)) count /= 4; /* the reference is slower */
     for (uint32_t number = 0; type_a <= type_b && number < count; ++number) {
         random_state = (uint64_t)pair_number << 32 | number;
         trial run = {.size = least_size * powf(size_ratio, random_between(0.0f, 1.0f)), .number = number};
@@ -168,6 +132,11 @@ START_TEST(contacts_match_the_reference_from_a_millimetre_to_a_kilometre)
 }
 END_TEST
 
+static void put_in_order(placed_pair *pair)
+{
+    if (pair->a.type > pair->b.type) *pair = (placed_pair){pair->b, pair->a, pair->pose_b, pair->pose_a};
+}
+
 START_TEST(hulls_of_many_vertices_match_the_reference)
 {
     for (uint32_t number = 0; number < trial_count(6); ++number) {
@@ -176,6 +145,7 @@ START_TEST(hulls_of_many_vertices_match_the_reference)
         run.assets[1] = number % 2 ? cook_prism(100, 0.6f, 0.4f) : cook_rock(255, vec3_of(0.8f, 0.5f, 0.6f));
         run.pair.a = random_geometry((uint32_t)_i, run.size, &run.assets[0]);
         run.pair.b = hull_of(run.assets[1]);
+        put_in_order(&run.pair);
         run_trial(&run, 1);
     }
 }
@@ -186,9 +156,9 @@ START_TEST(small_solids_on_a_large_box_match_the_reference)
     for (uint32_t number = 0; number < trial_count(150); ++number) {
         random_state = (uint64_t)(200 + _i) << 32 | number;
         trial run = {.size = 1.0f, .number = number};
-        const ls_geometry small = random_geometry((uint32_t)_i, 0.1f, &run.assets[0]), large = box_of(3.0f, 1.0f, 1.2f);
-        run.pair.a = small.type == LS_SHAPE_HULL ? large : small;
-        run.pair.b = small.type == LS_SHAPE_HULL ? small : large;
+        run.pair.a = random_geometry((uint32_t)_i, 0.1f, &run.assets[0]);
+        run.pair.b = box_of(3.0f, 1.0f, 1.2f);
+        put_in_order(&run.pair);
         run_trial(&run, MOVES);
     }
 }
@@ -203,6 +173,8 @@ static ls_geometry extreme_geometry(uint32_t type, ls_asset **asset)
     case LS_SHAPE_SPHERE: return sphere_of(half.x);
     case LS_SHAPE_CAPSULE: return capsule_of(half.x, half.y);
     case LS_SHAPE_BOX: return box_of(half.x, half.y, half.z);
+    case LS_SHAPE_CYLINDER:
+    case LS_SHAPE_CONE: return curved_of(type, half.x, half.y);
     case LS_SHAPE_HULL:
         *asset = cook_rock(10, vec3_min(vec3_max(half, vec3_all(1e-4f * half.x)), vec3_all(0.99f * half.x + 1e-4f)));
         return hull_of(*asset);
@@ -225,9 +197,12 @@ START_TEST(needles_and_sheets_of_any_size_are_right_to_the_precision_of_the_larg
         const ls_manifold manifold = collide_with(&run.pair, MARGIN, &feature);
         solid_place(&a, &run.pair.a, run.pair.pose_a);
         solid_place(&b, &run.pair.b, run.pair.pose_b);
-        const double truth = separation_of(&a, &b), allowed = 2e-3 * fmin(run.size, 2) + 1e-4 * run.size;
+        const double truth = separation_near(&a, &b, hint_for(&run)),
+                     allowed = 2e-3 * fmin(run.size, 2) + 1e-4 * run.size;
+        const double shortfall = a.is_curved || b.is_curved ? allowed : 0; /* of the reference's search */
         if (manifold.point_count == 0)
-            require(truth > MARGIN - allowed && manifold.gap <= fmax(truth, 0), &run, "the gap", manifold.gap, truth);
+            require(truth > MARGIN - allowed && manifold.gap <= fmax(truth, 0) + shortfall, &run, "the gap",
+                    manifold.gap, truth);
         else
             require(fabs(deepest_of(&manifold) - truth) <= allowed, &run, "the depth", deepest_of(&manifold), truth);
         ls_asset_release(run.assets[0]);

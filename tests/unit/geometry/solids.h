@@ -81,6 +81,27 @@ static inline ls_geometry hull_of(const ls_asset *asset)
     return (ls_geometry){.type = LS_SHAPE_HULL, .hull = ls_asset_hull(asset)};
 }
 
+/* A cylinder or a cone. */
+static inline ls_geometry curved_of(uint32_t type, float radius, float half_height)
+{
+    return (ls_geometry){.type = type, .radius = radius, .half_extents = {0.0f, half_height, 0.0f}};
+}
+
+static inline ls_geometry scaled_by(ls_geometry geometry, ls_vec3 scale)
+{
+    geometry.scaled = 1;
+    geometry.scale = scale;
+    return geometry;
+}
+
+/* Each part is of either sign. */
+static inline ls_vec3 random_scale(void)
+{
+    const ls_vec3 sizes = random_vector(0.4f, 1.6f);
+    const uint32_t signs = random_bits();
+    return vec3_mul(sizes, vec3_of(signs & 1 ? -1.0f : 1.0f, signs & 2 ? -1.0f : 1.0f, signs & 4 ? -1.0f : 1.0f));
+}
+
 static inline ls_geometry plane_of(void)
 {
     return (ls_geometry){.type = LS_SHAPE_PLANE};

@@ -143,41 +143,52 @@ LS_KERNEL_ROUTINE void points_along(ls_curved_pair *pair, ls_vec3 normal, ls_con
     facet_contact(&pair->of_a, pair->skin, &pair->of_b, normal, &pair->limits, found);
 }
 
-/* Succeeds if they are still apart along the guess, or barely touch on a face there, which nothing can better. */
-LS_KERNEL_ROUTINE bool try_remembered_normal(ls_curved_pair *pair, ls_vec3 normal, ls_manifold *manifold)
+/* Succeeds if a face or cap near the normal leaves the room that is needed, and they do meet on it. */
+LS_KERNEL_ROUTINE bool flat_contact(ls_curved_pair *pair, ls_vec3 normal, float needed, ls_manifold *manifold)
 {
-    const ls_limits *limits = &pair->limits;
-    float room = room_along(pair, normal);
-    if (room > limits->margin) {
-        manifold_apart(manifold, normal, room - limits->rounding);
-        return true;
-    }
+    float room = 0.0f;
     find_facets(pair, normal);
-    if (!adopt_flat_normal(pair, -2.0f * limits->tolerance, &normal, &room)) return false;
+    if (!adopt_flat_normal(pair, needed, &normal, &room)) return false;
     ls_contact_points found;
     points_along(pair, normal, &found);
-    if (candidates_deepest(found.points, found.count) > room + limits->tolerance) return false;
-    manifold_fill(manifold, normal, found.points, found.count, limits);
+    if (candidates_deepest(found.points, found.count) > room + pair->limits.tolerance) return false;
+    manifold_fill(manifold, normal, found.points, found.count, &pair->limits);
+    return true;
+}
+
+/* Succeeds if they are still apart along the normal, or barely touch on a face there, which nothing can better. */
+LS_KERNEL bool try_remembered_normal(ls_curved_pair *pair, ls_vec3 normal, ls_manifold *manifold)
+{
+    const float room = room_along(pair, normal);
+    if (room <= pair->limits.margin) return flat_contact(pair, normal, -2.0f * pair->limits.tolerance, manifold);
+    manifold_apart(manifold, normal, room - pair->limits.rounding);
     return true;
 }
 
 LS_KERNEL_ROUTINE void search_curved(ls_curved_pair *pair, ls_vec3 guess, ls_manifold *manifold)
 {
     const ls_limits *limits = &pair->limits;
-    const ls_distance rough = convex_distance(&pair->a, &pair->b, guess, limits->margin + pair->skin);
-    const ls_candidate nearest = between_surfaces(rough.on_a, rough.normal, rough.separation, pair->skin, 0.0f);
-    if (nearest.separation > limits->margin) {
+    ls_distance rough = convex_distance(&pair->a, &pair->b, guess, limits->margin + pair->skin);
+    if (rough.separation - pair->skin > limits->margin) {
         manifold_apart(manifold, rough.normal, rough.lower_bound - pair->skin - limits->rounding);
         return;
     }
     ls_vec3 normal = rough.normal;
+    if (flat_contact(pair, normal, rough.separation - pair->skin - limits->tolerance, manifold)) return;
     float room = room_along(pair, normal);
     find_facets(pair, normal);
-    if (!adopt_flat_normal(pair, nearest.separation - limits->tolerance, &normal, &room))
-        adopt_line_normal(pair, &normal, &room);
+    adopt_line_normal(pair, &normal, &room);
     ls_contact_points found;
     points_along(pair, normal, &found);
-    points_include(&found, nearest, limits);
+    if (rough.overlap && vec3_dot(normal, rough.normal) < 0.99999f &&
+        candidates_deepest(found.points, found.count) > room + limits->tolerance) {
+        /* The witness belongs to another normal. */
+        rough.normal = normal;
+        rough.separation = room + pair->skin;
+        refine_depth(&pair->a, &pair->b, &rough);
+    }
+    const float distance = rough.overlap ? room + pair->skin : rough.separation;
+    points_include(&found, between_surfaces(rough.on_a, normal, distance, pair->skin, 0.0f), limits);
     manifold_fill(manifold, normal, found.points, found.count, limits);
 }
 

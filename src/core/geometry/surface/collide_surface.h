@@ -21,7 +21,7 @@ typedef struct ls_surface_search {
     ls_surface_pair pair;
     ls_shield shields[LS_MAX_SHIELDS];
     uint32_t shield_count;
-    /* For the third round, then for the second. */
+    /* Those left for the third round, then new ones. */
     ls_near_triangle waiting[LS_MAX_WAITING];
     uint32_t hidden_count, waiting_count;
 } ls_surface_search;
@@ -63,6 +63,24 @@ LS_KERNEL_ROUTINE ls_cover cover_of(const ls_surface_search *search, const ls_ne
     return cover;
 }
 
+/* Whether the triangle's front, near that point, lies under a floor that the solid is on. The sides of closed tiles
+ * that are set flush in one mesh do. */
+LS_KERNEL_ROUTINE bool is_buried(const ls_surface_search *search, const ls_near_triangle *nearby, ls_vec3 point)
+{
+    const ls_limits *limits = &nearby->limits;
+    const float height = vec3_dot(vec3_sub(point, nearby->triangle.corners[0]), nearby->normal);
+    const ls_vec3 probe = vec3_add_scaled(point, nearby->normal, limits->spacing - height);
+    for (uint32_t i = 0; i < search->waiting_count; ++i) {
+        const ls_near_triangle *above = &search->waiting[i];
+        if (vec3_dot(above->normal, nearby->normal) > 0.5f || above->lowest < -limits->margin) continue;
+        const float level = vec3_dot(above->triangle.corners[0], above->normal) + limits->tolerance;
+        if (vec3_highest(triangle_heights(&nearby->triangle, above->normal)) <= level &&
+            is_over_triangle(above, probe, -limits->rounding))
+            return true;
+    }
+    return false;
+}
+
 LS_KERNEL_ROUTINE void add_sure_contact(ls_surface_search *search, const ls_near_triangle *nearby, ls_vec3 outward,
                                         bool is_face, const ls_candidate *points, uint32_t count)
 {
@@ -97,7 +115,8 @@ LS_KERNEL_ROUTINE bool touch_outline(ls_surface_search *search, ls_near_triangle
 
     ls_vec3 outward = measure_triangle(pair, nearby);
     const ls_limits *limits = &nearby->limits;
-    if (nearby->nearest.separation > limits->margin) return false;
+    if (nearby->nearest.separation > limits->margin || is_buried(search, nearby, nearby->nearest.position))
+        return false;
     const float cosine = vec3_dot(outward, nearby->normal);
     /* A sphere's normal is exact, and turns smoothly over a ridge. */
     const bool is_face = !is_sphere && nearby->lowest >= nearby->nearest.separation - limits->tolerance;
@@ -122,26 +141,14 @@ LS_KERNEL_ROUTINE void touch_hidden(ls_surface_search *search, const ls_near_tri
     const ls_limits *limits = &nearby->limits;
     ls_contact_points found;
     triangle_points(&search->pair, nearby, nearby->normal, &found);
-    const bool overlaps = nearby->nearest.separation < -limits->tolerance;
     /* What hangs below a triangle without touching it is not lifted. */
-    if (!overlaps && candidates_deepest(found.points, found.count) < -2.0f * limits->tolerance) return;
-    if (overlaps && found.count == 0) found.points[found.count++] = nearby->nearest;
+    const float separation = nearby->nearest.separation;
+    if (separation > limits->tolerance && candidates_deepest(found.points, found.count) < 0.0f) return;
+    if (separation < -limits->tolerance && found.count == 0) found.points[found.count++] = nearby->nearest;
     patches_add(&search->pair.found, &nearby->triangle, nearby->normal, found.points, found.count, limits);
 }
 
-/* Runs the second round, and the third too if more than `hidden_room` would be left for it. */
-LS_KERNEL_ROUTINE void settle_waiting(ls_surface_search *search, uint32_t hidden_room)
-{
-    for (uint32_t i = search->hidden_count; i < search->waiting_count; ++i)
-        if (touch_outline(search, &search->waiting[i])) search->waiting[search->hidden_count++] = search->waiting[i];
-    if (search->hidden_count > hidden_room) {
-        for (uint32_t i = 0; i < search->hidden_count; ++i) touch_hidden(search, &search->waiting[i]);
-        search->hidden_count = 0;
-    }
-    search->waiting_count = search->hidden_count;
-}
-
-/* The first round, for a triangle whose plane is within the margin. Returns whether it is done with. */
+/* The first round. Returns whether it is done with. */
 LS_KERNEL_ROUTINE bool touch_face(ls_surface_search *search, const ls_near_triangle *nearby)
 {
     const ls_surface_pair *pair = &search->pair;
@@ -151,12 +158,29 @@ LS_KERNEL_ROUTINE bool touch_face(ls_surface_search *search, const ls_near_trian
     if (depth > nearby->limits.margin ||
         !is_over_triangle(nearby, lowest, depth > nearby->limits.tolerance ? depth : -nearby->limits.rounding))
         return false;
+    if (is_buried(search, nearby, lowest)) return true;
     ls_contact_points found;
     found.count = 0;
     if (pair->solid.type != LS_SHAPE_SPHERE) triangle_points(pair, nearby, nearby->normal, &found);
     points_include(&found, between_surfaces(lowest, down, -depth, pair->skin, 0.0f), &nearby->limits);
     add_sure_contact(search, nearby, nearby->normal, true, found.points, found.count);
     return true;
+}
+
+/* Runs two rounds, and the third too if more than `hidden_room` would be left for it. */
+LS_KERNEL_ROUTINE void settle_waiting(ls_surface_search *search, uint32_t hidden_room)
+{
+    uint32_t unsure = 0, hidden = 0;
+    for (uint32_t i = search->hidden_count; i < search->waiting_count; ++i)
+        unsure |= (uint32_t)!touch_face(search, &search->waiting[i]) << i;
+    for (; unsure; unsure &= unsure - 1)
+        hidden |= (uint32_t)touch_outline(search, &search->waiting[lowest_bit(unsure)]) << lowest_bit(unsure);
+    for (; hidden; hidden &= hidden - 1) search->waiting[search->hidden_count++] = search->waiting[lowest_bit(hidden)];
+    if (search->hidden_count > hidden_room) {
+        for (uint32_t i = 0; i < search->hidden_count; ++i) touch_hidden(search, &search->waiting[i]);
+        search->hidden_count = 0;
+    }
+    search->waiting_count = search->hidden_count;
 }
 
 LS_KERNEL_ROUTINE ls_box convex_bounds(const ls_convex *solid)
@@ -197,7 +221,6 @@ LS_KERNEL_ROUTINE void search_surface(ls_surface_search *search, const ls_limits
         if (vec3_highest(vec3_max(vec3_sub(own.lower, bounds.upper), vec3_sub(bounds.lower, own.upper))) > 0.0f)
             continue;
         nearby->limits = limits_widened(limits, LS_ROUNDING_SHARE * vec3_highest(box_farthest(own)));
-        if (touch_face(search, nearby)) continue;
         if (++search->waiting_count == LS_MAX_WAITING) settle_waiting(search, LS_MAX_WAITING / 2);
         nearby = &search->waiting[search->waiting_count];
     }

@@ -6,7 +6,7 @@
 /* Contacts whose normals have a larger cosine, under two degrees, share a patch. */
 #define LS_PATCH_COSINE 0.9995f
 
-enum { LS_PATCH_ROOM = 20 };
+enum { LS_PATCH_ROOM = 32 };
 
 typedef struct ls_open_patch {
     ls_vec3 outward; /* from the surface */
@@ -41,13 +41,28 @@ LS_KERNEL ls_open_patch *patch_for(ls_patch_set *set, ls_vec3 outward, uint32_t 
     return best;
 }
 
+/* Makes room. Beside the best four so far it keeps the outermost in eight directions, as later points may lie anywhere.
+ */
 LS_KERNEL_ROUTINE void patch_reduce(ls_open_patch *patch, const ls_limits *limits)
 {
-    ls_manifold kept;
-    manifold_fill(&kept, patch->outward, patch->points, patch->count, limits);
-    patch->count = kept.point_count;
-    for (uint32_t i = 0; i < kept.point_count; ++i)
-        patch->points[i] = candidate_of(kept.points[i], kept.separations[i]);
+    ls_manifold best;
+    manifold_fill(&best, patch->outward, patch->points, patch->count, limits);
+    const ls_mat3 axes = mat3_around(patch->outward);
+    const ls_vec3 directions[4] = {axes.y, axes.z, vec3_add(axes.y, axes.z), vec3_sub(axes.y, axes.z)};
+    uint32_t outermost = 0;
+    for (uint32_t side = 0; side < 4; ++side) {
+        ls_found lowest = {FLT_MAX, 0}, highest = {-FLT_MAX, 0};
+        for (uint32_t i = 0; i < patch->count; ++i) {
+            const ls_found point = {vec3_dot(patch->points[i].position, directions[side]), i};
+            if (point.value < lowest.value) lowest = point;
+            if (point.value > highest.value) highest = point;
+        }
+        outermost |= 1U << lowest.index | 1U << highest.index;
+    }
+    for (patch->count = 0; outermost; outermost &= outermost - 1)
+        patch->points[patch->count++] = patch->points[lowest_bit(outermost)];
+    for (uint32_t i = 0; i < best.point_count; ++i)
+        patch->points[patch->count++] = candidate_of(best.points[i], best.separations[i]);
 }
 
 LS_KERNEL_ROUTINE void patches_add(ls_patch_set *set, const ls_triangle *triangle, ls_vec3 outward,
