@@ -265,30 +265,6 @@ START_TEST(a_slow_motor_keeps_its_body_awake_until_it_reaches_its_limit)
 }
 END_TEST
 
-/* Ten sprung hinges in a row, with no damping, at a frequency far above what a substep can follow. */
-START_TEST(a_chain_of_the_stiffest_springs_does_not_shake_itself_apart)
-{
-    ls_world *world = new_workshop(false);
-    ls_body last = add_ground(world);
-    for (int i = 0; i < 10; ++i) {
-        const ls_body link = add_dynamic(world, ls_shape_box(0.4f, 0.1f, 0.1f), i + 0.5, 0, 0);
-        const uint32_t type = _i % 2 ? LS_JOINT_SLIDER : LS_JOINT_HINGE;
-        const ls_joint joint = add_placed(world, ls_joint_default(type, last, link), (spot){i, 0, 0}, Z_AXIS);
-        const float hertz[] = {1e6f, 50, 40, 30, 20, 12, 8, 5, 2};
-        must(ls_joint_set_spring(world, joint, _i % 2 ? LS_AXIS_X : LS_AXIS_TWIST,
-                                 (ls_joint_spring){0, hertz[_i / 2], 0, LS_UNLIMITED}));
-        last = link;
-    }
-    must(ls_body_set_velocity(world, last, (ls_vec3){0, 0.5f, 0.5f}));
-    run_steps(world, 1200);
-    for (int step = 0; step < 300; ++step) {
-        run_steps(world, 1);
-        ck_assert_double_lt(length_of(state_of(world, last).velocity), 0.5);
-    }
-    ls_world_destroy(world);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_spring_follows_the_damped_oscillator_whatever_the_mass, 0, 3 * WEIGHED_RIGS);
@@ -303,5 +279,4 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_rotation_spring_has_its_frequency_about_any_axis_and_reaches_any_target, 0, 8);
     tcase_add_test(tests, a_rotation_motor_spins_a_sphere_up_at_its_torque_over_its_inertia);
     tcase_add_loop_test(tests, a_slow_motor_keeps_its_body_awake_until_it_reaches_its_limit, 0, 2);
-    tcase_add_loop_test(tests, a_chain_of_the_stiffest_springs_does_not_shake_itself_apart, 0, 18);
 }

@@ -163,13 +163,15 @@ static bool reserve_bytes(ls_solver *solver, const ls_allocator *allocator, uint
 }
 
 bool ls_solver_reserve(ls_solver *solver, const ls_allocator *allocator, const ls_solver_kernels *kernels,
-                       uint32_t thread_count, uint32_t bodies, uint32_t constraints)
+                       uint32_t thread_count, uint32_t bodies, uint32_t constraints, uint32_t joints)
 {
-    const ls_group all = {.body_count = bodies, .active_count = constraints, .carried_count = constraints};
+    const ls_group all = {
+        .body_count = bodies, .active_count = constraints, .carried_count = constraints, .framed_count = joints};
     const uint32_t most = ls_most_private_weight(bodies + constraints, thread_count);
     const ls_group one = {.body_count = u32_min(most, bodies),
                           .active_count = u32_min(most, constraints),
-                          .carried_count = u32_min(most, constraints)};
+                          .carried_count = u32_min(most, constraints),
+                          .framed_count = u32_min(most, joints)};
     return reserve_bytes(solver, allocator,
                          (thread_count > 1 ? ls_group_memory(&all, kernels) : 0) +
                              thread_count * ls_group_memory(&one, kernels));

@@ -14,7 +14,7 @@ typedef struct ls_solver {
 void ls_solver_free(ls_solver *solver, const ls_allocator *allocator);
 /* Enough for any islands of that many bodies and constraints, short of running out of colours. */
 bool ls_solver_reserve(ls_solver *solver, const ls_allocator *allocator, const ls_solver_kernels *kernels,
-                       uint32_t thread_count, uint32_t bodies, uint32_t constraints);
+                       uint32_t thread_count, uint32_t bodies, uint32_t constraints, uint32_t joints);
 
 /* False when out of memory, with nothing changed. */
 bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, const ls_solver_kernels *kernels,

@@ -60,7 +60,7 @@ ls_result ls_world_reserve(ls_world *world, uint32_t bodies, uint32_t shapes, ui
         ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
         ls_islands_reserve(&world->islands, allocator, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
-                          constraints))
+                          constraints, joints))
         return LS_OK;
     return LS_OUT_OF_MEMORY(&world->error);
 }
