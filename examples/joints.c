@@ -9,7 +9,7 @@ static ls_world *world;
 static void check(ls_result result)
 {
     if (result == LS_OK) return;
-    fprintf(stderr, "%s: %s\n", ls_result_text(result), ls_world_error(world));
+    (void)fprintf(stderr, "%s: %s\n", ls_result_text(result), ls_world_error(world));
     exit(EXIT_FAILURE);
 }
 

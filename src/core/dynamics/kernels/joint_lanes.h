@@ -105,7 +105,8 @@ LS_KERNEL void load_drive(const ls_solver_work *work, const ls_framed_batch *slo
 
     /* A length can pass through zero and grow again, so a bound there is none. */
     const lane none = lane_of(-LS_UNLIMITED);
-    drive->lower = axis < LS_LOCKABLE_AXES ? second[0] : lane_select(is_positive(second[0]), second[0], none);
+    drive->lower = second[0];
+    if (axis >= LS_LOCKABLE_AXES) drive->lower = lane_select(is_positive(second[0]), second[0], none);
     drive->upper = second[1];
     drive->limited = mask_or(lane_greater(drive->lower, none), lane_less(drive->upper, -none));
     drive->soft = is_positive(second[2]);
