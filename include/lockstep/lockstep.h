@@ -3,6 +3,8 @@
 #include "asset.h"
 #include "base.h"
 #include "body.h"
+#include "events.h"
+#include "filter.h"
 #include "fixed.h"
 #include "jobs.h"
 #include "joint.h"

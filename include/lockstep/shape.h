@@ -24,6 +24,23 @@ enum {
     LS_SHAPE_HEIGHT_FIELD = 8
 };
 
+enum {
+    LS_SHAPE_SENSOR = 1 << 0,        /* pushes nothing, has no mass, and reports the shapes that enter and leave it */
+    LS_SHAPE_NO_SIMULATION = 1 << 1, /* for queries only; it still has its density */
+    LS_SHAPE_NO_QUERY = 1 << 2,
+    LS_SHAPE_CONTACT_EVENTS = 1 << 3, /* begin and end */
+    LS_SHAPE_HIT_EVENTS = 1 << 4
+};
+
+/* How a pair's two values become one. Of two modes the later in this list is used. */
+enum {
+    LS_COMBINE_USUAL = 0, /* the geometric mean for friction, and the larger for restitution */
+    LS_COMBINE_AVERAGE = 1,
+    LS_COMBINE_MIN = 2,
+    LS_COMBINE_MULTIPLY = 3,
+    LS_COMBINE_MAX = 4
+};
+
 typedef struct ls_shape_def {
     uint32_t size;
     uint32_t type;
@@ -35,9 +52,22 @@ typedef struct ls_shape_def {
     ls_vec3 scale;        /* of an asset, along its own axes; (1, 1, 1) */
     ls_vec3 position;     /* in the body's frame */
     ls_quat rotation;
-    float density;     /* kg/m^3; 1000. With 0 the shape adds no mass */
-    float friction;    /* 0.6. A pair uses the geometric mean */
-    float restitution; /* 0 to 1; 0. A pair uses the larger */
+    float density;            /* kg/m^3; 1000. With 0 the shape adds no mass */
+    float friction;           /* while sliding; 0.6 */
+    float restitution;        /* 0 to 1; 0 */
+    float static_friction;    /* what starting to slide must overcome, if more than `friction`; 0 */
+    float rolling_resistance; /* metres: the torque against rolling and spinning for each newton of load; 0. A pair uses
+                                 the larger */
+    ls_vec3 surface_velocity; /* m/s in the shape's frame, as of a conveyor belt; 0 */
+    uint32_t friction_combine, restitution_combine;
+    uint32_t flags; /* 0 */
+    /* Two shapes collide if their layers do (filter.h) and each one's mask has a bit of the other's category. If they
+     * have the same group, and it is not 0, that decides instead: above 0 they collide, and below 0 they do not. */
+    uint32_t layer;     /* 0 to 31; 0 */
+    uint32_t category;  /* 1 */
+    uint32_t mask;      /* all */
+    int32_t group;      /* 0 */
+    uint64_t user_data; /* state, and recorded; 0 */
 } ls_shape_def;
 
 LS_API void ls_shape_def_init(ls_shape_def *def, uint32_t size);
@@ -81,17 +111,71 @@ static inline ls_shape_def ls_shape_hull(ls_asset *hull)
     return def;
 }
 
+static inline ls_shape_def ls_shape_cylinder(float radius, float half_height)
+{
+    ls_shape_def def = ls_shape_capsule(radius, half_height);
+    def.type = LS_SHAPE_CYLINDER;
+    return def;
+}
+
+static inline ls_shape_def ls_shape_cone(float radius, float half_height)
+{
+    ls_shape_def def = ls_shape_capsule(radius, half_height);
+    def.type = LS_SHAPE_CONE;
+    return def;
+}
+
+static inline ls_shape_def ls_shape_mesh(ls_asset *mesh)
+{
+    ls_shape_def def = ls_shape_default(LS_SHAPE_MESH);
+    def.asset = mesh;
+    return def;
+}
+
+static inline ls_shape_def ls_shape_height_field(ls_asset *height_field)
+{
+    ls_shape_def def = ls_shape_default(LS_SHAPE_HEIGHT_FIELD);
+    def.asset = height_field;
+    return def;
+}
+
 static inline ls_shape_def ls_shape_plane(void)
 {
     return ls_shape_default(LS_SHAPE_PLANE);
 }
 
-/* Both work out the body's mass again from all its shapes, keep its velocity, and wake it and what the shape touches.
+/* Both work out the body's mass again from all its shapes, and wake it and what the shape touches. Once the body
+ * has been simulated, its other shapes keep their motion, so a spinning body's velocity changes with its centre.
  * `shape` may be NULL. */
 LS_API ls_result ls_shape_create(ls_world *world, ls_body body, const ls_shape_def *def, ls_shape *shape);
 LS_API ls_result ls_shape_destroy(ls_world *world, ls_shape shape);
 
+/* Changes anything about a shape but its number: get, change and set. It updates the mass and wakes as those do. A
+ * shape keeps its triangles' materials, and a height field its edits, unless it is given another asset. */
+LS_API ls_result ls_shape_set(ls_world *world, ls_shape shape, const ls_shape_def *def);
+/* ls_shape_set for just these two. */
 LS_API ls_result ls_shape_set_material(ls_world *world, ls_shape shape, float friction, float restitution);
+
+/* Gives the triangles of a mesh or height field that have a material number, 1 to 254, the material fields of `def`,
+ * from `friction` to `restitution_combine`. Until then they have the shape's own, as number 0 always does. */
+LS_API ls_result ls_shape_set_triangle_material(ls_world *world, ls_shape shape, uint32_t number,
+                                                const ls_shape_def *def);
+/* As ls_shape_get, with the material fields of that number. */
+LS_API ls_result ls_shape_get_triangle_material(const ls_world *world, ls_shape shape, uint32_t number,
+                                                ls_shape_def *def);
+
+/* A rectangle of a height field's samples. */
+typedef struct ls_height_area {
+    uint32_t column, row, columns, rows;
+} ls_height_area;
+
+/* Changes this shape's heights and materials, not its asset's, and wakes what lies there. Each array has an item for
+ * each sample, row after row, or is NULL. A sample's material is that of the cell whose first corner it is, and LS_HOLE
+ * makes a hole. Heights are before the shape's scale. */
+LS_API ls_result ls_height_field_edit(ls_world *world, ls_shape shape, const ls_height_area *area, const float *heights,
+                                      const uint8_t *materials);
+LS_API ls_result ls_height_field_get(const ls_world *world, ls_shape shape, const ls_height_area *area, float *heights,
+                                     uint8_t *materials);
 
 /* Fills a definition, whose `size` must be set, that would create the shape again. Its asset is lent, not retained. */
 LS_API ls_result ls_shape_get(const ls_world *world, ls_shape shape, ls_shape_def *def);

@@ -27,6 +27,11 @@ LS_API const char *ls_backend_name(ls_backend backend);
 /* Whether this build has it and this processor runs it. */
 LS_API bool ls_backend_available(ls_backend backend);
 
+enum {
+    LS_SOLVER_TGS = 0, /* `substeps` substeps of `iterations` iterations each */
+    LS_SOLVER_PGS = 1  /* one substep with all those iterations: softer, and kept for comparison and porting */
+};
+
 /* The settings are part of the state. */
 typedef struct ls_settings {
     uint32_t size;
@@ -41,10 +46,17 @@ typedef struct ls_settings {
     float max_push_speed;        /* m/s at which overlapping shapes are moved apart; 3 */
     float restitution_threshold; /* m/s of approach below which nothing bounces; 1 */
     float max_speed;             /* m/s; 500 */
-    float max_angular_speed;     /* rad/s; 100 */
+    float max_angular_speed;     /* rad/s; 400 */
     float sleep_speed;           /* m/s below which every point of a body must stay...; 0.05 */
     float sleep_time;            /* ...for this many seconds before it may sleep; 0.5 */
+    uint32_t solver;             /* LS_SOLVER_TGS */
+    uint32_t iterations;         /* 1 to 64; 1 */
+    float hit_threshold;         /* m/s of approach above which an impact is an event; 1 */
+    float length_scale;          /* units in a metre, fixed when the world is made: see ls_settings_scale_lengths; 1 */
 } ls_settings;
+
+/* For a game whose unit is not the metre: 100 for centimetres. Multiplies `length_scale`, gravity and the speeds. */
+LS_API ls_result ls_settings_scale_lengths(ls_settings *settings, float units_per_metre);
 
 typedef struct ls_world_def {
     uint32_t size;
@@ -100,9 +112,14 @@ LS_API ls_backend ls_world_backend(const ls_world *world);
 LS_API ls_result ls_world_set_thread_count(ls_world *world, uint32_t thread_count);
 LS_API ls_result ls_world_set_jobs(ls_world *world, const ls_job_system *jobs);
 
+typedef struct ls_capacity {
+    uint32_t size; /* sizeof(ls_capacity) */
+    uint32_t bodies, shapes, joints, contacts;
+    uint32_t events; /* in one step */
+} ls_capacity;
+
 /* Makes room for that many objects in all, and for stepping them, so that the memory is not asked for during play. */
-LS_API ls_result ls_world_reserve(ls_world *world, uint32_t bodies, uint32_t shapes, uint32_t joints,
-                                  uint32_t contacts);
+LS_API ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity);
 
 /* Throws away the trees, lookup tables and slots, and builds them again from the state. */
 LS_API ls_result ls_world_rebuild(ls_world *world);

@@ -28,5 +28,9 @@ extern "C" __global__ void adopt_manifolds(ls_contact_record *contacts, const ls
                                            const ls_pose *rides, const float *reaches)
 {
     const uint32_t i = thread_number();
-    adopt_manifold(&contacts[i], &manifolds[i], rides[i], reaches[i]);
+    const ls_contact_record old = contacts[i];
+    if (old.flags & LS_CONTACT_PASSIVE)
+        adopt_overlap(&contacts[i], &manifolds[i], rides[i], LS_CONTACT_MARGIN);
+    else
+        adopt_manifold(&contacts[i], &old, &manifolds[i], rides[i], reaches[i], LS_CONTACT_MARGIN);
 }

@@ -121,6 +121,7 @@ static void run_unruly(void *context, ls_job *job, void *argument, uint32_t coun
         ck_assert_int_eq(pthread_create(&threads[i], NULL, run_late, &jobs[i]), 0);
     }
     for (uint32_t i = 0; i < count; ++i) pthread_join(threads[i], NULL);
+    set_host_mode(1); /* as another job that ran here meanwhile might */
 }
 
 START_TEST(a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode)

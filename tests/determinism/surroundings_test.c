@@ -38,7 +38,7 @@ START_TEST(shifting_the_world_changes_only_the_positions)
         run_steps(shifted, 1);
         expect_same_bodies(world, shifted, there.origin);
         for (uint32_t section = 0; ls_section_name(section); ++section)
-            if (strcmp(ls_section_name(section), "bodies") != 0)
+            if (!strstr("bodies targets events", ls_section_name(section))) /* these hold positions */
                 ck_assert_uint_eq(ls_world_section_hash(world, section), ls_world_section_hash(shifted, section));
     }
     ls_world_destroy(world);

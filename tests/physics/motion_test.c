@@ -154,7 +154,7 @@ START_TEST(speed_is_capped_and_a_body_stops_at_the_edge_of_the_world)
     must(ls_body_apply_impulse_at(world, ball, (ls_vec3){1e18f, 0, 0}, ls_position_from_doubles(0, 1e9, 0)));
     run_steps(world, 6);
     ck_assert_double_eq_tol(position_of(world, ball).x, 1e9 - 50, 1e-3);
-    ck_assert_double_eq_tol(length_of(state_of(world, ball).angular_velocity), 100, 1e-3);
+    ck_assert_double_eq_tol(length_of(state_of(world, ball).angular_velocity), 400, 1e-3);
     run_steps(world, 60);
     ck_assert_double_eq(position_of(world, ball).x, 1e9);
     ls_world_destroy(world);

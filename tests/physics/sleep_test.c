@@ -58,7 +58,8 @@ START_TEST(a_static_or_kinematic_shape_put_into_a_sleeper_pushes_it_out)
     const ls_body post = add_solid(y.world, body_at((uint32_t)_i % 2, teleported ? 15 : 5.8, 0.5, 0), unit_cube());
     if (teleported) must(ls_body_set_pose(y.world, post, ls_position_from_doubles(5.8, 0.5, 0), (ls_quat){0, 0, 0, 1}));
     run_steps(y.world, 120);
-    ck_assert_double_eq_tol(position_of(y.world, y.apart).x, 4.8, 0.02);
+    ck_assert_double_lt(position_of(y.world, y.apart).x, 4.8 + 0.005); /* clear of it */
+    ck_assert_double_gt(position_of(y.world, y.apart).x, 4.8 - 0.05);  /* and not thrown */
     ck_assert(sleeps(&y, y.top));
     ls_world_destroy(y.world);
 }

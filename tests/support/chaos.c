@@ -1,25 +1,14 @@
 #include "support/chaos.h"
 
 #include "support/chaos_joints.h"
+#include "support/chaos_options.h"
 #include "support/worlds.h"
 
-enum { FLOOR_KEY = 1000, PERIOD = 200, SPELL = 80 };
+enum { PERIOD = 200, SPELL = 80 };
 
 static ls_result create_shape(dice *d, ls_body body)
 {
-    ls_shape_def def = ls_shape_default(below(d, LS_SHAPE_CYLINDER));
-    def.radius = 0.125f + up_to(d, 0.5f);
-    def.half_height = up_to(d, 0.5f);
-    def.half_extents = (ls_vec3){def.radius, 0.25f, 0.125f + def.half_height};
-    def.asset = d->source->rocks[below(d, CHAOS_ROCKS)];
-    def.number = below(d, 4);
-    def.density = up_to(d, 1024);
-    def.friction = up_to(d, 1);
-    def.restitution = below(d, 4) ? 0 : up_to(d, 1);
-    if (!below(d, 3)) {
-        def.position = vector(d, 0.5f);
-        def.rotation = rotation(d);
-    }
+    const ls_shape_def def = chaos_shape(d);
     return ls_shape_create(d->world, body, &def, NULL);
 }
 
@@ -33,6 +22,7 @@ static ls_result create_body(dice *d, ls_body body)
     def.rotation = rotation(d);
     def.linear_damping = up_to(d, 2);
     def.angular_damping = up_to(d, 8);
+    if (below(d, 2)) chaos_choose_options(d, &def);
     if (def.type == LS_BODY_DYNAMIC) def.velocity = vector(d, 2);
     const ls_result result = ls_body_create(d->world, &def, &body);
     return result == LS_OK ? create_shape(d, body) : result;
@@ -44,6 +34,7 @@ static ls_result change_settings(dice *d)
     settings.substeps = below(d, 7);
     settings.sleep = below(d, 8) != 0;
     settings.sleep_speed = 0.25f;
+    settings.solver = below(d, 6) ? LS_SOLVER_TGS : LS_SOLVER_PGS;
     if (!below(d, 4)) settings.gravity.x = 0.25f;
     return ls_world_set_settings(d->world, &settings);
 }
@@ -56,6 +47,7 @@ static ls_result any_command(dice *d)
     const ls_vec3 small = vector(d, 1), large = vector(d, 128);
     const ls_position at = place(d);
     const float share = up_to(d, 1);
+    if (!below(d, 3)) return chaos_change_something(d, body);
     switch (below(d, 26)) {
     case 0:
     case 1: return ls_body_destroy(world, body);
@@ -83,33 +75,24 @@ static ls_result any_command(dice *d)
 chaos chaos_create(uint64_t seed)
 {
     chaos source = {.seed = seed};
-    for (int i = 0; i < CHAOS_ROCKS; ++i) source.rocks[i] = new_rock((uint64_t)i);
+    for (int i = 0; i < CHAOS_MESH; ++i) source.assets[i] = new_rock((uint64_t)i);
+    source.assets[CHAOS_MESH] = chaos_cook_mesh();
+    source.assets[CHAOS_FIELD] = chaos_cook_field();
     return source;
 }
 
 void chaos_destroy(chaos *source)
 {
-    for (int i = 0; i < CHAOS_ROCKS; ++i) ls_asset_release(source->rocks[i]);
-}
-
-static void lay_floor(const chaos *source, ls_world *world)
-{
-    ls_body_def def = ls_body_default();
-    def.type = LS_BODY_STATIC;
-    def.key = FLOOR_KEY;
-    def.position = source->origin;
-    const ls_shape_def plane = ls_shape_plane();
-    ls_body_create(world, &def, NULL);
-    ls_shape_create(world, (ls_body){FLOOR_KEY}, &plane, NULL);
+    for (int i = 0; i < CHAOS_ASSETS; ++i) ls_asset_release(source->assets[i]);
 }
 
 uint64_t chaos_apply(const chaos *source, ls_world *world)
 {
     const uint64_t step = ls_world_step_number(world);
     dice d = {source, world, ls_random_from_seed(source->seed << 32 | step)};
-    if (step == 0) lay_floor(source, world);
+    if (step == 0) chaos_lay_floor(source, world);
     uint64_t digest = 0;
-    for (uint32_t count = step % PERIOD < SPELL ? below(&d, 8) : !below(&d, 20); count > 0; --count)
+    for (uint32_t count = step % PERIOD < SPELL ? below(&d, 12) : !below(&d, 20); count > 0; --count)
         digest = digest * 31 + (uint64_t)any_command(&d) + 1;
     return digest;
 }

@@ -3,12 +3,13 @@
 #pragma once
 #include <lockstep/lockstep.h>
 
-enum { CHAOS_ROCKS = 3 };
+/* The assets before the mesh are hulls. */
+enum { CHAOS_MESH = 3, CHAOS_FIELD, CHAOS_ASSETS };
 
 typedef struct chaos {
     uint64_t seed;
     ls_position origin;
-    ls_asset *rocks[CHAOS_ROCKS];
+    ls_asset *assets[CHAOS_ASSETS];
 } chaos;
 
 chaos chaos_create(uint64_t seed);

@@ -18,7 +18,8 @@ void build_hinges(ls_world *world)
                                       ls_quat_from_axis_angle((ls_vec3){share, 1, 1}, -8 * share)));
         ls_joint joint;
         must(ls_joint_create(world, &hinge, &joint));
-        must(ls_joint_set_limit(world, joint, LS_AXIS_TWIST, (ls_joint_limit){-share, 2 * share, (float)(i % 2 * 5), 1}));
+        must(ls_joint_set_limit(world, joint, LS_AXIS_TWIST,
+                                (ls_joint_limit){-share, 2 * share, (float)(i % 2 * 5), 1}));
         must(ls_joint_set_motor(world, joint, LS_AXIS_TWIST, (ls_joint_motor){4 * share - 2, 2048 * share}));
         if (i % 4 == 0) must(ls_joint_set_spring(world, joint, LS_AXIS_TWIST, (ls_joint_spring){share, 2, 0.5f, 1024}));
         last = link;
@@ -30,7 +31,8 @@ void build_tangle(ls_world *world)
     const chaos source = {0};
     dice d = {&source, world, ls_random_from_seed(7)};
     for (uint64_t key = 1; key <= KEYS; ++key) {
-        ls_body_def def = body_at(LS_BODY_DYNAMIC, (double)(key % 5), 1 + (double)(key / 5 % 2), (double)(key / 10 % 8));
+        ls_body_def def =
+            body_at(LS_BODY_DYNAMIC, (double)(key % 5), 1 + (double)(key / 5 % 2), (double)(key / 10 % 8));
         def.key = key;
         def.angular_damping = 1;
         add_solid(world, def, ls_shape_box(0.25f, 0.25f, 0.125f));

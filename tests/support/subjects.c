@@ -37,9 +37,9 @@ static const struct {
     void (*build)(ls_world *world);
     uint64_t chaos_seed;
 } plans[SUBJECT_COUNT] = {
-    {"heap", 200, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0}, {"monument", 12, 0.25, NULL, 0},
-    {"net", 20, 0.25, NULL, 0},          {"arena", 300, 0.16, NULL, 0},   {"plate", 25, 0, build_plate, 0},
-    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 600, 0, NULL, 1},    {"chaos 2", 600, 0, NULL, 2},
+    {"heap", 200, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0},     {"monument", 12, 0.25, NULL, 0},
+    {"net", 20, 0.25, NULL, 0},          {"arena", 300, 0.16, NULL, 0},       {"plate", 25, 0, build_plate, 0},
+    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 600, 0, NULL, 1},        {"chaos 2", 600, 0, NULL, 2},
     {"hinges", 120, 0, build_hinges, 0}, {"tangle", 240, 0, build_tangle, 3},
 };
 

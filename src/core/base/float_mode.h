@@ -10,3 +10,10 @@ typedef uint64_t ls_float_mode;
 /* Returns the caller's mode. */
 ls_float_mode ls_float_mode_enter(void);
 void ls_float_mode_leave(ls_float_mode callers);
+
+/* After a call to the caller's code, which may have changed the mode: returns to one that ls_float_mode_enter gave. */
+static inline void ls_float_mode_resume(ls_float_mode before)
+{
+    ls_float_mode_enter();
+    ls_float_mode_leave(before);
+}

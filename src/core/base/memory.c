@@ -1,5 +1,7 @@
 #include "core/base/memory.h"
 
+#include "core/base/float_mode.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +25,11 @@ void *ls_allocate(const ls_allocator *allocator, size_t count, size_t item_size)
 {
     if (item_size && count > SIZE_MAX / 2 / item_size) return NULL;
     const size_t size = block_size(count, item_size);
-    return allocator && allocator->allocate ? allocator->allocate(allocator->context, size) : heap_allocate(size);
+    if (!allocator || !allocator->allocate) return heap_allocate(size);
+    const ls_float_mode mode = ls_float_mode_enter();
+    void *memory = allocator->allocate(allocator->context, size);
+    ls_float_mode_resume(mode);
+    return memory;
 }
 
 void *ls_allocate_zeroed(const ls_allocator *allocator, size_t count, size_t item_size)
@@ -36,10 +42,13 @@ void *ls_allocate_zeroed(const ls_allocator *allocator, size_t count, size_t ite
 void ls_release(const ls_allocator *allocator, void *memory, size_t count, size_t item_size)
 {
     if (!memory) return;
-    if (!allocator || !allocator->allocate)
+    if (!allocator || !allocator->allocate) {
         heap_release(memory);
-    else if (allocator->release)
+    } else if (allocator->release) {
+        const ls_float_mode mode = ls_float_mode_enter();
         allocator->release(allocator->context, memory, block_size(count, item_size));
+        ls_float_mode_resume(mode);
+    }
 }
 
 bool ls_array_grow(const ls_allocator *allocator, void *items_pointer, uint32_t *capacity, uint32_t count,

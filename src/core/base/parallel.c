@@ -41,10 +41,13 @@ static void run_worker(void *argument, uint32_t index)
 void ls_run_workers(const ls_job_system *jobs, uint32_t count, ls_worker_fn *work, void *context)
 {
     worker_call call = {work, context};
-    if (count > 1)
-        jobs->run(jobs->context, run_worker, &call, count);
-    else
+    if (count <= 1) {
         run_worker(&call, 0);
+        return;
+    }
+    const ls_float_mode mode = ls_float_mode_enter();
+    jobs->run(jobs->context, run_worker, &call, count);
+    ls_float_mode_resume(mode);
 }
 
 typedef struct range_loop {

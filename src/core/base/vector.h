@@ -66,3 +66,15 @@ LS_KERNEL ls_position position_plus(ls_position position, ls_vec3 offset)
                        position.z + fixed_from_float(offset.z)};
     return sum;
 }
+
+LS_KERNEL ls_fixed fixed_within_world(ls_fixed value)
+{
+    const ls_fixed below_top = value < LS_WORLD_EDGE ? value : LS_WORLD_EDGE;
+    return below_top > -LS_WORLD_EDGE ? below_top : -LS_WORLD_EDGE;
+}
+
+LS_KERNEL ls_position position_within_world(ls_position position)
+{
+    ls_position held = {fixed_within_world(position.x), fixed_within_world(position.y), fixed_within_world(position.z)};
+    return held;
+}

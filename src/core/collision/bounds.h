@@ -15,7 +15,7 @@ LS_KERNEL_ROUTINE bool bounds_reach_plane(const ls_bounds *bounds, const ls_shap
     const ls_position lowest = {normal.x > 0.0f ? bounds->lower.x : bounds->upper.x,
                                 normal.y > 0.0f ? bounds->lower.y : bounds->upper.y,
                                 normal.z > 0.0f ? bounds->lower.z : bounds->upper.z};
-    return vec3_dot(normal, position_difference(lowest, plane->bounds.lower)) <= 0.5f * LS_CONTACT_MARGIN;
+    return vec3_dot(normal, position_difference(lowest, plane->bounds.lower)) <= plane->enlarged.upper.x;
 }
 
 /* At most one is a plane. */
@@ -26,9 +26,9 @@ LS_KERNEL bool shapes_overlap(const ls_shape_link *a, const ls_shape_link *b)
 }
 
 /* The margin far exceeds what conversion to fixed point drops, so the bounds are rounded outward. */
-LS_KERNEL ls_bounds bounds_around(ls_position origin, ls_vec3 offset, ls_box box)
+LS_KERNEL ls_bounds bounds_around(ls_position origin, ls_vec3 offset, ls_box box, float half_margin)
 {
-    const ls_vec3 margin = vec3_all(0.5f * LS_CONTACT_MARGIN);
+    const ls_vec3 margin = vec3_all(half_margin);
     const ls_bounds bounds = {position_plus(origin, vec3_add(offset, vec3_sub(box.lower, margin))),
                               position_plus(origin, vec3_add(offset, vec3_add(box.upper, margin)))};
     return bounds;

@@ -66,19 +66,22 @@ static ls_tree tree_of(const ls_shape_link *link)
 static inline void update_bounds(const ls_state *state, uint32_t shape, const ls_body_record *body)
 {
     ls_shape_link *link = shape_link(state, shape);
+    const float half_margin = 0.5f * contact_margin(&read_settings(state)->tuning);
     ls_pose pose = pose_of(vec3_all(0.0f), body->rotation);
     if (!(link->flags & LS_SHAPE_IS_CENTERED)) pose = pose_mul(pose, shape_pose(read_shape(state, shape)));
     if (link->flags & LS_SHAPE_IS_PLANE) {
         link->bounds.lower = position_plus(body->position, pose.position);
         link->enlarged.lower = mat3_from_quat(pose.rotation).y;
+        link->enlarged.upper = vec3_all(half_margin);
     } else {
-        link->bounds = bounds_around(body->position, pose.position, ls_geometry_bounds(&link->geometry, pose.rotation));
+        link->bounds = bounds_around(body->position, pose.position, ls_geometry_bounds(&link->geometry, pose.rotation),
+                                     half_margin);
     }
 }
 
 static inline bool has_escaped(const ls_broad_phase *broad_phase, const ls_shape_link *link)
 {
-    if (link->flags & LS_SHAPE_IS_PLANE) return false;
+    if (link->flags & (LS_SHAPE_IS_PLANE | LS_SHAPE_IS_ABSENT)) return false;
     const ls_box box = tree_box(broad_phase, &link->bounds);
     return !box_contains(&link->enlarged, &box);
 }
@@ -87,9 +90,11 @@ static void enlarge(const ls_broad_phase *broad_phase, const ls_state *state, ls
 {
     link->enlarged = tree_box(broad_phase, &link->bounds);
     if (link->flags & LS_SHAPE_IS_STATIC) return;
-    const ls_vec3 zero = vec3_all(0.0f), room = vec3_all(float_min(ENLARGEMENT * link->reach, MOST_ENLARGEMENT));
+    const ls_tuning *tuning = &read_settings(state)->tuning;
+    const ls_vec3 zero = vec3_all(0.0f),
+                  room = vec3_all(float_min(ENLARGEMENT * link->reach, MOST_ENLARGEMENT * tuning->length_scale));
     const ls_vec3 most = vec3_all(4.0f * link->reach);
-    const float seconds = STEPS_AHEAD / (float)read_settings(state)->tuning.rate;
+    const float seconds = STEPS_AHEAD / (float)tuning->rate;
     const ls_vec3 travel =
         vec3_max(vec3_min(vec3_scale(read_body(state, link->body)->velocity, seconds), most), vec3_neg(most));
     link->enlarged.lower = vec3_add(link->enlarged.lower, vec3_sub(vec3_min(travel, zero), room));
@@ -99,6 +104,7 @@ static void enlarge(const ls_broad_phase *broad_phase, const ls_state *state, ls
 void ls_broad_phase_add(ls_broad_phase *broad_phase, ls_state *state, uint32_t shape)
 {
     ls_shape_link *link = shape_link(state, shape);
+    if (link->flags & LS_SHAPE_IS_ABSENT) return;
     const ls_body_record *body = read_body(state, link->body);
     const uint32_t *roots = broad_phase->forest.roots;
     if (roots[LS_STATIC_TREE] == LS_NONE && roots[LS_MOVING_TREE] == LS_NONE) broad_phase->origin = body->position;
@@ -115,6 +121,7 @@ void ls_broad_phase_add(ls_broad_phase *broad_phase, ls_state *state, uint32_t s
 void ls_broad_phase_remove(ls_broad_phase *broad_phase, ls_state *state, uint32_t shape)
 {
     const ls_shape_link *link = shape_link(state, shape);
+    if (link->flags & LS_SHAPE_IS_ABSENT) return;
     ls_broad_phase_unpair(broad_phase, state, shape);
     if (link->flags & LS_SHAPE_IS_PLANE) {
         uint32_t *place = broad_phase->planes.items;
@@ -127,8 +134,7 @@ void ls_broad_phase_remove(ls_broad_phase *broad_phase, ls_state *state, uint32_
 
 static void follow_escaped_shapes(ls_broad_phase *broad_phase, ls_state *state, uint32_t body)
 {
-    LS_EACH_SHAPE(shape, state, body)
-    {
+    LS_EACH_SHAPE (shape, state, body) {
         ls_shape_link *link = shape_link(state, shape);
         if (!has_escaped(broad_phase, link)) continue;
         enlarge(broad_phase, state, link);
@@ -141,8 +147,7 @@ static void follow_escaped_shapes(ls_broad_phase *broad_phase, ls_state *state, 
 static bool update_body_bounds(const ls_broad_phase *broad_phase, const ls_state *state, uint32_t body)
 {
     bool escaped = false;
-    LS_EACH_SHAPE(shape, state, body)
-    {
+    LS_EACH_SHAPE (shape, state, body) {
         update_bounds(state, shape, read_body(state, body));
         escaped |= has_escaped(broad_phase, shape_link(state, shape));
     }
@@ -181,14 +186,14 @@ void ls_broad_phase_move_awake(ls_broad_phase *broad_phase, ls_state *state, con
 
 void ls_broad_phase_unpair_body(ls_broad_phase *broad_phase, ls_state *state, uint32_t body)
 {
-    LS_EACH_SHAPE(shape, state, body) ls_broad_phase_unpair(broad_phase, state, shape);
+    LS_EACH_SHAPE (shape, state, body) ls_broad_phase_unpair(broad_phase, state, shape);
 }
 
-void ls_broad_phase_visit_moving(const ls_broad_phase *broad_phase, const ls_state *state, uint32_t shape,
-                                 ls_tree_visitor *visit, void *context)
+void ls_broad_phase_visit_near(const ls_broad_phase *broad_phase, const ls_state *state, ls_tree tree, uint32_t shape,
+                               ls_tree_visitor *visit, void *context)
 {
     const ls_shape_link *link = shape_link(state, shape);
     const ls_box everywhere = {vec3_all(-1e10f), vec3_all(1e10f)};
-    ls_tree_query(&broad_phase->forest, LS_MOVING_TREE, link->flags & LS_SHAPE_IS_PLANE ? &everywhere : &link->enlarged,
-                  visit, context);
+    ls_tree_query(&broad_phase->forest, tree, link->flags & LS_SHAPE_IS_PLANE ? &everywhere : &link->enlarged, visit,
+                  context);
 }

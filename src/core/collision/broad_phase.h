@@ -51,9 +51,9 @@ static inline void ls_broad_phase_unpair(ls_broad_phase *broad_phase, ls_state *
 
 void ls_broad_phase_unpair_body(ls_broad_phase *broad_phase, ls_state *state, uint32_t body);
 
-/* Visits each shape that is not static, nor a plane, and whose enlarged box meets this shape's; itself too. */
-void ls_broad_phase_visit_moving(const ls_broad_phase *broad_phase, const ls_state *state, uint32_t shape,
-                                 ls_tree_visitor *visit, void *context);
+/* Visits each shape of that tree whose enlarged box meets this shape's; itself too. The shape is not absent. */
+void ls_broad_phase_visit_near(const ls_broad_phase *broad_phase, const ls_state *state, ls_tree tree, uint32_t shape,
+                               ls_tree_visitor *visit, void *context);
 
 /* Fills `new_pairs`, in key order, with the pairs that should have a contact and do not. */
 bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs);

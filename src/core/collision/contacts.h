@@ -5,10 +5,20 @@
 /* Gives each of the broad phase's new pairs a contact, as yet with no points. False when out of memory. */
 bool ls_contacts_create(ls_state *state, const ls_broad_phase *broad_phase);
 
-/* For a contact whose bounds have parted: the pair becomes a candidate again. */
+/* Adds the parts that a leader's link asks for, with no points. False when out of memory. */
+bool ls_contact_grow(ls_state *state, uint32_t leader);
+
+/* Makes room for the notices of all the contacts that could be destroyed now. */
+bool ls_contacts_reserve_notices(ls_state *state);
+
+/* For a contact whose bounds have parted: its parts go too, and the pair becomes a candidate again. */
 void ls_contact_end(ls_state *state, ls_broad_phase *broad_phase, uint32_t id);
 
-/* For a pair that can no longer collide. */
+/* For a pair that can no longer collide. If its begin was reported, this leaves a notice of its end. */
 void ls_contact_destroy(ls_state *state, uint32_t id);
 
-void ls_contact_mix_materials(ls_contact_record *contact, const ls_shape_record *a, const ls_shape_record *b);
+/* The event of a contact's begin or end, with a sensor as A. */
+ls_notice_record ls_contact_notice(const ls_state *state, uint32_t id, bool begins);
+
+/* Gives a contact that kind, and mixes its materials again. */
+void ls_contact_set_kind(ls_state *state, uint32_t id, uint32_t kind);

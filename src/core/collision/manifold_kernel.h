@@ -68,14 +68,19 @@ LS_KERNEL void inherit_impulses(const ls_contact_record *old, const ls_manifold 
     contact->friction_impulse[0] = float_stored(vec3_dot(friction, axes.y));
     contact->friction_impulse[1] = float_stored(vec3_dot(friction, axes.z));
     contact->twist_impulse = old->twist_impulse;
+    if (!(contact->flags & LS_CONTACT_SPECIAL)) return;
+    const ls_vec3 rolling =
+        vec3_add_scaled(vec3_scale(old_axes.y, old->rolling_impulse[0]), old_axes.z, old->rolling_impulse[1]);
+    contact->rolling_impulse[0] = float_stored(vec3_dot(rolling, axes.y));
+    contact->rolling_impulse[1] = float_stored(vec3_dot(rolling, axes.z));
 }
 
-/* `manifold` is in the base's axes about the rider's origin, with its normal from A to B. */
-LS_KERNEL_ROUTINE void adopt_manifold(ls_contact_record *contact, const ls_manifold *manifold, ls_pose ride,
-                                      float rider_reach)
+/* `manifold` is in the base's axes about the rider's origin, with its normal from A to B. The impulses come from
+ * `old`, which is not `contact` itself. */
+LS_KERNEL_ROUTINE void adopt_manifold(ls_contact_record *contact, const ls_contact_record *old,
+                                      const ls_manifold *manifold, ls_pose ride, float rider_reach, float margin)
 {
-    const ls_contact_record old = *contact;
-    const float tolerance = float_min(LS_RECYCLE_SHARE * rider_reach, 0.5f * LS_CONTACT_MARGIN);
+    const float tolerance = float_min(LS_RECYCLE_SHARE * rider_reach, 0.5f * margin);
     contact->reference_position = ride.position;
     contact->reference_rotation = ride.rotation;
     contact->point_count = (uint8_t)manifold->point_count;
@@ -83,7 +88,7 @@ LS_KERNEL_ROUTINE void adopt_manifold(ls_contact_record *contact, const ls_manif
     memset((char *)contact + offsetof(ls_contact_record, point_u), 0,
            sizeof *contact - offsetof(ls_contact_record, point_u));
     if (!manifold->point_count) {
-        contact->slack = float_clamp(manifold->gap - LS_CONTACT_MARGIN, 0.0f, LS_MAX_SHAPE_SIZE) + tolerance;
+        contact->slack = float_clamp(manifold->gap - margin, 0.0f, LS_MAX_SHAPE_SIZE) + tolerance;
         return;
     }
     contact->slack = tolerance;
@@ -96,5 +101,20 @@ LS_KERNEL_ROUTINE void adopt_manifold(ls_contact_record *contact, const ls_manif
         contact->point_v[i] = float_stored(vec3_dot(arm, axes.z));
         contact->separation[i] = float_stored(manifold->separations[i]);
     }
-    if (old.point_count) inherit_impulses(&old, manifold, axes, contact);
+    if (old->point_count) inherit_impulses(old, manifold, axes, contact);
+}
+
+/* A passive contact keeps only whether the shapes overlap, and is kept no longer than that is certain. */
+LS_KERNEL_ROUTINE void adopt_overlap(ls_contact_record *contact, const ls_manifold *manifold, ls_pose ride,
+                                     float margin)
+{
+    float nearest = manifold->point_count ? FLT_MAX : manifold->gap;
+    for (uint32_t i = 0; i < manifold->point_count; ++i) nearest = float_min(nearest, manifold->separations[i]);
+    const bool overlaps = manifold->point_count && nearest <= 0.0f;
+    contact->flags = (uint16_t)((contact->flags & ~LS_CONTACT_OVERLAPS) | (overlaps ? LS_CONTACT_OVERLAPS : 0));
+    contact->reference_position = ride.position;
+    contact->reference_rotation = ride.rotation;
+    /* Half, as a manifold's points may miss the very nearest by a little. */
+    contact->slack =
+        float_stored(0.5f * float_clamp(overlaps ? float_min(-nearest, margin) : nearest, 0.0f, LS_MAX_SHAPE_SIZE));
 }

@@ -2,7 +2,7 @@
 #include "core/base/parallel.h"
 #include "core/collision/bounds.h"
 #include "core/collision/broad_phase.h"
-#include "core/state/graph.h"
+#include "core/collision/filter.h"
 
 #include <stdatomic.h>
 
@@ -32,13 +32,12 @@ static ls_sort_item pair_item(const ls_state *state, ls_pair pair)
 static bool wants_new_contact(const ls_state *state, ls_pair pair)
 {
     const ls_sort_item item = pair_item(state, pair);
-    const struct {
-        uint64_t bodies[2];
-        uint32_t shapes[2];
-    } key = {{item.key[0], item.key[1]}, {(uint32_t)(item.key[2] >> 32), (uint32_t)item.key[2]}};
+    const ls_contact_record key = {.body_a = item.key[0],
+                                   .body_b = item.key[1],
+                                   .shape_a = (uint16_t)(item.key[2] >> 32),
+                                   .shape_b = (uint16_t)item.key[2]};
     return ls_table_find(&state->tables[LS_SECTION_CONTACTS], &key) == LS_NONE &&
-           !ls_joint_forbids_contact(state, shape_link(state, pair.shapes[0])->body,
-                                     shape_link(state, pair.shapes[1])->body);
+           ls_pair_kind(state, pair.shapes[0], pair.shapes[1]) != LS_NONE;
 }
 
 static void hand_in(searcher *search)
@@ -55,9 +54,8 @@ static void consider(void *context, uint32_t other)
     searcher *search = context;
     const ls_state *state = search->job->state;
     const ls_shape_link *a = shape_link(state, search->shape), *b = shape_link(state, other);
-    const uint32_t needed = LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC;
     const bool found_twice = b->flags & LS_SHAPE_IS_UNPAIRED && other < search->shape;
-    if (found_twice || a->body == b->body || ((a->flags | b->flags) & needed) != needed) return;
+    if (found_twice || !((a->flags | b->flags) & LS_SHAPE_IS_AWAKE) || !shapes_can_pair(a, b)) return;
     const ls_pair pair = {{search->shape, other}};
     if (shapes_overlap(a, b) && !wants_new_contact(state, pair)) return;
     search->held[search->count++] = pair;
@@ -75,10 +73,11 @@ static void search_range(void *context, uint32_t begin, uint32_t end, uint32_t w
     for (uint32_t i = begin; i < end; ++i) {
         search.shape = broad_phase->unpaired.items[i];
         if (state->tables[LS_SECTION_SHAPES].slot_of[search.shape] == LS_NONE) continue;
-        ls_broad_phase_visit_moving(broad_phase, state, search.shape, consider, &search);
-        const ls_shape_link *link = shape_link(state, search.shape);
-        if (!(link->flags & LS_SHAPE_IS_DYNAMIC)) continue;
-        ls_tree_query(&broad_phase->forest, LS_STATIC_TREE, &link->enlarged, consider, &search);
+        const uint32_t flags = shape_link(state, search.shape)->flags;
+        if (flags & LS_SHAPE_IS_INERT) continue;
+        ls_broad_phase_visit_near(broad_phase, state, LS_MOVING_TREE, search.shape, consider, &search);
+        if (flags & LS_SHAPE_IS_AWAKE)
+            ls_broad_phase_visit_near(broad_phase, state, LS_STATIC_TREE, search.shape, consider, &search);
         for (uint32_t plane = 0; plane < broad_phase->planes.count; ++plane)
             consider(&search, broad_phase->planes.items[plane]);
     }

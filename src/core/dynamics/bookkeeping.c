@@ -25,7 +25,7 @@ static void set_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, ui
     if (kind == LS_JOINTS)
         write_joint(state, id)->colour = (uint8_t)colour;
     else
-        write_contact(state, id)->colour = (uint16_t)colour;
+        write_contact(state, id)->colour = (uint8_t)colour;
 }
 
 static uint32_t lowest_free_colour(const ls_state *state, const ls_constraint_link *link)
@@ -49,6 +49,7 @@ static bool read_news(ls_bookkeeper *books, ls_state *state)
         const unsigned char news = books->news.items[i];
         if (!news) continue;
         const uint32_t id = table->id_at[table->resting + i];
+        if (news & LS_CONTACT_REMIXED) ls_contact_set_kind(state, id, constraint_link(state, LS_CONTACTS, id)->kind);
         if (news & LS_CONTACT_STOPPED) set_colour(state, LS_CONTACTS, id, LS_NO_COLOUR);
         if ((news & LS_CONTACT_ENDED && !LS_PUSH(state_allocator(state), books->ended, id)) ||
             (news & LS_CONTACT_WAKES && !LS_PUSH(state_allocator(state), books->waking, id)) ||

@@ -5,6 +5,9 @@
 /* In bodies plus constraints. A group's working set should fit a level-2 cache; below the least, lanes go unfilled. */
 enum { MOST_GROUP_WEIGHT = 1400, LEAST_GROUP_WEIGHT = 256, LEAST_SHARED_WEIGHT = 2048, GROUPS_FOR_EACH_THREAD = 2 };
 
+/* A disabled body, whose joints hold nothing. */
+#define ABSENT (LS_CARRIER - 1U)
+
 void ls_islands_free(ls_islands *islands, const ls_allocator *allocator)
 {
     LS_FREE(allocator, islands->islands);
@@ -19,8 +22,10 @@ void ls_islands_free(ls_islands *islands, const ls_allocator *allocator)
 
 bool ls_islands_reserve(ls_islands *islands, const ls_allocator *allocator, uint32_t bodies, uint32_t constraints)
 {
-    /* Any two groups in a row weigh more than the least. */
-    const uint32_t groups = 2 * ((bodies + constraints) / LEAST_GROUP_WEIGHT) + 2 + LS_FIRST_PRIVATE_GROUP;
+    /* Any two groups in a row, of one effort, weigh more than the least. */
+    const uint32_t groups =
+        2 * ((bodies + constraints) / LEAST_GROUP_WEIGHT + u32_min(bodies, LS_MAX_SOLVER_COUNT * LS_MAX_SOLVER_COUNT)) +
+        LS_FIRST_PRIVATE_GROUP;
     return LS_RESERVE(allocator, islands->islands, bodies) &&
            LS_RESERVE(allocator, islands->order, 2 * (uint64_t)bodies) &&
            LS_RESERVE(allocator, islands->groups, groups) && LS_RESERVE(allocator, islands->bodies, bodies) &&
@@ -39,7 +44,7 @@ static inline uint32_t root_of(uint32_t *parents, uint32_t body)
 static inline uint32_t member_for(const ls_state *state, uint32_t body, uint32_t slot)
 {
     const ls_table *bodies = &state->tables[LS_SECTION_BODIES];
-    if (slot < bodies->resting) return LS_STILL;
+    if (slot < bodies->resting) return body_link(state, body)->type == LS_BODY_ABSENT ? ABSENT : LS_STILL;
     if (body_link(state, body)->type == LS_BODY_DYNAMIC) return slot - bodies->resting;
     return body_has_velocity(read_body(state, body)) ? LS_CARRIER : LS_STILL;
 }
@@ -55,7 +60,7 @@ static void collect(ls_islands *islands, const ls_state *state, ls_constraint_ki
         if (link->colour == LS_NO_COLOUR) continue;
         const uint32_t slot_a = slot_of[link->bodies[0]], slot_b = slot_of[link->bodies[1]];
         const uint32_t a = member_for(state, link->bodies[0], slot_a), b = member_for(state, link->bodies[1], slot_b);
-        if (u32_min(a, b) >= LS_CARRIER) continue;
+        if (u32_min(a, b) >= ABSENT || a == ABSENT || b == ABSENT) continue;
         const bool framed = kind == LS_JOINTS && ((const ls_joint_record *)table->records)[slot].framed;
         islands->unsorted.items[count++] =
             (ls_active){slot, {a, b}, {slot_a, slot_b}, link->colour, link->point_count, framed};
@@ -72,20 +77,28 @@ static inline ls_island *island_of_active(const ls_islands *islands, const ls_ac
 }
 
 /* Turns `island_of` from parents into island numbers. */
-static void measure_islands(ls_islands *islands, const ls_body_record *bodies, uint32_t body_count)
+static void measure_islands(ls_islands *islands, const ls_state *state, ls_effort least)
 {
+    const ls_table *table = &state->tables[LS_SECTION_BODIES];
+    const ls_body_record *bodies = ls_table_slot(table, table->resting);
+    const uint32_t body_count = ls_table_awake_count(table);
     uint32_t *island_of = islands->island_of.items;
     for (uint32_t i = 0; i < body_count; ++i) {
+        const ls_body_link *link = body_link(state, table->id_at[table->resting + i]);
         if (island_of[i] == i) {
             islands->islands.items[islands->islands.count] =
                 (ls_island){.lowest_key = UINT64_MAX,
-                            .group = bodies[i].type == LS_BODY_KINEMATIC ? LS_KINEMATIC_GROUP : LS_SHARED_GROUP};
+                            .effort = least,
+                            .group = link->type == LS_BODY_KINEMATIC ? LS_KINEMATIC_GROUP : LS_SHARED_GROUP};
             island_of[i] = islands->islands.count++;
         } else {
             island_of[i] = island_of[island_of[i]];
         }
         ls_island *island = &islands->islands.items[island_of[i]];
         ++island->body_count;
+        if (island->group != LS_KINEMATIC_GROUP)
+            island->effort = (ls_effort){(uint8_t)u32_max(island->effort.substeps, link->substeps),
+                                         (uint8_t)u32_max(island->effort.iterations, link->iterations)};
         if (bodies[i].key < island->lowest_key) island->lowest_key = bodies[i].key;
     }
     for (uint32_t i = 0; i < islands->unsorted.count; ++i) {
@@ -98,11 +111,17 @@ static void measure_islands(ls_islands *islands, const ls_body_record *bodies, u
     }
 }
 
+static uint32_t rank_of(ls_effort effort)
+{
+    return (uint32_t)effort.substeps << 8 | effort.iterations;
+}
+
 static void order_islands(ls_islands *islands)
 {
     const uint32_t count = islands->islands.count;
     for (uint32_t i = 0; i < count; ++i)
-        islands->order.items[i] = (ls_sort_item){{islands->islands.items[i].lowest_key}, i};
+        islands->order.items[i] =
+            (ls_sort_item){{rank_of(islands->islands.items[i].effort), islands->islands.items[i].lowest_key}, i};
     ls_sort(islands->order.items, islands->order.items + count, count);
 }
 
@@ -128,8 +147,11 @@ static void form_groups(ls_islands *islands, uint32_t total_weight, uint32_t thr
     for (uint32_t i = 0; i < islands->islands.count; ++i) {
         ls_island *island = &islands->islands.items[islands->order.items[i].value];
         const uint32_t weight = island->body_count + island->active_count;
-        if (island->group != LS_KINEMATIC_GROUP && weight <= most) {
-            if (weight > room) {
+        const ls_group *shared = &groups[LS_SHARED_GROUP];
+        const bool shares =
+            weight > most && (!shared->body_count || rank_of(shared->effort) == rank_of(island->effort));
+        if (island->group != LS_KINEMATIC_GROUP && !shares) {
+            if (weight > room || rank_of(groups[last].effort) != rank_of(island->effort)) {
                 groups[++last] = (ls_group){0};
                 room = limit;
             }
@@ -137,6 +159,7 @@ static void form_groups(ls_islands *islands, uint32_t total_weight, uint32_t thr
             island->group = last;
         }
         ls_group *group = &groups[island->group];
+        group->effort = island->effort;
         island->first_body = group->body_count;
         group->body_count += island->body_count;
         group->active_count += island->active_count;
@@ -187,7 +210,8 @@ bool ls_islands_build(ls_islands *islands, const ls_state *state, uint32_t threa
     collect(islands, state, LS_CONTACTS, islands->island_of.items);
     islands->contact_count = islands->unsorted.count;
     collect(islands, state, LS_JOINTS, islands->island_of.items);
-    measure_islands(islands, ls_table_slot(bodies, bodies->resting), body_count);
+    const ls_tuning *tuning = &read_settings(state)->tuning;
+    measure_islands(islands, state, (ls_effort){(uint8_t)tuning->substeps, (uint8_t)tuning->iterations});
     order_islands(islands);
     form_groups(islands, body_count + islands->unsorted.count, thread_count);
     place_members(islands, bodies->id_at + bodies->resting, body_count);
@@ -197,7 +221,7 @@ bool ls_islands_build(ls_islands *islands, const ls_state *state, uint32_t threa
 static bool is_ready_to_sleep(const ls_body_record *body, const ls_tuning *tuning)
 {
     if (body->type == LS_BODY_KINEMATIC) return !body_has_velocity(body);
-    return body->rest_time > 0.0f && body->rest_time >= tuning->sleep_time;
+    return body->wake_counter == 0.0f && body->rest_time > 0.0f && body->rest_time >= tuning->sleep_time;
 }
 
 void ls_islands_sleep(const ls_islands *islands, ls_state *state)
@@ -209,6 +233,11 @@ void ls_islands_sleep(const ls_islands *islands, ls_state *state)
         uint32_t ready = 0;
         while (ready < island->body_count && is_ready_to_sleep(read_body(state, bodies[ready]), tuning)) ++ready;
         if (ready < island->body_count || island->carried_count) continue;
+        /* However weak the gravity, what falls freely is not at rest. */
+        const ls_body_record *first = read_body(state, bodies[0]);
+        if (!island->active_count && first->type == LS_BODY_DYNAMIC &&
+            vec3_dot(first->acceleration, tuning->gravity) * first->options.gravity_scale > 0.0f)
+            continue;
         for (uint32_t k = 0; k < island->body_count; ++k) ls_put_to_sleep(state, bodies[k]);
     }
 }

@@ -17,6 +17,10 @@ typedef struct ls_active {
     bool framed;         /* a joint with frames */
 } ls_active;
 
+typedef struct ls_effort {
+    uint8_t substeps, iterations;
+} ls_effort;
+
 /* A kinematic body is an island by itself. */
 typedef struct ls_island {
     uint64_t lowest_key;
@@ -24,6 +28,7 @@ typedef struct ls_island {
     uint32_t active_count, overflow_count, framed_count;
     uint32_t carried_count; /* of its constraints, those with a carrier; any of them keeps it awake */
     uint32_t group;
+    ls_effort effort;
 } ls_island;
 
 /* The first two groups, which may be empty. Other groups read the kinematic bodies, so those move last. */
@@ -33,11 +38,12 @@ enum { LS_SHARED_GROUP /* islands too large for one thread */, LS_KINEMATIC_GROU
 typedef struct ls_group {
     uint32_t first_body, body_count;
     uint32_t first_active, active_count, overflow_count, carried_count, framed_count;
+    ls_effort effort; /* which its islands share */
 } ls_group;
 
 typedef struct ls_islands {
     LS_ARRAY(ls_island) islands;
-    LS_ARRAY(ls_sort_item) order; /* the islands by lowest key */
+    LS_ARRAY(ls_sort_item) order; /* the islands by effort, then lowest key */
     LS_ARRAY(ls_group) groups;
     ls_u32_array bodies;         /* ids, by group and then island */
     LS_ARRAY(ls_active) actives; /* by group */

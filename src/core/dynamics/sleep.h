@@ -9,14 +9,17 @@ typedef struct ls_waker {
     uint32_t *stack; /* room for every body */
 } ls_waker;
 
-/* Wakes a dynamic body with its island, or a kinematic one alone. It ignores a static one. */
+/* Wakes a dynamic body with its island, or a kinematic one alone. It ignores one that cannot move. */
 void ls_wake(const ls_waker *waker, uint32_t body);
 
-/* Wakes the dynamic bodies that are joined to this one, or touch it. */
+/* Wakes the dynamic bodies that are joined to this one, or touch it, and any that sense it or are sensed. */
 void ls_wake_neighbours(const ls_waker *waker, uint32_t body);
 
-/* Wakes the dynamic bodies with a shape whose bounds overlap this shape's. */
+/* Wakes the bodies with a shape that could pair with this one, and whose bounds overlap its. */
 void ls_wake_overlapping(const ls_waker *waker, uint32_t shape);
+
+/* Lists the island of an awake dynamic body in the waker's stack, and returns its size. */
+uint32_t ls_list_island(const ls_waker *waker, uint32_t body);
 
 /* The caller does this for each body of an island. */
 void ls_put_to_sleep(ls_state *state, uint32_t body);

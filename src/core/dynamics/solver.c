@@ -23,7 +23,7 @@ typedef struct solve_job {
     _Alignas(LS_ALIGNMENT) const ls_islands *islands;
     const ls_state *state;
     const ls_solver_kernels *kernels;
-    ls_step_constants constants;
+    const ls_contact_extras *extras;
     ls_group_layout shared;
     unsigned char *private_memory;
     size_t private_size;
@@ -44,23 +44,34 @@ static ls_softness soften(float hertz, float damping, float substep)
     return (ls_softness){frequency / drag, firmness / (1.0f + firmness)};
 }
 
-static ls_step_constants constants_for(const ls_tuning *tuning)
+static ls_step_constants constants_for(const ls_tuning *tuning, ls_effort effort)
 {
-    const float rate = (float)(tuning->rate * tuning->substeps), substep = 1.0f / rate;
-    /* A long chain of springs gains energy above about 0.32 of the substep rate. Contacts with what cannot move form no
-     * chain, and are stiffer, so that a load does not press a body into the ground. */
-    const float contact_hertz = float_min(tuning->contact_hertz, 0.25f * rate);
+    const bool small_steps = tuning->solver == LS_SOLVER_TGS;
+    const uint32_t substeps = small_steps ? effort.substeps : 1;
+    const float rate = (float)(tuning->rate * substeps), substep = 1.0f / rate;
+    /* More substeps than the world's are spent on stiffness. */
+    const float stiffening = (float)effort.substeps / (float)tuning->substeps;
+    /* A long chain of springs gains energy above about 0.32 of the substep rate; iterations raise that by about their
+     * root. Contacts with what cannot move form no chain, and are stiffer, so that a load does not press a body into
+     * the ground. */
+    const uint32_t iterations = effort.iterations * (small_steps ? 1U : effort.substeps);
+    const float pace = rate * float_sqrt((float)iterations);
+    const float contact_hertz = float_min(stiffening * tuning->contact_hertz, 0.25f * pace);
     /* Near that limit a chain has almost no damping left, and a beam of fixed joints would ring for ever. */
-    const float joint_hertz = float_min(tuning->joint_hertz, 0.3f * rate);
+    const float joint_hertz = float_min(stiffening * tuning->joint_hertz, 0.3f * pace);
     return (ls_step_constants){
         .tuning = *tuning,
+        .substeps = substeps,
+        .iterations = iterations,
         .step = 1.0f / (float)tuning->rate,
         .substep = substep,
         .substep_rate = rate,
+        .from_record = (float)tuning->substeps / (float)substeps,
+        .to_record = (float)substeps / (float)tuning->substeps,
         .contact = soften(contact_hertz, tuning->contact_damping, substep),
-        .anchored_contact = soften(float_min(2.0f * contact_hertz, rate / 3.0f), tuning->contact_damping, substep),
+        .anchored_contact = soften(float_min(2.0f * contact_hertz, pace / 3.0f), tuning->contact_damping, substep),
         .joint = soften(joint_hertz, tuning->joint_damping, substep),
-        .rigid_joint = soften(float_min(joint_hertz, 0.26f * rate), 2.5f * tuning->joint_damping, substep)};
+        .rigid_joint = soften(float_min(joint_hertz, 0.26f * pace), 2.5f * tuning->joint_damping, substep)};
 }
 
 /* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in
@@ -113,11 +124,11 @@ static void run_step(const solve_job *job, const ls_group_layout *layout, sharer
     if (layout->has_joints) run_stage(job, layout, self, LS_STAGE_TENSION);
     run_stage(job, layout, self, LS_STAGE_LOAD);
     run_stage(job, layout, self, LS_STAGE_PREPARE);
-    for (uint32_t substep = 0; substep < job->constants.tuning.substeps; ++substep) {
+    for (uint32_t substep = 0; substep < layout->constants.substeps; ++substep) {
         if (substep > 0) run_stage(job, layout, self, LS_STAGE_ADVANCE);
-        run_stage(job, layout, self, LS_STAGE_SOLVE);
+        for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(job, layout, self, LS_STAGE_SOLVE);
         run_stage(job, layout, self, LS_STAGE_INTEGRATE);
-        run_stage(job, layout, self, LS_STAGE_RELAX);
+        for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(job, layout, self, LS_STAGE_RELAX);
     }
     run_stage(job, layout, self, LS_STAGE_FINISH);
     run_stage(job, layout, self, LS_STAGE_STORE);
@@ -126,7 +137,10 @@ static void run_step(const solve_job *job, const ls_group_layout *layout, sharer
 static void lay_out(const solve_job *job, ls_group_layout *layout, uint32_t group, unsigned char *memory)
 {
     ls_lay_out_group(layout, &job->islands->groups.items[group], job->islands, job->state, job->kernels, memory);
-    layout->work.constants = &job->constants;
+    layout->constants = constants_for(&read_settings(job->state)->tuning, job->islands->groups.items[group].effort);
+    layout->work.constants = &layout->constants;
+    layout->work.extras = job->extras;
+    layout->work.first_awake_contact = job->state->tables[LS_SECTION_CONTACTS].resting;
 }
 
 static void solve_alone(const solve_job *job, uint32_t group, uint32_t worker)
@@ -148,7 +162,7 @@ static void solve_groups(void *context, uint32_t worker)
 void ls_solver_free(ls_solver *solver, const ls_allocator *allocator)
 {
     ls_release(allocator, solver->memory, solver->size, 1);
-    *solver = (ls_solver){0};
+    LS_FREE(allocator, solver->extras);
 }
 
 static bool reserve_bytes(ls_solver *solver, const ls_allocator *allocator, uint64_t size)
@@ -157,8 +171,9 @@ static bool reserve_bytes(ls_solver *solver, const ls_allocator *allocator, uint
     const uint64_t roomy = size + size / 4;
     unsigned char *memory = roomy < SIZE_MAX ? ls_allocate(allocator, (size_t)roomy, 1) : NULL;
     if (!memory) return false;
-    ls_solver_free(solver, allocator);
-    *solver = (ls_solver){memory, (size_t)roomy};
+    ls_release(allocator, solver->memory, solver->size, 1);
+    solver->memory = memory;
+    solver->size = (size_t)roomy;
     return true;
 }
 
@@ -198,7 +213,7 @@ bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, con
                      .islands = islands,
                      .state = state,
                      .kernels = kernels,
-                     .constants = constants_for(&read_settings(state)->tuning),
+                     .extras = solver->extras.items,
                      .private_memory = solver->memory + shared_size,
                      .private_size = (size_t)private_size,
                      .workers = workers};

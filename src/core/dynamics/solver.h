@@ -9,6 +9,7 @@
 typedef struct ls_solver {
     unsigned char *memory;
     size_t size;
+    LS_ARRAY(ls_contact_extras) extras; /* the caller fills these: see ls_solver_work */
 } ls_solver;
 
 void ls_solver_free(ls_solver *solver, const ls_allocator *allocator);

@@ -1,5 +1,6 @@
 /* What the solver's schedule and its kernels share. Nothing here depends on the lane width. */
 #pragma once
+#include "core/collision/contact_extras.h"
 #include "core/state/records.h"
 
 enum { LS_BATCH_WIDTH = 16 /* the widest back end's */ };
@@ -18,7 +19,7 @@ typedef struct ls_node {
 typedef struct ls_node_mass {
     float inverse_mass;
     ls_sym3 inverse_inertia; /* in the world's axes, held for the step */
-    float unused;
+    uint32_t flags;          /* the body's, for its locks */
 } ls_node_mass;
 
 /* Constraints of one kind and colour, one to a lane. Lanes past `count` repeat the last, and so write what it does. */
@@ -46,7 +47,10 @@ typedef struct ls_softness {
 
 typedef struct ls_step_constants {
     ls_tuning tuning;
+    uint32_t substeps, iterations;     /* as this group runs them */
     float step, substep, substep_rate; /* s, s, 1/s */
+    /* Records hold impulses as for the world's substep, so that they stay right when an island's differs. */
+    float from_record, to_record;
     ls_softness contact, anchored_contact, joint, rigid_joint;
 } ls_step_constants;
 
@@ -57,6 +61,8 @@ typedef struct ls_solver_work {
     ls_joint_frame_record *joint_frames;
     ls_joint_axis_record *joint_axes;
     ls_contact_record *contacts;
+    const ls_contact_extras *extras; /* by awake contact, and set only for special ones */
+    uint32_t first_awake_contact;
 
     /* Nodes come in batches too, and node i + 1 is lane i % width of batch i / width. A carrier gets a node of its own
      * for each constraint, so that no two constraints share a node that they do not order. */

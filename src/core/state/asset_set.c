@@ -22,7 +22,7 @@ ls_asset_entry *ls_asset_set_find(const ls_asset_set *set, ls_asset_name name)
     return place < set->count && ls_asset_names_equal(set->items[place].name, name) ? &set->items[place] : NULL;
 }
 
-void ls_asset_set_add(ls_asset_set *set, ls_asset *asset)
+ls_asset_entry *ls_asset_set_add(ls_asset_set *set, ls_asset *asset)
 {
     const ls_asset_name name = ls_asset_get_name(asset);
     const uint32_t place = place_of(set, name);
@@ -33,6 +33,7 @@ void ls_asset_set_add(ls_asset_set *set, ls_asset *asset)
         ls_asset_retain(asset);
     }
     ++entry->uses;
+    return entry;
 }
 
 void ls_asset_set_use(ls_asset_set *set, ls_asset_name name)
@@ -48,4 +49,10 @@ void ls_asset_set_drop(ls_asset_set *set, ls_asset_name name)
     if (--entry->uses) return;
     ls_asset_release(entry->asset);
     memmove(entry, entry + 1, (--set->count - place) * sizeof *entry);
+}
+
+void ls_asset_set_drop_live(ls_asset_set *set, ls_asset_name name)
+{
+    if (ls_asset_name_is_set(name)) --set->items[place_of(set, name)].live_uses;
+    ls_asset_set_drop(set, name);
 }

@@ -27,7 +27,8 @@ static inline bool ls_asset_names_equal(ls_asset_name a, ls_asset_name b)
 /* NULL if it is not there. */
 ls_asset_entry *ls_asset_set_find(const ls_asset_set *set, ls_asset_name name);
 /* Counts a use. The set has room for one more entry. */
-void ls_asset_set_add(ls_asset_set *set, ls_asset *asset);
-/* These two take the name of an asset that is in the set, and ignore a zero name. */
+ls_asset_entry *ls_asset_set_add(ls_asset_set *set, ls_asset *asset);
+/* These take the name of an asset that is in the set, and ignore a zero name. */
 void ls_asset_set_use(ls_asset_set *set, ls_asset_name name);
 void ls_asset_set_drop(ls_asset_set *set, ls_asset_name name);
+void ls_asset_set_drop_live(ls_asset_set *set, ls_asset_name name);

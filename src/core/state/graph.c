@@ -1,12 +1,24 @@
 #include "core/state/graph.h"
 
+#include "core/geometry/surface.h"
+
+void ls_link_body_options(ls_state *state, uint32_t id)
+{
+    const ls_body_options *options = &read_body(state, id)->options;
+    ls_body_link *link = body_link(state, id);
+    link->flags = options->flags;
+    link->substeps = (uint8_t)options->substeps;
+    link->iterations = (uint8_t)options->iterations;
+}
+
 void ls_link_body(ls_state *state, uint32_t id)
 {
     const ls_body_record *body = read_body(state, id);
     *body_link(state, id) = (ls_body_link){.first_shape = LS_NONE,
                                            .first_edge = {LS_NONE, LS_NONE},
-                                           .type = (uint8_t)body->type,
+                                           .type = (uint8_t)body_role(body),
                                            .awake = body_is_awake(body)};
+    ls_link_body_options(state, id);
 }
 
 ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asset)
@@ -14,7 +26,15 @@ ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asse
     return (ls_geometry){.type = shape->type,
                          .radius = shape->radius,
                          .half_extents = shape->half_extents,
-                         .hull = asset ? ls_asset_hull(asset) : NULL};
+                         .hull = asset ? ls_asset_hull(asset) : NULL,
+                         .surface = asset ? ls_asset_surface(asset, shape->type) : NULL,
+                         .scaled = shape->scale.x != 1.0f || shape->scale.y != 1.0f || shape->scale.z != 1.0f,
+                         .scale = shape->scale};
+}
+
+static uint32_t flag_if(bool condition, uint32_t flag)
+{
+    return condition ? flag : 0;
 }
 
 static void update_shape_flags(ls_state *state, uint32_t id)
@@ -23,11 +43,16 @@ static void update_shape_flags(ls_state *state, uint32_t id)
     ls_shape_link *link = shape_link(state, id);
     const ls_body_link *body = body_link(state, link->body);
     const ls_vec3 off = vec3_add(vec3_abs(shape->position), vec3_abs(quat_vector(shape->rotation)));
-    link->flags = (link->flags & LS_SHAPE_IS_UNPAIRED) | (body->awake ? LS_SHAPE_IS_AWAKE : 0) |
-                  (body->type == LS_BODY_DYNAMIC ? LS_SHAPE_IS_DYNAMIC : 0) |
-                  (body->type == LS_BODY_STATIC ? LS_SHAPE_IS_STATIC : 0) |
-                  (shape->type == LS_SHAPE_PLANE ? LS_SHAPE_IS_PLANE : 0) |
-                  (off.x + off.y + off.z > 0.0f ? 0 : LS_SHAPE_IS_CENTERED);
+    link->flags =
+        (link->flags & LS_SHAPE_IS_UNPAIRED) | flag_if(body->awake, LS_SHAPE_IS_AWAKE) |
+        flag_if(body->type == LS_BODY_DYNAMIC, LS_SHAPE_IS_DYNAMIC) |
+        flag_if(body->type == LS_BODY_STATIC, LS_SHAPE_IS_STATIC) |
+        flag_if(body->type == LS_BODY_ABSENT, LS_SHAPE_IS_ABSENT | LS_SHAPE_IS_INERT) |
+        flag_if(shape->flags & LS_SHAPE_NO_SIMULATION, LS_SHAPE_IS_INERT) |
+        flag_if(shape->flags & LS_SHAPE_SENSOR || body->flags & LS_BODY_REPORT_IMMOVABLE, LS_SHAPE_IS_WATCHFUL) |
+        flag_if(shape->type == LS_SHAPE_PLANE, LS_SHAPE_IS_PLANE) |
+        flag_if(!type_is_convex(shape->type), LS_SHAPE_IS_OPEN) |
+        flag_if(!(off.x + off.y + off.z > 0.0f), LS_SHAPE_IS_CENTERED);
 }
 
 void ls_link_shape(ls_state *state, uint32_t id)
@@ -60,20 +85,19 @@ void ls_unlink_shape(ls_state *state, uint32_t id)
     while (*place != id) place = &shape_link(state, *place)->next;
     *place = link->next;
 
-    const ls_asset_name name = read_shape(state, id)->asset;
-    if (ls_asset_name_is_set(name)) --ls_asset_set_find(&state->archive->assets, name)->live_uses;
-    ls_asset_set_drop(&state->archive->assets, name);
+    ls_asset_set_drop_live(&state->archive->assets, read_shape(state, id)->asset);
 }
 
 void ls_link_body_type(ls_state *state, uint32_t id)
 {
     ls_body_link *link = body_link(state, id);
-    link->type = (uint8_t)read_body(state, id)->type;
+    link->type = (uint8_t)body_role(read_body(state, id));
+    ls_link_body_options(state, id);
     link->colours = 0;
     for (ls_constraint_kind kind = 0; link->type == LS_BODY_DYNAMIC && kind < LS_CONSTRAINT_KINDS; ++kind)
-        LS_EACH_EDGE(edge, state, kind, id)
-    link->colours |= (uint32_t)(UINT64_C(1) << constraint_link(state, kind, edge / 2)->colour);
-    LS_EACH_SHAPE(shape, state, id) update_shape_flags(state, shape);
+        LS_EACH_EDGE (edge, state, kind, id)
+            link->colours |= (uint32_t)(UINT64_C(1) << constraint_link(state, kind, edge / 2)->colour);
+    LS_EACH_SHAPE (shape, state, id) update_shape_flags(state, shape);
 }
 
 void ls_link_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)
@@ -114,6 +138,13 @@ void ls_link_joint(ls_state *state, uint32_t id)
     attach(state, LS_JOINTS, id, joint->colour);
 }
 
+void ls_link_contact_kind(ls_state *state, uint32_t id, uint32_t flags)
+{
+    ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
+    state->flagged_contacts += ((flags & LS_CONTACT_KIND) != 0) - (link->kind != 0);
+    link->kind = (uint8_t)(flags & LS_CONTACT_KIND);
+}
+
 void ls_link_contact(ls_state *state, uint32_t id, uint32_t shape_a, uint32_t shape_b)
 {
     const ls_contact_record *contact = read_contact(state, id);
@@ -122,13 +153,16 @@ void ls_link_contact(ls_state *state, uint32_t id, uint32_t shape_a, uint32_t sh
         (ls_constraint_link){.bodies = {shape_link(state, base)->body, shape_link(state, rider)->body},
                              .shapes = {base, rider},
                              .point_count = contact->point_count,
-                             .base_is_b = contact->base_is_b};
+                             .base_is_b = contact->base_is_b,
+                             .part = (uint8_t)contact->part};
+    ls_link_contact_kind(state, id, contact->flags);
     attach(state, LS_CONTACTS, id, contact->colour);
 }
 
 void ls_unlink_constraint(ls_state *state, ls_constraint_kind kind, uint32_t id)
 {
     ls_link_colour(state, kind, id, LS_COLOUR_OVERFLOW);
+    if (kind == LS_CONTACTS) ls_link_contact_kind(state, id, 0);
     const ls_constraint_link *link = constraint_link(state, kind, id);
     for (uint32_t side = 0; side < 2; ++side) {
         ls_body_link *body = body_link(state, link->bodies[side]);
@@ -145,10 +179,10 @@ void ls_unlink_constraint(ls_state *state, ls_constraint_kind kind, uint32_t id)
 bool ls_joint_forbids_contact(const ls_state *state, uint32_t body_a, uint32_t body_b)
 {
     const bool from_a = body_link(state, body_a)->joint_count < body_link(state, body_b)->joint_count;
-    LS_EACH_EDGE(edge, state, LS_JOINTS, from_a ? body_a : body_b)
-    if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) && !read_joint(state, edge / 2)->collide &&
-        !read_joint(state, edge / 2)->broken)
-        return true;
+    LS_EACH_EDGE (edge, state, LS_JOINTS, from_a ? body_a : body_b)
+        if (body_across(state, LS_JOINTS, edge) == (from_a ? body_b : body_a) &&
+            !read_joint(state, edge / 2)->collide && !read_joint(state, edge / 2)->broken)
+            return true;
     return false;
 }
 

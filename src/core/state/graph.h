@@ -4,7 +4,9 @@
 #include "core/state/state.h"
 
 void ls_link_body(ls_state *state, uint32_t id);
-/* After a linked body's type has changed. Its shapes are out of the broad phase meanwhile. */
+void ls_link_body_options(ls_state *state, uint32_t id);
+/* After a change to a linked body's role, or to what its shapes watch. Its shapes are out of the broad phase meanwhile.
+ */
 void ls_link_body_type(ls_state *state, uint32_t id);
 
 /* Its asset is in the archive. The bounds are the broad phase's to fill. */
@@ -13,6 +15,7 @@ void ls_unlink_shape(ls_state *state, uint32_t id);
 
 void ls_link_joint(ls_state *state, uint32_t id);
 void ls_link_contact(ls_state *state, uint32_t id, uint32_t shape_a, uint32_t shape_b);
+void ls_link_contact_kind(ls_state *state, uint32_t id, uint32_t flags);
 void ls_unlink_constraint(ls_state *state, ls_constraint_kind kind, uint32_t id);
 
 /* Changes the colour in the link, and on its dynamic bodies. The record is the caller's to write. */

@@ -10,8 +10,10 @@ typedef struct ls_body_link {
     uint32_t first_edge[LS_CONSTRAINT_KINDS]; /* an edge is twice a constraint's id, plus the side this body is on */
     uint32_t joint_count;
     uint32_t colours; /* a bit for each that its constraints have; 0 unless dynamic */
-    uint8_t type;
+    uint32_t flags;
+    uint8_t type; /* its role: see body_role */
     bool awake;
+    uint8_t substeps, iterations;
 } ls_body_link;
 
 typedef struct ls_bounds {
@@ -24,7 +26,11 @@ enum {
     LS_SHAPE_IS_STATIC = 4,
     LS_SHAPE_IS_PLANE = 8,
     LS_SHAPE_IS_CENTERED = 16, /* its frame is its body's */
-    LS_SHAPE_IS_UNPAIRED = 32  /* the broad phase must look for its neighbours again; outlives the shape */
+    LS_SHAPE_IS_UNPAIRED = 32, /* the broad phase must look for its neighbours again; outlives the shape */
+    LS_SHAPE_IS_ABSENT = 64,   /* its body is disabled, so it has no bounds and is in no tree */
+    LS_SHAPE_IS_INERT = 128,   /* absent, or for queries only */
+    LS_SHAPE_IS_OPEN = 256,    /* a plane, mesh or height field */
+    LS_SHAPE_IS_WATCHFUL = 512 /* it may have a contact with a body that is not dynamic */
 };
 
 typedef struct ls_shape_link {
@@ -33,7 +39,7 @@ typedef struct ls_shape_link {
     uint32_t next; /* the body's shapes, by rising number */
     float swing;   /* how far its surface can move for each radian that the body turns */
     ls_geometry geometry;
-    ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower` */
+    ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower`, and half the margin in `upper` */
     float reach;     /* from the body's origin to the shape's farthest point */
 } ls_shape_link;
 
@@ -42,6 +48,7 @@ typedef struct ls_constraint_link {
     uint32_t bodies[2];
     uint32_t shapes[2];
     uint8_t colour, point_count, base_is_b;
-    bool broken;                   /* a joint that neither binds its bodies nor waits for a colour */
-    uint32_t next[2], previous[2]; /* edges */
+    uint8_t kind, part, wanted_parts; /* a contact's LS_CONTACT_KIND flags, and its part */
+    bool broken;                      /* a joint that neither binds its bodies nor waits for a colour */
+    uint32_t next[2], previous[2];    /* edges */
 } ls_constraint_link;

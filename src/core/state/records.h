@@ -3,6 +3,7 @@
  * Kernels read records in rows of eight words, so fields that are used together lie together. */
 #pragma once
 #include "core/geometry/collide.h"
+#include "core/state/extra_records.h"
 #include "core/state/joint_records.h"
 
 /* The limits that keep the arithmetic of a step finite; docs/limits.md lists them. */
@@ -15,11 +16,15 @@
 #define LS_MAX_FRICTION 1e3f
 #define LS_MAX_DAMPING 1e6f
 
-/* Shapes this near, in metres, get contact points, which stop them before they overlap. */
+/* Shapes this near, in metres before the length scale, get contact points, which stop them before they overlap. */
 #define LS_CONTACT_MARGIN 0.02f
 
 enum {
     LS_MAX_SHAPE_NUMBER = 65535,
+    LS_MAX_SOLVER_COUNT = 64, /* of substeps, and of iterations */
+    LS_ALL_BODY_FLAGS = 2 * LS_BODY_NO_SMOOTHING - 1,
+    LS_ALL_SHAPE_FLAGS = 2 * LS_SHAPE_HIT_EVENTS - 1,
+    LS_BODY_ABSENT = LS_BODY_DYNAMIC + 1, /* see body_role */
     LS_COLOURS = 32,
     LS_COLOUR_OVERFLOW = LS_COLOURS, /* its bodies had no colour free: solved after the rest, in key order */
     LS_NO_COLOUR = LS_COLOURS + 1
@@ -31,6 +36,8 @@ typedef struct ls_tuning {
     ls_vec3 gravity;
     float contact_hertz, contact_damping, joint_hertz, joint_damping;
     float max_push_speed, restitution_threshold, max_speed, max_angular_speed, sleep_speed, sleep_time;
+    uint32_t solver, iterations;
+    float hit_threshold, length_scale;
 } ls_tuning;
 
 typedef struct ls_settings_record {
@@ -38,6 +45,13 @@ typedef struct ls_settings_record {
     uint64_t next_key;
     ls_tuning tuning;
 } ls_settings_record;
+
+typedef struct ls_body_options {
+    float gravity_scale, max_speed, max_angular_speed, sleep_speed;
+    uint32_t flags;
+    uint16_t substeps, iterations;
+    uint64_t user_data;
+} ls_body_options;
 
 typedef struct ls_body_record {
     uint64_t key;
@@ -60,6 +74,14 @@ typedef struct ls_body_record {
     ls_quat inertia_rotation;
     ls_vec3 inertia;
     uint16_t type, asleep;
+
+    ls_body_options options;
+
+    ls_vec3 acceleration;
+    float wake_counter;
+    ls_vec3 angular_acceleration;
+    uint16_t reported_asleep; /* by the last of its sleep and wake events */
+    uint16_t simulated;       /* a step has moved it */
 } ls_body_record;
 
 typedef struct ls_name_record {
@@ -74,19 +96,39 @@ typedef struct ls_shape_record {
     ls_asset_name asset;
     float radius;
     ls_vec3 half_extents;
+    ls_vec3 scale; /* 1 unless it has an asset */
     ls_vec3 position;
     ls_quat rotation;
-    float density, friction, restitution;
+    uint32_t flags, layer, category, mask;
+    uint32_t group; /* two's complement */
+    float density;
+    ls_substance material;
+    uint64_t user_data;
 } ls_shape_record;
 
+enum {
+    LS_CONTACT_SENSES = 1,    /* one shape is a sensor */
+    LS_CONTACT_PASSIVE = 2,   /* it is only reported, so it never has points */
+    LS_CONTACT_REPORTS = 4,   /* its begin and end are events */
+    LS_CONTACT_HITS = 8,      /* so are its impacts */
+    LS_CONTACT_SPECIAL = 16,  /* its materials are more than friction and restitution */
+    LS_CONTACT_KIND = 31,     /* all those, which follow from the shapes */
+    LS_CONTACT_OVERLAPS = 32, /* passive, and the shapes overlap */
+    LS_CONTACT_BEGUN = 64     /* its begin has been reported */
+};
+
 /* Two shapes whose bounds overlap. One body is the base and the other, whose shape is the smaller, rides on it. The
- * manifold is kept in the base's axes and about the rider's origin, as it was at the reference pose. */
+ * manifold is kept in the base's axes and about the rider's origin, as it was at the reference pose.
+ *
+ * Against a mesh or height field there may be further parts, numbered from 1, for further manifolds. Part 0 leads: they
+ * are found and end together, and it has points if any has. */
 typedef struct ls_contact_record {
     uint64_t body_a, body_b;
-    uint32_t shape_a, shape_b;
-    uint8_t point_count, base_is_b;
-    uint16_t colour;
-    uint32_t feature; /* the narrow phase's memory */
+    uint16_t shape_a, shape_b, part;
+    uint16_t flags;
+    uint8_t point_count, base_is_b, colour;
+    uint8_t material; /* the triangle's */
+    uint32_t feature; /* the narrow phase's memory, or the triangle */
 
     ls_quat reference_rotation; /* the rider's pose in the base's frame */
     ls_vec3 reference_position;
@@ -104,11 +146,49 @@ typedef struct ls_contact_record {
     float friction_impulse[2];
     float twist_impulse;
     float step_impulse; /* along the normal, over the whole last step */
+
+    float rolling_impulse[2];
 } ls_contact_record;
+
+/* Its type, or LS_BODY_ABSENT if it is disabled. */
+LS_KERNEL uint32_t body_role(const ls_body_record *body)
+{
+    return body->options.flags & LS_BODY_DISABLED ? (uint32_t)LS_BODY_ABSENT : body->type;
+}
+
+LS_KERNEL bool role_can_move(uint32_t role)
+{
+    return role == LS_BODY_KINEMATIC || role == LS_BODY_DYNAMIC;
+}
 
 LS_KERNEL bool body_is_awake(const ls_body_record *body)
 {
-    return body->type != LS_BODY_STATIC && !body->asleep;
+    return role_can_move(body_role(body)) && !body->asleep;
+}
+
+LS_KERNEL float contact_margin(const ls_tuning *tuning)
+{
+    return LS_CONTACT_MARGIN * tuning->length_scale;
+}
+
+LS_KERNEL bool type_has_half_height(uint32_t shape_type)
+{
+    return shape_type == LS_SHAPE_CAPSULE || type_is_curved(shape_type);
+}
+
+LS_KERNEL bool type_has_radius(uint32_t shape_type)
+{
+    return shape_type == LS_SHAPE_SPHERE || type_has_half_height(shape_type);
+}
+
+LS_KERNEL bool type_has_asset(uint32_t shape_type)
+{
+    return shape_type == LS_SHAPE_HULL || shape_type == LS_SHAPE_MESH || shape_type == LS_SHAPE_HEIGHT_FIELD;
+}
+
+LS_KERNEL bool type_is_convex(uint32_t shape_type)
+{
+    return shape_type < LS_SHAPE_PLANE;
 }
 
 LS_KERNEL bool body_has_velocity(const ls_body_record *body)

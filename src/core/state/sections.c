@@ -1,5 +1,7 @@
 #include "core/state/sections.h"
 
+#include "core/geometry/surface.h"
+#include "core/geometry/surface/height_tile.h"
 #include "core/state/joint_fields.h"
 #include "core/state/records.h"
 
@@ -38,6 +40,12 @@ static const ls_field body_fields[] = {
     LS_FIELD_IN(ls_body_record, inertia, FLOAT, 0, 1e26f),
     LS_FIELD_IN(ls_body_record, type, U16, 0, LS_BODY_DYNAMIC),
     LS_FIELD_IN(ls_body_record, asleep, U16, 0, 1),
+    LS_OPTION_FIELDS(ls_body_record),
+    LS_FIELD(ls_body_record, acceleration, FLOAT),
+    LS_FIELD_IN(ls_body_record, wake_counter, FLOAT, 0, FLT_MAX),
+    LS_FIELD(ls_body_record, angular_acceleration, FLOAT),
+    LS_FIELD_IN(ls_body_record, reported_asleep, U16, 0, 1),
+    LS_FIELD_IN(ls_body_record, simulated, U16, 0, 1),
 };
 
 static const ls_field name_fields[] = {
@@ -54,17 +62,20 @@ static const ls_field joint_axis_fields[] = {LS_JOINT_AXIS_FIELDS};
 static const ls_field contact_fields[] = {
     LS_FIELD(ls_contact_record, body_a, U64),
     LS_FIELD(ls_contact_record, body_b, U64),
-    LS_FIELD(ls_contact_record, shape_a, U32),
-    LS_FIELD(ls_contact_record, shape_b, U32),
+    LS_FIELD(ls_contact_record, shape_a, U16),
+    LS_FIELD(ls_contact_record, shape_b, U16),
+    LS_FIELD_IN(ls_contact_record, part, U16, 0, LS_MAX_PATCHES - 1),
+    LS_FIELD_IN(ls_contact_record, flags, U16, 0, 2 * LS_CONTACT_BEGUN - 1),
     LS_FIELD_IN(ls_contact_record, point_count, U8, 0, LS_MAX_POINTS),
     LS_FIELD_IN(ls_contact_record, base_is_b, U8, 0, 1),
-    LS_FIELD_IN(ls_contact_record, colour, U16, 0, LS_NO_COLOUR),
+    LS_FIELD_IN(ls_contact_record, colour, U8, 0, LS_NO_COLOUR),
+    LS_FIELD(ls_contact_record, material, U8),
     LS_FIELD(ls_contact_record, feature, U32),
     LS_FIELD_IN(ls_contact_record, reference_rotation, FLOAT, -UNIT, UNIT),
     LS_FIELD_IN(ls_contact_record, reference_position, FLOAT, -1e10f, 1e10f),
     LS_FIELD_IN(ls_contact_record, slack, FLOAT, 0, 1e10f),
     LS_FIELD_IN(ls_contact_record, normal, FLOAT, -UNIT, UNIT),
-    LS_FIELD_IN(ls_contact_record, friction, FLOAT, 0, LS_MAX_FRICTION),
+    LS_FIELD_IN(ls_contact_record, friction, FLOAT, 0, LS_MAX_FRICTION *LS_MAX_FRICTION),
     LS_FIELD_IN(ls_contact_record, center, FLOAT, -1e10f, 1e10f),
     LS_FIELD_IN(ls_contact_record, restitution, FLOAT, 0, 1),
     LS_FIELD_IN(ls_contact_record, point_u, FLOAT, -1e10f, 1e10f),
@@ -74,6 +85,52 @@ static const ls_field contact_fields[] = {
     LS_FIELD(ls_contact_record, friction_impulse, FLOAT),
     LS_FIELD(ls_contact_record, twist_impulse, FLOAT),
     LS_FIELD_IN(ls_contact_record, step_impulse, FLOAT, 0, FLT_MAX),
+    LS_FIELD(ls_contact_record, rolling_impulse, FLOAT),
+};
+
+static const ls_field layers_fields[] = {
+    LS_FIELD(ls_layers_record, apart, U32),
+};
+
+static const ls_field ignored_fields[] = {
+    LS_FIELD(ls_ignored_record, body_a, U64),
+    LS_FIELD(ls_ignored_record, body_b, U64),
+};
+
+static const ls_field mass_fields[] = {LS_MASS_FIELDS};
+static const ls_field material_fields[] = {LS_MATERIAL_FIELDS};
+
+static const ls_field target_fields[] = {
+    LS_FIELD(ls_target_record, body, U64),
+    LS_FIELD(ls_target_record, position, FIXED),
+    LS_FIELD_IN(ls_target_record, rotation, FLOAT, -UNIT, UNIT),
+    LS_FIELD(ls_target_record, reached, U64),
+};
+
+static const ls_field tile_fields[] = {LS_TILE_FIELDS};
+
+static const ls_field notice_fields[] = {
+    LS_FIELD(ls_notice_record, a, U64),
+    LS_FIELD(ls_notice_record, b, U64),
+    LS_FIELD(ls_notice_record, shape_a, U16),
+    LS_FIELD(ls_notice_record, shape_b, U16),
+    LS_FIELD_IN(ls_notice_record, type, U32, 0, LS_EVENT_JOINT_BREAK),
+};
+
+static const ls_field event_fields[] = {
+    LS_FIELD(ls_event, index, U32),
+    LS_FIELD_IN(ls_event, type, U32, 0, LS_EVENT_JOINT_BREAK),
+    LS_FIELD(ls_event, a, U64),
+    LS_FIELD(ls_event, b, U64),
+    LS_FIELD(ls_event, shape_a, U32),
+    LS_FIELD(ls_event, shape_b, U32),
+    LS_FIELD(ls_event, point, FIXED),
+    LS_FIELD(ls_event, normal, FLOAT),
+    LS_FIELD(ls_event, speed, FLOAT),
+    LS_FIELD(ls_event, impulse, FLOAT),
+    LS_FIELD(ls_event, triangle, U32),
+    LS_FIELD(ls_event, material, U32),
+    LS_FIELD_IN(ls_event, reserved, U32, 0, 0),
 };
 
 static const ls_layout layouts[LS_SECTION_COUNT] = {
@@ -82,9 +139,17 @@ static const ls_layout layouts[LS_SECTION_COUNT] = {
     [LS_SECTION_NAMES] = LS_LAYOUT("names", ls_name_record, name_fields, 1),
     [LS_SECTION_SHAPES] = LS_LAYOUT("shapes", ls_shape_record, shape_fields, 2),
     [LS_SECTION_JOINTS] = LS_LAYOUT("joints", ls_joint_record, joint_fields, 1),
+    [LS_SECTION_CONTACTS] = LS_LAYOUT("contacts", ls_contact_record, contact_fields, 5),
+    [LS_SECTION_LAYERS] = LS_LAYOUT("layers", ls_layers_record, layers_fields, 0),
+    [LS_SECTION_IGNORED] = LS_LAYOUT("ignored", ls_ignored_record, ignored_fields, 2),
+    [LS_SECTION_MASSES] = LS_LAYOUT("masses", ls_mass_record, mass_fields, 1),
+    [LS_SECTION_TARGETS] = LS_LAYOUT("targets", ls_target_record, target_fields, 1),
+    [LS_SECTION_MATERIALS] = LS_LAYOUT("materials", ls_material_record, material_fields, 3),
+    [LS_SECTION_TILES] = LS_LAYOUT("tiles", ls_height_tile, tile_fields, 3),
+    [LS_SECTION_NOTICES] = LS_LAYOUT("notices", ls_notice_record, notice_fields, 4),
+    [LS_SECTION_EVENTS] = LS_LAYOUT("events", ls_event, event_fields, 1),
     [LS_SECTION_JOINT_FRAMES] = LS_LAYOUT("joint_frames", ls_joint_frame_record, joint_frame_fields, 1),
     [LS_SECTION_JOINT_DRIVES] = LS_LAYOUT("joint_drives", ls_joint_axis_record, joint_axis_fields, 2),
-    [LS_SECTION_CONTACTS] = LS_LAYOUT("contacts", ls_contact_record, contact_fields, 4),
 };
 
 const ls_layout *ls_section_layout(ls_section section)

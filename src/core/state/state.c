@@ -17,14 +17,13 @@ void ls_state_init(ls_state *state, ls_archive *archive)
 void ls_state_free(ls_state *state)
 {
     const ls_table *shapes = &state->tables[LS_SECTION_SHAPES];
-    for (uint32_t slot = 0; slot < shapes->count; ++slot) {
-        const ls_asset_name name = ((const ls_shape_record *)shapes->records)[slot].asset;
-        if (ls_asset_name_is_set(name)) --ls_asset_set_find(&state->archive->assets, name)->live_uses;
-        ls_asset_set_drop(&state->archive->assets, name);
-    }
+    for (uint32_t slot = 0; slot < shapes->count; ++slot)
+        ls_asset_set_drop_live(&state->archive->assets, ((const ls_shape_record *)shapes->records)[slot].asset);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         ls_saved_table_free(&state->saved[section], state->archive, section);
         ls_table_free(&state->tables[section], state_allocator(state));
     }
+    LS_FREE(state_allocator(state), state->tiles);
+    LS_FREE(state_allocator(state), state->tile_order);
     ls_archive_release(state->archive);
 }

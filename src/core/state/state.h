@@ -1,5 +1,6 @@
 /* The tables of one world, and typed ways into them. */
 #pragma once
+#include "core/geometry/surface/height_tile.h"
 #include "core/state/links.h"
 #include "core/state/pages.h"
 
@@ -7,7 +8,10 @@ typedef struct ls_state {
     ls_table tables[LS_SECTION_COUNT];
     ls_saved_table saved[LS_SECTION_COUNT]; /* as of the last save or restore */
     ls_archive *archive;
+    LS_ARRAY(ls_height_tile) tiles; /* copies, in key order: see world/height_fields.h */
+    LS_ARRAY(ls_sort_item) tile_order;
     uint32_t uncoloured_joints;
+    uint32_t flagged_contacts; /* those of any LS_CONTACT_KIND */
 } ls_state;
 
 /* With no records, not even the settings. It takes a reference to the archive. */
@@ -79,6 +83,23 @@ static inline uint32_t find_shape(const ls_state *state, uint64_t body, uint32_t
         uint32_t number;
     } key = {body, number};
     return ls_table_find(&state->tables[LS_SECTION_SHAPES], &key);
+}
+
+/* The contact that has the key of `like`, but that part. */
+static inline uint32_t find_contact_part(const ls_state *state, const ls_contact_record *like, uint32_t part)
+{
+    ls_contact_record key;
+    memcpy(&key, like, offsetof(ls_contact_record, part));
+    key.part = (uint16_t)part;
+    return ls_table_find(&state->tables[LS_SECTION_CONTACTS], &key);
+}
+
+/* The record of a section that has that key, or NULL. */
+static inline const void *find_record(const ls_state *state, ls_section section, const void *key)
+{
+    const ls_table *table = &state->tables[section];
+    const uint32_t id = table->count ? ls_table_find(table, key) : LS_NONE;
+    return id == LS_NONE ? NULL : ls_table_read(table, id);
 }
 
 static inline uint32_t find_joint(const ls_state *state, uint64_t key)

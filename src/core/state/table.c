@@ -4,7 +4,9 @@
 
 void ls_table_init(ls_table *table, const ls_layout *layout, uint32_t link_size)
 {
-    *table = (ls_table){.layout = layout, .key_size = layout->fields[layout->key_count].offset, .link_size = link_size};
+    const uint32_t key_size =
+        layout->key_count < layout->field_count ? layout->fields[layout->key_count].offset : layout->size;
+    *table = (ls_table){.layout = layout, .key_size = key_size, .link_size = link_size};
 }
 
 void ls_table_free(ls_table *table, const ls_allocator *allocator)
@@ -162,4 +164,26 @@ void ls_table_mark_awake(ls_table *table)
 {
     for (uint32_t slot = table->resting; slot < table->count; slot = (slot | (LS_PAGE_RECORDS - 1)) + 1)
         ls_table_mark(table, slot);
+}
+
+void ls_table_put(ls_table *table, const void *record)
+{
+    const uint32_t id = ls_table_find(table, record);
+    if (id == LS_NONE)
+        ls_table_insert(table, record, false);
+    else
+        memcpy(ls_table_write(table, id), record, table->layout->size);
+}
+
+void ls_table_erase(ls_table *table, const void *key)
+{
+    const uint32_t id = table->count ? ls_table_find(table, key) : LS_NONE;
+    if (id != LS_NONE) ls_table_remove(table, id);
+}
+
+void ls_table_erase_where(ls_table *table, size_t offset, const void *bytes, size_t size)
+{
+    for (uint32_t slot = table->count; slot-- > 0;)
+        if (memcmp((const char *)ls_table_slot(table, slot) + offset, bytes, size) == 0)
+            ls_table_remove(table, table->id_at[slot]);
 }

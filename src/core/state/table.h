@@ -46,6 +46,11 @@ uint32_t ls_table_find(const ls_table *table, const void *key);
 /* The key is new and there is room. Returns the id. */
 uint32_t ls_table_insert(ls_table *table, const void *record, bool awake);
 void ls_table_remove(ls_table *table, uint32_t id);
+/* For records with no links. The first replaces the record with that key, or else inserts it, given room. */
+void ls_table_put(ls_table *table, const void *record);
+void ls_table_erase(ls_table *table, const void *key);
+/* Removes each record that has those bytes at that offset. It looks at all of them. */
+void ls_table_erase_where(ls_table *table, size_t offset, const void *bytes, size_t size);
 void ls_table_set_awake(ls_table *table, uint32_t id, bool awake);
 
 /* For restoring, which places records itself: gives the record in that slot an id, or takes one's id away. */

@@ -2,4 +2,5 @@ lockstep_sources(joint_axis_commands.c joint_definitions.c joint_getters.c joint
 lockstep_sources(backends.c body_commands.c command_table.c definitions.c getters.c
                  joint_commands.c loader.c motion_commands.c repair.c serialize.c shape_commands.c snapshot.c
                  soundness.c step.c world.c world_commands.c)
+lockstep_sources(events.c filter_commands.c height_fields.c mass_commands.c option_commands.c shape_rules.c targets.c)
 lockstep_sources(query.c query_check.c)

@@ -62,21 +62,21 @@ ls_result ls_check_body_create(ls_world *world, ls_order *order)
 void ls_do_body_create(ls_world *world, const ls_order *order)
 {
     const ls_body_create_args *args = &order->args.body_create;
-    const float unit = args->type == LS_BODY_DYNAMIC ? 1.0f : 0.0f;
     const ls_body_record body = {.key = args->body,
                                  .position = args->position,
                                  .rotation = ls_unit_rotation(args->rotation),
-                                 .mass = unit,
                                  .velocity = args->velocity,
                                  .angular_velocity = args->angular_velocity,
                                  .linear_damping = args->linear_damping,
                                  .angular_damping = args->angular_damping,
                                  .inertia_rotation = quat_identity(),
-                                 .inertia = vec3_all(unit),
-                                 .type = (uint16_t)args->type};
+                                 .type = (uint16_t)args->type,
+                                 .options = args->options};
     ls_state *state = &world->state;
     ls_claim_key(world, body.key);
-    ls_link_body(state, ls_table_insert(&state->tables[LS_SECTION_BODIES], &body, body_is_awake(&body)));
+    const uint32_t id = ls_table_insert(&state->tables[LS_SECTION_BODIES], &body, body_is_awake(&body));
+    ls_link_body(state, id);
+    ls_update_mass(world, id);
     if (!args->name[0]) return;
     ls_name_record name = {.body = body.key};
     memcpy(name.text, args->name, sizeof name.text);
@@ -90,7 +90,7 @@ ls_result ls_body_create(ls_world *world, const ls_body_def *given, ls_body *bod
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_body_def", &world->error));
     LS_TRY(ls_check_callers_key(world, def.key));
     ls_order order = {.args.body_create = {def.key, def.position, def.rotation, def.velocity, def.angular_velocity,
-                                           def.linear_damping, def.angular_damping, def.type, ""}};
+                                           def.linear_damping, def.angular_damping, ls_options_of(&def), def.type, ""}};
     /* A name that is too long fills the field, and its check refuses that. */
     char *name = order.args.body_create.name;
     for (size_t i = 0; def.name && i <= LS_MAX_NAME_BYTES && def.name[i]; ++i) name[i] = def.name[i];
@@ -105,11 +105,15 @@ void ls_do_body_destroy(ls_world *world, const ls_order *order)
     const uint32_t body = order->bodies[0];
     const ls_waker waker = world_waker(world);
     ls_wake_neighbours(&waker, body);
-    LS_EACH_EDGE(edge, state, LS_JOINTS, body) ls_remove_joint(world, edge / 2);
-    LS_EACH_EDGE(edge, state, LS_CONTACTS, body) ls_contact_destroy(state, edge / 2);
-    LS_EACH_SHAPE(shape, state, body) ls_remove_shape(world, shape);
-    const uint32_t name = ls_table_find(&state->tables[LS_SECTION_NAMES], &order->args.body.body);
-    if (name != LS_NONE) ls_table_remove(&state->tables[LS_SECTION_NAMES], name);
+    LS_EACH_EDGE (edge, state, LS_JOINTS, body) ls_remove_joint(world, edge / 2);
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, body) ls_contact_destroy(state, edge / 2);
+    LS_EACH_SHAPE (shape, state, body) ls_remove_shape(world, shape);
+    const uint64_t *key = &order->args.body.body;
+    ls_table_erase(&state->tables[LS_SECTION_NAMES], key);
+    ls_table_erase(&state->tables[LS_SECTION_MASSES], key);
+    ls_table_erase(&state->tables[LS_SECTION_TARGETS], key);
+    ls_table_erase_where(&state->tables[LS_SECTION_IGNORED], offsetof(ls_ignored_record, body_a), key, sizeof *key);
+    ls_table_erase_where(&state->tables[LS_SECTION_IGNORED], offsetof(ls_ignored_record, body_b), key, sizeof *key);
     ls_table_remove(&state->tables[LS_SECTION_BODIES], body);
 }
 
@@ -129,12 +133,14 @@ void ls_do_body_set_pose(ls_world *world, const ls_order *order)
     const uint32_t id = order->bodies[0];
     const ls_waker waker = world_waker(world);
     ls_wake_neighbours(&waker, id);
+    ls_drop_target(world, id);
     ls_body_record *body = ls_disturb(world, id);
     body->position = order->args.pose.position;
     body->rotation = ls_unit_rotation(order->args.pose.rotation);
     ls_broad_phase_move_body(&world->broad_phase, &world->state, id);
     /* A dynamic body wakes what it touches when the step finds the contact. */
-    if (body->type != LS_BODY_DYNAMIC) LS_EACH_SHAPE(shape, &world->state, id) ls_wake_overlapping(&waker, shape);
+    if (body->type != LS_BODY_DYNAMIC)
+        LS_EACH_SHAPE (shape, &world->state, id) ls_wake_overlapping(&waker, shape);
 }
 
 ls_result ls_body_set_pose(ls_world *world, ls_body body, ls_position position, ls_quat rotation)

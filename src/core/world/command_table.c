@@ -1,5 +1,6 @@
 /* The commands' field tables, and the one way by which a command reaches a world. */
 #include "core/base/float_mode.h"
+#include "core/collision/contacts.h"
 #include "core/world/commands.h"
 #include "core/world/joint_command_fields.h"
 
@@ -20,12 +21,18 @@
 #define SHAPE BODY, LS_FIELD(ls_shape_args, number, U32)
 
 static const ls_field world_set_settings[] = {LS_TUNING_FIELDS(TUNING)};
+static const ls_field world_set_layers_collide[] = {
+    LS_FIELD_IN(ls_layers_args, layer_a, U32, 0, LS_LAYERS - 1),
+    LS_FIELD_IN(ls_layers_args, layer_b, U32, 0, LS_LAYERS - 1),
+    LS_FIELD_IN(ls_layers_args, collide, U32, 0, 1),
+};
 static const ls_field body_create[] = {
     BODY,
     POSE(ls_body_create_args),
     LS_FIELD_IN(ls_body_create_args, velocity, FLOAT, -LS_MAX_VELOCITY, LS_MAX_VELOCITY),
     LS_FIELD_IN(ls_body_create_args, angular_velocity, FLOAT, -LS_MAX_VELOCITY, LS_MAX_VELOCITY),
     DAMPING(ls_body_create_args),
+    LS_OPTION_FIELDS(ls_body_create_args),
     LS_FIELD_IN(ls_body_create_args, type, U32, 0, LS_BODY_DYNAMIC),
     LS_FIELD(ls_body_create_args, name, TEXT),
 };
@@ -40,13 +47,29 @@ static const ls_field body_apply_angular_impulse[] = {VECTOR("impulse", LS_MAX_F
 static const ls_field body_apply_force[] = {VECTOR("force", LS_MAX_FORCE)};
 static const ls_field body_apply_force_at[] = {VECTOR_AT("force")};
 static const ls_field body_apply_torque[] = {VECTOR("torque", LS_MAX_FORCE)};
+static const ls_field body_push[] = {
+    BODY,
+    LS_FIELD_IN(ls_body_push_args, mode, U32, 0, LS_PUSH_SET_VELOCITY),
+    LS_FIELD_IN(ls_body_push_args, wake, U32, 0, 1),
+    LS_FIELD_IN(ls_body_push_args, linear, FLOAT, -LS_MAX_FORCE, LS_MAX_FORCE),
+    LS_FIELD_IN(ls_body_push_args, angular, FLOAT, -LS_MAX_FORCE, LS_MAX_FORCE),
+};
+static const ls_field body_set_options[] = {BODY, LS_OPTION_FIELDS(ls_body_options_args)};
+static const ls_field body_set_type[] = {BODY, LS_FIELD_IN(ls_body_type_args, type, U32, 0, LS_BODY_DYNAMIC)};
+static const ls_field body_set_target[] = {BODY, POSE(ls_body_pose_args)};
+static const ls_field body_override_mass[] = {LS_MASS_FIELDS};
+static const ls_field body_wake[] = {BODY, LS_FIELD_IN(ls_body_wake_args, seconds, FLOAT, 0, 1e4f)};
+static const ls_field body_sleep[] = {BODY};
+static const ls_field body_set_ignored[] = {
+    LS_FIELD(ls_ignored_args, body_a, U64),
+    LS_FIELD(ls_ignored_args, body_b, U64),
+    LS_FIELD_IN(ls_ignored_args, ignored, U32, 0, 1),
+};
 static const ls_field shape_create[] = {LS_SHAPE_FIELDS};
 static const ls_field shape_destroy[] = {SHAPE};
-static const ls_field shape_set_material[] = {
-    SHAPE,
-    LS_FIELD_IN(ls_shape_args, friction, FLOAT, 0, LS_MAX_FRICTION),
-    LS_FIELD_IN(ls_shape_args, restitution, FLOAT, 0, 1),
-};
+static const ls_field shape_set[] = {LS_SHAPE_FIELDS};
+static const ls_field shape_set_triangle_material[] = {LS_MATERIAL_FIELDS};
+static const ls_field height_field_set_tile[] = {LS_TILE_FIELDS};
 
 typedef struct command_row {
     ls_layout layout;
@@ -81,19 +104,27 @@ static ls_result refuse(ls_world *world, const ls_layout *layout, const ls_order
     return result;
 }
 
-static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls_order *order)
+static LS_NOINLINE ls_result check(ls_world *world, ls_command_type type, ls_order *order)
 {
     const command_row *row = &rows[type];
     ls_record_tidy(&row->layout, &order->args);
     ls_result result = ls_record_check(&row->layout, &order->args, &world->error);
+    if (result == LS_OK && !ls_contacts_reserve_notices(&world->state)) result = LS_OUT_OF_MEMORY(&world->error);
     if (result == LS_OK) result = row->check(world, order);
-    if (result != LS_OK) return refuse(world, &row->layout, order, result);
+    return result == LS_OK ? LS_OK : refuse(world, &row->layout, order, result);
+}
+
+static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls_order *order)
+{
+    const command_row *row = &rows[type];
+    LS_TRY(check(world, type, order));
 
     world_new_stamp(world);
     if (world->observers) {
         ls_command command = {.type = type, .asset = order->asset};
         memcpy(command.fields, &order->args, row->layout.size);
-        LS_EACH_OBSERVER(observer, world) observer->command(observer, &command);
+        LS_EACH_OBSERVER (observer, world) observer->command(observer, &command);
+        ls_float_mode_enter(); /* a recorder's sink is the caller's code */
     }
     row->action(world, order);
     return LS_OK;
@@ -104,6 +135,14 @@ ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order)
     LS_TRY(ls_world_check_usable(world));
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = carry_out(world, type, order);
+    ls_float_mode_leave(mode);
+    return result;
+}
+
+ls_result ls_rehearse(ls_world *world, ls_command_type type, ls_order *order)
+{
+    const ls_float_mode mode = ls_float_mode_enter();
+    const ls_result result = check(world, type, order);
     ls_float_mode_leave(mode);
     return result;
 }

@@ -12,5 +12,17 @@ ls_result ls_write_definition(void *wanted, const void *whole, size_t whole_size
 /* For the default functions, which are told the size. */
 void ls_start_definition(void *wanted, uint32_t size, const void *whole, size_t whole_size);
 
+/* Too large a number stays too large. */
+static inline uint32_t shape_number_of(ls_shape shape)
+{
+    return shape.number > UINT32_MAX ? UINT32_MAX : (uint32_t)shape.number;
+}
+
+/* Between definitions and records. These only copy, so any float mode will do. */
+ls_body_options ls_options_of(const ls_body_def *def);
+ls_substance ls_substance_from(const ls_shape_def *def);
+ls_shape_record ls_shape_record_of(uint64_t body, const ls_shape_def *def);
+ls_shape_def ls_shape_def_of(const ls_shape_record *shape, const ls_substance *material, ls_asset *asset);
+
 ls_result ls_read_settings(const ls_settings *given, ls_tuning *tuning, ls_error *error);
 ls_settings ls_settings_of(const ls_tuning *tuning);

@@ -1,5 +1,6 @@
 /* Reading a world. These write nothing to it, not even a message, so any threads may call them at once. */
 #include "core/base/float_mode.h"
+#include "core/collision/materials.h"
 #include "core/world/definitions.h"
 #include "core/world/world.h"
 
@@ -22,8 +23,10 @@ ls_result ls_body_get_state(const ls_world *world, ls_body body, ls_body_state *
 {
     const ls_body_record *record;
     LS_TRY(look_up_body(world, body, state, &record));
-    *state = (ls_body_state){record->position,         record->rotation, record->velocity,
-                             record->angular_velocity, record->type,     record->asleep};
+    *state = (ls_body_state){
+        record->position,     record->rotation,      record->velocity,         record->angular_velocity,
+        record->type,         record->asleep,        record->acceleration,     record->angular_acceleration,
+        record->wake_counter, record->options.flags, record->options.user_data};
     return LS_OK;
 }
 
@@ -106,34 +109,52 @@ uint32_t ls_body_shapes(const ls_world *world, ls_body body, ls_shape *shapes, u
 {
     uint32_t count = 0;
     if (!ls_body_exists(world, body)) return 0;
-    LS_EACH_SHAPE(shape, &world->state, find_body(&world->state, body.key))
-    {
+    LS_EACH_SHAPE (shape, &world->state, find_body(&world->state, body.key)) {
         if (shapes && count < capacity) shapes[count] = (ls_shape){body, read_shape(&world->state, shape)->number};
         ++count;
     }
     return count;
 }
 
-ls_result ls_shape_get(const ls_world *world, ls_shape shape, ls_shape_def *def)
+ls_result ls_shape_get_triangle_material(const ls_world *world, ls_shape shape, uint32_t number, ls_shape_def *def)
 {
-    if (!world) return LS_ERROR_INVALID;
-    const uint32_t id = shape.number > LS_MAX_SHAPE_NUMBER
-                            ? LS_NONE
-                            : find_shape(&world->state, shape.body.key, (uint32_t)shape.number);
+    if (!world || number >= LS_HOLE) return LS_ERROR_INVALID;
+    const uint32_t id = find_shape(&world->state, shape.body.key, shape_number_of(shape));
     if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
     const ls_shape_record *record = read_shape(&world->state, id);
     const ls_asset_entry *entry = ls_asset_set_find(&world->state.archive->assets, record->asset);
-    const ls_shape_def whole = {.type = record->type,
-                                .asset = entry ? entry->asset : NULL,
-                                .number = record->number,
-                                .radius = record->radius,
-                                .half_height = record->type == LS_SHAPE_CAPSULE ? record->half_extents.y : 0.0f,
-                                .half_extents = record->type == LS_SHAPE_BOX ? record->half_extents : vec3_all(0.0f),
-                                .position = record->position,
-                                .rotation = record->rotation,
-                                .density = record->density,
-                                .friction = record->friction,
-                                .restitution = record->restitution};
+    const ls_shape_def whole =
+        ls_shape_def_of(record, ls_substance_of(&world->state, record, number), entry ? entry->asset : NULL);
+    return ls_write_definition(def, &whole, sizeof whole);
+}
+
+ls_result ls_shape_get(const ls_world *world, ls_shape shape, ls_shape_def *def)
+{
+    return ls_shape_get_triangle_material(world, shape, 0, def);
+}
+
+ls_result ls_body_get(const ls_world *world, ls_body body, ls_body_def *def)
+{
+    const ls_body_record *record;
+    LS_TRY(look_up_body(world, body, def, &record));
+    const ls_body_options *options = &record->options;
+    const ls_body_def whole = {.type = record->type,
+                               .key = record->key,
+                               .name = ls_body_name(world, body),
+                               .position = record->position,
+                               .rotation = record->rotation,
+                               .velocity = record->velocity,
+                               .angular_velocity = record->angular_velocity,
+                               .linear_damping = record->linear_damping,
+                               .angular_damping = record->angular_damping,
+                               .flags = options->flags,
+                               .gravity_scale = options->gravity_scale,
+                               .max_speed = options->max_speed,
+                               .max_angular_speed = options->max_angular_speed,
+                               .sleep_speed = options->sleep_speed,
+                               .substeps = options->substeps,
+                               .iterations = options->iterations,
+                               .user_data = options->user_data};
     return ls_write_definition(def, &whole, sizeof whole);
 }
 

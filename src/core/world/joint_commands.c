@@ -9,7 +9,7 @@
 
 static bool is_dynamic(const ls_world *world, uint32_t body)
 {
-    return body_link(&world->state, body)->type == LS_BODY_DYNAMIC;
+    return read_body(&world->state, body)->type == LS_BODY_DYNAMIC;
 }
 
 /* The side to search from, as a static body may have any number of neighbours. */
@@ -44,8 +44,8 @@ static void review_contacts(ls_world *world, uint32_t joint)
     }
     const uint32_t *bodies = joined_bodies(world, joint);
     const int side = dynamic_side(world, bodies);
-    LS_EACH_EDGE(edge, state, LS_CONTACTS, bodies[side])
-    if (body_across(state, LS_CONTACTS, edge) == bodies[1 - side]) ls_contact_destroy(state, edge / 2);
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, bodies[side])
+        if (body_across(state, LS_CONTACTS, edge) == bodies[1 - side]) ls_contact_destroy(state, edge / 2);
 }
 
 static ls_result check_rotations(ls_quat a, ls_quat b, ls_error *error)

@@ -63,6 +63,8 @@ static bool is_beyond(ls_vec3 reaction, float strength)
 static void on_joint_broken(ls_world *world, uint32_t joint)
 {
     ls_mark_joint_broken(world, joint, true);
+    ls_report(&world->reporter, &world->state,
+              (ls_event){.type = LS_EVENT_JOINT_BREAK, .a = read_joint(&world->state, joint)->key});
     keep_awake(&world->state, joint);
 }
 

@@ -3,6 +3,7 @@
 #include "core/base/float_mode.h"
 #include "core/state/graph.h"
 #include "core/state/joint_parts.h"
+#include "core/world/height_fields.h"
 
 ls_result ls_loader_open(ls_loader *loader, ls_section section, uint32_t count)
 {
@@ -66,6 +67,7 @@ ls_result ls_world_load(ls_world *world, ls_loader_fill *fill, const void *sourc
     const ls_float_mode mode = ls_float_mode_enter();
     ls_result result = keep_capacities(&loader);
     if (result == LS_OK) result = fill(&loader, source);
+    if (result == LS_OK) ls_link_tiles(&loader.state, &loader.broad_phase);
     ls_float_mode_leave(mode);
     if (result == LS_OK) {
         const ls_loader old = {world, world->state, world->broad_phase};
@@ -82,7 +84,7 @@ ls_result ls_world_load(ls_world *world, ls_loader_fill *fill, const void *sourc
 
 void ls_world_tell_restored(ls_world *world)
 {
-    LS_EACH_OBSERVER(observer, world) observer->restored(observer);
+    LS_EACH_OBSERVER (observer, world) observer->restored(observer);
 }
 
 ls_asset *ls_asset_of_record(const ls_archive *archive, ls_section section, const void *record)
@@ -92,15 +94,15 @@ ls_asset *ls_asset_of_record(const ls_archive *archive, ls_section section, cons
     return entry ? entry->asset : NULL;
 }
 
-/* Backwards, so that the slots and the trees come out different, as they may. */
+/* Backwards, so that the slots and the trees come out different, as they may. Only the events have an order. */
 static ls_result fill_from_state(ls_loader *loader, const void *source)
 {
     const ls_state *state = source;
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         const ls_table *table = &state->tables[section];
         LS_TRY(ls_loader_open(loader, section, table->count));
-        for (uint32_t slot = table->count; slot-- > 0;) {
-            const void *record = ls_table_slot(table, slot);
+        for (uint32_t i = 0; i < table->count; ++i) {
+            const void *record = ls_table_slot(table, section == LS_SECTION_EVENTS ? i : table->count - 1 - i);
             LS_TRY(ls_loader_add(loader, section, record, ls_asset_of_record(state->archive, section, record)));
         }
     }

@@ -4,14 +4,14 @@
 ls_result ls_check_movable_body(ls_world *world, ls_order *order)
 {
     LS_TRY(ls_check_body(world, order));
-    if (body_link(&world->state, order->bodies[0])->type != LS_BODY_STATIC) return LS_OK;
+    if (read_body(&world->state, order->bodies[0])->type != LS_BODY_STATIC) return LS_OK;
     return LS_FAIL(&world->error, LS_ERROR_INVALID, "the body is static, and cannot have a velocity");
 }
 
 ls_result ls_check_dynamic_body(ls_world *world, ls_order *order)
 {
     LS_TRY(ls_check_body(world, order));
-    if (body_link(&world->state, order->bodies[0])->type == LS_BODY_DYNAMIC) return LS_OK;
+    if (read_body(&world->state, order->bodies[0])->type == LS_BODY_DYNAMIC) return LS_OK;
     return LS_FAIL(&world->error, LS_ERROR_INVALID, "the body is not dynamic, so nothing can push it");
 }
 
@@ -25,24 +25,25 @@ static void add_to(ls_vec3 *total, ls_vec3 more, float most)
     *total = vec3_stored(clamped(vec3_add(*total, more), most));
 }
 
-/* A kinematic body joins no island, so it has to wake what it will drag along. */
-static void set_in_motion(ls_world *world, uint32_t id)
+void ls_set_in_motion(ls_world *world, uint32_t id)
 {
     const ls_body_record *body = read_body(&world->state, id);
     const ls_waker waker = world_waker(world);
-    if (body->type == LS_BODY_KINEMATIC && body_has_velocity(body)) ls_wake_neighbours(&waker, id);
+    if (body_role(body) == LS_BODY_KINEMATIC && body_has_velocity(body)) ls_wake_neighbours(&waker, id);
 }
 
 void ls_do_body_set_velocity(ls_world *world, const ls_order *order)
 {
+    ls_drop_target(world, order->bodies[0]);
     ls_disturb(world, order->bodies[0])->velocity = order->args.vector.value;
-    set_in_motion(world, order->bodies[0]);
+    ls_set_in_motion(world, order->bodies[0]);
 }
 
 void ls_do_body_set_angular_velocity(ls_world *world, const ls_order *order)
 {
+    ls_drop_target(world, order->bodies[0]);
     ls_disturb(world, order->bodies[0])->angular_velocity = order->args.vector.value;
-    set_in_motion(world, order->bodies[0]);
+    ls_set_in_motion(world, order->bodies[0]);
 }
 
 static void push(ls_body_record *body, ls_vec3 impulse)
@@ -96,6 +97,38 @@ void ls_do_body_apply_force_at(ls_world *world, const ls_order *order)
 void ls_do_body_apply_torque(ls_world *world, const ls_order *order)
 {
     add_to(&ls_disturb(world, order->bodies[0])->torque, order->args.vector.value, LS_MAX_FORCE);
+}
+
+static ls_vec3 torque_for(const ls_body_record *body, ls_vec3 acceleration)
+{
+    const ls_quat axes = quat_mul(body->rotation, body->inertia_rotation);
+    const ls_vec3 local = quat_unrotate(axes, clamped(acceleration, LS_MAX_VELOCITY));
+    return quat_rotate(axes, clamped(vec3_mul(local, body->inertia), LS_MAX_FORCE));
+}
+
+void ls_do_body_push(ls_world *world, const ls_order *order)
+{
+    const ls_body_push_args *args = &order->args.push;
+    if (!args->wake && read_body(&world->state, order->bodies[0])->asleep) return;
+    ls_body_record *body =
+        args->wake ? ls_disturb(world, order->bodies[0]) : write_body(&world->state, order->bodies[0]);
+    const bool by_mass = args->mode == LS_PUSH_ACCELERATION;
+    if (args->mode == LS_PUSH_SET_VELOCITY) body->velocity = body->angular_velocity = vec3_all(0.0f);
+    if (args->mode == LS_PUSH_FORCE || by_mass) {
+        add_to(&body->force, vec3_scale(args->linear, by_mass ? body->mass : 1.0f), LS_MAX_FORCE);
+        add_to(&body->torque, by_mass ? torque_for(body, args->angular) : args->angular, LS_MAX_FORCE);
+    } else if (args->mode == LS_PUSH_IMPULSE) {
+        push(body, args->linear);
+        spin(body, args->angular);
+    } else {
+        add_to(&body->velocity, args->linear, LS_MAX_VELOCITY);
+        add_to(&body->angular_velocity, args->angular, LS_MAX_VELOCITY);
+    }
+}
+
+ls_result ls_body_push(ls_world *world, ls_body body, uint32_t mode, ls_vec3 linear, ls_vec3 angular, bool wake)
+{
+    return ls_submit(world, LS_COMMAND_body_push, &(ls_order){.args.push = {body.key, mode, wake, linear, angular}});
 }
 
 static ls_result submit_vector(ls_world *world, ls_command_type type, ls_body body, ls_vec3 value)

@@ -25,8 +25,8 @@ void ls_world_add_observer(ls_world *world, ls_observer *observer);
 void ls_world_remove_observer(ls_world *world, ls_observer *observer);
 
 /* Names a point in this world's history. Each command, recorded query and step gives a stamp that was never given
- * before, already in place when observers are told. Restoring one of the world's own in-memory snapshots brings back the
- * stamp it was saved at; any other restore gives a new one. */
+ * before, already in place when observers are told. Restoring one of the world's own in-memory snapshots brings back
+ * the stamp it was saved at; any other restore gives a new one. */
 uint64_t ls_world_stamp(const ls_world *world);
 
 const ls_allocator *ls_world_allocator(const ls_world *world);

@@ -69,8 +69,8 @@ ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit
                world ? &world->error : NULL));
     const ls_answer answer = {hits, capacity, *count, LS_OK};
     world_new_stamp(world);
-    LS_EACH_OBSERVER(observer, world)
-    if (observer->query) observer->query(observer, &question.query, &answer);
+    LS_EACH_OBSERVER (observer, world)
+        if (observer->query) observer->query(observer, &question.query, &answer);
     return LS_OK;
 }
 

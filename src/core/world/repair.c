@@ -2,6 +2,7 @@
 
 #include "core/state/graph.h"
 #include "core/world/commands.h"
+#include "core/world/height_fields.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 #define EACH_ARRIVAL(arrival, rewind)                                                                                \
@@ -24,12 +25,12 @@ static void unlink_contacts(ls_world *world)
         unpair_contact(world, rewind->departures.items[i]);
         ls_unlink_constraint(state, LS_CONTACTS, rewind->departures.items[i]);
     }
-    EACH_ARRIVAL(arrival, rewind)
-    {
+    EACH_ARRIVAL (arrival, rewind) {
         if (arrival->id == LS_NONE) continue;
         const ls_contact_record *wanted = arrival->record;
         ls_constraint_link *link = constraint_link(state, LS_CONTACTS, arrival->id);
         link->point_count = wanted->point_count;
+        ls_link_contact_kind(state, arrival->id, wanted->flags);
         arrival->relink = link->base_is_b != wanted->base_is_b;
         /* All old colours go before any new one comes, as they may be the same bit of one body. */
         if (arrival->relink)
@@ -42,8 +43,7 @@ static void unlink_contacts(ls_world *world)
 static void link_contacts(ls_world *world)
 {
     ls_state *state = &world->state;
-    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_CONTACTS])
-    {
+    EACH_ARRIVAL (arrival, &world->rewinds[LS_SECTION_CONTACTS]) {
         const ls_contact_record *contact = read_contact(state, arrival->id);
         if (arrival->relink) {
             ls_link_contact(state, arrival->id, find_shape(state, contact->body_a, contact->shape_a),
@@ -73,8 +73,7 @@ static void unlink_changed(ls_world *world, ls_section section, size_t linked_si
 {
     const ls_rewind *rewind = &world->rewinds[section];
     for (uint32_t i = 0; i < rewind->departures.count; ++i) unlink(world, rewind->departures.items[i]);
-    EACH_ARRIVAL(arrival, rewind)
-    {
+    EACH_ARRIVAL (arrival, rewind) {
         if (arrival->id == LS_NONE) continue;
         arrival->relink =
             memcmp(ls_table_read(&world->state.tables[section], arrival->id), arrival->record, linked_size) != 0;
@@ -82,34 +81,51 @@ static void unlink_changed(ls_world *world, ls_section section, size_t linked_si
     }
 }
 
+static bool differs(const ls_world *world, ls_section section)
+{
+    return world->rewinds[section].arrivals.count || world->rewinds[section].departures.count;
+}
+
+/* Pairs that a filter kept apart are not candidates, so they must be looked for again when it goes. */
+static void unpair_unfiltered(ls_world *world)
+{
+    ls_state *state = &world->state;
+    const ls_table *bodies = &state->tables[LS_SECTION_BODIES];
+    for (uint32_t slot = bodies->resting; differs(world, LS_SECTION_LAYERS) && slot < bodies->count; ++slot)
+        ls_broad_phase_unpair_body(&world->broad_phase, state, bodies->id_at[slot]);
+    const ls_u32_array *gone = &world->rewinds[LS_SECTION_IGNORED].departures;
+    for (uint32_t i = 0; i < gone->count; ++i) {
+        const ls_ignored_record *pair = ls_table_read(&state->tables[LS_SECTION_IGNORED], gone->items[i]);
+        const uint32_t a = find_body(state, pair->body_a);
+        ls_broad_phase_unpair_body(&world->broad_phase, state,
+                                   body_link(state, a)->type == LS_BODY_STATIC ? find_body(state, pair->body_b) : a);
+    }
+}
+
 static void refresh_body(ls_world *world, uint32_t id)
 {
     ls_state *state = &world->state;
-    if (body_link(state, id)->type != read_body(state, id)->type) {
-        LS_EACH_SHAPE(shape, state, id) ls_broad_phase_remove(&world->broad_phase, state, shape);
-        ls_link_body_type(state, id);
-        LS_EACH_SHAPE(shape, state, id) ls_broad_phase_add(&world->broad_phase, state, shape);
-    }
-    ls_link_wakefulness(state, &world->broad_phase, id);
+    ls_relink_body(world, id);
     ls_broad_phase_move_body(&world->broad_phase, state, id);
 }
 
 static void link_arrivals(ls_world *world)
 {
     ls_state *state = &world->state;
-    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_BODIES])
-    if (arrival->relink) ls_link_body(state, arrival->id);
-    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_SHAPES])
-    {
+    EACH_ARRIVAL (arrival, &world->rewinds[LS_SECTION_BODIES])
+        if (arrival->relink) ls_link_body(state, arrival->id);
+    EACH_ARRIVAL (arrival, &world->rewinds[LS_SECTION_SHAPES]) {
         if (!arrival->relink) continue;
         ls_link_shape(state, arrival->id);
         ls_broad_phase_add(&world->broad_phase, state, arrival->id);
     }
-    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_JOINTS])
-    if (arrival->relink) ls_link_joint(state, arrival->id);
+    EACH_ARRIVAL (arrival, &world->rewinds[LS_SECTION_JOINTS])
+        if (arrival->relink) ls_link_joint(state, arrival->id);
     link_contacts(world);
-    EACH_ARRIVAL(arrival, &world->rewinds[LS_SECTION_BODIES])
-    if (!arrival->relink) refresh_body(world, arrival->id);
+    EACH_ARRIVAL (arrival, &world->rewinds[LS_SECTION_BODIES])
+        if (!arrival->relink) refresh_body(world, arrival->id);
+    if (differs(world, LS_SECTION_TILES) || (state->tiles.count && differs(world, LS_SECTION_SHAPES)))
+        ls_link_tiles(state, &world->broad_phase);
 }
 
 LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_SECTION_COUNT])
@@ -124,6 +140,7 @@ LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_
     unlink_contacts(world);
     unlink_changed(world, LS_SECTION_JOINTS, offsetof(ls_joint_record, anchor_a), unlink_joint);
     unlink_changed(world, LS_SECTION_SHAPES, offsetof(ls_shape_record, density), unlink_shape);
+    unpair_unfiltered(world);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         ls_rewind_apply(&world->rewinds[section], &state->tables[section], &saved[section]);
         ls_saved_table_assign(&state->saved[section], &saved[section], state->archive, section);

@@ -34,7 +34,7 @@ typedef union any_record {
     ls_joint_record joint;
     ls_joint_frame_record joint_frame;
     ls_joint_axis_record joint_axis;
-    ls_contact_record contact;
+    uint64_t words[LS_MAX_RECORD_SIZE / 8];
 } any_record;
 
 static ls_result load_record(ls_loader *loader, ls_section section, const any_record *record,
@@ -42,7 +42,11 @@ static ls_result load_record(ls_loader *loader, ls_section section, const any_re
 {
     ls_error *error = &loader->world->error;
     const ls_layout *layout = ls_section_layout(section);
-    ls_asset *asset = ls_asset_of_record(loader->state.archive, section, record);
+    /* One that only a snapshot holds does not count, or a save made on the side would decide whether a load succeeds.
+     */
+    const ls_asset_entry *entry =
+        section == LS_SECTION_SHAPES ? ls_asset_set_find(&loader->state.archive->assets, record->shape.asset) : NULL;
+    ls_asset *asset = entry && entry->live_uses ? entry->asset : NULL;
     if (section == LS_SECTION_SHAPES && !asset && ls_asset_name_is_set(record->shape.asset))
         return LS_FAIL(error, LS_ERROR_MISSING_ASSET,
                        "shape %u of body %" PRIu64 " needs asset %016" PRIx64 "%016" PRIx64 ", which was not given",
@@ -106,9 +110,9 @@ ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, 
     if (!LS_RESERVE(ls_world_allocator(world), *set, (uint64_t)set->count + asset_count))
         return LS_OUT_OF_MEMORY(&world->error);
 
-    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_add(set, assets[i]);
+    for (uint32_t i = 0; i < asset_count; ++i) ++ls_asset_set_add(set, assets[i])->live_uses;
     const ls_result result = ls_world_load(world, fill_from_bytes, &(portable_source){bytes, size});
-    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_drop(set, ls_asset_get_name(assets[i]));
+    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_drop_live(set, ls_asset_get_name(assets[i]));
     LS_TRY(result);
     world_new_stamp(world);
     ls_world_tell_restored(world);

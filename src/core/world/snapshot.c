@@ -76,8 +76,9 @@ ls_result ls_world_restore(ls_world *world, const ls_snapshot *snapshot)
     if (!world) return LS_ERROR_INVALID;
     if (!snapshot) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the snapshot is NULL");
     const bool own = snapshot->archive == world->state.archive;
-    /* A step that failed left its derived data half done, so there is nothing to repair from. */
-    if (!own || world->failed) {
+    const ls_settings_record *settings = saved_record(snapshot, LS_SECTION_SETTINGS, 0);
+    /* A step that failed left its derived data half done, and under another length scale all bounds differ. */
+    if (!own || world->failed || settings->tuning.length_scale != read_settings(&world->state)->tuning.length_scale) {
         LS_TRY(ls_world_load(world, fill_from_snapshot, snapshot));
     } else {
         const ls_float_mode mode = ls_float_mode_enter();

@@ -2,7 +2,9 @@
 #include "core/base/parallel.h"
 #include "core/base/platform.h"
 #include "core/collision/contacts.h"
+#include "core/collision/materials.h"
 #include "core/world/joint_commands.h"
+#include "core/world/targets.h"
 #include "core/world/world.h"
 
 #include <inttypes.h>
@@ -24,9 +26,74 @@ static void narrow_range(void *context, uint32_t begin, uint32_t end, uint32_t w
     world->kernels->narrow_phase(&world->state, begin, end, world->books.news.items);
 }
 
+/* Gives the contacts that have no news yet an empty byte. */
+static bool add_news(ls_world *world, uint32_t contacts)
+{
+    const uint32_t had = world->books.news.count;
+    if (!LS_RESIZE(ls_world_allocator(world), world->books.news, contacts)) return false;
+    if (contacts > had) memset(world->books.news.items + had, 0, contacts - had);
+    return true;
+}
+
+/* A job cannot add records, so a contact that needs more parts gets them here and is found again. */
+static bool grow_contacts(ls_world *world, uint32_t contacts)
+{
+    const ls_table *table = &world->state.tables[LS_SECTION_CONTACTS];
+    for (uint32_t at = 0; at < contacts; ++at) {
+        const unsigned char *found = memchr(world->books.news.items + at, LS_CONTACT_GROWS, contacts - at);
+        if (!found) break;
+        at = (uint32_t)(found - world->books.news.items);
+        if (!ls_contact_grow(&world->state, table->id_at[table->resting + at]) ||
+            !add_news(world, ls_table_awake_count(table)))
+            return false;
+        narrow_range(world, at, at + 1, 0);
+    }
+    return true;
+}
+
+/* Looks at the contacts that have more to them than being solved. */
+static bool survey_contacts(ls_world *world)
+{
+    const ls_state *state = &world->state;
+    const ls_table *table = &state->tables[LS_SECTION_CONTACTS];
+    if (!state->flagged_contacts) return true;
+    if (!LS_RESERVE(state_allocator(state), world->solver.extras, ls_table_awake_count(table))) return false;
+    for (uint32_t slot = table->resting; slot < table->count; ++slot) {
+        const uint32_t id = table->id_at[slot];
+        const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
+        if (link->kind & LS_CONTACT_SPECIAL && link->point_count)
+            world->solver.extras.items[slot - table->resting] = ls_contact_extras_of(state, id);
+        if (link->kind & (LS_CONTACT_REPORTS | LS_CONTACT_HITS)) ls_watch_contact(&world->reporter, state, id);
+    }
+    return true;
+}
+
+static void note_starts(ls_world *world)
+{
+    const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
+    for (uint32_t slot = bodies->resting; slot < bodies->count; ++slot) {
+        const ls_body_record *body = (const ls_body_record *)bodies->records + slot;
+        world->starts.items[bodies->id_at[slot]] = (ls_start){body->key, world->stamp, body->position, body->rotation};
+    }
+}
+
+static bool finish(ls_world *world)
+{
+    ls_state *state = &world->state;
+    ls_reach_targets(state);
+    ls_broad_phase_move_awake(&world->broad_phase, state, &world->jobs);
+    ls_report_contacts(&world->reporter, state);
+    ls_report_awake_bodies(&world->reporter, state);
+    const uint32_t first_awake = state->tables[LS_SECTION_BODIES].resting;
+    ls_islands_sleep(&world->islands, state);
+    ls_report_sleepers(&world->reporter, state, first_awake);
+    return ls_publish_events(&world->reporter, state);
+}
+
 static bool collide(ls_world *world, uint64_t *clock)
 {
     ls_state *state = &world->state;
+    ls_aim_at_targets(state);
     if (!ls_broad_phase_find_pairs(&world->broad_phase, state, &world->jobs) ||
         !ls_contacts_create(state, &world->broad_phase))
         return false;
@@ -34,8 +101,9 @@ static bool collide(ls_world *world, uint64_t *clock)
 
     const uint32_t contacts = ls_table_awake_count(&state->tables[LS_SECTION_CONTACTS]);
     world->books.news.count = 0;
-    if (!LS_RESIZE(state_allocator(state), world->books.news, contacts)) return false;
+    if (!add_news(world, contacts)) return false;
     ls_parallel_for(&world->jobs, contacts, CONTACTS_FOR_EACH_JOB, narrow_range, world);
+    if (!grow_contacts(world, contacts)) return false;
     world->last_step.narrow_phase_ns = lap(clock);
     return true;
 }
@@ -45,19 +113,21 @@ static LS_NOINLINE bool simulate(ls_world *world)
     ls_state *state = &world->state;
     const ls_waker waker = world_waker(world);
     uint64_t clock = ls_clock_ns();
-    if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker) ||
+    world->reporter.watched.count = world->reporter.events.count = 0;
+    world->reporter.failed = false;
+    if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker) || !survey_contacts(world) ||
         !ls_islands_build(&world->islands, state, world->jobs.thread_count))
         return false;
     world->last_step.islands_ns = lap(&clock);
 
     /* These are what the narrow phase and the solver write. A contact that moved out of their slots was marked then. */
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) ls_table_mark_awake(&state->tables[section]);
+    note_starts(world);
     if (!ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &world->jobs)) return false;
     if (!ls_review_joints(world)) return false;
     world->last_step.solve_ns = lap(&clock);
 
-    ls_broad_phase_move_awake(&world->broad_phase, state, &world->jobs);
-    ls_islands_sleep(&world->islands, state);
+    if (!finish(world)) return false;
     ++write_settings(state)->step;
     world->last_step.finish_ns = lap(&clock);
     world->last_step.islands = world->islands.islands.count;
@@ -68,12 +138,12 @@ static LS_NOINLINE bool simulate(ls_world *world)
 ls_result ls_world_step(ls_world *world)
 {
     LS_TRY(ls_world_check_usable(world));
-    LS_EACH_OBSERVER(observer, world) observer->before_step(observer);
+    LS_EACH_OBSERVER (observer, world) observer->before_step(observer);
     const ls_float_mode mode = ls_float_mode_enter();
     world->failed = !simulate(world);
     ls_float_mode_leave(mode);
     world_new_stamp(world);
-    LS_EACH_OBSERVER(observer, world) observer->after_step(observer, world->failed ? LS_ERROR_MEMORY : LS_OK);
+    LS_EACH_OBSERVER (observer, world) observer->after_step(observer, world->failed ? LS_ERROR_MEMORY : LS_OK);
     if (!world->failed) return LS_OK;
     return LS_FAIL(&world->error, LS_ERROR_MEMORY,
                    "step %" PRIu64 " ran out of memory: restore the world or destroy it", ls_world_step_number(world));

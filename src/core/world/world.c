@@ -4,6 +4,7 @@
 #include "core/base/float_mode.h"
 #include "core/state/state_hash.h"
 #include "core/world/definitions.h"
+#include "core/world/height_fields.h"
 
 enum { PHYSICS_REVISION = 1 };
 
@@ -19,9 +20,19 @@ ls_result ls_world_check_usable(ls_world *world)
     return LS_FAIL(&world->error, LS_ERROR_FAILED_WORLD, "a step ran out of memory: restore the world or destroy it");
 }
 
-bool ls_reserve_derived(ls_world *world, const ls_state *state, ls_broad_phase *broad_phase)
+static bool reserve_starts(ls_world *world, uint32_t bodies)
 {
-    return ls_broad_phase_reserve(broad_phase, state) &&
+    const uint32_t had = world->starts.count;
+    if (bodies <= had) return true;
+    if (!LS_RESIZE(ls_world_allocator(world), world->starts, bodies)) return false;
+    memset(world->starts.items + had, 0, (bodies - had) * sizeof(ls_start));
+    return true;
+}
+
+bool ls_reserve_derived(ls_world *world, ls_state *state, ls_broad_phase *broad_phase)
+{
+    return ls_broad_phase_reserve(broad_phase, state) && ls_reserve_tiles(state) &&
+           reserve_starts(world, state->tables[LS_SECTION_BODIES].capacity) &&
            LS_RESERVE(state_allocator(state), world->wake_stack, state->tables[LS_SECTION_BODIES].capacity);
 }
 
@@ -41,14 +52,19 @@ ls_result ls_world_make_room(ls_world *world, ls_section section, uint32_t more)
     return reserve_records(world, section, (uint64_t)world->state.tables[section].count + more);
 }
 
-ls_result ls_world_reserve(ls_world *world, uint32_t bodies, uint32_t shapes, uint32_t joints, uint32_t contacts)
+ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
 {
     /* Enlarged boxes overlap more often than exact bounds do. */
     enum { CANDIDATES_FOR_EACH_CONTACT = 4 };
     LS_TRY(ls_world_check_usable(world));
+    ls_capacity wanted = {0};
+    LS_TRY(ls_read_definition(capacity, &wanted, sizeof wanted, "ls_capacity", &world->error));
+    const uint32_t bodies = wanted.bodies, joints = wanted.joints, contacts = wanted.contacts;
     const uint32_t counts[LS_SECTION_COUNT] = {
-        [LS_SECTION_BODIES] = bodies,       [LS_SECTION_SHAPES] = shapes,       [LS_SECTION_JOINTS] = joints,
-        [LS_SECTION_JOINT_FRAMES] = joints, [LS_SECTION_JOINT_DRIVES] = joints, [LS_SECTION_CONTACTS] = contacts};
+        [LS_SECTION_EVENTS] = wanted.events, [LS_SECTION_NOTICES] = wanted.events ? wanted.events + contacts : 0,
+        [LS_SECTION_BODIES] = bodies,        [LS_SECTION_SHAPES] = wanted.shapes,
+        [LS_SECTION_JOINTS] = joints,        [LS_SECTION_JOINT_FRAMES] = joints,
+        [LS_SECTION_JOINT_DRIVES] = joints,  [LS_SECTION_CONTACTS] = contacts};
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         LS_TRY(reserve_records(world, section, counts[section]));
         world->reserved[section] = u32_max(world->reserved[section], counts[section]);
@@ -57,6 +73,8 @@ ls_result ls_world_reserve(ls_world *world, uint32_t bodies, uint32_t shapes, ui
     const uint32_t constraints = joints + contacts;
     if (LS_RESERVE(allocator, world->broad_phase.candidates, CANDIDATES_FOR_EACH_CONTACT * (uint64_t)contacts) &&
         LS_RESERVE(allocator, world->broad_phase.new_pairs, 2 * (uint64_t)contacts) &&
+        ls_reporter_reserve(&world->reporter, allocator, wanted.events, contacts) &&
+        LS_RESERVE(allocator, world->solver.extras, contacts) &&
         ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
         ls_islands_reserve(&world->islands, allocator, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
@@ -125,10 +143,12 @@ void ls_world_destroy(ls_world *world)
     ls_thread_pool_destroy(world->own_pool);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         ls_rewind_free(&world->rewinds[section], &allocator);
+    ls_reporter_free(&world->reporter, &allocator);
     ls_solver_free(&world->solver, &allocator);
     ls_islands_free(&world->islands, &allocator);
     ls_bookkeeper_free(&world->books, &allocator);
     LS_FREE(&allocator, world->wake_stack);
+    LS_FREE(&allocator, world->starts);
     ls_broad_phase_free(&world->broad_phase, &allocator);
     ls_state_free(&world->state);
     ls_release(&allocator, world, 1, sizeof *world);

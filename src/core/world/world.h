@@ -3,6 +3,7 @@
 #include "core/dynamics/bookkeeping.h"
 #include "core/dynamics/solver.h"
 #include "core/state/rewind.h"
+#include "core/world/events.h"
 #include "core/world/observer.h"
 
 #include <lockstep/snapshot.h>
@@ -19,6 +20,14 @@ typedef struct ls_kernels {
 /* Refuses a back end that is not available or fails its self-check. */
 ls_result ls_kernels_choose(ls_backend backend, const ls_kernels **kernels, ls_error *error);
 
+/* Where a body was before the last step that it was awake in. It is derived, so it may be out of date or missing. */
+typedef struct ls_start {
+    uint64_t key;
+    uint64_t stamp; /* of the world, as that step began */
+    ls_position position;
+    ls_quat rotation;
+} ls_start;
+
 struct ls_world {
     ls_state state;
     ls_broad_phase broad_phase;
@@ -28,6 +37,8 @@ struct ls_world {
     ls_bookkeeper books;
     ls_islands islands;
     ls_solver solver;
+    ls_reporter reporter;
+    LS_ARRAY(ls_start) starts; /* by body id */
     ls_rewind rewinds[LS_SECTION_COUNT];
 
     uint32_t reserved[LS_SECTION_COUNT]; /* the most that the caller has asked for */
@@ -63,4 +74,4 @@ ls_result ls_world_check_usable(ls_world *world);
 /* Makes room for that many more records, with their derived data. */
 ls_result ls_world_make_room(ls_world *world, ls_section section, uint32_t more);
 /* Call after the tables may have grown. */
-bool ls_reserve_derived(ls_world *world, const ls_state *state, ls_broad_phase *broad_phase);
+bool ls_reserve_derived(ls_world *world, ls_state *state, ls_broad_phase *broad_phase);

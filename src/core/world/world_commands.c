@@ -4,11 +4,10 @@
 
 #include <inttypes.h>
 
-ls_result ls_check_nothing(ls_world *world, ls_order *order)
+ls_result ls_check_settings(ls_world *world, ls_order *order)
 {
-    (void)world;
-    (void)order;
-    return LS_OK;
+    if (order->args.settings.length_scale == read_settings(&world->state)->tuning.length_scale) return LS_OK;
+    return LS_FAIL(&world->error, LS_ERROR_INVALID, "length_scale cannot change once the world is made");
 }
 
 static void wake_all(ls_world *world)

@@ -3,14 +3,15 @@
 #include "support/worlds.h"
 
 #include "core/collision/bounds.h"
-#include "core/state/graph.h"
+#include "core/collision/filter.h"
 #include "core/world/world.h"
 
 #include <stdlib.h>
 
 static bool has_contact(const ls_state *state, const ls_shape_record *a, const ls_shape_record *b)
 {
-    const ls_contact_record key = {.body_a = a->body, .body_b = b->body, .shape_a = a->number, .shape_b = b->number};
+    const ls_contact_record key = {
+        .body_a = a->body, .body_b = b->body, .shape_a = (uint16_t)a->number, .shape_b = (uint16_t)b->number};
     return ls_table_find(&state->tables[LS_SECTION_CONTACTS], &key) != LS_NONE;
 }
 
@@ -18,15 +19,15 @@ static bool has_contact(const ls_state *state, const ls_shape_record *a, const l
 static uint32_t compare_with_all_pairs(const ls_state *state, const ls_shape_link *before)
 {
     const ls_table *shapes = &state->tables[LS_SECTION_SHAPES];
-    const uint32_t needed = LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC;
+
     uint32_t overlapping = 0;
     for (uint32_t i = 0; i < shapes->count; ++i)
         for (uint32_t k = 0; k < shapes->count; ++k) {
             const ls_shape_record *first = ls_table_slot(shapes, i), *second = ls_table_slot(shapes, k);
             const ls_shape_link *a = &before[shapes->id_at[i]], *b = &before[shapes->id_at[k]];
-            if (a->body == b->body || !shape_comes_first(first, second) || ((a->flags | b->flags) & needed) != needed)
-                continue;
-            const bool wanted = shapes_overlap(a, b) && !ls_joint_forbids_contact(state, a->body, b->body);
+            if (!shape_comes_first(first, second) || !((a->flags | b->flags) & LS_SHAPE_IS_AWAKE)) continue;
+            const bool wanted =
+                ls_pair_kind(state, shapes->id_at[i], shapes->id_at[k]) != LS_NONE && shapes_overlap(a, b);
             EXPECT(has_contact(state, first, second) == wanted);
             overlapping += wanted;
         }
@@ -44,7 +45,9 @@ START_TEST(an_awake_pair_has_a_contact_exactly_when_its_bounds_overlap)
         ls_shape_link *before = malloc(shapes->id_count * sizeof *before);
         memcpy(before, shapes->links, shapes->id_count * sizeof *before);
         run_steps(world, 1);
-        overlapping += compare_with_all_pairs(&world->state, before);
+        uint32_t broken; /* a joint that breaks lets its bodies pair only from the next step */
+        if (!ls_world_events(world, LS_EVENT_JOINT_BREAK, &broken))
+            overlapping += compare_with_all_pairs(&world->state, before);
         for (uint32_t i = 0; i < shapes->count; ++i)
             sleepers +=
                 (before[shapes->id_at[i]].flags & (LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC)) == LS_SHAPE_IS_DYNAMIC;

@@ -309,8 +309,7 @@ static void check_points_on_hills(uint32_t trial, const ls_patch *patch, const s
         }
         const double off_solid = distance_to_leading_side(placed, plus(middle, -half, normal), normal);
         require(off_ground < 2e-3, trial, "a point's distance from the ground", off_ground, 0);
-        require(fabs(off_solid) < 2e-3, trial, "a point's distance from the solid", off_solid,
-                0);
+        require(fabs(off_solid) < 2e-3, trial, "a point's distance from the solid", off_solid, 0);
     }
 }
 

@@ -36,7 +36,8 @@ static bool refused(const heap *from)
 static ls_world *rehearsed_game(heap *from, ls_snapshot **start)
 {
     ls_world *world = game_create_with(allocator_of(from));
-    EXPECT(ls_world_reserve(world, 64, 64, 8, 256) == LS_OK && ls_world_save(world, start) == LS_OK);
+    EXPECT(ls_world_reserve(world, &(ls_capacity){sizeof(ls_capacity), 64, 64, 8, 256, 0}) == LS_OK &&
+           ls_world_save(world, start) == LS_OK);
     for (int round = 0; round < 2; ++round) {
         game_run_to(world, NULL, 6);
         EXPECT(ls_world_restore(world, *start) == LS_OK);

@@ -27,9 +27,9 @@ START_TEST(changing_any_byte_of_any_record_changes_its_sections_hash_alone)
 {
     chaos source = chaos_create(1);
     ls_world *world = new_world();
-    for (int step = 0; step < 80; ++step) {
+    for (int step = 0; step < 2000 && (step < 80 || !world->state.tables[_i].count); ++step) {
+        if (step) run_steps(world, 1);
         chaos_apply(&source, world);
-        run_steps(world, 1);
     }
     const uint64_t whole = ls_world_hash(world), part = ls_world_section_hash(world, (uint32_t)_i);
     ls_table *table = &world->state.tables[_i];

@@ -1,4 +1,4 @@
-#include "support/chaos.h"
+#include "support/subjects.h"
 #include "support/worlds.h"
 
 #include "core/world/observer.h"
@@ -43,7 +43,11 @@ static void set_up(void)
     barrel = add_dynamic(world, ls_shape_sphere(0.5f), 3, 0.5, 0);
     run_steps(world, 60);
     hash = ls_world_hash(world);
-    told = (tally){.observer = {count_command, ignore, ignore_step, ignore, ignore, NULL}};
+    told = (tally){.observer = {.command = count_command,
+                                .before_step = ignore,
+                                .after_step = ignore_step,
+                                .restored = ignore,
+                                .destroyed = ignore}};
     ls_world_add_observer(world, &told.observer);
 }
 
@@ -192,18 +196,17 @@ END_TEST
 
 START_TEST(the_determinism_tests_give_every_command)
 {
-    chaos source = chaos_create(1);
-    ls_world *other = new_world();
     ls_world_remove_observer(world, &told.observer);
-    ls_world_add_observer(other, &told.observer);
-    for (int step = 0; step < 600; ++step) {
-        chaos_apply(&source, other);
-        run_steps(other, 1);
+    for (int index = 0; index < SUBJECT_COUNT; ++index) {
+        subject s = subject_open(index);
+        ls_world *other = subject_start(&s, NULL);
+        ls_world_add_observer(other, &told.observer);
+        while (subject_is_running(&s, other)) subject_step(&s, other);
+        ls_world_destroy(other);
+        subject_close(&s);
     }
     for (uint32_t type = 0; type < ls_command_type_count(); ++type)
         ck_assert_msg(told.counts[type] > 0, "%s is never given", ls_command_layout(type)->name);
-    ls_world_destroy(other);
-    chaos_destroy(&source);
 }
 END_TEST
 

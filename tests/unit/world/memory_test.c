@@ -45,12 +45,13 @@ static uint64_t live_a_life(test_heap *heap, ls_asset *rock)
     for (int step = 0; step < 20; ++step) build_and_step(world, rock, &snapshots[step > 3]);
     const size_t size = ls_world_serialized_size(world);
     void *bytes = malloc(size);
+    const ls_capacity capacity = {sizeof capacity, 100, 100, 100, 500, 50};
     RETRIED(world, ls_world_serialize(world, bytes, size));
     RETRIED(world, ls_world_restore(world, snapshots[0]));
     RETRIED(world, ls_world_rebuild(world));
     RETRIED(world, ls_world_restore(world, snapshots[1]));
     RETRIED(world, ls_world_deserialize(world, bytes, size, &rock, 1));
-    RETRIED(world, ls_world_reserve(world, 100, 100, 100, 500));
+    RETRIED(world, ls_world_reserve(world, &capacity));
     build_and_step(world, rock, &snapshots[0]);
     const uint64_t hash = ls_world_hash(world);
     free(bytes);
@@ -83,7 +84,9 @@ START_TEST(a_world_with_reserved_capacities_steps_without_allocating)
     def.thread_count = 1 + (uint32_t)_i % 3;
     ls_world *world = subject_start(&s, &def);
     const ls_world_stats start = stats_of(world);
-    must(ls_world_reserve(world, start.bodies + 20, start.shapes + 20, start.joints, 8 * start.bodies));
+    const ls_capacity capacity = {sizeof capacity, start.bodies + 20, start.shapes + 20,
+                                  start.joints,    8 * start.bodies,  0};
+    must(ls_world_reserve(world, &capacity));
     const uint64_t calls = heap.calls;
     while (subject_is_running(&s, world)) subject_step(&s, world);
     ck_assert_uint_eq(heap.calls, calls);

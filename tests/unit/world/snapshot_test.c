@@ -99,10 +99,10 @@ START_TEST(a_snapshot_with_any_byte_changed_is_refused_or_is_a_state_that_steps_
     for (size_t at = 0; at < size; ++at) {
         const unsigned char flip = (unsigned char)(at % 3 ? 1U << at % 8 : 0xff);
         const uint64_t hash = ls_world_hash(world);
-        EXPECT(at % 50 || ls_world_deserialize(world, bytes, at, source.rocks, CHAOS_ROCKS) == LS_ERROR_DAMAGED);
+        EXPECT(at % 50 || ls_world_deserialize(world, bytes, at, source.assets, CHAOS_ASSETS) == LS_ERROR_DAMAGED);
         bytes[at] ^= flip;
-        if (ls_world_deserialize(world, bytes, size, source.rocks, CHAOS_ROCKS) == LS_OK) {
-            EXPECT(ls_world_deserialize(scalar, bytes, size, source.rocks, CHAOS_ROCKS) == LS_OK);
+        if (ls_world_deserialize(world, bytes, size, source.assets, CHAOS_ASSETS) == LS_OK) {
+            EXPECT(ls_world_deserialize(scalar, bytes, size, source.assets, CHAOS_ASSETS) == LS_OK);
             EXPECT(ls_world_step(world) == LS_OK && ls_world_step(scalar) == LS_OK);
             EXPECT(ls_world_hash(world) == ls_world_hash(scalar));
         } else {

@@ -29,6 +29,11 @@ typedef struct contact_lanes {
     lane grip_uu, grip_uv, grip_vv; /* the tangents' mass matrix */
     lane slip_mass;                 /* no more than its least eigenvalue */
     uint32_t bounces;
+
+    /* Only if some lane's materials are special. */
+    uint32_t special;
+    lane static_friction, drift_u, drift_v;
+    lane rolling_resistance, rolling_mass, rolling_u, rolling_v; /* the impulse is about the tangents */
 } contact_lanes;
 
 /* Of the rider against the base, at the manifold's centre. */

@@ -33,10 +33,9 @@ LS_KERNEL lane_twist answer_to_push(const contact_lanes *contact, lane3 directio
 {
     const lane3 spin_a = lane_sym3_apply(contact->masses[0].inverse_inertia, lane3_cross(contact->arms[0], direction));
     const lane3 spin_b = lane_sym3_apply(contact->masses[1].inverse_inertia, lane3_cross(contact->arms[1], direction));
+    const lane3 mobility = lane3_add(cautious_mobility(&contact->masses[0]), cautious_mobility(&contact->masses[1]));
     const lane3 swing = lane3_add(lane3_cross(spin_a, contact->arms[0]), lane3_cross(spin_b, contact->arms[1]));
-    return twist_of(
-        lane3_add_scaled(swing, direction, contact->masses[0].inverse_mass + contact->masses[1].inverse_mass),
-        lane3_add(spin_a, spin_b));
+    return twist_of(lane3_add(swing, lane3_mul(direction, mobility)), lane3_add(spin_a, spin_b));
 }
 
 LS_KERNEL lane3 answer_to_torque(const contact_lanes *contact, lane3 axis)
@@ -78,6 +77,32 @@ LS_KERNEL lane_sym3 weigh_contacts(contact_lanes *contact)
     return plane;
 }
 
+/* Returns the rolling impulse, to warm start with. For a lane that is not special, all this comes to nothing. */
+LS_KERNEL_ROUTINE lane3 prepare_extras(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact,
+                                       lane_sym3 plane)
+{
+    const ls_contact_extras none = {0.0f, 0.0f, 0.0f, 0.0f, {0.0f, 0.0f, 0.0f, 0.0f}};
+    const void *extras[LS_LANES];
+    float about_u[LS_LANES], about_v[LS_LANES];
+    for (int i = 0; i < LS_LANES; ++i) {
+        const ls_contact_record *record = &work->contacts[batch->slots[i]];
+        const bool special = record->flags & LS_CONTACT_SPECIAL;
+        extras[i] = special ? &work->extras[batch->slots[i] - work->first_awake_contact] : &none;
+        about_u[i] = record->rolling_impulse[0];
+        about_v[i] = record->rolling_impulse[1];
+    }
+    lane row[8];
+    lane_gather(extras, 0, row);
+    contact->static_friction = lane_max(row[0], contact->friction);
+    contact->rolling_resistance = row[1];
+    contact->drift_u = row[2];
+    contact->drift_v = row[3];
+    contact->rolling_mass = lane_inverse(lane_max(plane.yy, plane.zz) + lane_abs(plane.yz));
+    contact->rolling_u = lane_load(about_u) * work->constants->from_record;
+    contact->rolling_v = lane_load(about_v) * work->constants->from_record;
+    return lane3_of(lane_of(0.0f), -contact->rolling_v, contact->rolling_u);
+}
+
 /* Also warm starts, so batches must be prepared in the order in which they are solved. */
 LS_KERNEL void prepare_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
 {
@@ -89,11 +114,15 @@ LS_KERNEL void prepare_contacts(const ls_solver_work *work, const ls_batch *batc
 
     float counts[LS_LANES];
     lane places[8], separations[8], impulses[8];
-    LS_EACH_LANE (i) counts[i] = (float)work->contacts[batch->slots[i]].point_count;
+    contact->special = 0;
+    LS_EACH_LANE (i) {
+        counts[i] = (float)work->contacts[batch->slots[i]].point_count;
+        contact->special |= work->contacts[batch->slots[i]].flags & LS_CONTACT_SPECIAL;
+    }
     gather_contact_row(work, batch, offsetof(ls_contact_record, point_u), places);
     gather_contact_row(work, batch, offsetof(ls_contact_record, separation), separations);
     gather_contact_row(work, batch, offsetof(ls_contact_record, normal_impulse), impulses);
-    lane3 warm = lane3_zero();
+    lane3 warm = contact->special ? prepare_extras(work, batch, contact, plane) : lane3_zero();
     for (uint32_t i = 0; i < batch->point_count; ++i) {
         point_lanes *point = &contact->points[i];
         const lane_mask present = lane_less(lane_of((float)i), lane_load(counts));
@@ -102,12 +131,12 @@ LS_KERNEL void prepare_contacts(const ls_solver_work *work, const ls_batch *batc
         point->response = lane_sym3_apply(plane, lane3_of(lane_of(1.0f), point->u, point->v));
         point->mass = lane_select(present, lane_inverse(at_point(point, point->response)), lane_of(0.0f));
         point->separation = separations[i] + at_point(point, parted);
-        point->impulse = impulses[i];
+        point->impulse = impulses[i] * work->constants->from_record;
         point->step_impulse = lane_of(0.0f);
         point->distance = lane_sqrt(point->u * point->u + point->v * point->v);
         warm = add_at_point(point, warm, point->impulse);
     }
-    contact->friction_impulse = lane3_at(impulses + LS_MAX_POINTS);
+    contact->friction_impulse = lane3_scale(lane3_at(impulses + LS_MAX_POINTS), lane_of(work->constants->from_record));
 
     const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
                                       gather_velocities(work, batch->nodes[1])};

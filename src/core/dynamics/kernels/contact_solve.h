@@ -43,25 +43,48 @@ LS_KERNEL void solve_contacts(const ls_solver_work *work, const ls_batch *batch,
     apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, plane.impulse));
 }
 
+/* Returns the impulse (u, v) scaled back to the limit. */
+LS_KERNEL lane3 within_circle(lane u, lane v, lane limit)
+{
+    const lane size = lane_sqrt(u * u + v * v);
+    const lane scale = lane_select(lane_greater(size, limit), limit / lane_max(size, lane_of(LS_TINY)), lane_of(1.0f));
+    return lane3_of(u * scale, v * scale, lane_of(0.0f));
+}
+
+LS_KERNEL void resist_rolling(contact_lanes *contact, lane load, plane_solution *plane)
+{
+    const lane3 total =
+        within_circle(contact->rolling_u - contact->rolling_mass * plane->speeds.z,
+                      contact->rolling_v + contact->rolling_mass * plane->speeds.y, contact->rolling_resistance * load);
+    plane->impulse.y -= total.y - contact->rolling_v;
+    plane->impulse.z += total.x - contact->rolling_u;
+    contact->rolling_u = total.x;
+    contact->rolling_v = total.y;
+}
+
 /* Returns the change of the impulse. `speeds` are along the tangents and about the normal. */
 LS_KERNEL lane3 solve_friction(contact_lanes *contact, lane3 speeds, lane load, lane twist_load)
 {
     const lane3 before = contact->friction_impulse;
-    const lane twist_limit = contact->friction * twist_load, limit = contact->friction * load;
+    lane twist_limit = contact->friction * twist_load, hold = contact->friction * load;
+    if (contact->special) {
+        twist_limit += contact->rolling_resistance * load;
+        hold = contact->static_friction * load;
+        speeds = lane3_of(speeds.x + contact->drift_u, speeds.y + contact->drift_v, speeds.z);
+    }
     const lane twist = lane_clamp(before.z - contact->twist_mass * speeds.z, -twist_limit, twist_limit);
     const lane speed_u = speeds.x + contact->twist_to_u * (twist - before.z);
     const lane speed_v = speeds.y + contact->twist_to_v * (twist - before.z);
 
     lane u = before.x - (contact->grip_uu * speed_u + contact->grip_uv * speed_v);
     lane v = before.y - (contact->grip_uv * speed_u + contact->grip_vv * speed_v);
-    const lane_mask slips = lane_greater(u * u + v * v, limit * limit);
+    const lane_mask slips = lane_greater(u * u + v * v, hold * hold);
     if (mask_any(slips)) {
         /* With one mass for both tangents, the impulse settles exactly against the slip. */
-        const lane slip_u = before.x - contact->slip_mass * speed_u, slip_v = before.y - contact->slip_mass * speed_v;
-        const lane scale =
-            limit / lane_max(lane_max(lane_sqrt(slip_u * slip_u + slip_v * slip_v), limit), lane_of(LS_TINY));
-        u = lane_select(slips, slip_u * scale, u);
-        v = lane_select(slips, slip_v * scale, v);
+        const lane3 sliding = within_circle(before.x - contact->slip_mass * speed_u,
+                                            before.y - contact->slip_mass * speed_v, contact->friction * load);
+        u = lane_select(slips, sliding.x, u);
+        v = lane_select(slips, sliding.y, v);
     }
     contact->friction_impulse = lane3_of(u, v, twist);
     return lane3_sub(contact->friction_impulse, before);
@@ -94,8 +117,16 @@ LS_KERNEL void relax_contacts(const ls_solver_work *work, const ls_batch *batch,
         load += point->impulse;
         twist_load += point->impulse * point->distance;
     }
-    const lane3 slip = lane3_add(friction_part(&contact->axes, relative),
-                                 lane_mat3_apply_transposed(contact->coupling, plane.impulse));
+    if (contact->special) resist_rolling(contact, load, &plane);
+    /* The rider has moved on over the base, to where a turning base has another velocity. Without this, looking half a
+     * substep ahead, whatever rests on a turntable would spiral off it. */
+    const lane3 ahead = lane3_add_scaled(lane3_sub(moved[1].linear, moved[0].linear),
+                                         lane3_sub(velocities[1].linear, velocities[0].linear),
+                                         lane_of(0.5f * work->constants->substep));
+    const lane_twist rubbing =
+        twist_of(lane3_sub(relative.linear, lane3_cross(velocities[0].angular, ahead)), relative.angular);
+    const lane3 slip =
+        lane3_add(friction_part(&contact->axes, rubbing), lane_mat3_apply_transposed(contact->coupling, plane.impulse));
     const lane3 friction = solve_friction(contact, slip, load, twist_load);
     apply_contact_impulse(work, batch, contact, velocities,
                           with_friction(&contact->axes, plane_impulse(&contact->axes, plane.impulse), friction));
@@ -137,15 +168,25 @@ LS_KERNEL_ROUTINE void bounce_contacts(const ls_solver_work *work, const ls_batc
 /* The impulses are stored first, so that a bounce is not repeated by the next step's warm start. */
 LS_KERNEL void finish_contacts(const ls_solver_work *work, const ls_batch *batch, contact_lanes *contact)
 {
+    const lane to_record = lane_of(work->constants->to_record);
     lane row[8], total = lane_of(0.0f);
     for (uint32_t i = 0; i < LS_MAX_POINTS; ++i) row[i] = total;
     for (uint32_t i = 0; i < batch->point_count; ++i) {
-        row[i] = lane_stored(contact->points[i].impulse);
+        row[i] = lane_stored(contact->points[i].impulse * to_record);
         total += contact->points[i].step_impulse;
     }
-    lane3_put(row + LS_MAX_POINTS, lane3_stored(contact->friction_impulse));
-    row[7] = lane_stored(total);
+    lane3_put(row + LS_MAX_POINTS, lane3_stored(lane3_scale(contact->friction_impulse, to_record)));
+    row[7] = lane_stored(total / (float)work->constants->iterations);
     scatter_items(work->contacts, sizeof(ls_contact_record), batch->slots, offsetof(ls_contact_record, normal_impulse),
                   row);
+    if (contact->special) {
+        float about_u[LS_LANES], about_v[LS_LANES];
+        lane_store(about_u, lane_stored(contact->rolling_u * to_record));
+        lane_store(about_v, lane_stored(contact->rolling_v * to_record));
+        for (uint32_t i = 0; i < batch->count; ++i) {
+            work->contacts[batch->slots[i]].rolling_impulse[0] = about_u[i];
+            work->contacts[batch->slots[i]].rolling_impulse[1] = about_v[i];
+        }
+    }
     if (contact->bounces) bounce_contacts(work, batch, contact);
 }

@@ -20,9 +20,9 @@ LS_KERNEL lane_twist free_response(const joint_lanes *joint, const lane_twist *i
     const lane3 a = lane_sym3_apply(joint->masses[0].inverse_inertia, torque_on(joint, 0, impulse));
     const lane3 b = lane_sym3_apply(joint->masses[1].inverse_inertia, torque_on(joint, 1, impulse));
     const lane3 swept = lane3_add(lane3_cross(a, joint->arms[0]), lane3_cross(b, joint->arms[1]));
-    return twist_of(
-        lane3_add_scaled(swept, impulse->linear, joint->masses[0].inverse_mass + joint->masses[1].inverse_mass),
-        lane3_add(a, b));
+    return twist_of(lane3_add(swept, lane3_mul(impulse->linear, lane3_add(cautious_mobility(&joint->masses[0]),
+                                                                          cautious_mobility(&joint->masses[1])))),
+                    lane3_add(a, b));
 }
 
 /* What is left of a response while those locks hold, in the lanes that use it. */

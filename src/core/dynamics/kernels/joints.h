@@ -43,12 +43,13 @@ LS_KERNEL lane3 solve_factored(const lane_factors *f, lane3 b)
 LS_KERNEL lane_sym3 point_mobility(const lane_mass *mass, lane3 r)
 {
     const lane_sym3 i = mass->inverse_inertia;
+    const lane3 linear = cautious_mobility(mass);
     const lane3 x = lane3_of(i.xy * r.z - i.xz * r.y, i.yy * r.z - i.yz * r.y, i.yz * r.z - i.zz * r.y);
     const lane3 y = lane3_of(i.xz * r.x - i.xx * r.z, i.yz * r.x - i.xy * r.z, i.zz * r.x - i.xz * r.z);
     const lane z_x = i.xx * r.y - i.xy * r.x, z_y = i.xy * r.y - i.yy * r.x;
-    const lane_sym3 mobility = {mass->inverse_mass + (x.y * r.z - x.z * r.y),
-                                mass->inverse_mass + (y.z * r.x - y.x * r.z),
-                                mass->inverse_mass + (z_x * r.y - z_y * r.x),
+    const lane_sym3 mobility = {linear.x + (x.y * r.z - x.z * r.y),
+                                linear.y + (y.z * r.x - y.x * r.z),
+                                linear.z + (z_x * r.y - z_y * r.x),
                                 x.z * r.x - x.x * r.z,
                                 x.x * r.y - x.y * r.x,
                                 y.x * r.y - y.y * r.x};

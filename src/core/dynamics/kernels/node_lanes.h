@@ -15,6 +15,7 @@ typedef struct lane_motion {
 
 typedef struct lane_mass {
     lane inverse_mass;
+    lane3 mobility; /* the inverse mass along each axis, which is 0 if that is locked */
     lane_sym3 inverse_inertia;
 } lane_mass;
 
@@ -84,11 +85,35 @@ LS_KERNEL lane_motion gather_motions(const ls_solver_work *work, const uint32_t 
     return motion;
 }
 
+/* 1 where that flag is clear, and 0 where it is set. `flags` is a word that was gathered among floats. */
+LS_KERNEL lane unless_flag(const lane *flags, uint32_t flag)
+{
+    lane_word bits;
+    memcpy(&bits, flags, sizeof bits);
+    return 1.0f - lane_min(lane_from_word(bits & flag), lane_of(1.0f));
+}
+
+/* 1 for each axis that is free, given the lock flag of the first. */
+LS_KERNEL lane3 free_axes(const lane *flags, uint32_t lock_x)
+{
+    return lane3_of(unless_flag(flags, lock_x), unless_flag(flags, 2 * lock_x), unless_flag(flags, 4 * lock_x));
+}
+
+/* For weighing a constraint. A little of each locked axis is left in, as a constraint nearly along one would otherwise
+ * ask for a huge sideways speed. */
+LS_KERNEL lane3 cautious_mobility(const lane_mass *mass)
+{
+    const lane least = 0.01f * mass->inverse_mass;
+    return lane3_max(mass->mobility, lane3_of(least, least, least));
+}
+
 LS_KERNEL lane_mass gather_masses(const ls_solver_work *work, const uint32_t nodes[LS_LANES])
 {
     lane row[8];
     gather_items(work->masses, sizeof(ls_node_mass), nodes, 0, row);
-    lane_mass mass = {row[0], {row[1], row[2], row[3], row[4], row[5], row[6]}};
+    lane_mass mass = {row[0],
+                      lane3_scale(free_axes(&row[7], LS_BODY_LOCK_X), row[0]),
+                      {row[1], row[2], row[3], row[4], row[5], row[6]}};
     return mass;
 }
 
@@ -111,23 +136,29 @@ LS_KERNEL void push_apart(const ls_solver_work *work, const ls_batch *batch, con
 {
     scatter_velocities(
         work, batch->nodes[0],
-        twist_of(lane3_sub(velocities[0].linear, lane3_scale(impulse, masses[0].inverse_mass)),
+        twist_of(lane3_sub(velocities[0].linear, lane3_mul(impulse, masses[0].mobility)),
                  lane3_sub(velocities[0].angular, lane_sym3_apply(masses[0].inverse_inertia, torque_a))));
     scatter_velocities(
         work, batch->nodes[1],
-        twist_of(lane3_add_scaled(velocities[1].linear, impulse, masses[1].inverse_mass),
+        twist_of(lane3_add(velocities[1].linear, lane3_mul(impulse, masses[1].mobility)),
                  lane3_add(velocities[1].angular, lane_sym3_apply(masses[1].inverse_inertia, torque_b))));
 }
 
 /* Anything not finite becomes zero. */
-LS_KERNEL lane3 limit_length(lane3 v, float most)
+LS_KERNEL lane3 limit_lengths(lane3 v, lane most)
 {
     const lane squared = lane3_dot(v, v);
-    const lane_mask within = lane_less_equal(squared, lane_of(most * most));
+    const lane_mask within = lane_less_equal(squared, most * most);
     if (!mask_any(mask_not(within))) return v;
     const lane3 bounded =
         lane3_max(lane3_min(lane3_stored(v), lane3_spread(vec3_all(1e18f))), lane3_spread(vec3_all(-1e18f)));
-    return lane3_select(within, v, lane3_scale(bounded, most / lane_max(lane3_length(bounded), lane_of(most))));
+    return lane3_select(within, v,
+                        lane3_scale(bounded, most / lane_max(lane3_length(bounded), lane_max(most, lane_of(LS_TINY)))));
+}
+
+LS_KERNEL lane3 limit_length(lane3 v, float most)
+{
+    return limit_lengths(v, lane_of(most));
 }
 
 LS_KERNEL lane_twist limit_velocity(lane_twist velocity, const ls_tuning *tuning)

@@ -33,8 +33,8 @@ LS_KERNEL void run_stage(const ls_solver_work *work, ls_stage stage, uint32_t in
         body_lanes *lanes = (body_lanes *)work->node_lanes + index;
         if (stage == LS_STAGE_LOAD) load_bodies(work, index, lanes);
         if (stage == LS_STAGE_LOAD || stage == LS_STAGE_ADVANCE) advance_bodies(work, index, lanes);
-        if (stage == LS_STAGE_INTEGRATE) integrate_bodies(work, index);
-        if (stage == LS_STAGE_STORE) store_bodies(work, index);
+        if (stage == LS_STAGE_INTEGRATE) integrate_bodies(work, index, lanes);
+        if (stage == LS_STAGE_STORE) store_bodies(work, index, lanes);
     } else if (work->batches[index].point_count) {
         run_on_contacts(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].contact);
     } else if (work->batches[index].framed) {

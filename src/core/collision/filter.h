@@ -1,0 +1,22 @@
+/* Which pairs of shapes get a contact, and of what kind. */
+#pragma once
+#include "core/state/state.h"
+
+/* What the links alone can tell. */
+static inline bool shapes_can_pair(const ls_shape_link *a, const ls_shape_link *b)
+{
+    const uint32_t either = a->flags | b->flags, both = a->flags & b->flags;
+    return a->body != b->body && either & (LS_SHAPE_IS_DYNAMIC | LS_SHAPE_IS_WATCHFUL) &&
+           !(either & LS_SHAPE_IS_INERT) && !(both & (LS_SHAPE_IS_STATIC | LS_SHAPE_IS_OPEN));
+}
+
+/* The LS_CONTACT_KIND flags of the contact that the two would have, but for LS_CONTACT_SPECIAL; LS_NONE if they
+ * would have none. */
+uint32_t ls_pair_kind(const ls_state *state, uint32_t shape_a, uint32_t shape_b);
+
+bool ls_layers_collide(const ls_state *state, uint32_t layer_a, uint32_t layer_b);
+
+static inline ls_ignored_record ignored_pair(uint64_t body_a, uint64_t body_b)
+{
+    return body_a < body_b ? (ls_ignored_record){body_a, body_b} : (ls_ignored_record){body_b, body_a};
+}

@@ -1,0 +1,62 @@
+#include "core/collision/materials.h"
+
+const ls_substance *ls_substance_of(const ls_state *state, const ls_shape_record *shape, uint32_t number)
+{
+    const ls_material_record key = {.body = shape->body, .shape = shape->number, .number = number};
+    const ls_material_record *found = number ? find_record(state, LS_SECTION_MATERIALS, &key) : NULL;
+    return found ? &found->material : &shape->material;
+}
+
+static float combine(uint32_t mode, float a, float b)
+{
+    switch (mode) {
+    case LS_COMBINE_AVERAGE: return float_stored(0.5f * (a + b));
+    case LS_COMBINE_MIN: return float_min(a, b);
+    case LS_COMBINE_MULTIPLY: return float_stored(a * b);
+    case LS_COMBINE_MAX: return float_max(a, b);
+    default: return float_stored(float_sqrt(a * b));
+    }
+}
+
+ls_substance ls_substance_mix(const ls_substance *a, const ls_substance *b)
+{
+    const uint32_t rubbing = u32_max(a->friction_combine, b->friction_combine);
+    const uint32_t bouncing = u32_max(a->restitution_combine, b->restitution_combine);
+    return (ls_substance){.friction = combine(rubbing, a->friction, b->friction),
+                          .static_friction = combine(rubbing, float_max(a->static_friction, a->friction),
+                                                     float_max(b->static_friction, b->friction)),
+                          .restitution = combine(bouncing == LS_COMBINE_USUAL ? LS_COMBINE_MAX : bouncing,
+                                                 a->restitution, b->restitution),
+                          .rolling_resistance = float_max(a->rolling_resistance, b->rolling_resistance)};
+}
+
+/* Side 0 is the base. Only shape B can have triangles. */
+static const ls_substance *substance_on(const ls_state *state, const ls_contact_record *contact,
+                                        const ls_constraint_link *link, uint32_t side)
+{
+    return ls_substance_of(state, read_shape(state, link->shapes[side]),
+                           side != link->base_is_b ? contact->material : 0);
+}
+
+bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact, const ls_constraint_link *link)
+{
+    const ls_substance *base = substance_on(state, contact, link, 0), *rider = substance_on(state, contact, link, 1);
+    const ls_substance mixed = ls_substance_mix(base, rider);
+    contact->friction = mixed.friction;
+    contact->restitution = mixed.restitution;
+    return substance_is_special(base) || substance_is_special(rider);
+}
+
+ls_contact_extras ls_contact_extras_of(const ls_state *state, uint32_t id)
+{
+    const ls_contact_record *contact = read_contact(state, id);
+    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
+    const ls_substance *base = substance_on(state, contact, link, 0), *rider = substance_on(state, contact, link, 1);
+    const ls_substance mixed = ls_substance_mix(base, rider);
+    const ls_quat rider_shape = quat_mul(contact->reference_rotation, read_shape(state, link->shapes[1])->rotation);
+    const ls_vec3 drift = vec3_sub(quat_rotate(rider_shape, rider->surface_velocity),
+                                   quat_rotate(read_shape(state, link->shapes[0])->rotation, base->surface_velocity));
+    const ls_mat3 axes = mat3_around(contact->normal);
+    return (ls_contact_extras){
+        mixed.static_friction, mixed.rolling_resistance, vec3_dot(drift, axes.y), vec3_dot(drift, axes.z), {0}};
+}

@@ -1,0 +1,34 @@
+/* Gathers a step's events, and publishes them as state. */
+#pragma once
+#include "core/state/state.h"
+
+/* A contact that reports, as it was before the solve. */
+typedef struct ls_watched {
+    uint32_t contact;
+    float speed; /* the fastest approach of its points, at `point` */
+    ls_position point;
+    ls_vec3 normal;
+} ls_watched;
+
+typedef struct ls_reporter {
+    LS_ARRAY(ls_watched) watched;
+    LS_ARRAY(ls_event) events;
+    LS_ARRAY(ls_sort_item) order;
+    bool failed; /* out of memory */
+} ls_reporter;
+
+void ls_reporter_free(ls_reporter *reporter, const ls_allocator *allocator);
+
+bool ls_reporter_reserve(ls_reporter *reporter, const ls_allocator *allocator, uint32_t events, uint32_t contacts);
+
+/* Events of one type and one pair are ordered by `index`, which publishing replaces, and then as they came. */
+void ls_report(ls_reporter *reporter, const ls_state *state, ls_event event);
+
+/* In the order of a step. */
+void ls_watch_contact(ls_reporter *reporter, const ls_state *state, uint32_t contact);
+void ls_report_contacts(ls_reporter *reporter, ls_state *state);
+void ls_report_awake_bodies(ls_reporter *reporter, ls_state *state);
+/* `first` is where the awake bodies began before islands were put to sleep. */
+void ls_report_sleepers(ls_reporter *reporter, ls_state *state, uint32_t first);
+/* Replaces the last step's events. False when out of memory, now or earlier in the step. */
+bool ls_publish_events(ls_reporter *reporter, ls_state *state);
