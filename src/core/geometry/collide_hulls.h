@@ -3,6 +3,9 @@
 #pragma once
 #include "core/geometry/hull_contact.h"
 
+/* Only large hulls that are deep in each other have more, and EPA then finds the axis sooner. */
+enum { LS_MOST_EDGE_PAIRS = 40000 };
+
 LS_KERNEL void face_axis(const ls_convex *solid, const ls_convex *other, ls_axis *axis)
 {
     if (feature_first(axis->feature) >= solid->hull->face_count) return;
@@ -72,6 +75,11 @@ LS_KERNEL ls_fit try_axis(const ls_hull_pair *pair, const ls_axis *axis, ls_mani
     return feature_kind(axis->feature) == LS_FEATURE_EDGES ? edge_contact(pair, axis, manifold) : LS_FIT_NONE;
 }
 
+LS_KERNEL uint32_t feature_of_normal(const ls_convex *a, ls_vec3 normal)
+{
+    return feature_of_direction(mat3_apply_transposed(a->axes, normal));
+}
+
 /* Edges that meet in a contact shallower than the faces' lie near the other solid, so near its best face's plane. */
 LS_KERNEL_ROUTINE void search_edges(const ls_hull_pair *pair, const ls_axis *of_a, const ls_axis *of_b, ls_axis *edges)
 {
@@ -80,12 +88,10 @@ LS_KERNEL_ROUTINE void search_edges(const ls_hull_pair *pair, const ls_axis *of_
     ls_edge_list near_a, near_b;
     list_edges_near(pair->a, polyhedron_plane(pair->b, feature_first(of_b->feature)), reach, &near_a);
     list_edges_near(pair->b, polyhedron_plane(pair->a, feature_first(of_a->feature)), reach, &near_b);
-    axis_of_feature(pair->a, pair->b, best_edges(pair->a, &near_a, pair->b, &near_b), edges);
-}
-
-LS_KERNEL uint32_t feature_of_normal(const ls_convex *a, ls_vec3 normal)
-{
-    return feature_of_direction(mat3_apply_transposed(a->axes, normal));
+    const uint32_t feature = near_a.count * near_b.count <= LS_MOST_EDGE_PAIRS
+                                 ? best_edges(pair->a, &near_a, pair->b, &near_b)
+                                 : feature_of_normal(pair->a, convex_separation(pair->a, pair->b, of_a->normal).normal);
+    axis_of_feature(pair->a, pair->b, feature, edges);
 }
 
 /* Returns the feature chosen. The manifold holds the previous feature's contact, if that has a fit. */

@@ -155,3 +155,13 @@ LS_KERNEL_ROUTINE void epa_depth(const ls_convex *a, const ls_convex *b, ls_simp
     }
     result->on_a = polytope_witness(&polytope, vec3_scale(result->normal, result->separation));
 }
+
+/* The distance or the depth, starting from a guess at the normal. */
+LS_KERNEL_ROUTINE ls_distance convex_separation(const ls_convex *a, const ls_convex *b, ls_vec3 guess)
+{
+    ls_simplex simplex;
+    simplex_start(&simplex, a, b, guess);
+    ls_distance found = gjk_distance(a, b, &simplex, FLT_MAX);
+    if (found.overlap) epa_depth(a, b, simplex, &found);
+    return found;
+}

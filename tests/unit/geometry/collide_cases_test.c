@@ -241,13 +241,9 @@ END_TEST
 static ls_distance general_distance(const placed_pair *pair)
 {
     ls_convex a, b;
-    ls_simplex simplex;
     convex_place(&a, &pair->a, &pair->pose_a);
     convex_place(&b, &pair->b, &pair->pose_b);
-    simplex_start(&simplex, &a, &b, up);
-    ls_distance found = gjk_distance(&a, &b, &simplex, FLT_MAX);
-    if (found.overlap) epa_depth(&a, &b, simplex, &found);
-    return found;
+    return convex_separation(&a, &b, up);
 }
 
 START_TEST(gjk_and_epa_find_the_separation_of_aligned_cubes)
@@ -280,6 +276,24 @@ START_TEST(epa_out_of_scratch_gives_the_true_depth_along_its_normal)
 }
 END_TEST
 
+/* Each hull holds the ball that touches its nearest face, and lies within the ball that its vertices are on. */
+START_TEST(large_hulls_deep_in_each_other_part_as_balls_do)
+{
+    ls_asset *ball = cook_rock(255, vec3_all(0.5f));
+    const ls_geometry solid = hull_of(ball);
+    float inner = 0.5f;
+    for (uint32_t i = 0; i < solid.hull->face_count; ++i) inner = fminf(inner, solid.hull->offsets[i]);
+    for (uint32_t i = 0; i < 40; ++i) {
+        const float distance = random_between(0.1f, 0.85f);
+        const ls_vec3 offset = vec3_scale(random_direction(), distance);
+        const ls_manifold manifold = collide(solid, pose_at(0, 0, 0), solid, pose_of(offset, random_rotation()));
+        EXPECT(deepest_of(&manifold) >= distance - 1.0f && deepest_of(&manifold) <= distance - 2.0f * inner);
+        EXPECT(vec3_dot(manifold.normal, offset) > 0.0f);
+    }
+    ls_asset_release(ball);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, cook_cube, release_cube);
@@ -295,5 +309,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_gap_of_a_pair_apart_is_most_of_its_distance);
     tcase_add_test(tests, prisms_of_the_most_sides_stack_on_four_wide_points);
     tcase_add_loop_test(tests, gjk_and_epa_find_the_separation_of_aligned_cubes, 0, 3);
+    tcase_add_test(tests, large_hulls_deep_in_each_other_part_as_balls_do);
     tcase_add_test(tests, epa_out_of_scratch_gives_the_true_depth_along_its_normal);
 }
