@@ -24,7 +24,7 @@ static inline ls_allocator ls_allocator_or_default(const ls_allocator *allocator
         uint32_t count, capacity; \
     }
 
-#define LS_ITEM_SIZE(array) sizeof *(array).items /* NOLINT(bugprone-sizeof-expression): items may be pointers */
+#define LS_ITEM_SIZE(array) (sizeof *(array).items) /* NOLINT(bugprone-sizeof-expression): items may be pointers */
 
 /* These yield false, and leave the array as it was, when memory is refused. Growing keeps the first `count` items.
  * `array` is the struct itself, and is evaluated more than once. */

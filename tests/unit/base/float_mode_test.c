@@ -1,7 +1,7 @@
 #include "core/base/float_math.h"
 #include "core/base/float_mode.h"
-#include "support/suite.h"
 #include "support/host_modes.h"
+#include "support/suite.h"
 
 /* The number of the mode in force, told from how arithmetic comes out. */
 static int observed_mode(void)

@@ -1,8 +1,8 @@
 /* One hash of the fixed-point and float functions, for every platform and float mode. It shows that the bits agree, not
  * that they are right. Games store these results, so a change to it breaks their replays. */
 #include "core/base/float_math.h"
-#include "support/suite.h"
 #include "support/host_modes.h"
+#include "support/suite.h"
 
 #define GOLDEN_HASH UINT64_C(0x287689108118810a)
 

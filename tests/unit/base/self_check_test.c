@@ -1,7 +1,7 @@
 #include "core/base/platform.h"
 #include "core/base/self_check.h"
-#include "support/suite.h"
 #include "support/host_modes.h"
+#include "support/suite.h"
 
 /* self_check.c compiled with fused multiply-add; see Variants.cmake. */
 const char *ls_self_check_fused(void);
