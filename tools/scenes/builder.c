@@ -31,6 +31,32 @@ void add_ground(scene_builder *builder, double half_side)
     add_body(builder, LS_BODY_STATIC, ls_shape_box((float)half_side, 1, (float)half_side), 0, -1, 0);
 }
 
+void add_hills(scene_builder *builder, uint32_t cells)
+{
+    const uint32_t side = cells + 1;
+    ls_mesh_def def = {.size = sizeof def, .vertex_count = side * side, .triangle_count = 2 * cells * cells};
+    ls_vec3 *vertices = draft_add_array(&builder->draft, def.vertex_count, sizeof *vertices);
+    uint32_t *indices = draft_add_array(&builder->draft, def.triangle_count, 3 * sizeof *indices);
+    if (!indices) return;
+    def.vertices = vertices;
+    def.indices = indices;
+    for (uint32_t i = 0; i < side; ++i) {
+        for (uint32_t k = 0; k < side; ++k) {
+            const float x = (float)i - (float)cells / 2;
+            const float z = (float)k - (float)cells / 2;
+            const uint32_t corner = i * side + k;
+            vertices[corner] = (ls_vec3){x, 1.5f * ls_sin(x / 5) * ls_cos(z / 4), z};
+            const uint32_t offsets[] = {0, 1, side, 1, side + 1, side};
+            for (size_t n = 0; n < COUNT_OF(offsets) && i < cells && k < cells; ++n) *indices++ = corner + offsets[n];
+        }
+    }
+    ls_asset *mesh = NULL;
+    ls_error error;
+    if (ls_mesh_create(&def, NULL, &mesh, &error) != LS_OK)
+        draft_fail(&builder->draft, error.code, "%s", error.message);
+    add_body(builder, LS_BODY_STATIC, ls_shape_mesh(draft_add_asset(&builder->draft, mesh)), 0, 0, 0);
+}
+
 void add_walls(scene_builder *builder, double half_side, double half_height)
 {
     const float half_length = (float)(half_side + 2);
@@ -91,7 +117,7 @@ static double near_grid_line(scene_builder *builder, int line, int side, double 
     return (line - (side - 1) / 2.0) * spacing + ls_fixed_to_double(ls_random_fixed(&builder->random, -jitter, jitter));
 }
 
-void add_shower(scene_builder *builder, int side, int layers, double spacing)
+void add_shower(scene_builder *builder, int side, int layers, double spacing, double height)
 {
     for (int layer = 0; layer < layers; ++layer) {
         for (int i = 0; i < side * side; ++i) {
@@ -99,7 +125,7 @@ void add_shower(scene_builder *builder, int side, int layers, double spacing)
             const double x = near_grid_line(builder, i / side, side, spacing);
             const double z = near_grid_line(builder, i % side, side, spacing);
             const ls_fixed_quat turn = random_unit(builder, 4);
-            ls_scene_body body = describe_body(builder, shape, x, 1 + 1.3 * layer, z);
+            ls_scene_body body = describe_body(builder, shape, x, height + 1.3 * layer, z);
             body.def.rotation = (ls_quat){ls_fixed_to_float(turn.x), ls_fixed_to_float(turn.y),
                                           ls_fixed_to_float(turn.z), ls_fixed_to_float(turn.w)};
             draft_add_body(&builder->draft, &body);

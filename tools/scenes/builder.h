@@ -18,7 +18,9 @@ void add_ball_joint(scene_builder *builder, ls_body a, ls_body b, double x, doub
 
 /* A square whose top is at y = 0. */
 void add_ground(scene_builder *builder, double half_side);
+/* A square mesh of rolling hills, in cells of a metre. */
+void add_hills(scene_builder *builder, uint32_t cells);
 /* Four walls around a square. */
 void add_walls(scene_builder *builder, double half_side, double half_height);
-/* A block of spheres, capsules, boxes and hulls, each turned at random, whose lowest layer is at y = 1. */
-void add_shower(scene_builder *builder, int side, int layers, double spacing);
+/* A block of spheres, capsules, boxes and hulls, each turned at random, whose lowest layer is at that height. */
+void add_shower(scene_builder *builder, int side, int layers, double spacing, double height);

@@ -47,7 +47,14 @@ static void pile(scene_builder *builder, double scale)
     const int side = scaled(20, 2, scale);
     add_ground(builder, side + 10);
     add_walls(builder, 0.65 * side, 10);
-    add_shower(builder, side, 10, 1.25);
+    add_shower(builder, side, 10, 1.25, 1);
+}
+
+static void terrain(scene_builder *builder, double scale)
+{
+    const int side = scaled(32, 2, scale);
+    add_hills(builder, 4 * (uint32_t)side);
+    add_shower(builder, side, 2, 2.5, 3);
 }
 
 static void net(scene_builder *builder, double scale)
@@ -90,7 +97,7 @@ static void arena(scene_builder *builder, double scale)
     const int side = scaled(10, 2, scale);
     add_ground(builder, 2 * side + 10);
     add_walls(builder, 1.5 * side, 4);
-    add_shower(builder, side, 3, 2);
+    add_shower(builder, side, 3, 2, 1);
     const uint64_t first_player = builder->next_key;
     for (int i = 0; i < PLAYERS; ++i)
         add_body(builder, LS_BODY_DYNAMIC, ls_shape_sphere(0.8f), 3 * i - 10.5, 0.8, 1.3 * side);
@@ -110,7 +117,7 @@ static void heap(scene_builder *builder, double scale)
     builder->next_key = 5000; /* leaves room below for a test's own bodies */
     add_ground(builder, 100);
     add_walls(builder, 0.8 * side, 3);
-    add_shower(builder, side, 6, 1.25);
+    add_shower(builder, side, 6, 1.25, 1);
     ls_body last = add_body(builder, LS_BODY_STATIC, ls_shape_sphere(0.2f), 0, 12, 0);
     for (int i = 1; i <= 8; ++i) {
         const ls_body link = add_body(builder, LS_BODY_DYNAMIC, ls_shape_sphere(0.4f), i, 12, 0);
@@ -148,6 +155,7 @@ static const struct {
     {"pyramids", pyramids, 200, false, "many small islands at rest: 5,500 boxes"},
     {"monument", monument, 200, false, "one large island at rest: 2,870 boxes"},
     {"pile", pile, 300, false, "4,000 spheres, capsules, boxes and hulls poured into a bin"},
+    {"terrain", terrain, 300, false, "2,048 mixed shapes rolling on 32,768 triangles"},
     {"net", net, 200, false, "4,096 spheres and 8,064 ball joints"},
     {"arena", arena, 3600, true, "a minute of a game: 300 props, 8 players, a shot a second"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},

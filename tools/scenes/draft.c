@@ -10,9 +10,9 @@ enum { DEFAULT_STEPS = 600 };
 static void free_contents(ls_scene *scene)
 {
     for (uint32_t i = 0; i < scene->asset_count; ++i) ls_asset_release(scene->assets[i]);
-    for (uint32_t i = 0; i < scene->name_count; ++i) free(scene->names[i]);
+    for (uint32_t i = 0; i < scene->array_count; ++i) free(scene->arrays[i]);
     free(scene->assets);
-    free(scene->names);
+    free(scene->arrays);
     free(scene->shapes);
     free(scene->bodies);
     free(scene->joints);
@@ -82,17 +82,21 @@ ls_asset *draft_add_asset(scene_draft *draft, ls_asset *asset)
     return NULL;
 }
 
-const char *draft_add_name(scene_draft *draft, const char *name)
+void *draft_add_array(scene_draft *draft, size_t count, size_t size)
 {
     ls_scene *scene = &draft->scene;
-    const size_t size = strlen(name) + 1;
-    char *copy = allocate(draft, NULL, size, 1);
-    if (!copy) return NULL;
-    memcpy(copy, name, size);
-    scene->names = append(draft, scene->names, &scene->name_count, &copy, sizeof copy);
-    if (!draft_failed(draft)) return copy;
-    free(copy);
+    void *array = allocate(draft, NULL, count + 1, size);
+    scene->arrays = append(draft, scene->arrays, &scene->array_count, &array, sizeof array);
+    if (!draft_failed(draft)) return array;
+    free(array);
     return NULL;
+}
+
+const char *draft_add_name(scene_draft *draft, const char *name)
+{
+    const size_t size = strlen(name) + 1;
+    char *copy = draft_add_array(draft, size, 1);
+    return copy ? memcpy(copy, name, size) : NULL;
 }
 
 void draft_add_shape(scene_draft *draft, const ls_shape_def *shape)

@@ -28,7 +28,8 @@ static inline bool draft_failed(const scene_draft *draft)
 
 /* Takes over the caller's reference. Returns the asset, or NULL after a failure. */
 ls_asset *draft_add_asset(scene_draft *draft, ls_asset *asset);
-/* Returns a copy that lives as long as the scene, or NULL after a failure. */
+/* Room, and a copy, that live as long as the scene; NULL after a failure. */
+void *draft_add_array(scene_draft *draft, size_t count, size_t size);
 const char *draft_add_name(scene_draft *draft, const char *name);
 void draft_add_shape(scene_draft *draft, const ls_shape_def *shape);
 void draft_add_body(scene_draft *draft, const ls_scene_body *body);

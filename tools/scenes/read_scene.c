@@ -15,7 +15,12 @@ void check_rehearsal(scene_reader *reader, json_node node, ls_result result)
     /* The place in the file says more than the library's name for the command, as in "shape_create 7: ". */
     const char *message = ls_world_error(reader->rehearsal);
     const char *colon = strstr(message, ": ");
-    json_fail(node, "%s", colon && memchr(message, '_', strcspn(message, " ")) ? colon + 2 : message);
+    if (colon && memchr(message, '_', strcspn(message, " "))) message = colon + 2;
+    /* Nor has the file the library's groups of fields. */
+    static const char *const groups[] = {"material.", "options.", "filter."};
+    for (size_t i = 0; i < COUNT_OF(groups); ++i)
+        if (strncmp(message, groups[i], strlen(groups[i])) == 0) message += strlen(groups[i]);
+    json_fail(node, "%s", message);
 }
 
 ls_settings read_settings(scene_reader *reader, json_node object)
@@ -75,8 +80,7 @@ static ls_body_def read_body_def(scene_reader *reader, json_node node)
     def.velocity = json_vec3(json_field(&node, "velocity"), def.velocity);
     def.angular_velocity = json_vec3(json_field(&node, "angular_velocity"), def.angular_velocity);
     read_damping(node, &def);
-    const json_node bullet = json_field(&node, "bullet");
-    if (json_bool(bullet, false)) json_fail(bullet, "this release has no continuous collision, so no bullets");
+    if (json_bool(json_field(&node, "bullet"), false)) def.flags |= LS_BODY_BULLET;
     return def;
 }
 
@@ -141,7 +145,6 @@ ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_sce
     if (top && ls_world_create(&def, &reader.rehearsal) == LS_OK)
         read_scene(&reader, (json_node){&reader.draft, top, NULL, path, 0});
     ls_world_destroy(reader.rehearsal);
-    free(reader.geometry);
     cJSON_Delete(top);
     return draft_finish(&reader.draft, scene, error);
 }

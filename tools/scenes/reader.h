@@ -6,6 +6,7 @@
 typedef struct named_geometry {
     const char *name;
     ls_asset *asset;
+    uint32_t shape_type;
 } named_geometry;
 
 typedef struct scene_reader {
@@ -25,6 +26,11 @@ void check_rehearsal(scene_reader *reader, json_node node, ls_result result);
 /* The rehearsal's settings, with the object's fields over them. */
 ls_settings read_settings(scene_reader *reader, json_node object);
 void read_geometry(scene_reader *reader, json_node node);
+named_geometry find_geometry(const scene_reader *reader, json_node node);
+/* A grid is an array of rows. The two readers return NULL for one that is absent. */
+ls_height_area grid_size(json_node rows);
+const float *read_heights(json_node rows, ls_height_area area);
+const uint8_t *read_cell_materials(json_node rows, ls_height_area area);
 /* The key of a body that exists at this point of the scene. */
 ls_body read_body_key(scene_reader *reader, json_node node);
 uint32_t read_shape_number(json_node node);

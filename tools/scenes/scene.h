@@ -59,12 +59,12 @@ typedef struct ls_scene {
     ls_settings settings;
     ls_position origin; /* added to every position, point and anchor on its way into a world */
     ls_asset **assets;
-    char **names; /* what the bodies' names point to */
+    void **arrays; /* names, heights and whatever else the rest points to */
     ls_shape_def *shapes;
     ls_scene_body *bodies;
     ls_scene_joint *joints;
     ls_scene_command *commands; /* by rising step */
-    uint32_t asset_count, name_count, shape_count, body_count, joint_count, command_count;
+    uint32_t asset_count, array_count, shape_count, body_count, joint_count, command_count;
 } ls_scene;
 
 #define LS_SCENE_MAX_SCALE 100

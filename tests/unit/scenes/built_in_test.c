@@ -21,6 +21,7 @@ static const struct {
     {"monument", 0.125, 1 + 10 * 11 * 21 / 6, 0, 0},
     {"pile", 1, 5 + 4000, 0, 0},
     {"pile", 2, 5 + 28 * 28 * 10, 0, 0},
+    {"terrain", 1, 1 + 2048, 0, 0},
     {"net", 1, 64 * 64, 2 * 64 * 63, 0},
     {"arena", 1, 5 + 300 + 8, 0, 8 * 600 + 60 + 55},
     {"heap", 1, 5 + 150 + 9, 8, 0},
@@ -78,7 +79,7 @@ START_TEST(a_pile_has_equal_shares_of_shapes_turned_every_way)
         mean_w_to_the_fourth += pow(scene->bodies[i].def.rotation.w, 4) / 4000;
     }
     /* Four standard deviations of each; a cube's normalised points would give 0.107, not the sphere's 1/8. */
-    for (int type = 0; type < LS_SHAPE_PLANE; ++type) ck_assert_int_lt(abs(of_type[type] - 1000), 110);
+    for (int type = 0; type <= LS_SHAPE_HULL; ++type) ck_assert_int_lt(abs(of_type[type] - 1000), 110);
     ck_assert_double_eq_tol(mean_w_to_the_fourth, 0.125, 0.0125);
     ck_assert_uint_eq(scene->asset_count, 8);
     ls_scene_destroy(scene);

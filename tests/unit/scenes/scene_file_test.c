@@ -24,7 +24,8 @@ START_TEST(every_setting_reaches_the_world)
                              "'restitution_threshold': 16, 'max_speed': 17, 'max_angular_speed': 18,"
                              "'sleep_speed': 0.25, 'sleep_time': 2}");
     ls_world *world = populated(scene);
-    const ls_settings expected = {sizeof expected, 30, 7, 0, {1, 2, 3}, 11, 12, 13, 14, 15, 16, 17, 18, 0.25f, 2};
+    const ls_settings expected = {sizeof expected, 30, 7, 0, {1, 2, 3}, 11, 12, 13, 14, 15, 16, 17, 18,
+                                  0.25f,           2,  0, 1, 1,         1};
     ls_settings settings = {.size = sizeof settings};
     ck_assert_int_eq(ls_world_get_settings(world, &settings), LS_OK);
     ck_assert_mem_eq(&settings, &expected, sizeof expected);
@@ -36,14 +37,18 @@ END_TEST
 START_TEST(every_field_of_a_body_reaches_the_world)
 {
     ls_scene *scene = parsed("{'bodies': [{'key': 9007199254740991, 'name': 'a\\\\u0000', 'type': 'kinematic',"
-                             "'position': [1, 2, 3], 'rotation': [0, 2, 0, 0], 'velocity': [4, 5, 6], 'bullet': false,"
+                             "'position': [1, 2, 3], 'rotation': [0, 2, 0, 0], 'velocity': [4, 5, 6], 'bullet': true,"
                              "'angular_velocity': [7, 8, 9], 'linear_damping': 0.5, 'angular_damping': 0.25}]}");
     ls_world *world = populated(scene);
     ls_scene_destroy(scene);
     const ls_body body = {UINT64_C(9007199254740991)};
     const ls_body_state state = state_of(world, body.key);
-    const ls_body_state expected = {
-        {METRES(1), METRES(2), METRES(3)}, {0, 1, 0, 0}, {4, 5, 6}, {7, 8, 9}, LS_BODY_KINEMATIC, 0};
+    const ls_body_state expected = {.position = {METRES(1), METRES(2), METRES(3)},
+                                    .rotation = {0, 1, 0, 0},
+                                    .velocity = {4, 5, 6},
+                                    .angular_velocity = {7, 8, 9},
+                                    .type = LS_BODY_KINEMATIC,
+                                    .flags = LS_BODY_BULLET};
     ck_assert_mem_eq(&state, &expected, sizeof expected);
     ck_assert_str_eq(ls_body_name(world, body), "a\\u0000");
     float linear = 0, angular = 0;
@@ -63,7 +68,7 @@ START_TEST(every_field_of_a_shape_is_read)
                "'a': {'hull': [[0, 0, 0], [2, 0, 0], [0, 2, 0], [0, 0, 2]]}}}");
     const ls_shape_def *shapes = scene->shapes;
     ck_assert_uint_eq(scene->bodies[0].shape_count, 5);
-    for (uint32_t i = 0; i < 5; ++i) ck_assert_uint_eq(shapes[i].type, i);
+    for (uint32_t i = 0; i < 5; ++i) ck_assert_uint_eq(shapes[i].type, i < 4 ? i : LS_SHAPE_PLANE);
     ck_assert(shapes[0].radius == 2 && shapes[0].number == 9 && shapes[0].position.z == 3 && shapes[0].rotation.x == 1);
     ck_assert(shapes[0].density == 5 && shapes[0].friction == 0.25f && shapes[0].restitution == 0.5f);
     ck_assert(shapes[1].radius == 3 && shapes[1].half_height == 4);
