@@ -7,6 +7,7 @@
 
 #define LS_MAX_QUERY_SHAPES 32
 #define LS_MAX_IGNORED_BODIES 1024
+#define LS_MAX_RECORDED_HITS 256
 #define LS_NO_TRIANGLE UINT32_MAX
 
 enum {
@@ -125,7 +126,7 @@ LS_API ls_result ls_world_query(const ls_world *world, const ls_query *query, ls
                                 uint32_t *count, ls_error *error);
 
 /* Also gives the query and its answer to the world's recorders, so it needs the world to itself, and its message is in
- * ls_world_error. Verifying the replay asks it again. */
+ * ls_world_error. Verifying the replay asks it again, and compares the count and up to LS_MAX_RECORDED_HITS hits. */
 LS_API ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity,
                                          uint32_t *count);
 

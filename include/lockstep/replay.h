@@ -35,6 +35,7 @@ typedef struct ls_replay_info {
     const char *library_version, *platform;
     const ls_metadata *metadata;
     const ls_body *watched;
+    uint64_t queries, query_bytes;
 } ls_replay_info;
 
 /* `info->size` must be set to sizeof *info. */
@@ -76,6 +77,7 @@ LS_API bool ls_player_approximate(const ls_player *player);
 LS_API bool ls_player_done(const ls_player *player);
 
 /* Plays what ls_player_upcoming describes, and compares the state with the recorded hash and any keyframe there.
+ * It also asks the step's recorded queries again, as a seek does not, and compares their answers.
  * After LS_ERROR_DIVERGED, ls_player_explain says more, and play may go on. Under another physics revision nothing is
  * compared and the result is LS_OK. LS_ERROR_INVALID when done. After any other error only a seek can go on. */
 LS_API ls_result ls_player_step(ls_player *player, ls_error *error);
@@ -98,7 +100,7 @@ typedef struct ls_step_info {
     uint32_t kind;
     uint64_t number;
     uint64_t hash; /* of the recorded state after it; 0 unless LS_STEP_HASHED or LS_STEP_RESTORE */
-    uint32_t command_count, input_count, mark_count;
+    uint32_t command_count, input_count, mark_count, query_count;
 } ls_step_info;
 
 /* The step that starts from the player's state. `step->size` must be set to sizeof *step. */

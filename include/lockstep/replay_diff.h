@@ -9,7 +9,8 @@ enum {
     LS_DIFFERENCE_COMMANDS = 3,   /* other commands, or a restore or a failed step on one side */
     LS_DIFFERENCE_INPUTS = 4,     /* other raw inputs */
     LS_DIFFERENCE_DIVERGENCE = 5, /* the same state and commands gave other states */
-    LS_DIFFERENCE_LENGTH = 6      /* equal in the steps that both have */
+    LS_DIFFERENCE_LENGTH = 6,      /* equal in the steps that both have */
+    LS_DIFFERENCE_QUERY = 7 /* a recorded query has another answer here, in the same state */
 };
 
 /* What the files do not tell is 0 or empty. */
@@ -17,7 +18,7 @@ typedef struct ls_difference {
     uint32_t size;
     uint32_t kind;
     uint64_t step;
-    uint32_t command; /* its place in the step, from 0; for LS_DIFFERENCE_INPUTS, the input's */
+    uint32_t command; /* its place in the step, from 0; for an input or a query, its place among those */
     uint32_t objects; /* how many records differ in `state` */
     uint64_t state;   /* the state compared field by field: the first that differs, or else the next keyframe */
     uint64_t key;     /* of the first of those records; for a shape or a contact, of its first body */
@@ -32,7 +33,7 @@ typedef struct ls_difference {
 /* In all three, `difference->size` must be set to sizeof *difference. `def`, for re-simulation, may be NULL. */
 
 /* LS_OK whether or not they differ. Reports the step at which the states part or, if they never do, the first with
- * other commands or inputs. Marks and metadata are not compared. */
+ * other commands or inputs. Marks, queries and metadata are not compared. */
 LS_API ls_result ls_replay_diff(ls_replay *a, ls_replay *b, const ls_player_def *def, ls_difference *difference,
                                 ls_error *error);
 
@@ -45,7 +46,7 @@ typedef struct ls_progress {
     void (*report)(void *context, uint64_t done, uint64_t total);
 } ls_progress;
 
-/* Plays the whole replay. LS_OK if every hash and keyframe agrees, as far as the file is whole; LS_ERROR_DIVERGED and
+/* Plays the whole replay. LS_OK if every hash, keyframe and answer agrees, as far as the file is whole; LS_ERROR_DIVERGED and
  * LS_ERROR_REVISION fill `difference`; LS_ERROR_DAMAGED if ls_replay_info.damaged is set, or on playing bad content.
  * `progress` and `difference` may be NULL. */
 LS_API ls_result ls_replay_verify(ls_replay *replay, const ls_player_def *def, const ls_progress *progress,

@@ -10,7 +10,7 @@ typedef struct ls_recorder_event {
     uint64_t state;  /* the first state that it has had a part in: a keyframe's own, or else its step's number plus 1 */
     uint64_t hash;   /* of the world at that moment, where it was taken */
     ls_asset *asset;
-    ls_span bytes; /* a little-endian command, an input, a mark, or the portable snapshot for a keyframe or a trace */
+    ls_span bytes; /* an item's payload, with a command unpacked, or the portable snapshot for a keyframe or a trace */
 } ls_recorder_event;
 
 typedef struct ls_encoder {

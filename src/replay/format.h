@@ -21,7 +21,7 @@ enum {
 enum {
     LS_MAX_WINDOW_LOG = 23,
     LS_MAX_FLUSH_BYTES = 1 << 28,
-    LS_MAX_STEP_BYTES = 1 << 27, /* of a step's commands, inputs and marks once decoded... */
+    LS_MAX_STEP_BYTES = 1 << 27, /* of a step's items once decoded... */
     LS_ITEM_OVERHEAD = 16,       /* ...counting this much more for each */
     LS_MAX_COMMAND_TYPES = 1024,
     LS_MAX_STORED_SECTIONS = 64,
@@ -41,6 +41,7 @@ enum {
     LS_KIND_TRACE = 8,
     LS_KIND_INDEX = 9,
     LS_KIND_FIRST_OPTIONAL = 16, /* unknown kinds below this are refused, and those from it are skipped */
+    LS_KIND_QUERY = 16,
     LS_KIND_COMMAND = 32         /* plus twice the command's type, plus its phase */
 };
 

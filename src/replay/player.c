@@ -76,9 +76,9 @@ static ls_result play(ls_player *player, ls_error *error)
     const uint32_t kind = timeline->step.kind;
     const bool runs = kind == LS_STEP_HASHED || kind == LS_STEP_UNHASHED, native = ls_replay_is_native(player->replay);
     if (player->diverged && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS) LS_TRY(load_records(player, error));
-    player->diverged = false;
+    player->diverged = player->answered_otherwise = false;
+    if (runs || (kind == LS_STEP_RESTORE && ls_player_has_questions(player))) LS_TRY(ls_player_execute(player, error));
     if (runs) {
-        LS_TRY(ls_player_execute(player, error));
         LS_TRY(world_result(player, ls_world_step(player->world), error));
         if (!native) player->approximate = true;
     }
@@ -91,7 +91,8 @@ static ls_result play(ls_player *player, ls_error *error)
 ls_result ls_player_advance(ls_player *player, ls_error *error)
 {
     const uint64_t step = player->timeline.now.state;
-    const ls_result result = play(player, error);
+    ls_result result = play(player, error);
+    if (result == LS_OK) result = ls_player_check_answers(player, error);
     player->lost = result != LS_OK && result != LS_ERROR_DIVERGED;
     if (result != LS_OK) ls_error_prefix(error, "step %" PRIu64, step);
     return result;
@@ -100,6 +101,7 @@ ls_result ls_player_advance(ls_player *player, ls_error *error)
 ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error)
 {
     player->lost = true;
+    player->answered_otherwise = false;
     LS_TRY(ls_timeline_seek(&player->timeline, moment.segment, error));
     LS_TRY(load_records(player, error));
     player->lost = false;
@@ -155,6 +157,7 @@ void ls_player_destroy(ls_player *player)
     const ls_allocator *allocator = &player->replay->allocator;
     ls_world_destroy(player->world);
     ls_timeline_close(&player->timeline);
+    ls_player_free_queries(player);
     ls_shelf_free(&player->shelf);
     LS_FREE(allocator, player->types);
     ls_writer_free(&player->scratch);
@@ -181,7 +184,10 @@ ls_result ls_player_step(ls_player *player, ls_error *error)
     if (ls_player_done(player))
         return LS_FAIL(error, LS_ERROR_INVALID, "%s: %s", player->replay->name,
                        player->lost ? "the player must seek after an error" : "there are no more steps");
-    return ls_replay_named(player->replay, ls_player_advance(player, error), error);
+    player->asks = true;
+    const ls_result result = ls_player_advance(player, error);
+    player->asks = false;
+    return ls_replay_named(player->replay, result, error);
 }
 
 ls_result ls_player_seek(ls_player *player, uint64_t state, ls_error *error)

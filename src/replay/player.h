@@ -3,11 +3,15 @@
 #include "replay/asset_shelf.h"
 #include "replay/timeline.h"
 
+#include <lockstep/replay_diff.h>
+
 /* One of the file's command types, as this release knows it. */
 typedef struct ls_mapped_type {
     uint32_t type;
     ls_mapping mapping; /* made on first use, so a command unknown here harms only the steps that have it */
 } ls_mapped_type;
+
+typedef struct ls_query_room ls_query_room;
 
 struct ls_player {
     ls_replay *replay;
@@ -17,6 +21,9 @@ struct ls_player {
     ls_asset_shelf shelf;
     LS_ARRAY(ls_mapped_type) types;
     ls_writer scratch;
+    ls_query_room *query_room; /* made for the first query */
+    bool asks;  /* the recorded queries again, while it plays */
+    bool answered_otherwise; /* one of them, in the step just played */
     bool approximate;
     bool diverged; /* in the step just played, whose state the world still has */
     bool lost;     /* an error has parted the world from the timeline */
@@ -26,5 +33,17 @@ struct ls_player {
 ls_result ls_player_advance(ls_player *player, ls_error *error);
 /* Loads the segment's keyframe and plays on to the state, which must be in the segment. */
 ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error);
-/* Runs the upcoming step's commands on the world. */
+/* Runs the upcoming step's commands on the world, and among them the queries that are to be asked. */
 ls_result ls_player_execute(ls_player *player, ls_error *error);
+
+static inline bool ls_player_has_questions(const ls_player *player)
+{
+    return player->asks && player->timeline.step.queries.count && !player->approximate && ls_replay_is_native(player->replay);
+}
+
+/* Notes the step's first answer that differs; that is no error here. */
+ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error);
+/* LS_ERROR_DIVERGED if one has been noted. */
+ls_result ls_player_check_answers(const ls_player *player, ls_error *error);
+void ls_player_explain_answer(const ls_player *player, ls_difference *difference);
+void ls_player_free_queries(ls_player *player);

@@ -44,7 +44,12 @@ static ls_result execute(ls_player *player, const ls_item *item, ls_error *error
 ls_result ls_player_execute(ls_player *player, ls_error *error)
 {
     const ls_item_array *commands = &player->timeline.step.commands;
-    for (uint32_t i = 0; i < commands->count; ++i) LS_TRY(execute(player, &commands->items[i], error));
+    const ls_item_array *queries = &player->timeline.step.queries;
+    const uint32_t query_count = ls_player_has_questions(player) ? queries->count : 0;
+    for (uint32_t i = 0, asked = 0; i <= commands->count; ++i) {
+        while (asked < query_count && queries->items[asked].detail == i) LS_TRY(ls_player_ask_again(player, asked++, error));
+        if (i < commands->count) LS_TRY(execute(player, &commands->items[i], error));
+    }
     return LS_OK;
 }
 
@@ -57,7 +62,8 @@ ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
                                 .hash = recorded->hash,
                                 .command_count = recorded->commands.count,
                                 .input_count = recorded->inputs.count,
-                                .mark_count = recorded->marks.count};
+                                .mark_count = recorded->marks.count,
+.query_count = recorded->queries.count};
     return ls_write_definition(step, &whole, sizeof whole);
 }
 

@@ -10,7 +10,7 @@ struct ls_recorder {
     ls_allocator allocator;
     ls_world *world; /* NULL once either has left the other */
     ls_held held;
-    ls_writer state;
+    ls_writer state; /* scratch for a snapshot or a query */
     ls_file *file;
     ls_sink sink; /* until it has either, the bytes stay in the encoder */
     char name[LS_PATH_TEXT_SIZE];

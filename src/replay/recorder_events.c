@@ -1,6 +1,7 @@
 #include "replay/recorder.h"
 
 #include "core/world/world.h"
+#include "replay/recorded_query.h"
 
 static bool running(const ls_recorder *recorder)
 {
@@ -96,6 +97,18 @@ static void on_command(ls_observer *observer, const ls_command *command)
                             (ls_recorder_event){.kind = LS_KIND_COMMAND, .detail = command->type, .bytes = bytes});
 }
 
+static void on_query(ls_observer *observer, const ls_query *query, const ls_answer *answer)
+{
+    ls_recorder *recorder = recorder_of(observer);
+    if (!running(recorder)) return;
+    ls_asset *assets[LS_MAX_QUERY_SHAPES];
+    ls_query_write(&recorder->state, query, answer, assets);
+    if (recorder->state.failed) run_out_of_memory(recorder);
+    for (uint32_t i = 0; i < query->shape_count; ++i)
+        if (assets[i]) ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_ASSET, .asset = assets[i]});
+    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_QUERY, .bytes = ls_span_of(&recorder->state)});
+}
+
 static void add_stamp(ls_recorder *recorder)
 {
     ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_STAMP});
@@ -155,6 +168,7 @@ void ls_recorder_follow(ls_recorder *recorder, ls_world *world)
     if (!running(recorder)) return;
     recorder->world = world;
     recorder->observer = (ls_observer){.command = on_command,
+.query = on_query,
                                        .before_step = before_step,
                                        .after_step = after_step,
                                        .restored = on_restored,

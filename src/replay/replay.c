@@ -96,6 +96,8 @@ ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
         .mark_bytes = tallies[LS_KIND_MARK].bytes,
         .hash_bytes = tallies[LS_KIND_STEP].bytes + tallies[LS_KIND_HASH].bytes + tallies[LS_KIND_FAILED].bytes,
         .trace_bytes = tallies[LS_KIND_TRACE].bytes,
+        .queries = tallies[LS_KIND_QUERY].count,
+        .query_bytes = tallies[LS_KIND_QUERY].bytes,
         .library_version = header->library_version,
         .platform = header->platform,
         .metadata = header->metadata.items,

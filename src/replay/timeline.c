@@ -22,6 +22,7 @@ void ls_timeline_close(ls_timeline *timeline)
     LS_FREE(step->bytes.allocator, step->commands);
     LS_FREE(step->bytes.allocator, step->inputs);
     LS_FREE(step->bytes.allocator, step->marks);
+    LS_FREE(step->bytes.allocator, step->queries);
     ls_writer_free(&step->bytes);
     ls_writer_free(&step->trace);
     ls_writer_free(&step->keyframe);
@@ -36,7 +37,7 @@ static ls_result malformed(const ls_timeline *timeline, const char *fault, ls_er
     return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged near step %" PRIu64 ": %s", timeline->now.state, fault);
 }
 
-/* Skips assets and optional records. The end of what can be played reads as LS_KIND_INDEX. */
+/* Skips assets and unknown optional records. The end of what can be played reads as LS_KIND_INDEX. */
 static ls_result next_record(ls_timeline *timeline, ls_record *record, ls_error *error)
 {
     ls_input *input = &timeline->input;
@@ -45,7 +46,7 @@ static ls_result next_record(ls_timeline *timeline, ls_record *record, ls_error 
         if (!input->records.left && input->at.stream >= timeline->replay->stream_end) return LS_OK;
         LS_TRY(ls_input_next(input, &timeline->replay->header, record, error));
     } while (record->kind == LS_KIND_ASSET ||
-             (record->kind >= LS_KIND_FIRST_OPTIONAL && record->kind < LS_KIND_COMMAND));
+             (record->kind > LS_KIND_QUERY && record->kind < LS_KIND_COMMAND));
     return LS_OK;
 }
 
@@ -93,12 +94,15 @@ static ls_result take_item(ls_timeline *timeline, const ls_record *record, ls_er
         item.detail = (uint32_t)channel;
         bytes = (ls_span){reader.at, reader.left};
         items = &step->inputs;
+    } else if (record->kind == LS_KIND_QUERY) {
+        item.detail = step->commands.count;
+        items = &step->queries;
     }
     /* Each item is kept with a NUL after it, which counts towards its overhead. */
-    const uint64_t earlier = (uint64_t)step->commands.count + step->inputs.count + step->marks.count;
+    const uint64_t earlier = (uint64_t)step->commands.count + step->inputs.count + step->marks.count + step->queries.count;
     if (bytes.size > LS_MAX_NOTE_BYTES ||
         item.offset - earlier + bytes.size + (earlier + 1) * LS_ITEM_OVERHEAD > LS_MAX_STEP_BYTES)
-        return malformed(timeline, "its commands, inputs or marks are past the format's limits", error);
+        return malformed(timeline, "its commands, inputs, marks or queries are past the format's limits", error);
     item.size = (uint32_t)bytes.size;
     unsigned char *copy = ls_write_space(&step->bytes, bytes.size + 1);
     if (!copy || !LS_PUSH(step->bytes.allocator, *items, item)) return LS_OUT_OF_MEMORY(error);
@@ -131,7 +135,7 @@ static ls_result read_step(ls_timeline *timeline, ls_error *error)
     for (bool running = false;;) {
         ls_record record;
         LS_TRY(next_record(timeline, &record, error));
-        if (record.kind == LS_KIND_INPUT || record.kind == LS_KIND_MARK ||
+        if (record.kind == LS_KIND_INPUT || record.kind == LS_KIND_MARK || (record.kind == LS_KIND_QUERY && !running) ||
             (record.kind == LS_KIND_COMMAND && running == (record.phase == LS_PHASE_WITHIN_STEP))) {
             LS_TRY(take_item(timeline, &record, error));
         } else if (record.kind == LS_KIND_STEP && !running) {
@@ -175,7 +179,7 @@ static ls_result load_step(ls_timeline *timeline, ls_error *error)
 {
     ls_recorded_step *step = &timeline->step;
     step->hash = 0;
-    step->commands.count = step->inputs.count = step->marks.count = 0;
+    step->commands.count = step->inputs.count = step->marks.count = step->queries.count = 0;
     ls_writer_empty(&step->bytes);
     ls_writer_empty(&step->trace);
     ls_writer_empty(&step->keyframe);

@@ -2,9 +2,9 @@
 #pragma once
 #include "replay/replay.h"
 
-/* A command, an input or a mark, within its step's bytes. */
+/* A command, an input, a mark or a query, within its step's bytes. */
 typedef struct ls_item {
-    uint32_t detail; /* a command's type, or an input's channel */
+    uint32_t detail; /* a command's type, an input's channel, or how many commands come before a query */
     uint32_t phase;
     uint32_t offset, size;
 } ls_item;
@@ -14,7 +14,7 @@ typedef LS_ARRAY(ls_item) ls_item_array;
 typedef struct ls_recorded_step {
     uint32_t kind;
     uint64_t hash;
-    ls_item_array commands, inputs, marks;
+    ls_item_array commands, inputs, marks, queries;
     ls_writer bytes;
     ls_writer trace;    /* empty if it has none */
     ls_writer keyframe; /* of the state that it leads to, as a portable snapshot; empty if it has none */

@@ -31,9 +31,13 @@ static ls_result explain(ls_player *player, ls_report *report, ls_evidence evide
 
 ls_result ls_player_explain(ls_player *player, ls_difference *difference, ls_error *error)
 {
-    if (!player || !player->diverged || player->lost)
+    if (!player || !(player->diverged || player->answered_otherwise) || player->lost)
         return LS_FAIL(error, LS_ERROR_INVALID, "the player has not just diverged");
     LS_TRY(ls_report_check_size(difference, error));
+    if (!player->diverged) {
+        ls_player_explain_answer(player, difference);
+        return LS_OK;
+    }
     ls_report report;
     ls_report_start(&report, player->replay->name, "here", "in the file");
     ls_evidence evidence[2] = {0};
@@ -44,6 +48,16 @@ ls_result ls_player_explain(ls_player *player, ls_difference *difference, ls_err
     return result;
 }
 
+/* Those after the last step. They take the world past the replay's last state, so only verifying asks them. */
+static ls_result ask_last_queries(ls_player *player, ls_error *error)
+{
+    player->asks = true;
+    ls_result result = ls_player_has_questions(player) ? ls_player_execute(player, error) : LS_OK;
+    if (result == LS_OK) result = ls_player_check_answers(player, error);
+    if (result != LS_OK) ls_error_prefix(error, "step %" PRIu64, player->timeline.now.state);
+    return ls_replay_named(player->replay, result, error);
+}
+
 static ls_result play_all(ls_player *player, const ls_progress *progress, ls_error *error)
 {
     const uint64_t total = player->replay->index.tallies[LS_KIND_STEP].count;
@@ -52,7 +66,7 @@ static ls_result play_all(ls_player *player, const ls_progress *progress, ls_err
         LS_TRY(ls_player_step(player, error));
         if (is_step && progress && progress->report) progress->report(progress->context, ++done, total);
     }
-    return LS_OK;
+    return ask_last_queries(player, error);
 }
 
 static ls_result refuse_revision(const ls_replay *replay, ls_report *report, ls_error *error)

@@ -1,0 +1,112 @@
+/* Asking a recorded query again, and saying how its answer differs. */
+#include "replay/player.h"
+#include "replay/recorded_query.h"
+#include "replay/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct ls_query_room {
+    ls_shape_def shapes[LS_MAX_QUERY_SHAPES];
+    ls_body ignored[LS_MAX_IGNORED_BODIES];
+    ls_hit hits[LS_MAX_RECORDED_HITS];
+    ls_report report;
+    char summary[400]; /* the report's first line, without the file and the step */
+};
+
+void ls_player_free_queries(ls_player *player)
+{
+    ls_release(&player->replay->allocator, player->query_room, 1, sizeof *player->query_room);
+}
+
+static ls_result unpack(ls_player *player, const ls_recorded_query *recorded, ls_query *query, ls_error *error)
+{
+    ls_query_room *room = player->query_room;
+    *query = ls_query_of_head(&recorded->head);
+    query->shapes = room->shapes;
+    query->filter.ignored = room->ignored;
+    for (size_t i = 0; i < query->shape_count; ++i) {
+        ls_query_part part;
+        ls_record_swap(&ls_query_part_layout, recorded->parts + i * sizeof part, &part);
+        room->shapes[i] = ls_shape_of_part(&part);
+        LS_TRY(ls_shelf_get(&player->shelf, part.asset, &room->shapes[i].asset, error));
+    }
+    ls_reader keys = ls_reader_of(recorded->ignored, query->filter.ignored_count * sizeof(ls_body));
+    for (uint32_t i = 0; i < query->filter.ignored_count; ++i) room->ignored[i].key = ls_read_uint(&keys, sizeof(ls_body));
+    return LS_OK;
+}
+
+/* `hits` are the first that differ, here and in the file; both are NULL if only the counts do. */
+static void describe(ls_player *player, uint32_t index, const ls_recorded_query *recorded, uint32_t count, uint32_t place, const unsigned char *const hits[2])
+{
+    static const char *const kinds[] = {"a ray", "a sweep", "an overlap", "a closest point", "contacts"};
+    ls_query_room *room = player->query_room;
+    ls_report *report = &room->report;
+    ls_difference *difference = &report->difference;
+    ls_report_start(report, player->replay->name, "here", "in the file");
+    difference->kind = LS_DIFFERENCE_QUERY;
+    difference->step = player->timeline.now.state;
+    difference->command = index;
+
+    ls_text summary = ls_text_in(room->summary, sizeof room->summary);
+    ls_text_add(&summary, "query %u (%s) has another answer: ", index, kinds[recorded->head.kind]);
+    if (count != recorded->head.count) {
+        ls_text_add(&summary, "%u hit%s here, %u in the file", count, count == 1 ? "" : "s", recorded->head.count);
+    } else {
+        const ls_layout *const layouts[2] = {&ls_hit_layout, &ls_hit_layout};
+        ls_report_first_value(report, layouts, hits);
+        ls_text_add(&summary, "hit %u differs in %s", place, difference->field);
+        if (difference->ulps) ls_text_add(&summary, " (%" PRIu64 " ulp%s)", difference->ulps, difference->ulps == 1 ? "" : "s");
+    }
+    ls_report_line(report, "step", difference->step);
+    ls_text_add(&report->text, "%s\n  ", room->summary);
+    ls_text_add_command(&report->text, &ls_query_head_layout, recorded->head_bytes);
+    for (int side = 0; side < 2 && hits[0]; ++side) {
+        difference->key = ls_stored_bits(ls_hit_layout.fields, hits[side], 0);
+        ls_text_add(&report->text, "\n  %s: ", report->sides[side]);
+        ls_text_add_command(&report->text, &ls_hit_layout, hits[side]);
+    }
+    ls_text_add(&report->text, "\n");
+    player->answered_otherwise = true;
+}
+
+static void compare(ls_player *player, uint32_t index, const ls_recorded_query *recorded, uint32_t count)
+{
+    for (uint32_t i = 0; i < recorded->head.hit_count && i < count; ++i) {
+        ls_hit portable;
+        ls_record_swap(&ls_hit_layout, &player->query_room->hits[i], &portable);
+        const unsigned char *const hits[2] = {(const unsigned char *)&portable, recorded->hits + i * sizeof portable};
+        if (memcmp(hits[0], hits[1], sizeof portable) == 0) continue;
+        describe(player, index, recorded, count, i, hits);
+        return;
+    }
+    if (count != recorded->head.count) describe(player, index, recorded, count, 0, (const unsigned char *const[2]){NULL, NULL});
+}
+
+ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error)
+{
+    const ls_item *item = &player->timeline.step.queries.items[index];
+    if (!player->query_room) player->query_room = ls_allocate_zeroed(&player->replay->allocator, 1, sizeof *player->query_room);
+    if (!player->query_room) return LS_OUT_OF_MEMORY(error);
+    ls_recorded_query recorded;
+    if (!ls_query_parse((ls_span){ls_item_bytes(&player->timeline, item), item->size}, &recorded))
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: query %u is malformed", index);
+    ls_query query;
+    LS_TRY(unpack(player, &recorded, &query, error));
+    uint32_t count;
+    /* Recorded in turn, so that a recording of the player's world has the queries too. */
+    if (ls_world_query_recorded(player->world, &query, player->query_room->hits, recorded.head.hit_count, &count) != LS_OK)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: query %u is refused: %s", index, ls_world_error(player->world));
+    if (!player->answered_otherwise) compare(player, index, &recorded, count);
+    return LS_OK;
+}
+
+ls_result ls_player_check_answers(const ls_player *player, ls_error *error)
+{
+    return player->answered_otherwise ? LS_FAIL(error, LS_ERROR_DIVERGED, "%s", player->query_room->summary) : LS_OK;
+}
+
+void ls_player_explain_answer(const ls_player *player, ls_difference *difference)
+{
+    ls_report_deliver(&player->query_room->report, difference);
+}
