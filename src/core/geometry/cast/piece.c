@@ -76,24 +76,28 @@ static ls_proximity distance_to_convex(const ls_piece *a, ls_pose pose_a, const 
 }
 
 /* Between solids that all but touch, rounding now and then leads the search astray, which shows as less room along its
- * normal than the separation. It is then run again from a little way back, where it is better conditioned. */
+ * normal than the separation; and within a curved solid it may stop short. It is then run again with A moved back to
+ * where it is just clear, and whichever normal leaves the most room is kept. */
 ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece *b, ls_pose pose_b)
 {
     if (b->geometry->type == LS_SHAPE_PLANE) return distance_to_plane(a, pose_a, pose_b);
     ls_proximity best = distance_to_convex(a, pose_a, b, pose_b);
     const float noise = 2e-6f * (a->radius + b->radius + float_abs(best.separation)) + 1e-7f;
-    if (best.separation - best.lower_bound <= noise) return best;
+    const bool astray = best.separation - best.lower_bound > noise;
+    const bool curved = type_is_curved(a->geometry->type) || type_is_curved(b->geometry->type);
+    if (!astray && !(curved && best.separation < -noise)) return best;
 
     const ls_vec3 between = vec3_sub(pose_apply(pose_b, b->center), pose_apply(pose_a, a->center));
-    ls_vec3 inward = vec3_length(between) > noise ? vec3_unit(between) : best.normal;
-    for (uint32_t attempt = 0; attempt < RETRIES; ++attempt) {
-        const ls_vec3 back = vec3_scale(inward, -WAY_BACK * noise / (float)(attempt + 1));
-        const ls_proximity again =
-            distance_to_convex(a, pose_of(vec3_add(pose_a.position, back), pose_a.rotation), b, pose_b);
+    ls_vec3 inward = astray && vec3_length(between) > noise ? vec3_unit(between) : best.normal;
+    for (uint32_t attempt = 1; attempt <= RETRIES; ++attempt) {
+        const float back = float_max(-best.separation, 0.0f) + WAY_BACK * noise / (float)attempt;
+        const ls_pose clear = pose_of(vec3_add_scaled(pose_a.position, inward, -back), pose_a.rotation);
+        const ls_proximity again = distance_to_convex(a, clear, b, pose_b);
         const float room = ls_piece_room(a, &pose_a, b, &pose_b, again.normal);
-        if (room > best.lower_bound)
-            best =
-                (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
+        if (room > best.lower_bound + (astray ? 0.0f : noise))
+            best = (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
+        else if (!astray)
+            break;
         inward = best.normal;
     }
     return best;

@@ -19,18 +19,23 @@ static bool only_grazes(const ls_probe *probe, ls_vec3 normal, float room, float
     return least > 0.0f || (slope <= GRAZING_SLOPE && least >= -tolerance);
 }
 
-/* What slides along a flat mesh touches the edge of each triangle, and strikes none. */
-static bool is_turned_away(const sweep_search *search, const ls_piece *piece, const ls_impact *impact, float tolerance)
+/* What lands on a flat mesh, or slides along it, also touches the edges of triangles nearby. Those must act as the face
+ * does. False if the triangle does not count. */
+static bool meet_as_face(const sweep_search *search, const ls_piece *piece, ls_impact *impact, float tolerance)
 {
     const ls_encounter *meeting = search->meeting;
     const ls_probe *probe = meeting->probe;
     const ls_pose pose = ls_path_pose(&search->query.path_a, impact->fraction);
     const bool in_front = ls_piece_faces(&probe->piece, pose_within(meeting->pose, pose), piece->triangle);
-    if (!in_front && !(probe->flags & LS_QUERY_BACK_FACES)) return true;
-    const ls_vec3 normal =
-        vec3_scale(quat_rotate(meeting->pose.rotation, ls_triangle_front(piece->triangle)), in_front ? -1.0f : 1.0f);
-    return only_grazes(probe, normal, ls_piece_room(&probe->piece, &pose, piece, &meeting->pose, normal),
-                       impact->fraction, tolerance);
+    if (!in_front && !(probe->flags & LS_QUERY_BACK_FACES)) return false;
+    const ls_vec3 front = quat_rotate(meeting->pose.rotation, ls_triangle_front(piece->triangle));
+    const ls_vec3 normal = in_front ? vec3_neg(front) : front;
+    const float room = ls_piece_room(&probe->piece, &pose, piece, &meeting->pose, normal);
+    if (room >= -tolerance && vec3_dot(front, front) > 0.0f) {
+        impact->normal = normal;
+        impact->separation = room;
+    }
+    return true;
 }
 
 static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float earliest)
@@ -40,8 +45,8 @@ static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float
     ls_piece piece;
     ls_piece_init(&piece, meeting->geometry, triangle);
     float tolerance;
-    const ls_impact impact = ls_advance_to_impact(&search->query, &probe->piece, &piece, &tolerance);
-    if (impact.kind == LS_IMPACT_NONE || (triangle && is_turned_away(search, &piece, &impact, tolerance))) return;
+    ls_impact impact = ls_advance_to_impact(&search->query, &probe->piece, &piece, &tolerance);
+    if (impact.kind == LS_IMPACT_NONE || (triangle && !meet_as_face(search, &piece, &impact, tolerance))) return;
 
     ls_finding finding = {.point = impact.point, .normal = vec3_neg(impact.normal)};
     if (impact.kind == LS_IMPACT_AT_START && impact.separation < -tolerance) {
@@ -52,7 +57,7 @@ static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float
         if (only_grazes(probe, impact.normal, impact.separation, impact.fraction, tolerance)) return;
         /* The search stops a little short. Unless the blow is glancing, the rest of the way is as good as straight. */
         const float slope = vec3_dot(probe->direction, impact.normal);
-        const float rest = slope > 0.01f ? float_max(impact.separation, 0.0f) / slope : 0.0f;
+        const float rest = slope > 0.1f ? float_max(impact.separation, 0.0f) / slope : 0.0f;
         finding.distance = float_min(impact.fraction * probe->length + rest, probe->length);
     }
     finding.distance = float_max(finding.distance, earliest);
