@@ -1,5 +1,7 @@
 #include "core/geometry/cast/piece.h"
 
+#include "core/geometry/simplex.h"
+
 enum { RETRIES = 3 };
 
 /* In units of the rounding error. */
@@ -57,6 +59,13 @@ static ls_proximity distance_to_plane(const ls_piece *a, ls_pose pose_a, ls_pose
     return nearest;
 }
 
+static ls_vec3 nearest_on(ls_triangle triangle, ls_vec3 point)
+{
+    for (uint32_t i = 0; i < 3; ++i) triangle.corners[i] = vec3_sub(triangle.corners[i], point);
+    return vec3_add(point, nearest_on_triangle(triangle.corners, 0, 1, 2).point);
+}
+
+/* The search's point on its second solid is only as good as its normal, so B goes first or has its point put right. */
 static ls_proximity distance_to_convex(const ls_piece *a, ls_pose pose_a, const ls_piece *b, ls_pose pose_b)
 {
     const ls_vec3 origin = b->triangle || a->radius <= b->radius ? pose_a.position : pose_b.position;
@@ -67,8 +76,10 @@ static ls_proximity distance_to_convex(const ls_piece *a, ls_pose pose_a, const 
         ls_triangle placed = *b->triangle;
         for (uint32_t i = 0; i < 3; ++i) placed.corners[i] = pose_apply(pose_b, placed.corners[i]);
         nearest = ls_triangle_distance(a->geometry, &pose_a, &placed);
+        if (type_is_curved(a->geometry->type)) nearest.on_b = nearest_on(placed, nearest.on_b);
     } else {
-        nearest = ls_geometry_distance(a->geometry, &pose_a, b->geometry, &pose_b);
+        const ls_proximity back = ls_geometry_distance(b->geometry, &pose_b, a->geometry, &pose_a);
+        nearest = (ls_proximity){vec3_neg(back.normal), back.on_b, back.on_a, back.separation, back.lower_bound};
     }
     nearest.on_a = vec3_add(nearest.on_a, origin);
     nearest.on_b = vec3_add(nearest.on_b, origin);

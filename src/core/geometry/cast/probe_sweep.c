@@ -27,8 +27,9 @@ static bool meet_as_face(const sweep_search *search, const ls_piece *piece, ls_i
     const ls_probe *probe = meeting->probe;
     const ls_pose pose = ls_path_pose(&search->query.path_a, impact->fraction);
     const bool in_front = ls_piece_faces(&probe->piece, pose_within(meeting->pose, pose), piece->triangle);
-    if (!in_front && !(probe->flags & LS_QUERY_BACK_FACES)) return false;
     const ls_vec3 front = quat_rotate(meeting->pose.rotation, ls_triangle_front(piece->triangle));
+    const bool leaves = impact->separation >= -tolerance && vec3_dot(probe->direction, front) > GRAZING_SLOPE;
+    if ((!in_front || leaves) && !(probe->flags & LS_QUERY_BACK_FACES)) return false;
     const ls_vec3 normal = in_front ? vec3_neg(front) : front;
     const float room = ls_piece_room(&probe->piece, &pose, piece, &meeting->pose, normal);
     if (room >= -tolerance && vec3_dot(front, front) > 0.0f) {
