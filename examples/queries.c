@@ -16,7 +16,8 @@ static void add(ls_world *world, uint64_t key, uint32_t type, double x, double y
 }
 
 /* Prints the hits, and says whether there are that many and the first is that one. */
-static bool ask(const ls_world *world, const char *what, const ls_query *query, uint32_t wanted, uint64_t key, float distance)
+static bool ask(const ls_world *world, const char *what, const ls_query *query, uint32_t wanted, uint64_t key,
+                float distance)
 {
     enum { ROOM = 8 };
     ls_hit hits[ROOM];
@@ -25,7 +26,8 @@ static bool ask(const ls_world *world, const char *what, const ls_query *query, 
     if (ls_world_query(world, query, hits, ROOM, &count, &error) != LS_OK) puts(error.message);
     for (uint32_t i = 0; i < count && i < ROOM; ++i)
         printf("%s: body %u at %.2f m\n", what, (unsigned)hits[i].shape.body.key, (double)hits[i].distance);
-    return count > 0 && count == wanted && hits[0].shape.body.key == key && hits[0].distance > distance - 0.001f && hits[0].distance < distance + 0.001f;
+    return count > 0 && count == wanted && hits[0].shape.body.key == key && hits[0].distance > distance - 0.001f &&
+           hits[0].distance < distance + 0.001f;
 }
 
 int main(void)

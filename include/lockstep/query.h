@@ -32,13 +32,13 @@ enum {
     LS_QUERY_EACH_TRIANGLE = 16       /* a hit for each triangle and each of the query's shapes, not one a shape */
 };
 
-/* A shape counts if it passes all four. */
+/* A shape counts if it passes each of these, and lacks LS_SHAPE_NO_QUERY. */
 typedef struct ls_query_filter {
-    uint64_t categories;    /* its category has one of these bits; all */
-    uint32_t layers;        /* bit n is set for its layer n; all */
-    uint32_t body_types;    /* bit 1 << LS_BODY_* is set for its body's type; all */
     const ls_body *ignored; /* its body is none of these, which need not exist */
     uint32_t ignored_count;
+    uint32_t categories; /* its category has one of these bits; all */
+    uint32_t layers;     /* bit n is set for its layer n; all */
+    uint32_t body_types; /* bit 1 << LS_BODY_* is set for its body's type; all */
 } ls_query_filter;
 
 /* A field that the kind does not use is ignored. */
@@ -119,7 +119,7 @@ static inline ls_query ls_query_closest_point(ls_position position, float max_di
 }
 
 /* In the next three, `hits` may be NULL if `capacity` is 0, and a failure leaves *count 0: LS_ERROR_INVALID for a bad
- * argument, LS_ERROR_LIMIT for too many shapes or ignored bodies, or LS_ERROR_FAILED_WORLD. */
+ * argument, LS_ERROR_LIMIT past a limit, or LS_ERROR_FAILED_WORLD. */
 
 /* Any number of threads may ask at once. */
 LS_API ls_result ls_world_query(const ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity,

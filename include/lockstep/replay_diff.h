@@ -9,8 +9,8 @@ enum {
     LS_DIFFERENCE_COMMANDS = 3,   /* other commands, or a restore or a failed step on one side */
     LS_DIFFERENCE_INPUTS = 4,     /* other raw inputs */
     LS_DIFFERENCE_DIVERGENCE = 5, /* the same state and commands gave other states */
-    LS_DIFFERENCE_LENGTH = 6,      /* equal in the steps that both have */
-    LS_DIFFERENCE_QUERY = 7 /* a recorded query has another answer here, in the same state */
+    LS_DIFFERENCE_LENGTH = 6,     /* equal in the steps that both have */
+    LS_DIFFERENCE_QUERY = 7       /* a recorded query has another answer here, in the same state */
 };
 
 /* What the files do not tell is 0 or empty. */
@@ -46,8 +46,8 @@ typedef struct ls_progress {
     void (*report)(void *context, uint64_t done, uint64_t total);
 } ls_progress;
 
-/* Plays the whole replay. LS_OK if every hash, keyframe and answer agrees, as far as the file is whole; LS_ERROR_DIVERGED and
- * LS_ERROR_REVISION fill `difference`; LS_ERROR_DAMAGED if ls_replay_info.damaged is set, or on playing bad content.
- * `progress` and `difference` may be NULL. */
+/* Plays the whole replay. LS_OK if every hash, keyframe and answer agrees, as far as the file is whole;
+ * LS_ERROR_DIVERGED and LS_ERROR_REVISION fill `difference`; LS_ERROR_DAMAGED if ls_replay_info.damaged is set, or on
+ * playing bad content. `progress` and `difference` may be NULL. */
 LS_API ls_result ls_replay_verify(ls_replay *replay, const ls_player_def *def, const ls_progress *progress,
                                   ls_difference *difference, ls_error *error);

@@ -42,7 +42,7 @@ enum {
     LS_KIND_INDEX = 9,
     LS_KIND_FIRST_OPTIONAL = 16, /* unknown kinds below this are refused, and those from it are skipped */
     LS_KIND_QUERY = 16,
-    LS_KIND_COMMAND = 32         /* plus twice the command's type, plus its phase */
+    LS_KIND_COMMAND = 32 /* plus twice the command's type, plus its phase */
 };
 
 enum { LS_PHASE_BEFORE_STEP = 0, LS_PHASE_WITHIN_STEP = 1 };

@@ -75,7 +75,8 @@ static bool find_stamp(const ls_held *held, uint64_t stamp, uint32_t *kept)
         const ls_held_event *last = last_of(held, *kept);
         if (last->stamp != stamp) continue;
         const uint32_t kind = last->event.kind;
-        if (gives_state(&last->event) || kind == LS_KIND_COMMAND || kind == LS_KIND_QUERY || kind == LS_KIND_STAMP) return true;
+        if (gives_state(&last->event) || kind == LS_KIND_COMMAND || kind == LS_KIND_QUERY || kind == LS_KIND_STAMP)
+            return true;
     }
     return false;
 }

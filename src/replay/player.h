@@ -22,8 +22,8 @@ struct ls_player {
     LS_ARRAY(ls_mapped_type) types;
     ls_writer scratch;
     ls_query_room *query_room; /* made for the first query */
-    bool asks;  /* the recorded queries again, while it plays */
-    bool answered_otherwise; /* one of them, in the step just played */
+    bool asks;                 /* the recorded queries again, while it plays */
+    bool answered_otherwise;   /* one of them, in the step just played */
     bool approximate;
     bool diverged; /* in the step just played, whose state the world still has */
     bool lost;     /* an error has parted the world from the timeline */
@@ -38,7 +38,8 @@ ls_result ls_player_execute(ls_player *player, ls_error *error);
 
 static inline bool ls_player_has_questions(const ls_player *player)
 {
-    return player->asks && player->timeline.step.queries.count && !player->approximate && ls_replay_is_native(player->replay);
+    return player->asks && player->timeline.step.queries.count && !player->approximate &&
+           ls_replay_is_native(player->replay);
 }
 
 /* Notes the step's first answer that differs; that is no error here. */

@@ -47,7 +47,8 @@ ls_result ls_player_execute(ls_player *player, ls_error *error)
     const ls_item_array *queries = &player->timeline.step.queries;
     const uint32_t query_count = ls_player_has_questions(player) ? queries->count : 0;
     for (uint32_t i = 0, asked = 0; i <= commands->count; ++i) {
-        while (asked < query_count && queries->items[asked].detail == i) LS_TRY(ls_player_ask_again(player, asked++, error));
+        while (asked < query_count && queries->items[asked].detail == i)
+            LS_TRY(ls_player_ask_again(player, asked++, error));
         if (i < commands->count) LS_TRY(execute(player, &commands->items[i], error));
     }
     return LS_OK;
@@ -63,7 +64,7 @@ ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
                                 .command_count = recorded->commands.count,
                                 .input_count = recorded->inputs.count,
                                 .mark_count = recorded->marks.count,
-.query_count = recorded->queries.count};
+                                .query_count = recorded->queries.count};
     return ls_write_definition(step, &whole, sizeof whole);
 }
 

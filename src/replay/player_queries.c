@@ -32,12 +32,14 @@ static ls_result unpack(ls_player *player, const ls_recorded_query *recorded, ls
         LS_TRY(ls_shelf_get(&player->shelf, part.asset, &room->shapes[i].asset, error));
     }
     ls_reader keys = ls_reader_of(recorded->ignored, query->filter.ignored_count * sizeof(ls_body));
-    for (uint32_t i = 0; i < query->filter.ignored_count; ++i) room->ignored[i].key = ls_read_uint(&keys, sizeof(ls_body));
+    for (uint32_t i = 0; i < query->filter.ignored_count; ++i)
+        room->ignored[i].key = ls_read_uint(&keys, sizeof(ls_body));
     return LS_OK;
 }
 
 /* `hits` are the first that differ, here and in the file; both are NULL if only the counts do. */
-static void describe(ls_player *player, uint32_t index, const ls_recorded_query *recorded, uint32_t count, uint32_t place, const unsigned char *const hits[2])
+static void describe(ls_player *player, uint32_t index, const ls_recorded_query *recorded, uint32_t count,
+                     uint32_t place, const unsigned char *const hits[2])
 {
     static const char *const kinds[] = {"a ray", "a sweep", "an overlap", "a closest point", "contacts"};
     ls_query_room *room = player->query_room;
@@ -56,7 +58,8 @@ static void describe(ls_player *player, uint32_t index, const ls_recorded_query 
         const ls_layout *const layouts[2] = {&ls_hit_layout, &ls_hit_layout};
         ls_report_first_value(report, layouts, hits);
         ls_text_add(&summary, "hit %u differs in %s", place, difference->field);
-        if (difference->ulps) ls_text_add(&summary, " (%" PRIu64 " ulp%s)", difference->ulps, difference->ulps == 1 ? "" : "s");
+        if (difference->ulps)
+            ls_text_add(&summary, " (%" PRIu64 " ulp%s)", difference->ulps, difference->ulps == 1 ? "" : "s");
     }
     ls_report_line(report, "step", difference->step);
     ls_text_add(&report->text, "%s\n  ", room->summary);
@@ -80,13 +83,15 @@ static void compare(ls_player *player, uint32_t index, const ls_recorded_query *
         describe(player, index, recorded, count, i, hits);
         return;
     }
-    if (count != recorded->head.count) describe(player, index, recorded, count, 0, (const unsigned char *const[2]){NULL, NULL});
+    if (count != recorded->head.count)
+        describe(player, index, recorded, count, 0, (const unsigned char *const[2]){NULL, NULL});
 }
 
 ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error)
 {
     const ls_item *item = &player->timeline.step.queries.items[index];
-    if (!player->query_room) player->query_room = ls_allocate_zeroed(&player->replay->allocator, 1, sizeof *player->query_room);
+    if (!player->query_room)
+        player->query_room = ls_allocate_zeroed(&player->replay->allocator, 1, sizeof *player->query_room);
     if (!player->query_room) return LS_OUT_OF_MEMORY(error);
     ls_recorded_query recorded;
     if (!ls_query_parse((ls_span){ls_item_bytes(&player->timeline, item), item->size}, &recorded))
@@ -95,8 +100,10 @@ ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error
     LS_TRY(unpack(player, &recorded, &query, error));
     uint32_t count;
     /* Recorded in turn, so that a recording of the player's world has the queries too. */
-    if (ls_world_query_recorded(player->world, &query, player->query_room->hits, recorded.head.hit_count, &count) != LS_OK)
-        return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: query %u is refused: %s", index, ls_world_error(player->world));
+    if (ls_world_query_recorded(player->world, &query, player->query_room->hits, recorded.head.hit_count, &count) !=
+        LS_OK)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: query %u is refused: %s", index,
+                       ls_world_error(player->world));
     if (!player->answered_otherwise) compare(player, index, &recorded, count);
     return LS_OK;
 }

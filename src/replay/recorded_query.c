@@ -1,5 +1,6 @@
 #include "replay/recorded_query.h"
 
+#include "core/world/definitions.h"
 #include "core/world/query_check.h"
 
 #define HEAD(member, type) LS_FIELD(ls_query_head, member, type)
@@ -7,26 +8,34 @@
 #define HIT(member, type) LS_FIELD(ls_hit, member, type)
 
 static const ls_field head_fields[] = {
-    HEAD(kind, U32), HEAD(mode, U32), HEAD(flags, U32), HEAD(shape_count, U32), HEAD(position, FIXED), HEAD(rotation, FLOAT),
-    HEAD(travel, FLOAT), HEAD(max_distance, FLOAT), HEAD(categories, U64), HEAD(layers, U32), HEAD(body_types, U32),
-    HEAD(ignored_count, U32), HEAD(count, U32), HEAD(hit_count, U32),
+    HEAD(kind, U32),       HEAD(mode, U32),       HEAD(flags, U32),      HEAD(shape_count, U32),
+    HEAD(position, FIXED), HEAD(rotation, FLOAT), HEAD(travel, FLOAT),   HEAD(max_distance, FLOAT),
+    HEAD(categories, U32), HEAD(layers, U32),     HEAD(body_types, U32), HEAD(ignored_count, U32),
+    HEAD(count, U32),      HEAD(hit_count, U32),
 };
 static const ls_field part_fields[] = {
-    PART(asset, ASSET), PART(type, U32), PART(radius, FLOAT), PART(half_height, FLOAT), PART(half_extents, FLOAT), PART(scale, FLOAT),
-    PART(position, FLOAT), PART(rotation, FLOAT),
+    PART(asset, ASSET),        PART(type, U32),    PART(radius, FLOAT),   PART(half_height, FLOAT),
+    PART(half_extents, FLOAT), PART(scale, FLOAT), PART(position, FLOAT), PART(rotation, FLOAT),
 };
 static const ls_field hit_fields[] = {
     {"body", LS_FIELD_U64, offsetof(ls_hit, shape.body), 1, 0, 0},
     {"number", LS_FIELD_U64, offsetof(ls_hit, shape.number), 1, 0, 0},
-    HIT(point, FIXED), HIT(normal, FLOAT), HIT(distance, FLOAT), HIT(fraction, FLOAT), HIT(depth, FLOAT), HIT(triangle, U32),
-    HIT(material, U32), HIT(part, U32), HIT(started_inside, U32),
+    HIT(point, FIXED),
+    HIT(normal, FLOAT),
+    HIT(distance, FLOAT),
+    HIT(fraction, FLOAT),
+    HIT(depth, FLOAT),
+    HIT(triangle, U32),
+    HIT(material, U32),
+    HIT(part, U32),
+    HIT(started_inside, U32),
 };
 
-enum { HEAD_SIZE = 100, PART_SIZE = 80, HIT_SIZE = 80, KEY_SIZE = 8 };
-_Static_assert(offsetof(ls_query_head, hit_count) + 4 == HEAD_SIZE && sizeof(ls_query_part) == PART_SIZE && sizeof(ls_hit) == HIT_SIZE,
+enum { HEAD_SIZE = 96, PART_SIZE = 80, HIT_SIZE = 80, KEY_SIZE = 8 };
+_Static_assert(sizeof(ls_query_head) == HEAD_SIZE && sizeof(ls_query_part) == PART_SIZE && sizeof(ls_hit) == HIT_SIZE,
                "these sizes are part of the replay format");
 
-const ls_layout ls_query_head_layout = {"query", head_fields, LS_COUNT_OF(head_fields), 0, HEAD_SIZE};
+const ls_layout ls_query_head_layout = LS_LAYOUT("query", ls_query_head, head_fields, 0);
 const ls_layout ls_query_part_layout = LS_LAYOUT("shape", ls_query_part, part_fields, 0);
 const ls_layout ls_hit_layout = LS_LAYOUT("hit", ls_hit, hit_fields, 0);
 
@@ -40,28 +49,31 @@ static void write_record(ls_writer *payload, const ls_layout *layout, const void
 /* What the shape's type does not use may hold anything, and is written as zero. */
 static ls_asset *write_part(ls_writer *payload, const ls_shape_def *shape)
 {
-    const uint32_t type = shape->type;
-    ls_query_part part = {.type = type, .position = shape->position, .rotation = shape->rotation};
-    if (type == LS_SHAPE_HULL) {
-        part.asset = ls_asset_get_name(shape->asset);
-        part.scale = shape->scale;
-    } else if (type == LS_SHAPE_BOX) {
-        part.half_extents = shape->half_extents;
-    } else {
-        part.radius = shape->radius;
-        if (type != LS_SHAPE_SPHERE) part.half_height = shape->half_height;
-    }
+    const ls_shape_record used = ls_shape_record_of(0, shape);
+    const ls_query_part part = {used.asset,
+                                used.type,
+                                used.radius,
+                                type_has_half_height(used.type) ? shape->half_height : 0.0f,
+                                used.type == LS_SHAPE_BOX ? used.half_extents : vec3_all(0.0f),
+                                used.scale,
+                                used.position,
+                                used.rotation};
     write_record(payload, &ls_query_part_layout, &part);
-    return type == LS_SHAPE_HULL ? shape->asset : NULL;
+    return type_has_asset(used.type) ? shape->asset : NULL;
 }
 
-void ls_query_write(ls_writer *payload, const ls_query *query, const ls_answer *answer, ls_asset *assets[LS_MAX_QUERY_SHAPES])
+void ls_query_write(ls_writer *payload, const ls_query *query, const ls_answer *answer,
+                    ls_asset *assets[LS_MAX_QUERY_SHAPES])
 {
     const ls_query_filter *filter = &query->filter;
     const uint32_t written = query->mode == LS_QUERY_ANY ? 0 : u32_min(answer->count, answer->capacity);
-    const ls_query_head head = {query->kind, query->mode, query->flags, query->shape_count, query->position, query->rotation,
-                                query->travel, query->max_distance, filter->categories, filter->layers, filter->body_types,
-                                filter->ignored_count, answer->count, u32_min(written, LS_MAX_RECORDED_HITS)};
+    const ls_query_head head = {query->kind,        query->mode,
+                                query->flags,       query->shape_count,
+                                query->position,    query->rotation,
+                                query->travel,      query->max_distance,
+                                filter->categories, filter->layers,
+                                filter->body_types, filter->ignored_count,
+                                answer->count,      u32_min(written, LS_MAX_RECORDED_HITS)};
     ls_writer_empty(payload);
     write_record(payload, &ls_query_head_layout, &head);
     for (uint32_t i = 0; i < head.shape_count; ++i) {
@@ -83,7 +95,8 @@ bool ls_query_parse(ls_span payload, ls_recorded_query *recorded)
     recorded->parts = ls_read_bytes(&reader, (uint64_t)head->shape_count * PART_SIZE);
     recorded->ignored = ls_read_bytes(&reader, (uint64_t)head->ignored_count * KEY_SIZE);
     recorded->hits = ls_read_bytes(&reader, (uint64_t)head->hit_count * HIT_SIZE);
-    return !reader.failed && !reader.left && head->shape_count <= LS_MAX_QUERY_SHAPES && head->ignored_count <= LS_MAX_IGNORED_BODIES &&
+    return !reader.failed && !reader.left && head->shape_count <= LS_MAX_QUERY_SHAPES &&
+           head->ignored_count <= LS_MAX_IGNORED_BODIES &&
            head->hit_count <= (head->mode == LS_QUERY_ANY ? 0 : u32_min(head->count, LS_MAX_RECORDED_HITS));
 }
 
@@ -96,7 +109,7 @@ ls_query ls_query_of_head(const ls_query_head *head)
     query.travel = head->travel;
     query.max_distance = head->max_distance;
     query.shape_count = head->shape_count;
-    query.filter = (ls_query_filter){head->categories, head->layers, head->body_types, NULL, head->ignored_count};
+    query.filter = (ls_query_filter){NULL, head->ignored_count, head->categories, head->layers, head->body_types};
     return query;
 }
 

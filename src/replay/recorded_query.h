@@ -11,8 +11,7 @@ typedef struct ls_query_head {
     ls_quat rotation;
     ls_vec3 travel;
     float max_distance;
-    uint64_t categories;
-    uint32_t layers, body_types, ignored_count;
+    uint32_t categories, layers, body_types, ignored_count;
     uint32_t count, hit_count; /* of the answer, and of those of its hits that are recorded */
 } ls_query_head;
 
@@ -27,7 +26,8 @@ typedef struct ls_query_part {
 extern const ls_layout ls_query_head_layout, ls_query_part_layout, ls_hit_layout;
 
 /* The query is valid. Replaces what `payload` holds, and gives each shape's asset, or NULL. */
-void ls_query_write(ls_writer *payload, const ls_query *query, const ls_answer *answer, ls_asset *assets[LS_MAX_QUERY_SHAPES]);
+void ls_query_write(ls_writer *payload, const ls_query *query, const ls_answer *answer,
+                    ls_asset *assets[LS_MAX_QUERY_SHAPES]);
 
 typedef struct ls_recorded_query {
     ls_query_head head;

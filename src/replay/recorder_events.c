@@ -105,8 +105,10 @@ static void on_query(ls_observer *observer, const ls_query *query, const ls_answ
     ls_query_write(&recorder->state, query, answer, assets);
     if (recorder->state.failed) run_out_of_memory(recorder);
     for (uint32_t i = 0; i < query->shape_count; ++i)
-        if (assets[i]) ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_ASSET, .asset = assets[i]});
-    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_QUERY, .bytes = ls_span_of(&recorder->state)});
+        if (assets[i])
+            ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_ASSET, .asset = assets[i]});
+    ls_recorder_add_to_step(recorder,
+                            (ls_recorder_event){.kind = LS_KIND_QUERY, .bytes = ls_span_of(&recorder->state)});
 }
 
 static void add_stamp(ls_recorder *recorder)
@@ -168,7 +170,7 @@ void ls_recorder_follow(ls_recorder *recorder, ls_world *world)
     if (!running(recorder)) return;
     recorder->world = world;
     recorder->observer = (ls_observer){.command = on_command,
-.query = on_query,
+                                       .query = on_query,
                                        .before_step = before_step,
                                        .after_step = after_step,
                                        .restored = on_restored,

@@ -45,8 +45,7 @@ static ls_result next_record(ls_timeline *timeline, ls_record *record, ls_error 
         *record = (ls_record){.kind = LS_KIND_INDEX};
         if (!input->records.left && input->at.stream >= timeline->replay->stream_end) return LS_OK;
         LS_TRY(ls_input_next(input, &timeline->replay->header, record, error));
-    } while (record->kind == LS_KIND_ASSET ||
-             (record->kind > LS_KIND_QUERY && record->kind < LS_KIND_COMMAND));
+    } while (record->kind == LS_KIND_ASSET || (record->kind > LS_KIND_QUERY && record->kind < LS_KIND_COMMAND));
     return LS_OK;
 }
 
@@ -99,7 +98,8 @@ static ls_result take_item(ls_timeline *timeline, const ls_record *record, ls_er
         items = &step->queries;
     }
     /* Each item is kept with a NUL after it, which counts towards its overhead. */
-    const uint64_t earlier = (uint64_t)step->commands.count + step->inputs.count + step->marks.count + step->queries.count;
+    const uint64_t earlier =
+        (uint64_t)step->commands.count + step->inputs.count + step->marks.count + step->queries.count;
     if (bytes.size > LS_MAX_NOTE_BYTES ||
         item.offset - earlier + bytes.size + (earlier + 1) * LS_ITEM_OVERHEAD > LS_MAX_STEP_BYTES)
         return malformed(timeline, "its commands, inputs, marks or queries are past the format's limits", error);

@@ -1,5 +1,6 @@
 #include "core/world/query_check.h"
 
+#include "core/state/graph.h"
 #include "core/world/commands.h"
 #include "core/world/definitions.h"
 
@@ -10,7 +11,7 @@ enum { ALL_FLAGS = 2 * LS_QUERY_EACH_TRIANGLE - 1, ALL_BODY_TYPES = (2 << LS_BOD
 static const ls_query default_query = {
     .size = sizeof default_query,
     .rotation = {0.0f, 0.0f, 0.0f, 1.0f},
-    .filter = {.categories = UINT64_MAX, .layers = UINT32_MAX, .body_types = ALL_BODY_TYPES}};
+    .filter = {.categories = UINT32_MAX, .layers = UINT32_MAX, .body_types = ALL_BODY_TYPES}};
 
 void ls_query_init(ls_query *query, uint32_t size)
 {
@@ -54,38 +55,19 @@ ls_result ls_read_placement(ls_position position, ls_quat *rotation, ls_error *e
     return read_rotation(rotation, error);
 }
 
-static ls_result read_asset(const ls_shape_def *shape, ls_geometry *geometry, ls_error *error)
-{
-    if (shape->asset && shape->type == LS_SHAPE_HULL) geometry->hull = ls_asset_hull(shape->asset);
-    if (shape->asset && shape->type != LS_SHAPE_HULL) geometry->surface = ls_asset_surface(shape->asset, shape->type);
-    if (!geometry->hull && !geometry->surface)
-        return LS_FAIL(error, LS_ERROR_INVALID, "the shape has no asset, or one of another type");
-    LS_TRY(check_vector("the size of a part of scale", vec3_abs(shape->scale), 1e-4f, 1e4f, error));
-    geometry->scale = shape->scale;
-    geometry->scaled = shape->scale.x != 1.0f || shape->scale.y != 1.0f || shape->scale.z != 1.0f;
-    return check_range("the scaled shape's reach", ls_geometry_reach(geometry), 0.0f, 2.0f * LS_MAX_SHAPE_SIZE, error);
-}
-
 ls_result ls_read_geometry(const ls_shape_def *shape, ls_geometry *geometry, ls_pose *pose, ls_error *error)
 {
-    const uint32_t type = shape->type;
-    if (type > LS_SHAPE_HEIGHT_FIELD) return LS_FAIL(error, LS_ERROR_INVALID, "there is no shape type %u", type);
-    *pose = pose_of(vec3_stored(shape->position), shape->rotation);
+    if (shape->type > LS_SHAPE_HEIGHT_FIELD)
+        return LS_FAIL(error, LS_ERROR_INVALID, "there is no shape type %u", shape->type);
     LS_TRY(check_vector("a part of position", shape->position, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error));
-    LS_TRY(read_rotation(&pose->rotation, error));
-    *geometry = (ls_geometry){.type = type};
-    if (type == LS_SHAPE_PLANE) return LS_OK;
-    if (type == LS_SHAPE_HULL || geometry_is_surface(geometry)) return read_asset(shape, geometry, error);
-    if (type == LS_SHAPE_BOX) {
-        geometry->half_extents = shape->half_extents;
-        return check_vector("a part of half_extents", shape->half_extents, LS_MIN_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error);
-    }
-    geometry->radius = shape->radius;
-    LS_TRY(check_range("radius", shape->radius, LS_MIN_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error));
-    if (type == LS_SHAPE_SPHERE) return LS_OK;
-    geometry->half_extents.y = float_stored(shape->half_height);
-    return check_range("half_height", shape->half_height, type == LS_SHAPE_CAPSULE ? 0.0f : LS_MIN_SHAPE_SIZE,
-                       LS_MAX_SHAPE_SIZE, error);
+    LS_TRY(check_vector("a part of scale", shape->scale, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error));
+    const ls_asset *asset = type_has_asset(shape->type) ? shape->asset : NULL;
+    ls_shape_record record = ls_shape_record_of(0, shape);
+    LS_TRY(ls_check_geometry(&record, asset, LS_BODY_STATIC, error));
+    record.half_extents = vec3_stored(record.half_extents);
+    *geometry = ls_shape_geometry(&record, asset);
+    *pose = pose_of(vec3_stored(shape->position), shape->rotation);
+    return read_rotation(&pose->rotation, error);
 }
 
 ls_result ls_query_shape(const ls_query *query, uint32_t index, ls_shape_def *shape, ls_error *error)
@@ -101,7 +83,7 @@ static ls_result read_part(ls_question *question, uint32_t index, ls_quat rotati
     ls_pose pose;
     LS_TRY(ls_query_shape(&question->query, index, &shape, error));
     LS_TRY(ls_read_geometry(&shape, &question->geometries[index], &pose, error));
-    if (shape.type >= LS_SHAPE_PLANE)
+    if (!type_is_convex(shape.type))
         return LS_FAIL(error, LS_ERROR_INVALID, "a query's own shapes cannot be planes, meshes or height fields");
     question->probes[index].pose = pose_mul(pose_of(vec3_all(0.0f), rotation), pose);
     return LS_OK;

@@ -106,7 +106,8 @@ ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece
         const ls_proximity again = distance_to_convex(a, clear, b, pose_b);
         const float room = ls_piece_room(a, &pose_a, b, &pose_b, again.normal);
         if (room > best.lower_bound + (astray ? 0.0f : noise))
-            best = (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
+            best =
+                (ls_proximity){again.normal, vec3_add_scaled(again.on_b, again.normal, -room), again.on_b, room, room};
         else if (!astray)
             break;
         inward = best.normal;

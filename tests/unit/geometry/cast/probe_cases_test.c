@@ -1,0 +1,185 @@
+/* The cases that chance never produces and games always do: along axes, through edges, touching, huge and far. */
+#include "support/suite.h"
+#include "unit/geometry/cast/figures.h"
+
+static const ls_position origin = {0, 0, 0};
+
+static ls_position at(double x, double y, double z)
+{
+    return ls_position_from_doubles(x, y, z);
+}
+
+static bool hits(ls_shape_def shape, ls_query query, ls_hit *hit)
+{
+    uint32_t count = 0;
+    EXPECT(ls_shape_query(&shape, origin, quat_identity(), &query, hit, 1, &count, NULL) == LS_OK);
+    return count > 0;
+}
+
+/* Each reaches from -1 to 1 along Y. */
+static ls_shape_def upright(uint32_t type)
+{
+    ls_shape_def def = ls_shape_default(type);
+    def.radius = type == LS_SHAPE_CAPSULE ? 0.5f : 1.0f;
+    def.half_height = type == LS_SHAPE_CAPSULE ? 0.5f : 1.0f;
+    def.half_extents = vec3_all(1.0f);
+    if (type == LS_SHAPE_HULL) def.asset = cook_box(def.half_extents, pose_at(0, 0, 0));
+    return def;
+}
+
+/* Flat, and from 0 to 8 along X and Z. */
+static ls_shape_def flat_field(void)
+{
+    const float heights[9 * 9] = {0};
+    const ls_height_field_def field = {sizeof field, 9, 9, 1.0f, 1.0f, heights, NULL};
+    ls_shape_def def = ls_shape_default(LS_SHAPE_HEIGHT_FIELD);
+    EXPECT(ls_height_field_create(&field, NULL, &def.asset, NULL) == LS_OK);
+    return def;
+}
+
+START_TEST(rays_along_the_axis_meet_the_ends_from_any_distance)
+{
+    const ls_shape_def shape = upright(_i);
+    const double distances[] = {1.5, 100, 1e4};
+    ls_hit hit;
+    for (int i = 0; i < 6; ++i) {
+        const float side = i % 2 ? -1.0f : 1.0f;
+        const double from = distances[i / 2];
+        ck_assert(hits(shape, ls_query_ray(at(0, side * from, 0), vec3_of(0, -side * 1e9f, 0)), &hit));
+        EXPECT_NEAR(hit.distance, from - 1, 2e-7 * from);
+        EXPECT_NEAR(hit.normal.y, side, 1e-6);
+        ck_assert(!hits(shape, ls_query_ray(at(0, side * from, 0), vec3_of(0, side, 0)), &hit));
+        ck_assert(!hits(shape, ls_query_ray(at(1.01, side * from, 0), vec3_of(0, -side * 1e9f, 0)), &hit));
+    }
+    ls_asset_release(shape.asset);
+}
+END_TEST
+
+START_TEST(a_start_inside_is_a_hit_at_once_unless_it_is_skipped)
+{
+    const ls_shape_def shape = upright(_i), ball = ls_shape_sphere(0.25f);
+    ls_query queries[] = {ls_query_ray(at(0, -0.9, 0), vec3_of(3, 0, 0)), ls_query_ray(at(0, -0.9, 0), vec3_all(0)),
+                          ls_query_sweep(&ball, at(0, -0.9, 0), vec3_of(3, 0, 0)),
+                          ls_query_sweep(&ball, at(0, -0.9, 0), vec3_all(0))};
+    for (int i = 0; i < 4; ++i) {
+        ls_hit hit;
+        ck_assert(hits(shape, queries[i], &hit) && hit.started_inside && hit.fraction == 0 && hit.distance == 0);
+        EXPECT_NEAR(hit.depth, i < 2 ? 0 : 0.35, 1e-4);
+        queries[i].flags = LS_QUERY_SKIP_STARTED_INSIDE;
+        ck_assert(!hits(shape, queries[i], &hit));
+    }
+    ls_asset_release(shape.asset);
+}
+END_TEST
+
+START_TEST(a_ray_parallel_to_a_cones_side_enters_the_other_side)
+{
+    ls_hit hit;
+    ck_assert(hits(upright(LS_SHAPE_CONE), ls_query_ray(at(-1.5, 2, 0), vec3_of(2, -4, 0)), &hit));
+    EXPECT_NEAR(hit.fraction, 0.5, 1e-6);
+    ck_assert(!hits(upright(LS_SHAPE_CONE), ls_query_ray(at(-0.4, 2, 0), vec3_of(2, -4, 0)), &hit));
+}
+END_TEST
+
+START_TEST(no_ray_slips_through_an_edge_or_a_corner)
+{
+    for (int round = 0; round < 200; ++round) {
+        figure ground = random_figure(LS_SHAPE_MESH);
+        for (int ray = 0; ray < 50; ++ray) {
+            const point corner = figure_point(&ground, ground.points[GRID + 1]);
+            const point next = figure_point(&ground, ground.points[ray % 2 ? GRID + 2 : 2 * GRID]);
+            const point aim = plus(corner, ray % 3 ? random_between(0, 0.9f) : 0, minus(next, corner));
+            const point way =
+                plus(point_of(random_vector(-0.2f, 0.2f)), ground.def.scale.y < 0 ? 3 : -3, ground.axes[1]);
+            ls_hit hit;
+            EXPECT(
+                hits(ground.def,
+                     ls_query_ray(position_at(plus(aim, -0.5, way)), vec3_of((float)way.x, (float)way.y, (float)way.z)),
+                     &hit));
+            EXPECT_NEAR(hit.fraction, 0.5, 1e-5);
+        }
+        figure_free(&ground);
+    }
+}
+END_TEST
+
+/* As a character does: drop, move to the hit, and go on from there. */
+START_TEST(what_has_landed_can_slide_and_leave_but_not_sink)
+{
+    ls_shape_def floors[3] = {ls_shape_box(500, 1, 500), ls_shape_plane(), flat_field()};
+    floors[0].position.y = -1;
+    const ls_shape_def mover = upright(_i);
+    for (int round = 0; round < 150; ++round) {
+        const ls_shape_def floor = floors[round % 3];
+        ls_query query = ls_query_sweep(&mover, at(random_between(2, 6), random_between(2, 9), 4), vec3_of(0, -20, 0));
+        if (round % 2) query.rotation = random_rotation();
+        figure landed = figure_of(mover);
+        if (_i == LS_SHAPE_HULL) landed.type = LS_SHAPE_BOX;
+        ls_hit hit;
+        EXPECT(hits(floor, query, &hit) && !hit.started_inside && hit.normal.y > 0.9999f);
+        query.position = ls_position_offset(query.position, vec3_scale(query.travel, hit.fraction));
+        figure_place(&landed, point_at(query.position), query.rotation);
+        EXPECT_NEAR(support(&landed, (point){0, -1, 0}).y, 0, 1e-4);
+        EXPECT(hits(floor, query, &hit) && !hit.started_inside && hit.distance < 1e-4f);
+        query.travel = vec3_of(random_between(-2, 2), round % 5 ? 0.0f : 0.1f, random_between(-2, 2));
+        EXPECT(!hits(floor, query, &hit));
+    }
+    ls_asset_release(floors[2].asset);
+    ls_asset_release(mover.asset);
+}
+END_TEST
+
+START_TEST(a_long_sweep_stops_as_precisely_as_a_float_tells_its_length)
+{
+    const ls_shape_def mover = upright(_i);
+    ls_hit hit;
+    ck_assert(hits(ls_shape_box(0.01f, 5, 5), ls_query_sweep(&mover, at(-1000, 0, 0), vec3_of(1e9f, 0, 0)), &hit));
+    EXPECT_NEAR(hit.distance, 1000 - 0.01 - mover.radius, 3e-4);
+    ck_assert(hits(ls_shape_box(0.01f, 5, 5), ls_query_sweep(&mover, at(-2, 0, 0), vec3_of(1e9f, 0, 0)), &hit));
+    EXPECT_NEAR(hit.distance, 2 - 0.01 - mover.radius, 1e-5);
+    ls_asset_release(mover.asset);
+}
+END_TEST
+
+START_TEST(the_closest_point_is_found_from_the_very_centre_and_from_afar)
+{
+    const ls_shape_def shape = upright(_i), field = flat_field();
+    const double inner = _i == LS_SHAPE_CONE ? 1 / sqrt(5) : shape.radius;
+    ls_hit hit;
+    ck_assert(hits(shape, ls_query_closest_point(origin, 0), &hit));
+    EXPECT_NEAR(hit.distance, -inner, 1e-3);
+    EXPECT_NEAR(length(point_at(hit.point)), inner, 0.02);
+    ck_assert(hits(shape, ls_query_closest_point(at(0, 1e4, 0), 1e9f), &hit));
+    EXPECT_NEAR(hit.distance, 1e4 - 1, 2e-3);
+    ck_assert(hits(field, ls_query_closest_point(at(3.25, -30, 2.25), 1e9f), &hit) && hit.triangle == 2 * (2 * 8 + 3));
+    ls_asset_release(shape.asset);
+    ls_asset_release(field.asset);
+}
+END_TEST
+
+START_TEST(a_box_on_a_floor_has_a_contact_at_each_corner)
+{
+    const ls_shape_def floor = ls_shape_plane(), box = ls_shape_box(1, 0.5f, 2);
+    ls_query query = ls_query_overlap(&box, at(0, 0.49, 0));
+    query.kind = LS_QUERY_CONTACTS;
+    ls_hit found[8];
+    uint32_t count;
+    ck_assert(ls_shape_query(&floor, origin, quat_identity(), &query, found, 8, &count, NULL) == LS_OK && count == 4);
+    for (int i = 0; i < 4; ++i) {
+        EXPECT_NEAR(length(minus(point_at(found[i].point), (point){i < 2 ? -1 : 1, 0, i % 2 ? 2 : -2})), 0, 1e-6);
+        EXPECT_NEAR(found[i].depth * found[i].normal.y, 0.01, 1e-6);
+    }
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, rays_along_the_axis_meet_the_ends_from_any_distance, 0, CONVEX_TYPES);
+    tcase_add_loop_test(tests, a_start_inside_is_a_hit_at_once_unless_it_is_skipped, 0, CONVEX_TYPES);
+    tcase_add_test(tests, a_ray_parallel_to_a_cones_side_enters_the_other_side);
+    tcase_add_test(tests, no_ray_slips_through_an_edge_or_a_corner);
+    tcase_add_loop_test(tests, what_has_landed_can_slide_and_leave_but_not_sink, 0, CONVEX_TYPES);
+    tcase_add_loop_test(tests, a_long_sweep_stops_as_precisely_as_a_float_tells_its_length, 0, CONVEX_TYPES);
+    tcase_add_loop_test(tests, the_closest_point_is_found_from_the_very_centre_and_from_afar, 0, CONVEX_TYPES);
+    tcase_add_test(tests, a_box_on_a_floor_has_a_contact_at_each_corner);
+}
