@@ -50,6 +50,11 @@ START_TEST(a_chain_parts_at_the_links_that_carry_too_much)
     }
     run_steps(world, 120);
     for (int i = 0; i < 5; ++i) must(ls_joint_set_strength(world, joints[i], (float)(3.5 * GRAVITY), LS_UNLIMITED));
+    run_steps(world, 1);
+    uint32_t count = 0;
+    const ls_event *events = ls_world_events(world, LS_EVENT_JOINT_BREAK, &count);
+    ck_assert_uint_eq(count, 2);
+    ck_assert(events[0].a == joints[0].key && events[1].a == joints[1].key);
     run_steps(world, 60);
     for (int i = 0; i < 5; ++i) ck_assert_uint_eq(joint_state_of(world, joints[i]).broken, i < 2);
     ls_world_destroy(world);

@@ -50,11 +50,14 @@ START_TEST(a_door_on_a_long_arm_stays_level_and_turns_with_its_inertia_about_the
 }
 END_TEST
 
+/* The later rods are also held to their plane by their own locks, which the hinge's repeat to within rounding. */
 START_TEST(a_hinged_rod_swings_with_the_period_of_a_physical_pendulum)
 {
     const double period = 2 * PI * sqrt((1 + (4 + 0.01) / 12) / GRAVITY), rate = 2 * PI / period;
     ls_world *world = new_workshop(true);
-    const ls_body rod = add_dynamic(world, weighing(ls_shape_box(0.05f, 1, 0.05f), _i ? 1e6f : 1e-3f), 0, -1, 0);
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, -1, 0);
+    if (_i >= 2) def.flags |= LS_BODY_LOCK_Z | LS_BODY_LOCK_TURN_X | LS_BODY_LOCK_TURN_Y;
+    const ls_body rod = add_solid(world, def, weighing(ls_shape_box(0.05f, 1, 0.05f), _i % 2 ? 1e6f : 1e-3f));
     const ls_joint hinge = mount(world, LS_JOINT_HINGE, rod, Z_AXIS);
     must(ls_body_set_velocity(world, rod, (ls_vec3){0.2f, 0, 0.3f}));
     must(ls_body_set_angular_velocity(world, rod, (ls_vec3){0, 1, 0.2f}));
@@ -220,7 +223,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_cantilever_of_ten_fixed_links_holds_itself_out_and_its_root_bears_it_all, 0, 6);
     tcase_add_test(tests, a_door_on_a_long_arm_stays_level_and_turns_with_its_inertia_about_the_hinge);
-    tcase_add_loop_test(tests, a_hinged_rod_swings_with_the_period_of_a_physical_pendulum, 0, 2);
+    tcase_add_loop_test(tests, a_hinged_rod_swings_with_the_period_of_a_physical_pendulum, 0, 4);
     tcase_add_test(tests, a_slider_on_a_slope_falls_at_g_sine_theta_and_bears_g_cosine_theta);
     tcase_add_test(tests, a_distance_joint_carries_a_conical_pendulum_with_its_tension);
     tcase_add_loop_test(tests, a_six_dof_joint_stops_just_the_axes_that_it_locks, 0, LS_LOCK_ALL + 1);

@@ -43,8 +43,13 @@ LS_KERNEL void find_row(const joint_lanes *joint, const framed_lanes *framed, ui
     const lane_twist unit = axis_is_angular(axis) ? twist_of(zero, direction) : twist_of(direction, zero);
     const lane_twist unheld = free_response(joint, &unit);
     row->response = held_response(framed, locks, unheld, used);
-    /* The floor holds the pivot above its rounding error. */
-    const lane least = 1e-5f * along_axis(&framed->axes, axis, &unheld);
+    /* The floors hold the pivot above its rounding error. The second is for an angle that the bodies' own locks already
+     * hold: only rounding tilts its direction toward what is free, which it must not then hold too. */
+    lane least = 1e-5f * along_axis(&framed->axes, axis, &unheld);
+    if (axis_is_angular(axis)) {
+        const lane_sym3 a = joint->masses[0].inverse_inertia, b = joint->masses[1].inverse_inertia;
+        least = lane_max(least, 1e-6f * (a.xx + a.yy + a.zz + b.xx + b.yy + b.zz));
+    }
     row->mass = only_where(used, lane_inverse(lane_max(along_axis(&framed->axes, axis, &row->response), least)));
 }
 
