@@ -11,8 +11,9 @@ typedef struct mover {
     const ls_piece *piece;
     const ls_path *path;
     ls_pose pose;
-    float angle; /* through which it turns; 0 if that moves none of its surface */
-    float swing; /* from the axis of that turn to the farthest point of its core */
+    ls_vec3 from; /* where the pose starts */
+    float angle;  /* through which it turns; 0 if that moves none of its surface */
+    float swing;  /* from the axis of that turn to the farthest point of its core */
 } mover;
 
 typedef struct approach {
@@ -43,7 +44,8 @@ static float swing_about(const mover *m, ls_vec3 pivot, ls_vec3 axis)
 
 static mover mover_of(const ls_piece *piece, const ls_path *path)
 {
-    mover m = {piece, path, pose_mul(path->start, path->shape), vec3_length(path->turn), 0.0f};
+    const ls_pose pose = pose_mul(path->start, path->shape);
+    mover m = {piece, path, pose, pose.position, vec3_length(path->turn), 0.0f};
     if (m.angle > 1e-12f) {
         const ls_vec3 pivot = vec3_neg(quat_unrotate(path->shape.rotation, path->shape.position));
         m.swing = swing_about(&m, pivot, quat_unrotate(m.pose.rotation, vec3_scale(path->turn, 1.0f / m.angle)));
@@ -52,11 +54,19 @@ static mover mover_of(const ls_piece *piece, const ls_path *path)
     return m;
 }
 
+static inline void carry(mover *m, float fraction)
+{
+    if (m->angle > 0.0f)
+        m->pose = ls_path_pose(m->path, fraction);
+    else
+        m->pose.position = vec3_add_scaled(m->from, m->path->displacement, fraction);
+}
+
 static void move_to(approach *pair, float fraction)
 {
     pair->fraction = fraction;
-    pair->a.pose = ls_path_pose(pair->a.path, fraction);
-    pair->b.pose = ls_path_pose(pair->b.path, fraction);
+    carry(&pair->a, fraction);
+    carry(&pair->b, fraction);
 }
 
 static float room_along(const approach *pair, ls_vec3 normal)
@@ -176,13 +186,14 @@ static bool sink_target(approach *pair, float start, float sink)
     return true;
 }
 
-ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, const ls_piece *b, float *tolerance)
+ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, const ls_piece *b,
+                               ls_advance_notes *notes)
 {
     const ls_triangle *triangle = b->triangle;
     const ls_impact none = {.kind = LS_IMPACT_NONE, .fraction = query->max_fraction};
     approach pair = approach_of(query, a, b);
-    *tolerance = pair.tolerance;
-    if (triangle && !reaches_face(&pair, query->max_fraction)) return none;
+    *notes = (ls_advance_notes){pair.tolerance, triangle && !reaches_face(&pair, query->max_fraction)};
+    if (notes->clears_plane) return none;
     for (uint32_t round = 1;; ++round) {
         const ls_proximity nearest = ls_piece_distance(a, pair.a.pose, b, pair.b.pose);
         const float room = room_along(&pair, nearest.normal);

@@ -21,6 +21,9 @@ typedef struct surface_search {
     ls_impact_query query; /* its max_fraction falls to that of the first impact so far */
     const ls_piece *a;
     ls_impact first;
+    /* The last plane that A was found to stay clear of. Over flat ground, one triangle so settles all the others. */
+    ls_vec3 clear_point, clear_normal;
+    float clear_slack; /* 0 until there is one */
 } surface_search;
 
 static bool is_in_front(const surface_search *search, const ls_triangle *triangle, float fraction)
@@ -30,13 +33,27 @@ static bool is_in_front(const surface_search *search, const ls_triangle *triangl
     return ls_piece_faces(search->a, a, triangle);
 }
 
+static bool is_under_clear_plane(const surface_search *search, const ls_triangle *triangle)
+{
+    for (uint32_t i = 0; i < 3; ++i)
+        if (vec3_dot(vec3_sub(triangle->corners[i], search->clear_point), search->clear_normal) >= search->clear_slack)
+            return false;
+    return true;
+}
+
 static bool try_triangle(void *context, const ls_triangle *triangle)
 {
     surface_search *search = context;
-    float tolerance;
+    if (is_under_clear_plane(search, triangle)) return true;
+    ls_advance_notes notes;
     ls_piece b;
     ls_piece_init(&b, search->query.b, triangle);
-    const ls_impact impact = ls_advance_to_impact(&search->query, search->a, &b, &tolerance);
+    const ls_impact impact = ls_advance_to_impact(&search->query, search->a, &b, &notes);
+    if (notes.clears_plane) {
+        search->clear_point = triangle->corners[0];
+        search->clear_normal = ls_triangle_front(triangle);
+        search->clear_slack = 0.25f * notes.tolerance;
+    }
     if (impact.kind == LS_IMPACT_NONE) return true;
     if (impact.kind != LS_IMPACT_UNRESOLVED && !is_in_front(search, triangle, impact.fraction)) return true;
     const ls_impact *first = &search->first;
@@ -72,14 +89,15 @@ static ls_box swept_box(const ls_impact_query *query, ls_vec3 *travel)
 
 ls_impact ls_time_of_impact(const ls_impact_query *query)
 {
-    float tolerance;
+    ls_advance_notes notes;
     ls_piece a, b;
     ls_piece_init(&a, query->a, NULL);
     if (!geometry_is_surface(query->b)) {
         ls_piece_init(&b, query->b, NULL);
-        return ls_advance_to_impact(query, &a, &b, &tolerance);
+        return ls_advance_to_impact(query, &a, &b, &notes);
     }
-    surface_search search = {*query, &a, {.kind = LS_IMPACT_NONE, .fraction = query->max_fraction}};
+    surface_search search = {
+        .query = *query, .a = &a, .first = {.kind = LS_IMPACT_NONE, .fraction = query->max_fraction}};
     ls_vec3 travel;
     const ls_box box = swept_box(query, &travel);
     ls_surface_visit_sweep(query->b, box, travel, &search.query.max_fraction, try_triangle, &search);

@@ -43,6 +43,7 @@ typedef struct ls_impact {
     uint32_t material; /* the triangle's; otherwise 0 */
 } ls_impact;
 
-/* Never late: before `fraction` the two are nowhere closer than the target. A triangle counts only if A's centre is
+/* Never late: before `fraction` the two are nowhere closer than the target. A target deeper than half the solids' inner
+ * radii is raised to that, as a thin solid could pass by without reaching it. A triangle counts only if A's centre is
  * in front of it when they meet; of two that are met at once, the lower number wins. */
 ls_impact ls_time_of_impact(const ls_impact_query *query);

@@ -45,8 +45,9 @@ static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float
     const ls_probe *probe = meeting->probe;
     ls_piece piece;
     ls_piece_init(&piece, meeting->geometry, triangle);
-    float tolerance;
-    ls_impact impact = ls_advance_to_impact(&search->query, &probe->piece, &piece, &tolerance);
+    ls_advance_notes notes;
+    ls_impact impact = ls_advance_to_impact(&search->query, &probe->piece, &piece, &notes);
+    const float tolerance = notes.tolerance;
     if (impact.kind == LS_IMPACT_NONE || (triangle && !meet_as_face(search, &piece, &impact, tolerance))) return;
 
     ls_finding finding = {.point = impact.point, .normal = vec3_neg(impact.normal)};
