@@ -84,12 +84,14 @@ LS_KERNEL_ROUTINE bool is_buried(const ls_surface_search *search, const ls_near_
 LS_KERNEL_ROUTINE void add_sure_contact(ls_surface_search *search, const ls_near_triangle *nearby, ls_vec3 outward,
                                         bool is_face, const ls_candidate *points, uint32_t count)
 {
-    patches_add(&search->pair.found, &nearby->triangle, outward, points, count, &nearby->limits);
+    patches_add(&search->pair.found, &nearby->triangle, outward, is_face, points, count, &nearby->limits);
     const ls_plane plane = {outward, vec3_highest(triangle_heights(&nearby->triangle, outward))};
-    /* Half the room is kept for planes that are new. */
+    /* Half the room is kept for new planes. */
+    const bool is_crowded = search->shield_count >= LS_MAX_SHIELDS / 2;
     bool wanted = search->shield_count < LS_MAX_SHIELDS;
-    for (uint32_t i = 0; i < search->shield_count && search->shield_count >= LS_MAX_SHIELDS / 2; ++i)
-        wanted &= vec3_dot(search->shields[i].plane.normal, outward) <= LS_PATCH_COSINE;
+    for (uint32_t i = 0; i < search->shield_count && is_crowded; ++i)
+        wanted &= vec3_dot(search->shields[i].plane.normal, outward) <= LS_PATCH_COSINE ||
+                  (is_face && !search->shields[i].is_face);
     if (!wanted) return;
     ls_shield *shield = &search->shields[search->shield_count++];
     shield->plane = plane;
@@ -101,7 +103,8 @@ LS_KERNEL_ROUTINE void continue_face(ls_surface_search *search, const ls_near_tr
 {
     ls_contact_points found;
     triangle_points(&search->pair, nearby, nearby->normal, &found);
-    patches_add(&search->pair.found, &nearby->triangle, nearby->normal, found.points, found.count, &nearby->limits);
+    patches_add(&search->pair.found, &nearby->triangle, nearby->normal, true, found.points, found.count,
+                &nearby->limits);
 }
 
 /* The second round. Returns whether the triangle must wait for the third. */
@@ -141,11 +144,27 @@ LS_KERNEL_ROUTINE void touch_hidden(ls_surface_search *search, const ls_near_tri
     const ls_limits *limits = &nearby->limits;
     ls_contact_points found;
     triangle_points(&search->pair, nearby, nearby->normal, &found);
-    /* What hangs below a triangle without touching it is not lifted. */
-    const float separation = nearby->nearest.separation;
-    if (separation > limits->tolerance && candidates_deepest(found.points, found.count) < 0.0f) return;
+    const float separation = nearby->nearest.separation, deepest = candidates_deepest(found.points, found.count);
+    /* What hangs below a triangle without touching it is not lifted, unless it went in through a neighbour. */
+    if (separation > limits->tolerance && deepest < 0.0f && !patches_face(&search->pair.found, nearby->normal)) return;
     if (separation < -limits->tolerance && found.count == 0) found.points[found.count++] = nearby->nearest;
-    patches_add(&search->pair.found, &nearby->triangle, nearby->normal, found.points, found.count, limits);
+    if (deepest <= nearby->lowest + limits->tolerance)
+        add_sure_contact(search, nearby, nearby->normal, true, found.points, found.count);
+    else
+        patches_add(&search->pair.found, &nearby->triangle, nearby->normal, true, found.points, found.count, limits);
+}
+
+/* The shortest ways out go first, as they may shield the rest; and among equals, the triangles that overlap most. */
+LS_KERNEL_ROUTINE void touch_all_hidden(ls_surface_search *search)
+{
+    while (search->hidden_count > 0) {
+        ls_near_triangle *best = search->waiting;
+        for (ls_near_triangle *other = best + 1; other < search->waiting + search->hidden_count; ++other)
+            if (other->lowest - best->lowest > 0.01f * (other->nearest.separation - best->nearest.separation))
+                best = other;
+        touch_hidden(search, best);
+        *best = search->waiting[--search->hidden_count];
+    }
 }
 
 /* The first round. Returns whether it is done with. */
@@ -176,10 +195,7 @@ LS_KERNEL_ROUTINE void settle_waiting(ls_surface_search *search, uint32_t hidden
     for (; unsure; unsure &= unsure - 1)
         hidden |= (uint32_t)touch_outline(search, &search->waiting[lowest_bit(unsure)]) << lowest_bit(unsure);
     for (; hidden; hidden &= hidden - 1) search->waiting[search->hidden_count++] = search->waiting[lowest_bit(hidden)];
-    if (search->hidden_count > hidden_room) {
-        for (uint32_t i = 0; i < search->hidden_count; ++i) touch_hidden(search, &search->waiting[i]);
-        search->hidden_count = 0;
-    }
+    if (search->hidden_count > hidden_room) touch_all_hidden(search);
     search->waiting_count = search->hidden_count;
 }
 

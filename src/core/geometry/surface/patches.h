@@ -10,6 +10,7 @@ enum { LS_PATCH_ROOM = 32 };
 
 typedef struct ls_open_patch {
     ls_vec3 outward; /* from the surface */
+    float rank;      /* of the contact that gave `outward`; the lowest wins */
     float deepest;
     uint32_t triangle, material, count;
     ls_candidate points[LS_PATCH_ROOM];
@@ -19,6 +20,13 @@ typedef struct ls_patch_set {
     ls_open_patch patches[LS_MAX_PATCHES];
     uint32_t count;
 } ls_patch_set;
+
+LS_KERNEL bool patches_face(const ls_patch_set *set, ls_vec3 outward)
+{
+    bool found = false;
+    for (uint32_t i = 0; i < set->count; ++i) found |= vec3_dot(set->patches[i].outward, outward) > LS_PATCH_COSINE;
+    return found;
+}
 
 /* The patch that faces most alike; or an empty one, in the place of the shallowest if need be; or NULL. */
 LS_KERNEL ls_open_patch *patch_for(ls_patch_set *set, ls_vec3 outward, uint32_t material, float deepest)
@@ -36,7 +44,7 @@ LS_KERNEL ls_open_patch *patch_for(ls_patch_set *set, ls_vec3 outward, uint32_t 
     if (best || (set->count == LS_MAX_PATCHES && shallowest->deepest <= deepest)) return best;
     best = set->count < LS_MAX_PATCHES ? &set->patches[set->count++] : shallowest;
     best->material = material;
-    best->deepest = FLT_MAX;
+    best->deepest = best->rank = FLT_MAX;
     best->count = 0;
     return best;
 }
@@ -65,14 +73,19 @@ LS_KERNEL_ROUTINE void patch_reduce(ls_open_patch *patch, const ls_limits *limit
         patch->points[patch->count++] = candidate_of(best.points[i], best.separations[i]);
 }
 
-LS_KERNEL_ROUTINE void patches_add(ls_patch_set *set, const ls_triangle *triangle, ls_vec3 outward,
+LS_KERNEL_ROUTINE void patches_add(ls_patch_set *set, const ls_triangle *triangle, ls_vec3 outward, bool is_face,
                                    const ls_candidate *points, uint32_t count, const ls_limits *limits)
 {
     const float deepest = candidates_deepest(points, count);
     ls_open_patch *patch = count ? patch_for(set, outward, triangle->material, deepest) : NULL;
     if (!patch) return;
-    if (deepest < patch->deepest - limits->rounding) {
+    /* A face's normal is steadier than an edge's. */
+    const float rank = is_face ? deepest : deepest + limits->tolerance;
+    if (rank < patch->rank - limits->rounding) {
         patch->outward = outward;
+        patch->rank = rank;
+    }
+    if (deepest < patch->deepest - limits->rounding) {
         patch->deepest = deepest;
         patch->triangle = triangle->number;
     }
