@@ -3,6 +3,7 @@
 #include "asset.h"
 #include "base.h"
 #include "body.h"
+#include "bundle.h"
 #include "events.h"
 #include "filter.h"
 #include "fixed.h"

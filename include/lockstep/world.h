@@ -112,6 +112,21 @@ LS_API ls_backend ls_world_backend(const ls_world *world);
 LS_API ls_result ls_world_set_thread_count(ls_world *world, uint32_t thread_count);
 LS_API ls_result ls_world_set_jobs(ls_world *world, const ls_job_system *jobs);
 
+enum {
+    LS_BROAD_PHASE_TREE = 0, /* the default, and the quickest in most worlds */
+    LS_BROAD_PHASE_SWEEP_AND_PRUNE = 1,
+    LS_BROAD_PHASE_MULTI_BOX = 2
+};
+
+#define LS_MAX_REGIONS 256
+
+typedef struct ls_region {
+    ls_position lower, upper;
+} ls_region;
+
+/* Chooses how pairs are found. Only multi-box pruning has regions, which are copied; they may overlap and leave gaps. */
+LS_API ls_result ls_world_set_broad_phase(ls_world *world, uint32_t kind, const ls_region *regions, uint32_t region_count);
+
 typedef struct ls_capacity {
     uint32_t size; /* sizeof(ls_capacity) */
     uint32_t bodies, shapes, joints, contacts;

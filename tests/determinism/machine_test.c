@@ -33,7 +33,28 @@ START_TEST(one_to_eight_threads_give_the_same_hashes)
 }
 END_TEST
 
-START_TEST(the_back_end_and_threads_may_change_at_any_step)
+START_TEST(every_broad_phase_gives_the_same_hashes_through_restores_and_rebuilds)
+{
+    subject s = subject_open(_i);
+    for (uint32_t kind = LS_BROAD_PHASE_SWEEP_AND_PRUNE; kind <= LS_BROAD_PHASE_MULTI_BOX; ++kind) {
+        ls_world *world = subject_start(&s, NULL);
+        ls_snapshot *snapshot = NULL;
+        use_broad_phase(world, kind);
+        must(ls_world_set_thread_count(world, kind));
+        for (uint32_t turn = 0; subject_is_running(&s, world); ++turn) {
+            if (turn % 20 == 0) must(ls_world_save(world, &snapshot));
+            if (turn % 20 == 5) must(ls_world_restore(world, snapshot));
+            if (turn % 70 == 8) must(ls_world_rebuild(world));
+            subject_step(&s, world);
+        }
+        ls_snapshot_destroy(snapshot);
+        ls_world_destroy(world);
+    }
+    subject_close(&s);
+}
+END_TEST
+
+START_TEST(the_back_end_broad_phase_and_threads_may_change_at_any_step)
 {
     subject s = subject_open(_i);
     ls_world *world = subject_start(&s, NULL);
@@ -43,6 +64,7 @@ START_TEST(the_back_end_and_threads_may_change_at_any_step)
         ck_assert_int_eq(ls_world_set_backend(world, backend),
                          ls_backend_available(backend) ? LS_OK : LS_ERROR_UNSUPPORTED);
         must(ls_world_set_thread_count(world, (uint32_t)ls_random_int(&random, 1, 4)));
+ if (backend == LS_BACKEND_SCALAR) use_broad_phase(world, (uint32_t)ls_random_below(&random, 3));
         subject_step(&s, world);
     }
     ls_world_destroy(world);
@@ -171,8 +193,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_back_end_gives_the_same_hashes, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, the_back_end_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, every_broad_phase_gives_the_same_hashes_through_restores_and_rebuilds, 0, SUBJECT_COUNT);
+ tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, the_back_end_broad_phase_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, the_callers_float_mode_changes_nothing_and_is_kept, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode, 0, SUBJECT_COUNT);
     tcase_add_test(tests, worlds_on_different_threads_can_share_a_pool);

@@ -135,6 +135,52 @@ START_TEST(a_light_cube_carries_one_a_hundred_times_as_heavy)
 }
 END_TEST
 
+START_TEST(a_large_cube_off_centre_on_a_small_one_stops_rocking_and_sleeps)
+{
+    ls_world *world = new_world();
+    ls_settings settings = ls_world_default().settings;
+    settings.rate = _i % 2 ? 30 : 60;
+    must(ls_world_set_settings(world, &settings));
+    add_floor(world, 0.6f);
+    const int size = _i / 2;
+    const float half = 0.25f + 0.05f * (float)size;
+    add_dynamic(world, ls_shape_box(half, half, half), 0, half, 0);
+    const ls_body top = add_dynamic(world, unit_cube(), 0.03, 2 * half + 0.5, -0.01 * size);
+    run_steps(world, 10 * (int)settings.rate);
+    ck_assert(state_of(world, top).asleep && position_of(world, top).y > 2 * half + 0.48);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_box_on_a_turntable_keeps_its_radius)
+{
+    ls_world *world = new_world();
+    ls_body_def def = body_at(LS_BODY_KINEMATIC, 0, -0.5, 0);
+    def.angular_velocity.y = 1.5f;
+    add_solid(world, def, ls_shape_cylinder(3, 0.5f));
+    def = body_at(LS_BODY_DYNAMIC, 1, 0.1, 0);
+    def.velocity.z = -1.5f;
+    def.angular_velocity.y = 1.5f;
+    const ls_body box = add_solid(world, def, ls_shape_box(0.2f, 0.1f, 0.2f));
+    run_steps(world, 1800);
+    ck_assert_double_eq_tol(distance_between(position_of(world, box), (spot){0, 0.1, 0}), 1, 0.02);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_football_that_is_kicked_hard_rolls_on_at_five_sevenths_of_its_speed)
+{
+    ls_world *world = new_world();
+    add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_plane());
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0.11, 0);
+    def.velocity.x = 35;
+    const ls_body ball = add_solid(world, def, ls_shape_sphere(0.11f));
+    run_steps(world, 300);
+    ck_assert_double_eq_tol(state_of(world, ball).velocity.x, 25, 0.25);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_moving_platform_carries_what_stands_on_it)
 {
     ls_world *world = new_world();
@@ -236,7 +282,10 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_elastic_collision_keeps_momentum_and_energy);
     tcase_add_loop_test(tests, a_tower_stands_for_a_minute_whatever_its_mass_and_the_order_of_its_keys, 0, 3);
     tcase_add_loop_test(tests, a_light_cube_carries_one_a_hundred_times_as_heavy, 0, 3);
-    tcase_add_test(tests, a_moving_platform_carries_what_stands_on_it);
+    tcase_add_loop_test(tests, a_large_cube_off_centre_on_a_small_one_stops_rocking_and_sleeps, 0, 8);
+ tcase_add_test(tests, a_box_on_a_turntable_keeps_its_radius);
+ tcase_add_test(tests, a_football_that_is_kicked_hard_rolls_on_at_five_sevenths_of_its_speed);
+ tcase_add_test(tests, a_moving_platform_carries_what_stands_on_it);
     tcase_add_test(tests, two_spheres_with_one_centre_part_without_flying_off);
     tcase_add_loop_test(tests, every_shape_comes_to_rest_on_every_floor_at_its_own_height, 0, 8);
     tcase_add_test(tests, a_table_of_five_shapes_stands_on_its_legs);

@@ -75,6 +75,14 @@ ls_asset *new_rock(uint64_t variant)
     return rock;
 }
 
+void use_broad_phase(ls_world *world, uint32_t kind)
+{
+    const ls_region regions[] = {{ls_position_from_doubles(-20, -5, -20), ls_position_from_doubles(0, 5, 20)},
+                                 {ls_position_from_doubles(0, -5, -20), ls_position_from_doubles(20, 2, 0.5)},
+                                 {ls_position_from_doubles(-1, -5, 1), ls_position_from_doubles(20, 20, 20)}};
+    must(ls_world_set_broad_phase(world, kind, regions, kind == LS_BROAD_PHASE_MULTI_BOX ? 3 : 0));
+}
+
 void run_steps(ls_world *world, int steps)
 {
     ls_result result = LS_OK;

@@ -21,6 +21,9 @@ ls_shape_def unit_cube(void);
 /* The caller releases it. Each `variant` is another asset. */
 ls_asset *new_rock(uint64_t variant);
 
+/* For multi-box pruning, with regions about the origin that overlap and leave gaps. */
+void use_broad_phase(ls_world *world, uint32_t kind);
+
 void run_steps(ls_world *world, int steps);
 
 typedef struct spot {

@@ -19,6 +19,7 @@ void ls_broad_phase_init(ls_broad_phase *broad_phase)
 void ls_broad_phase_free(ls_broad_phase *broad_phase, const ls_allocator *allocator)
 {
     ls_forest_free(&broad_phase->forest, allocator);
+ ls_pruning_free(&broad_phase->pruning, allocator);
     LS_FREE(allocator, broad_phase->planes);
     LS_FREE(allocator, broad_phase->unpaired);
     LS_FREE(allocator, broad_phase->escaped);
@@ -41,21 +42,11 @@ void ls_broad_phase_swap_scratch(ls_broad_phase *fresh, ls_broad_phase *old)
     fresh->candidates = old->candidates;
     fresh->new_pairs = old->new_pairs;
     fresh->candidates.count = 0;
-    old->candidates = held.candidates;
+    fresh->pruning = old->pruning;
+ for (uint32_t i = 0; i < fresh->pruning.lists.count; ++i) fresh->pruning.lists.items[i].boxes.count = 0;
+ old->pruning = held.pruning;
+ old->candidates = held.candidates;
     old->new_pairs = held.new_pairs;
-}
-
-/* Rounding never reverses an order, so bounds that overlap give boxes that overlap. */
-static inline ls_vec3 tree_point(const ls_broad_phase *broad_phase, ls_position point)
-{
-    const ls_position origin = broad_phase->origin;
-    return vec3_scale(vec3_of((float)(point.x - origin.x), (float)(point.y - origin.y), (float)(point.z - origin.z)),
-                      1.0f / (float)LS_FIXED_ONE);
-}
-
-static inline ls_box tree_box(const ls_broad_phase *broad_phase, const ls_bounds *bounds)
-{
-    return (ls_box){tree_point(broad_phase, bounds->lower), tree_point(broad_phase, bounds->upper)};
 }
 
 static ls_tree tree_of(const ls_shape_link *link)

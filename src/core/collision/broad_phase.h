@@ -4,6 +4,7 @@
  * overlap, either have a contact, or are a candidate, or include one that is marked as unpaired. A step tests the
  * candidates' exact bounds, and searches the trees only for the unpaired. */
 #pragma once
+#include "core/collision/pruning.h"
 #include "core/collision/tree.h"
 #include "core/state/state.h"
 
@@ -15,6 +16,7 @@ typedef struct ls_pair {
 
 typedef struct ls_broad_phase {
     ls_forest forest;
+ ls_pruning pruning;
     ls_position origin; /* of the trees' floats */
     ls_u32_array planes, unpaired;
     ls_byte_array escaped; /* by awake body, while they are being moved */
@@ -23,13 +25,26 @@ typedef struct ls_broad_phase {
     new_pairs; /* each has a contact's key, and its shapes' ids as the value: A's is the low half */
 } ls_broad_phase;
 
+/* Rounding never reverses an order, so bounds that overlap give boxes that overlap. */
+static inline ls_vec3 tree_point(const ls_broad_phase *broad_phase, ls_position point)
+{
+    const ls_position origin = broad_phase->origin;
+    return vec3_scale(vec3_of((float)(point.x - origin.x), (float)(point.y - origin.y), (float)(point.z - origin.z)),
+                      1.0f / (float)LS_FIXED_ONE);
+}
+
+static inline ls_box tree_box(const ls_broad_phase *broad_phase, const ls_bounds *bounds)
+{
+    return (ls_box){tree_point(broad_phase, bounds->lower), tree_point(broad_phase, bounds->upper)};
+}
+
 void ls_broad_phase_init(ls_broad_phase *broad_phase);
 void ls_broad_phase_free(ls_broad_phase *broad_phase, const ls_allocator *allocator);
 
 /* Call whenever the tables of bodies or shapes have grown. Only ls_broad_phase_find_pairs allocates besides. */
 bool ls_broad_phase_reserve(ls_broad_phase *broad_phase, const ls_state *state);
 
-/* Gives a new broad phase, which has not yet found pairs, the memory that an old one had for them. */
+/* Gives a new broad phase, which has not yet found pairs, an old one's way of finding them, and its memory. */
 void ls_broad_phase_swap_scratch(ls_broad_phase *fresh, ls_broad_phase *old);
 
 /* The shape is linked. */

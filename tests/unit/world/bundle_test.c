@@ -1,0 +1,127 @@
+#include "support/expect.h"
+#include "support/subjects.h"
+#include "support/test_heap.h"
+#include "support/worlds.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { FIRST_KEY = 100000 };
+
+/* A row of rocks, and a jointed pair that starts asleep. */
+static void build_level(ls_world *world, int rocks)
+{
+    ls_asset *rock = new_rock(9);
+    for (int i = 0; i < rocks + 2; ++i) {
+        ls_body_def def = body_at(i < 2 ? LS_BODY_DYNAMIC : LS_BODY_STATIC, 1.5 * i - 3, 0.5, 0);
+        const ls_shape_def shape = ls_shape_hull(rock);
+        def.key = FIRST_KEY + (uint64_t)i;
+        def.name = "rock";
+        EXPECT(ls_body_create(world, &def, NULL) == LS_OK && ls_shape_create(world, (ls_body){def.key}, &shape, NULL) == LS_OK);
+    }
+    ls_joint_def joint = ls_joint_ball((ls_body){FIRST_KEY}, (ls_body){FIRST_KEY + 1});
+    joint.key = FIRST_KEY;
+    joint.anchor_a.x = 1.5f;
+    EXPECT(ls_joint_create(world, &joint, NULL) == LS_OK && ls_body_sleep(world, joint.body_a) == LS_OK);
+    ls_asset_release(rock);
+}
+
+static void *prepare_level(void *rocks)
+{
+    ls_bundle *bundle = NULL;
+    ls_world *workshop = NULL;
+    must(ls_bundle_create(NULL, &bundle, &workshop, NULL));
+    build_level(workshop, *(const int *)rocks);
+    must(ls_bundle_finish(bundle, NULL));
+    return bundle;
+}
+
+START_TEST(a_bundle_from_another_thread_acts_as_its_commands_do_across_rollbacks)
+{
+    int rocks = 3000;
+    subject s = subject_open(0);
+    ls_world *streamed = subject_start(&s, NULL), *direct = subject_start(&s, NULL);
+    pthread_t loader;
+    void *bundle = NULL;
+    ck_assert_int_eq(pthread_create(&loader, NULL, prepare_level, &rocks), 0);
+    run_steps(streamed, 20);
+    run_steps(direct, 20);
+    pthread_join(loader, &bundle);
+
+    ls_snapshot *before = NULL, *during = NULL;
+    must(ls_world_save(streamed, &before));
+    build_level(direct, rocks);
+    run_steps(direct, 20);
+    for (int round = 0; round < 2; ++round) {
+        must(ls_world_restore(streamed, before));
+        must(ls_world_add_bundle(streamed, bundle));
+        run_steps(streamed, 20);
+        ck_assert_uint_eq(ls_world_hash(streamed), ls_world_hash(direct));
+    }
+    must(ls_world_save(streamed, &during));
+    must(ls_body_destroy(streamed, (ls_body){FIRST_KEY + 7}));
+    must(ls_world_remove_bundle(streamed, bundle));
+    ck_assert_uint_eq(stats_of(streamed).bodies, s.scene->body_count);
+    ls_bundle_destroy(bundle);
+    must(ls_world_restore(streamed, during));
+    run_steps(streamed, 5);
+    run_steps(direct, 5);
+    ck_assert_uint_eq(ls_world_hash(streamed), ls_world_hash(direct));
+    ls_snapshot_destroy(before);
+    ls_snapshot_destroy(during);
+    ls_world_destroy(streamed);
+    ls_world_destroy(direct);
+    subject_close(&s);
+}
+END_TEST
+
+START_TEST(a_bundle_is_added_whole_or_not_at_all)
+{
+    int rocks = 40;
+    ls_bundle *bundle = prepare_level(&rocks);
+    test_heap heap = {0};
+    ls_world_def def = ls_world_default();
+    def.allocator = allocator_of(&heap);
+    ls_world *world = NULL;
+    must(ls_world_create(&def, &world));
+    ls_body_def clash = ls_body_default();
+    clash.key = FIRST_KEY + 30;
+    must(ls_body_create(world, &clash, NULL));
+    ck_assert_int_eq(ls_world_add_bundle(world, bundle), LS_ERROR_EXISTS);
+    ck_assert(stats_of(world).bodies == 1 && strstr(ls_world_error(world), "100030"));
+    must(ls_world_remove_bundle(world, bundle));
+    uint64_t refusals = 0;
+    for (ls_result result = LS_ERROR_MEMORY; result != LS_OK; ++refusals) {
+        heap.refuse_call = heap.calls + 1 + refusals;
+        result = ls_world_add_bundle(world, bundle);
+        EXPECT(result == LS_OK ? stats_of(world).bodies == 42 : result == LS_ERROR_MEMORY && !stats_of(world).bodies);
+    }
+    ck_assert_uint_gt(refusals, 3);
+    ls_world_destroy(world);
+    ls_bundle_destroy(bundle);
+}
+END_TEST
+
+START_TEST(a_workshop_that_is_misused_gives_no_bundle)
+{
+    const char *const causes[] = {"keys of your own", "stepped", "layers"};
+    ls_bundle *bundle = NULL;
+    ls_world *workshop = NULL, *world = new_world();
+    ls_error error;
+    must(ls_bundle_create(NULL, &bundle, &workshop, NULL));
+    if (_i == 0) add_floor(workshop, 1);
+    if (_i == 1) run_steps(workshop, 1);
+    if (_i == 2) must(ls_world_set_layers_collide(workshop, 1, 2, false));
+    ck_assert(ls_bundle_finish(bundle, &error) == LS_ERROR_INVALID && strstr(error.message, causes[_i]));
+    ck_assert_int_eq(ls_world_add_bundle(world, bundle), LS_ERROR_INVALID);
+    ls_bundle_destroy(bundle);
+    ls_world_destroy(world);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, a_bundle_from_another_thread_acts_as_its_commands_do_across_rollbacks);
+    tcase_add_test(tests, a_bundle_is_added_whole_or_not_at_all);
+    tcase_add_loop_test(tests, a_workshop_that_is_misused_gives_no_bundle, 0, 3);
+}
