@@ -124,8 +124,10 @@ typedef struct ls_region {
     ls_position lower, upper;
 } ls_region;
 
-/* Chooses how pairs are found. Only multi-box pruning has regions, which are copied; they may overlap and leave gaps. */
-LS_API ls_result ls_world_set_broad_phase(ls_world *world, uint32_t kind, const ls_region *regions, uint32_t region_count);
+/* Chooses how pairs are found. Only multi-box pruning has regions, which are copied; they may overlap and leave gaps.
+ */
+LS_API ls_result ls_world_set_broad_phase(ls_world *world, uint32_t kind, const ls_region *regions,
+                                          uint32_t region_count);
 
 typedef struct ls_capacity {
     uint32_t size; /* sizeof(ls_capacity) */

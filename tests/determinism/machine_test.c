@@ -64,7 +64,7 @@ START_TEST(the_back_end_broad_phase_and_threads_may_change_at_any_step)
         ck_assert_int_eq(ls_world_set_backend(world, backend),
                          ls_backend_available(backend) ? LS_OK : LS_ERROR_UNSUPPORTED);
         must(ls_world_set_thread_count(world, (uint32_t)ls_random_int(&random, 1, 4)));
- if (backend == LS_BACKEND_SCALAR) use_broad_phase(world, (uint32_t)ls_random_below(&random, 3));
+        if (backend == LS_BACKEND_SCALAR) use_broad_phase(world, (uint32_t)ls_random_below(&random, 3));
         subject_step(&s, world);
     }
     ls_world_destroy(world);
@@ -194,7 +194,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_back_end_gives_the_same_hashes, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, every_broad_phase_gives_the_same_hashes_through_restores_and_rebuilds, 0, SUBJECT_COUNT);
- tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, the_back_end_broad_phase_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, the_callers_float_mode_changes_nothing_and_is_kept, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode, 0, SUBJECT_COUNT);

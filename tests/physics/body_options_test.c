@@ -96,7 +96,8 @@ START_TEST(overrides_of_mass_outlast_changes_of_shape_and_type_until_they_are_li
     mass.inertia.z = 5;
     must(ls_body_override_mass(world, body, LS_MASS_INERTIA, &mass));
     must(ls_body_push(world, body, LS_PUSH_IMPULSE, (ls_vec3){8000, 0, 0}, (ls_vec3){0, 0, 10}, true));
-    ck_assert(fabsf(state_of(world, body).velocity.x - 1) < 1e-5f && fabsf(state_of(world, body).angular_velocity.z - 2) < 1e-5f);
+    ck_assert(fabsf(state_of(world, body).velocity.x - 1) < 1e-5f &&
+              fabsf(state_of(world, body).angular_velocity.z - 2) < 1e-5f);
     must(ls_body_override_mass(world, body, 0, NULL));
     must(ls_body_get_mass(world, body, &mass));
     ck_assert_double_eq_tol(mass.inertia.z, 8000 * 4 / 6.0, 0.01);
@@ -139,7 +140,8 @@ START_TEST(a_disabled_body_drops_what_it_held_and_comes_back_as_it_was)
     run_steps(world, 60);
     ck_assert_double_eq_tol(position_of(world, lamp).y, -4, 0.01);
     must(ls_body_set_enabled(world, box, true));
-    ck_assert(state_of(world, box).position.y == before.position.y && state_of(world, box).velocity.y == before.velocity.y);
+    ck_assert(state_of(world, box).position.y == before.position.y &&
+              state_of(world, box).velocity.y == before.velocity.y);
     ls_world_destroy(world);
 }
 END_TEST
@@ -208,7 +210,8 @@ START_TEST(stabilisation_stops_a_creeping_ball_but_not_one_in_flight)
         balls[i] = add_solid(world, def, ls_shape_sphere(0.5f));
     }
     run_steps(world, 60);
-    ck_assert(state_of(world, balls[0]).velocity.x > 0.099f && state_of(world, balls[1]).asleep && state_of(world, balls[2]).velocity.x > 0.099f);
+    ck_assert(state_of(world, balls[0]).velocity.x > 0.099f && state_of(world, balls[1]).asleep &&
+              state_of(world, balls[2]).velocity.x > 0.099f);
     ls_world_destroy(world);
 }
 END_TEST

@@ -283,9 +283,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_tower_stands_for_a_minute_whatever_its_mass_and_the_order_of_its_keys, 0, 3);
     tcase_add_loop_test(tests, a_light_cube_carries_one_a_hundred_times_as_heavy, 0, 3);
     tcase_add_loop_test(tests, a_large_cube_off_centre_on_a_small_one_stops_rocking_and_sleeps, 0, 8);
- tcase_add_test(tests, a_box_on_a_turntable_keeps_its_radius);
- tcase_add_test(tests, a_football_that_is_kicked_hard_rolls_on_at_five_sevenths_of_its_speed);
- tcase_add_test(tests, a_moving_platform_carries_what_stands_on_it);
+    tcase_add_test(tests, a_box_on_a_turntable_keeps_its_radius);
+    tcase_add_test(tests, a_football_that_is_kicked_hard_rolls_on_at_five_sevenths_of_its_speed);
+    tcase_add_test(tests, a_moving_platform_carries_what_stands_on_it);
     tcase_add_test(tests, two_spheres_with_one_centre_part_without_flying_off);
     tcase_add_loop_test(tests, every_shape_comes_to_rest_on_every_floor_at_its_own_height, 0, 8);
     tcase_add_test(tests, a_table_of_five_shapes_stands_on_its_legs);

@@ -38,11 +38,13 @@ START_TEST(a_landing_is_one_begin_and_one_hit_with_its_speed_and_impulse_and_a_j
 {
     ls_world *world = new_world();
     const ls_body floor = add_floor(world, 0.6f);
-    const ls_body box = add_dynamic(world, flagged(unit_cube(), LS_SHAPE_CONTACT_EVENTS | LS_SHAPE_HIT_EVENTS), 3, 1.5, 0);
+    const ls_body box =
+        add_dynamic(world, flagged(unit_cube(), LS_SHAPE_CONTACT_EVENTS | LS_SHAPE_HIT_EVENTS), 3, 1.5, 0);
     add_dynamic(world, unit_cube(), -3, 1.5, 0);
     journal seen = watch(world, 120);
     const ls_event *hit = &seen.last[LS_EVENT_HIT];
-    ck_assert(seen.counts[LS_EVENT_CONTACT_BEGIN] == 1 && seen.counts[LS_EVENT_HIT] == 1 && !seen.counts[LS_EVENT_CONTACT_END]);
+    ck_assert(seen.counts[LS_EVENT_CONTACT_BEGIN] == 1 && seen.counts[LS_EVENT_HIT] == 1 &&
+              !seen.counts[LS_EVENT_CONTACT_END]);
     ck_assert(hit->a == floor.key && hit->b == box.key && hit->normal.y > 0.999f && hit->triangle == LS_NO_TRIANGLE);
     ck_assert_double_eq_tol(hit->speed, sqrt(2 * GRAVITY), 0.2);
     ck_assert_double_eq_tol(hit->impulse, 1000 * hit->speed, 300);
@@ -90,7 +92,8 @@ START_TEST(whatever_takes_a_sleeper_out_of_a_sensor_gives_one_exit_and_sleep_giv
     run_steps(world, 60);
     const ls_body sensor = add_solid(world, body_at(LS_BODY_STATIC, 0, 1, 0), zone);
     journal seen = watch(world, 120);
-    ck_assert(seen.counts[LS_EVENT_SENSOR_ENTER] == 1 && !seen.counts[LS_EVENT_SENSOR_EXIT] && state_of(world, box).asleep);
+    ck_assert(seen.counts[LS_EVENT_SENSOR_ENTER] == 1 && !seen.counts[LS_EVENT_SENSOR_EXIT] &&
+              state_of(world, box).asleep);
     const ls_position away = ls_position_from_doubles(20, 0.5, 0);
     zone.mask = 0;
     cube.position.x = 9;
@@ -107,7 +110,8 @@ START_TEST(whatever_takes_a_sleeper_out_of_a_sensor_gives_one_exit_and_sleep_giv
     }
     copy_through_bytes(world, world);
     seen = watch(world, 60);
-    ck_assert(seen.counts[LS_EVENT_SENSOR_EXIT] == 1 && seen.steps[LS_EVENT_SENSOR_EXIT] == 181 && !seen.counts[LS_EVENT_SENSOR_ENTER]);
+    ck_assert(seen.counts[LS_EVENT_SENSOR_EXIT] == 1 && seen.steps[LS_EVENT_SENSOR_EXIT] == 181 &&
+              !seen.counts[LS_EVENT_SENSOR_ENTER]);
     ls_world_destroy(world);
 }
 END_TEST
@@ -130,8 +134,10 @@ START_TEST(events_come_in_key_order_and_read_back_the_same_after_a_load_or_a_res
         run_steps(world, 2);
         must(ls_world_restore(world, snapshot));
         for (uint32_t type = LS_EVENT_SENSOR_EXIT, count, same; type <= LS_EVENT_SENSOR_ENTER; ++type) {
-            const ls_event *events = ls_world_events(world, type, &count), *others = ls_world_events(loaded, type, &same);
-            ck_assert(count == same && (!count || memcmp((const char *)events, (const char *)others, count * sizeof *events) == 0));
+            const ls_event *events = ls_world_events(world, type, &count),
+                           *others = ls_world_events(loaded, type, &same);
+            ck_assert(count == same &&
+                      (!count || memcmp((const char *)events, (const char *)others, count * sizeof *events) == 0));
             for (uint32_t i = 1; i < count; ++i) ck_assert_uint_lt(events[i - 1].b, events[i].b);
             total += count;
         }
@@ -151,7 +157,8 @@ START_TEST(sleep_wake_and_move_are_reported_for_the_bodies_that_ask)
     def.flags = LS_BODY_SLEEP_EVENTS | LS_BODY_MOVE_EVENTS;
     const ls_body box = add_solid(world, def, unit_cube()), top = add_dynamic(world, unit_cube(), 0, 1.5, 0);
     journal seen = watch(world, 100);
-    ck_assert(seen.counts[LS_EVENT_SLEEP] == 1 && seen.last[LS_EVENT_SLEEP].a == box.key && !seen.counts[LS_EVENT_WAKE]);
+    ck_assert(seen.counts[LS_EVENT_SLEEP] == 1 && seen.last[LS_EVENT_SLEEP].a == box.key &&
+              !seen.counts[LS_EVENT_WAKE]);
     ck_assert_uint_eq(seen.counts[LS_EVENT_MOVE], seen.steps[LS_EVENT_SLEEP]);
     must(ls_body_wake(world, top, 5));
     ck_assert_uint_eq(watch(world, 10).counts[LS_EVENT_WAKE], 1);
@@ -171,7 +178,8 @@ START_TEST(a_kinematic_body_reports_static_and_kinematic_ones_only_on_request)
     def.flags = _i / 2 ? LS_BODY_REPORT_IMMOVABLE : 0;
     add_solid(world, def, flagged(unit_cube(), LS_SHAPE_CONTACT_EVENTS));
     const journal seen = watch(world, 60);
-    ck_assert(seen.counts[LS_EVENT_CONTACT_BEGIN] == (uint32_t)_i / 2 && seen.counts[LS_EVENT_CONTACT_END] == (uint32_t)_i / 2);
+    ck_assert(seen.counts[LS_EVENT_CONTACT_BEGIN] == (uint32_t)_i / 2 &&
+              seen.counts[LS_EVENT_CONTACT_END] == (uint32_t)_i / 2);
     ls_world_destroy(world);
 }
 END_TEST

@@ -29,10 +29,12 @@ static ls_body add_marked_box(ls_world *world)
 START_TEST(each_filter_drops_a_sleeper_at_once_and_catches_it_again_when_lifted)
 {
     ls_world *world = new_world();
-    const ls_body floor = add_floor(world, 0.6f), box = add_marked_box(world), other = add_dynamic(world, unit_cube(), 5, 0.5, 0);
+    const ls_body floor = add_floor(world, 0.6f), box = add_marked_box(world),
+                  other = add_dynamic(world, unit_cube(), 5, 0.5, 0);
     run_steps(world, 60);
     keep_apart(world, _i, floor, box, true);
-    ck_assert(ls_world_layers_collide(world, 0, 31) == (_i != BY_LAYER) && ls_body_is_ignored(world, floor, box) == (_i == BY_PAIR));
+    ck_assert(ls_world_layers_collide(world, 0, 31) == (_i != BY_LAYER) &&
+              ls_body_is_ignored(world, floor, box) == (_i == BY_PAIR));
     run_steps(world, 6);
     ck_assert_double_eq_tol(state_of(world, box).velocity.y, -0.1 * GRAVITY, 1e-3);
     ck_assert((state_of(world, other).velocity.y < -0.5f) == (_i == BY_FLAG));

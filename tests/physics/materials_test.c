@@ -63,7 +63,8 @@ START_TEST(a_box_starts_only_past_its_static_friction_and_then_feels_the_sliding
     const double start = _i == 2 ? 1 : 0;
     must(ls_body_set_velocity(world, box, (ls_vec3){(float)start, 0, 0}));
     for (int step = 0; step < 60; ++step) {
-        must(ls_body_push(world, box, LS_PUSH_ACCELERATION, (ls_vec3){(float)(pull * GRAVITY), 0, 0}, (ls_vec3){0, 0, 0}, true));
+        must(ls_body_push(world, box, LS_PUSH_ACCELERATION, (ls_vec3){(float)(pull * GRAVITY), 0, 0},
+                          (ls_vec3){0, 0, 0}, true));
         run_steps(world, 1);
     }
     ck_assert_double_eq_tol(state_of(world, box).velocity.x, _i ? start + (pull - 0.4) * GRAVITY : 0, 0.05);
@@ -114,7 +115,13 @@ START_TEST(triangles_have_the_material_of_their_number_or_else_their_shapes)
 {
     static const float heights[8] = {0};
     static const uint8_t numbers[3] = {0, 7, 9};
-    const ls_height_field_def cooked = {.size = sizeof cooked, .columns = 4, .rows = 2, .cell_size_x = 4, .cell_size_z = 20, .heights = heights, .materials = numbers};
+    const ls_height_field_def cooked = {.size = sizeof cooked,
+                                        .columns = 4,
+                                        .rows = 2,
+                                        .cell_size_x = 4,
+                                        .cell_size_z = 20,
+                                        .heights = heights,
+                                        .materials = numbers};
     ls_asset *field = NULL;
     must(ls_height_field_create(&cooked, NULL, &field, NULL));
     ls_world *world = new_world();

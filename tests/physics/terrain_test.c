@@ -9,7 +9,12 @@ enum { SAMPLES = 33 };
 static ls_shape add_field(ls_world *world)
 {
     static const float flat[SAMPLES * SAMPLES];
-    const ls_height_field_def def = {.size = sizeof def, .columns = SAMPLES, .rows = SAMPLES, .cell_size_x = 0.5f, .cell_size_z = 0.5f, .heights = flat};
+    const ls_height_field_def def = {.size = sizeof def,
+                                     .columns = SAMPLES,
+                                     .rows = SAMPLES,
+                                     .cell_size_x = 0.5f,
+                                     .cell_size_z = 0.5f,
+                                     .heights = flat};
     ls_asset *field = NULL;
     must(ls_height_field_create(&def, NULL, &field, NULL));
     const ls_body body = add_solid(world, body_at(LS_BODY_STATIC, -8, 0, -8), ls_shape_height_field(field));
@@ -35,7 +40,8 @@ START_TEST(an_edit_moves_what_lay_there_wakes_nothing_far_off_and_is_rolled_back
     const float heights[] = {-1, 0.2f, 0};
     ls_world *world = new_world();
     const ls_shape field = add_field(world);
-    const ls_body near = add_dynamic(world, unit_cube(), 0, 0.5, 0), far = add_dynamic(world, unit_cube(), -6.5, 0.5, -7);
+    const ls_body near = add_dynamic(world, unit_cube(), 0, 0.5, 0),
+                  far = add_dynamic(world, unit_cube(), -6.5, 0.5, -7);
     run_steps(world, 60);
     ls_snapshot *snapshot = NULL;
     must(ls_world_save(world, &snapshot));
@@ -68,7 +74,8 @@ START_TEST(an_edit_with_one_bad_height_or_out_of_the_field_changes_nothing)
     float heights[81] = {1};
     heights[80] = NAN;
     ck_assert_int_eq(ls_height_field_edit(world, field, &middle, heights, NULL), LS_ERROR_INVALID);
-    ck_assert_int_eq(ls_height_field_edit(world, field, &(ls_height_area){30, 0, 4, 1}, heights, NULL), LS_ERROR_INVALID);
+    ck_assert_int_eq(ls_height_field_edit(world, field, &(ls_height_area){30, 0, 4, 1}, heights, NULL),
+                     LS_ERROR_INVALID);
     ck_assert_uint_eq(ls_world_hash(world), hash);
     ls_world_destroy(world);
 }
@@ -77,7 +84,8 @@ END_TEST
 START_TEST(every_shape_rests_on_a_height_field_and_reports_it_once)
 {
     ls_asset *rock = new_rock(1);
-    ls_shape_def shapes[] = {ls_shape_sphere(0.5f), ls_shape_capsule(0.25f, 0.25f), unit_cube(), ls_shape_cylinder(0.8f, 0.5f), ls_shape_cone(0.6f, 0.5f), ls_shape_hull(rock)};
+    ls_shape_def shapes[] = {ls_shape_sphere(0.5f),         ls_shape_capsule(0.25f, 0.25f), unit_cube(),
+                             ls_shape_cylinder(0.8f, 0.5f), ls_shape_cone(0.6f, 0.5f),      ls_shape_hull(rock)};
     shapes[_i].flags = LS_SHAPE_CONTACT_EVENTS;
     ls_world *world = new_world();
     add_field(world);
@@ -100,7 +108,8 @@ START_TEST(a_ball_settles_in_a_mesh_funnel_at_any_scale_and_mirrored)
 {
     static const ls_vec3 vertices[] = {{0, 0, 0}, {-2, 2, -2}, {-2, 2, 2}, {2, 2, 2}, {2, 2, -2}};
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1};
-    const ls_mesh_def def = {.size = sizeof def, .vertex_count = 5, .vertices = vertices, .indices = indices, .triangle_count = 4};
+    const ls_mesh_def def = {
+        .size = sizeof def, .vertex_count = 5, .vertices = vertices, .indices = indices, .triangle_count = 4};
     ls_asset *mesh = NULL;
     must(ls_mesh_create(&def, NULL, &mesh, NULL));
     ls_world *world = new_world();
@@ -126,7 +135,9 @@ START_TEST(a_shape_that_is_resized_moved_or_retyped_carries_its_sleeping_load_to
     const ls_body stand = add_solid(world, body_at(_i % 2 ? LS_BODY_DYNAMIC : LS_BODY_STATIC, 0, 0.5, 0), unit_cube());
     const ls_body load = add_dynamic(world, ls_shape_box(0.2f, 0.2f, 0.2f), 0, 1.2, 0);
     run_steps(world, 60);
-    ls_shape_def def = _i / 2 == 0 ? ls_shape_box(0.5f, 0.6f, 0.5f) : _i / 2 == 1 ? unit_cube() : ls_shape_cylinder(0.5f, 0.4f);
+    ls_shape_def def = _i / 2 == 0   ? ls_shape_box(0.5f, 0.6f, 0.5f)
+                       : _i / 2 == 1 ? unit_cube()
+                                     : ls_shape_cylinder(0.5f, 0.4f);
     if (_i / 2 == 1) def.position.y = -0.1f;
     must(ls_shape_set(world, (ls_shape){stand, 1}, &def));
     run_steps(world, 120);
@@ -142,5 +153,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, an_edit_with_one_bad_height_or_out_of_the_field_changes_nothing);
     tcase_add_loop_test(tests, every_shape_rests_on_a_height_field_and_reports_it_once, 0, 6);
     tcase_add_loop_test(tests, a_ball_settles_in_a_mesh_funnel_at_any_scale_and_mirrored, 0, 2);
-    tcase_add_loop_test(tests, a_shape_that_is_resized_moved_or_retyped_carries_its_sleeping_load_to_the_new_height, 0, 6);
+    tcase_add_loop_test(tests, a_shape_that_is_resized_moved_or_retyped_carries_its_sleeping_load_to_the_new_height, 0,
+                        6);
 }

@@ -37,6 +37,12 @@ LS_KERNEL float float_sqrt(float value)
     return sqrtf(value);
 }
 
+/* As lane_inverse. */
+LS_KERNEL float float_inverse(float value)
+{
+    return value > 1e-30f ? 1.0f / value : 0.0f;
+}
+
 LS_KERNEL bool float_is_finite(float value)
 {
     return float_abs(value) <= FLT_MAX;

@@ -174,6 +174,25 @@ LS_KERNEL SYM S(from_axes)(MAT axes, VEC diagonal)
     return s;
 }
 
+/* The inverse inertia of a body that something holds about that axis, where `free` is 0. */
+LS_KERNEL SYM S(lock_axis)(SYM m, VEC column, REAL pivot, REAL free)
+{
+    const VEC share = V(scale)(column, (1.0f - free) * R(inverse)(pivot));
+    const SYM held = {m.xx - share.x * column.x, m.yy - share.y * column.y, m.zz - share.z * column.z,
+                      m.xy - share.x * column.y, m.xz - share.x * column.z, m.yz - share.y * column.z};
+    return held;
+}
+
+LS_KERNEL SYM S(locked)(SYM m, VEC free)
+{
+    m = S(lock_axis)(m, V(of)(m.xx, m.xy, m.xz), m.xx, free.x);
+    m = S(lock_axis)(m, V(of)(m.xy, m.yy, m.yz), m.yy, free.y);
+    m = S(lock_axis)(m, V(of)(m.xz, m.yz, m.zz), m.zz, free.z);
+    const SYM exact = {m.xx * free.x,          m.yy * free.y,          m.zz * free.z,
+                       m.xy * free.x * free.y, m.xz * free.x * free.z, m.yz * free.y * free.z};
+    return exact;
+}
+
 /* A right-handed frame whose x axis is the unit vector, by the method of Duff et al. (2017). `side` is -1 where the
  * vector's z is negative, and 1 elsewhere. */
 LS_KERNEL MAT M(around_side)(VEC axis, REAL side)

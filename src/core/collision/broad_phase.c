@@ -19,7 +19,7 @@ void ls_broad_phase_init(ls_broad_phase *broad_phase)
 void ls_broad_phase_free(ls_broad_phase *broad_phase, const ls_allocator *allocator)
 {
     ls_forest_free(&broad_phase->forest, allocator);
- ls_pruning_free(&broad_phase->pruning, allocator);
+    ls_pruning_free(&broad_phase->pruning, allocator);
     LS_FREE(allocator, broad_phase->planes);
     LS_FREE(allocator, broad_phase->unpaired);
     LS_FREE(allocator, broad_phase->escaped);
@@ -43,9 +43,9 @@ void ls_broad_phase_swap_scratch(ls_broad_phase *fresh, ls_broad_phase *old)
     fresh->new_pairs = old->new_pairs;
     fresh->candidates.count = 0;
     fresh->pruning = old->pruning;
- for (uint32_t i = 0; i < fresh->pruning.lists.count; ++i) fresh->pruning.lists.items[i].boxes.count = 0;
- old->pruning = held.pruning;
- old->candidates = held.candidates;
+    for (uint32_t i = 0; i < fresh->pruning.lists.count; ++i) fresh->pruning.lists.items[i].boxes.count = 0;
+    old->pruning = held.pruning;
+    old->candidates = held.candidates;
     old->new_pairs = held.new_pairs;
 }
 

@@ -16,7 +16,7 @@ typedef struct ls_pair {
 
 typedef struct ls_broad_phase {
     ls_forest forest;
- ls_pruning pruning;
+    ls_pruning pruning;
     ls_position origin; /* of the trees' floats */
     ls_u32_array planes, unpaired;
     ls_byte_array escaped; /* by awake body, while they are being moved */

@@ -76,8 +76,8 @@ static void search_range(void *context, uint32_t begin, uint32_t end, uint32_t w
         const uint32_t flags = shape_link(state, search.shape)->flags;
         if (flags & LS_SHAPE_IS_INERT) continue;
         const bool by_tree = !broad_phase->pruning.lists.count || flags & LS_SHAPE_IS_PLANE;
- if (by_tree) ls_broad_phase_visit_near(broad_phase, state, LS_MOVING_TREE, search.shape, consider, &search);
- if (by_tree && flags & LS_SHAPE_IS_AWAKE)
+        if (by_tree) ls_broad_phase_visit_near(broad_phase, state, LS_MOVING_TREE, search.shape, consider, &search);
+        if (by_tree && flags & LS_SHAPE_IS_AWAKE)
             ls_broad_phase_visit_near(broad_phase, state, LS_STATIC_TREE, search.shape, consider, &search);
         for (uint32_t plane = 0; plane < broad_phase->planes.count; ++plane)
             consider(&search, broad_phase->planes.items[plane]);
@@ -95,18 +95,19 @@ static void sweep_lists(void *context, uint32_t begin, uint32_t end, uint32_t wo
 {
     searcher search = {.job = context};
     (void)worker;
-    for (uint32_t i = begin; i < end; ++i) ls_pruning_sweep(&search.job->broad_phase->pruning.lists.items[i], consider_pruned, &search);
+    for (uint32_t i = begin; i < end; ++i)
+        ls_pruning_sweep(&search.job->broad_phase->pruning.lists.items[i], consider_pruned, &search);
     hand_in(&search);
 }
 
 static bool search_for_unpaired(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs)
 {
- if (!broad_phase->unpaired.count) return true;
- if (broad_phase->pruning.lists.count && !ls_pruning_update(broad_phase, state)) return false;
+    if (!broad_phase->unpaired.count) return true;
+    if (broad_phase->pruning.lists.count && !ls_pruning_update(broad_phase, state)) return false;
     for (;;) {
         search_job job = {broad_phase, state, broad_phase->candidates.count};
         ls_parallel_for(jobs, broad_phase->unpaired.count, SHAPES_FOR_EACH_JOB, search_range, &job);
- ls_parallel_for(jobs, broad_phase->pruning.lists.count, 1, sweep_lists, &job);
+        ls_parallel_for(jobs, broad_phase->pruning.lists.count, 1, sweep_lists, &job);
         const uint64_t count = atomic_load(&job.candidate_count);
         if (count <= broad_phase->candidates.capacity) {
             broad_phase->candidates.count = (uint32_t)count;

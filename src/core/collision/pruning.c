@@ -9,8 +9,8 @@ void ls_pruning_free(ls_pruning *pruning, const ls_allocator *allocator)
 
 static bool boxes_overlap(const ls_box *a, const ls_box *b)
 {
-    return a->lower.y <= b->upper.y && b->lower.y <= a->upper.y && a->lower.z <= b->upper.z && b->lower.z <= a->upper.z &&
-           a->lower.x <= b->upper.x && b->lower.x <= a->upper.x;
+    return a->lower.y <= b->upper.y && b->lower.y <= a->upper.y && a->lower.z <= b->upper.z &&
+           b->lower.z <= a->upper.z && a->lower.x <= b->upper.x && b->lower.x <= a->upper.x;
 }
 
 /* Two boxes that overlap do so in some region, or else neither lies within one. */
@@ -45,8 +45,10 @@ static bool sort_arrivals(ls_broad_phase *broad_phase, const ls_state *state)
     for (uint32_t i = 0; i < broad_phase->unpaired.count; ++i) {
         const uint32_t shape = broad_phase->unpaired.items[i];
         const ls_shape_link *link = shape_link(state, shape);
-        if (state->tables[LS_SECTION_SHAPES].slot_of[shape] != LS_NONE && !(link->flags & (LS_SHAPE_IS_INERT | LS_SHAPE_IS_PLANE)))
-            pruning->arrivals.items[pruning->arrivals.count++] = (ls_sort_item){{rank_of(link->enlarged.lower.x)}, shape};
+        if (state->tables[LS_SECTION_SHAPES].slot_of[shape] != LS_NONE &&
+            !(link->flags & (LS_SHAPE_IS_INERT | LS_SHAPE_IS_PLANE)))
+            pruning->arrivals.items[pruning->arrivals.count++] =
+                (ls_sort_item){{rank_of(link->enlarged.lower.x)}, shape};
     }
     ls_sort(pruning->arrivals.items, pruning->arrivals.items + pruning->arrivals.count, pruning->arrivals.count);
     return true;
@@ -90,7 +92,8 @@ bool ls_pruning_update(ls_broad_phase *broad_phase, const ls_state *state)
     return true;
 }
 
-void ls_pruning_sweep(const ls_pruning_list *list, void (*visit)(void *context, uint32_t shape, uint32_t other), void *context)
+void ls_pruning_sweep(const ls_pruning_list *list, void (*visit)(void *context, uint32_t shape, uint32_t other),
+                      void *context)
 {
     for (uint32_t i = 0; i < list->boxes.count; ++i) {
         const ls_pruned *a = &list->boxes.items[i];

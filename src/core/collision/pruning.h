@@ -29,4 +29,5 @@ void ls_pruning_free(ls_pruning *pruning, const ls_allocator *allocator);
 bool ls_pruning_update(struct ls_broad_phase *broad_phase, const ls_state *state);
 
 /* Visits the overlapping pairs of one list that have an unpaired shape, which comes first; of two, the lower id. */
-void ls_pruning_sweep(const ls_pruning_list *list, void (*visit)(void *context, uint32_t shape, uint32_t other), void *context);
+void ls_pruning_sweep(const ls_pruning_list *list, void (*visit)(void *context, uint32_t shape, uint32_t other),
+                      void *context);

@@ -69,7 +69,8 @@ static void lose_workshop(ls_observer *observer)
 
 ls_result ls_bundle_create(const ls_allocator *allocator, ls_bundle **bundle, ls_world **workshop, ls_error *error)
 {
-    if (!bundle || !workshop) return LS_FAIL(error, LS_ERROR_INVALID, "the place for the bundle or its workshop is NULL");
+    if (!bundle || !workshop)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the place for the bundle or its workshop is NULL");
     *bundle = NULL;
     ls_world_def def = ls_world_default();
     def.allocator = ls_allocator_or_default(allocator);
@@ -81,7 +82,11 @@ ls_result ls_bundle_create(const ls_allocator *allocator, ls_bundle **bundle, ls
         *workshop = NULL;
         return LS_OUT_OF_MEMORY(error);
     }
-    **bundle = (ls_bundle){.observer = {.command = keep_command, .before_step = refuse_use, .after_step = after_refused_step, .restored = refuse_use, .destroyed = lose_workshop},
+    **bundle = (ls_bundle){.observer = {.command = keep_command,
+                                        .before_step = refuse_use,
+                                        .after_step = after_refused_step,
+                                        .restored = refuse_use,
+                                        .destroyed = lose_workshop},
                            .allocator = def.allocator,
                            .workshop = *workshop};
     ls_world_add_observer(*workshop, &(*bundle)->observer);
@@ -122,10 +127,13 @@ static ls_result make_way(ls_world *world, const ls_bundle *bundle)
         const uint64_t key = bundle->words.items[kept->first_word];
         const ls_section section = kept->type == LS_COMMAND_body_create ? LS_SECTION_BODIES : LS_SECTION_JOINTS;
         if (creates(kept->type) && find_record(&world->state, section, &key))
-            return LS_FAIL(&world->error, LS_ERROR_EXISTS, "key %" PRIu64 " of the bundle's %s is already in use", key, ls_section_name(section));
+            return LS_FAIL(&world->error, LS_ERROR_EXISTS, "key %" PRIu64 " of the bundle's %s is already in use", key,
+                           ls_section_name(section));
     }
     for (ls_section section = LS_SECTION_BODIES; section < LS_SECTION_COUNT; ++section)
-        LS_TRY(ls_world_make_room(world, section, bundle->most_records[section] + (section == LS_SECTION_NOTICES ? world->state.flagged_contacts : 0)));
+        LS_TRY(ls_world_make_room(world, section,
+                                  bundle->most_records[section] +
+                                      (section == LS_SECTION_NOTICES ? world->state.flagged_contacts : 0)));
     ls_asset_set *assets = &world->state.archive->assets;
     if (LS_RESERVE(ls_world_allocator(world), *assets, (uint64_t)assets->count + bundle->asset_uses + 1)) return LS_OK;
     return LS_OUT_OF_MEMORY(&world->error);

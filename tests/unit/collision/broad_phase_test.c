@@ -38,7 +38,7 @@ START_TEST(an_awake_pair_has_a_contact_exactly_when_its_bounds_overlap)
 {
     chaos source = chaos_create(40 + (uint64_t)_i);
     ls_world *world = new_world();
- use_broad_phase(world, (uint32_t)_i);
+    use_broad_phase(world, (uint32_t)_i);
     const ls_table *shapes = &world->state.tables[LS_SECTION_SHAPES];
     uint32_t overlapping = 0, sleepers = 0;
     for (int step = 0; step < 800; ++step) {

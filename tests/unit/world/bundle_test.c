@@ -17,7 +17,8 @@ static void build_level(ls_world *world, int rocks)
         const ls_shape_def shape = ls_shape_hull(rock);
         def.key = FIRST_KEY + (uint64_t)i;
         def.name = "rock";
-        EXPECT(ls_body_create(world, &def, NULL) == LS_OK && ls_shape_create(world, (ls_body){def.key}, &shape, NULL) == LS_OK);
+        EXPECT(ls_body_create(world, &def, NULL) == LS_OK &&
+               ls_shape_create(world, (ls_body){def.key}, &shape, NULL) == LS_OK);
     }
     ls_joint_def joint = ls_joint_ball((ls_body){FIRST_KEY}, (ls_body){FIRST_KEY + 1});
     joint.key = FIRST_KEY;

@@ -55,25 +55,6 @@ LS_KERNEL lane_twist limit_to_caps(lane_twist velocity, const body_lanes *lanes)
                     limit_lengths(velocity.angular, lanes->max_angular_speed));
 }
 
-/* The inverse inertia of a body that something holds about that axis, where `free` is 0. */
-LS_KERNEL lane_sym3 lock_axis(lane_sym3 m, lane3 column, lane pivot, lane free)
-{
-    const lane3 share = lane3_scale(column, (1.0f - free) * lane_inverse(pivot));
-    const lane_sym3 held = {m.xx - share.x * column.x, m.yy - share.y * column.y, m.zz - share.z * column.z,
-                            m.xy - share.x * column.y, m.xz - share.x * column.z, m.yz - share.y * column.z};
-    return held;
-}
-
-LS_KERNEL lane_sym3 lock_turning(lane_sym3 m, lane3 free)
-{
-    m = lock_axis(m, lane3_of(m.xx, m.xy, m.xz), m.xx, free.x);
-    m = lock_axis(m, lane3_of(m.xy, m.yy, m.yz), m.yy, free.y);
-    m = lock_axis(m, lane3_of(m.xz, m.yz, m.zz), m.zz, free.z);
-    const lane_sym3 exact = {m.xx * free.x,          m.yy * free.y,          m.zz * free.z,
-                             m.xy * free.x * free.y, m.xz * free.x * free.z, m.yz * free.y * free.z};
-    return exact;
-}
-
 LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lanes *lanes)
 {
     const ls_step_constants *constants = work->constants;
@@ -96,7 +77,7 @@ LS_KERNEL void load_bodies(const ls_solver_work *work, uint32_t batch, body_lane
     const lane one = lane_of(1.0f);
     const lane3 sliding = lane3_select(dynamic, free_axes(&options[4], LS_BODY_LOCK_X), lane3_of(one, one, one));
     const lane3 turning = lane3_select(dynamic, free_axes(&options[4], LS_BODY_LOCK_TURN_X), lane3_of(one, one, one));
-    const lane_sym3 world = lock_turning(lane_sym3_from_axes(axes, inverse), turning);
+    const lane_sym3 world = lane_sym3_locked(lane_sym3_from_axes(axes, inverse), turning);
     lanes->max_speed = lane_min(options[1], lane_of(constants->tuning.max_speed));
     lanes->max_angular_speed = lane_min(options[2], lane_of(constants->tuning.max_angular_speed));
 

@@ -118,13 +118,14 @@ LS_KERNEL void relax_contacts(const ls_solver_work *work, const ls_batch *batch,
         twist_load += point->impulse * point->distance;
     }
     if (contact->special) resist_rolling(contact, load, &plane);
-    /* The rider has moved on over the base, to where a turning base has another velocity. Without this, looking half a
-     * substep ahead, whatever rests on a turntable would spiral off it. */
-    const lane3 ahead = lane3_add_scaled(lane3_sub(moved[1].linear, moved[0].linear),
-                                         lane3_sub(velocities[1].linear, velocities[0].linear),
-                                         lane_of(0.5f * work->constants->substep));
+    /* The rider has moved on over the base, to where a turning base has another velocity; without this, whatever rests
+     * on a turntable would spiral off it. The middle of this substep is right, as the warm start carries it on by one.
+     */
+    const lane3 travel = lane3_add_scaled(lane3_sub(moved[1].linear, moved[0].linear),
+                                          lane3_sub(velocities[1].linear, velocities[0].linear),
+                                          lane_of(-0.5f * work->constants->substep));
     const lane_twist rubbing =
-        twist_of(lane3_sub(relative.linear, lane3_cross(velocities[0].angular, ahead)), relative.angular);
+        twist_of(lane3_sub(relative.linear, lane3_cross(velocities[0].angular, travel)), relative.angular);
     const lane3 slip =
         lane3_add(friction_part(&contact->axes, rubbing), lane_mat3_apply_transposed(contact->coupling, plane.impulse));
     const lane3 friction = solve_friction(contact, slip, load, twist_load);

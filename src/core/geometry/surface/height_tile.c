@@ -35,7 +35,7 @@ void ls_height_tile_fill(ls_height_tile *tile, const ls_surface *field, uint32_t
 
 void ls_height_tile_set_height(ls_height_tile *tile, uint32_t column, uint32_t row, float height)
 {
-    tile->heights[place_in_tile(column, row)] = float_stored(height);
+    tile->heights[place_in_tile(column, row)] = height;
 }
 
 void ls_height_tile_set_material(ls_height_tile *tile, uint32_t column, uint32_t row, uint8_t material)
