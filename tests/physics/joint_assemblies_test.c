@@ -95,8 +95,33 @@ START_TEST(a_cart_rides_at_its_springs_height_and_rolls_at_its_motors_speed)
 }
 END_TEST
 
+/* A cube hangs from a plain ball joint, under another that a motor holds on a slider. */
+START_TEST(forces_read_the_same_with_more_substeps_more_iterations_or_the_other_solver)
+{
+    const double weight = 1000 * GRAVITY;
+    ls_world *world = new_workshop(true);
+    ls_settings settings = {.size = sizeof settings};
+    must(ls_world_get_settings(world, &settings));
+    settings.solver = _i & 1 ? LS_SOLVER_PGS : LS_SOLVER_TGS;
+    must(ls_world_set_settings(world, &settings));
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0, 0);
+    def.substeps = _i & 2 ? 10 : 1;
+    def.iterations = _i & 4 ? 3 : 1;
+    const ls_body lift = add_solid(world, def, unit_cube());
+    const ls_joint slider = mount(world, LS_JOINT_SLIDER, lift, Y_AXIS);
+    const ls_joint hook = join_at(world, lift, add_dynamic(world, unit_cube(), 0, -2, 0), 0, -1, 0);
+    must(ls_joint_set_motor(world, slider, LS_AXIS_X, (ls_joint_motor){0, 1e5f}));
+    run_steps(world, 120);
+    ck_assert_double_eq_tol(joint_state_of(world, hook).force.y, weight, 10);
+    ck_assert_double_eq_tol(joint_state_of(world, slider).force.y, 2 * weight, 10);
+    ck_assert_double_eq_tol(axis_of(world, slider, LS_AXIS_X).motor_force, 2 * weight, 10);
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, forces_read_the_same_with_more_substeps_more_iterations_or_the_other_solver, 0, 8);
     tcase_add_loop_test(tests, a_chain_of_the_stiffest_springs_does_not_shake_itself_apart, 0, 18);
     tcase_add_loop_test(tests, a_heap_of_ragdolls_falls_asleep_whole_and_within_its_limits, 0, 4);
     tcase_add_test(tests, a_cart_rides_at_its_springs_height_and_rolls_at_its_motors_speed);

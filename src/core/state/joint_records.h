@@ -1,4 +1,5 @@
-/* The records of joints; see records.h. A plain ball joint has only the first. Impulses are of the last substep. */
+/* The records of joints; see records.h. A plain ball joint has only the first. Impulses are of the last substep,
+ * scaled to one of the world's own length. */
 #pragma once
 #include "core/base/vector.h"
 

@@ -185,10 +185,14 @@ LS_KERNEL_ROUTINE void run_on_framed_joints(const ls_solver_work *work, ls_stage
         load_frames(work, batch, framed);
         follow_frames(work, batch, joint, framed, frames);
     }
+    if (stage == LS_STAGE_SOLVE || stage == LS_STAGE_FINISH) {
+        if (framed->substep_ended) add_response(&framed->step_impulse, &framed->impulse, lane_of(1.0f));
+        framed->substep_ended = false;
+    }
     if (stage == LS_STAGE_SOLVE) solve_framed_joints(work, batch, joint, framed);
     if (stage == LS_STAGE_RELAX) {
         pass_over_rows(work, batch, joint, framed, true);
-        add_response(&framed->step_impulse, &framed->impulse, lane_of(1.0f));
+        framed->substep_ended = true;
     }
     if (stage == LS_STAGE_FINISH) {
         joint->impulse = framed->impulse.linear;

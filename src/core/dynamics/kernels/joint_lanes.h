@@ -48,6 +48,7 @@ typedef struct lane_rotation_drive {
 typedef struct framed_lanes {
     uint32_t locked, driven; /* the axes that any lane locks, and that any has a record for */
     bool drives_rotation;
+    bool substep_ended; /* `impulse` is yet to be added to `step_impulse` */
     lane_mask rigid;
     lane_quat starting_frames[2];
     lane_twist impulse, step_impulse; /* of all rows, on B at its anchor */
@@ -117,9 +118,10 @@ LS_KERNEL void load_drive(const ls_solver_work *work, const ls_framed_batch *slo
     drive->speed = first[AXIS_MOTOR];
     drive->most_motor = first[AXIS_MOTOR + 1] * constants->substep;
     drive->used = mask_or(drive->limited, is_positive(drive->most_spring + drive->most_motor));
-    drive->limit_impulse = only_where(drive->limited, first[AXIS_IMPULSES]);
-    drive->spring_impulse = only_where(is_positive(drive->most_spring), first[AXIS_IMPULSES + 1]);
-    drive->motor_impulse = only_where(is_positive(drive->most_motor), first[AXIS_IMPULSES + 2]);
+    const lane3 impulses = recalled_impulse(work, first + AXIS_IMPULSES);
+    drive->limit_impulse = only_where(drive->limited, impulses.x);
+    drive->spring_impulse = only_where(is_positive(drive->most_spring), impulses.y);
+    drive->motor_impulse = only_where(is_positive(drive->most_motor), impulses.z);
 }
 
 LS_KERNEL void store_drive(const ls_solver_work *work, const ls_framed_batch *slots, uint32_t axis,
@@ -131,7 +133,7 @@ LS_KERNEL void store_drive(const ls_solver_work *work, const ls_framed_batch *sl
     point_at_axes(records, work, slots->axes[axis], &blank);
     lane_gather((const void *const *)records, 0, first);
     lane3_put(first + AXIS_IMPULSES,
-              lane3_stored(lane3_of(drive->limit_impulse, drive->spring_impulse, drive->motor_impulse)));
+              recorded_impulse(work, lane3_of(drive->limit_impulse, drive->spring_impulse, drive->motor_impulse)));
     lane_scatter(records, 0, first);
 }
 
@@ -150,8 +152,8 @@ LS_KERNEL void load_rotation_drive(const ls_solver_work *work, const ls_framed_b
     drive->spring = spring_of(constants, spring[4], spring[5]);
     drive->most_spring = only_where(is_positive(spring[4]), spring[6] * constants->substep);
     drive->used = is_positive(drive->most_spring + drive->most_motor);
-    drive->spring_impulse = lane3_only_where(is_positive(drive->most_spring), lane3_at(impulses));
-    drive->motor_impulse = lane3_only_where(is_positive(drive->most_motor), lane3_at(impulses + 3));
+    drive->spring_impulse = lane3_only_where(is_positive(drive->most_spring), recalled_impulse(work, impulses));
+    drive->motor_impulse = lane3_only_where(is_positive(drive->most_motor), recalled_impulse(work, impulses + 3));
 }
 
 /* The lanes whose joints lock the whole rotation of two dynamic bodies. */
@@ -174,7 +176,7 @@ LS_KERNEL void load_locks(const ls_solver_work *work, const ls_framed_batch *slo
         LS_EACH_LANE (i) locked[i] = (float)(work->joint_frames[slots->frames[i]].locked >> axis & 1);
         lane_lock *lock = &framed->locks[axis];
         lock->used = is_positive(lane_load(locked));
-        lock->impulse = only_where(lock->used, impulses[axis]);
+        lock->impulse = only_where(lock->used, impulses[axis] * work->constants->from_record);
     }
 }
 
@@ -196,6 +198,7 @@ LS_KERNEL void load_frames(const ls_solver_work *work, const ls_batch *batch, fr
     LS_EACH_AXIS (axis, framed->driven) load_drive(work, slots, axis, &framed->drives[axis]);
     load_rotation_drive(work, slots, &framed->rotation);
     framed->drives_rotation = mask_any(framed->rotation.used);
+    framed->substep_ended = false;
     framed->impulse = framed->step_impulse = twist_of(lane3_zero(), lane3_zero());
 }
 
@@ -204,9 +207,10 @@ LS_KERNEL void store_frames(const ls_solver_work *work, const ls_batch *batch, c
     const ls_framed_batch *slots = &work->framed_batches[batch->framed - 1];
     const lane rate = lane_of((float)work->constants->tuning.rate);
     lane results[18]; /* from `lock_impulse` to `torque`, as three rows that overlap */
-    for (uint32_t axis = 0; axis < LS_LOCKABLE_AXES; ++axis) results[axis] = lane_stored(framed->locks[axis].impulse);
-    lane3_put(results + 6, lane3_stored(framed->rotation.spring_impulse));
-    lane3_put(results + 9, lane3_stored(framed->rotation.motor_impulse));
+    for (uint32_t axis = 0; axis < LS_LOCKABLE_AXES; ++axis)
+        results[axis] = lane_stored(framed->locks[axis].impulse * work->constants->to_record);
+    lane3_put(results + 6, recorded_impulse(work, framed->rotation.spring_impulse));
+    lane3_put(results + 9, recorded_impulse(work, framed->rotation.motor_impulse));
     lane3_put(results + 12, lane3_stored(lane3_scale(framed->step_impulse.linear, rate)));
     lane3_put(results + 15, lane3_stored(lane3_scale(framed->step_impulse.angular, rate)));
     scatter_items(work->joint_frames, LS_FRAME_ROW(lock_impulse), results);

@@ -68,6 +68,17 @@ LS_KERNEL void apply_joint_impulse(const ls_solver_work *work, const ls_batch *b
                lane3_cross(joint->arms[1], impulse));
 }
 
+/* Records hold impulses as for a substep of the world's own length, whatever the length of their island's. */
+LS_KERNEL lane3 recalled_impulse(const ls_solver_work *work, const lane *row)
+{
+    return lane3_scale(lane3_at(row), lane_of(work->constants->from_record));
+}
+
+LS_KERNEL lane3 recorded_impulse(const ls_solver_work *work, lane3 impulse)
+{
+    return lane3_stored(lane3_scale(impulse, lane_of(work->constants->to_record)));
+}
+
 /* The row that ends with the impulse. */
 #define LS_JOINT_LAST_ROW (sizeof(ls_joint_record) - 8 * sizeof(float))
 
@@ -77,7 +88,7 @@ LS_KERNEL void sum_joint_tensions(const ls_solver_work *work, const ls_batch *ba
     lane anchors[8], last[8], pose[8];
     gather_items(work->joints, sizeof(ls_joint_record), batch->slots, offsetof(ls_joint_record, anchor_a), anchors);
     gather_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, last);
-    const lane impulse = lane3_length(lane3_at(last + 5));
+    const lane impulse = lane3_length(recalled_impulse(work, last + 5));
     for (int side = 0; side < 2; ++side) {
         gather_items(work->bodies, sizeof(ls_body_record), batch->body_slots[side], offsetof(ls_body_record, rotation),
                      pose);
@@ -110,7 +121,7 @@ LS_KERNEL void prepare_joints(const ls_solver_work *work, const ls_batch *batch,
     lane row[8];
     load_anchors(work, batch, joint);
     gather_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, row);
-    joint->impulse = lane3_at(row + 5);
+    joint->impulse = recalled_impulse(work, row + 5);
     const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
                                       gather_velocities(work, batch->nodes[1])};
     apply_joint_impulse(work, batch, joint, velocities, joint->impulse);
@@ -164,6 +175,6 @@ LS_KERNEL void finish_joints(const ls_solver_work *work, const ls_batch *batch, 
 {
     lane row[8];
     gather_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, row);
-    lane3_put(row + 5, lane3_stored(joint->impulse));
+    lane3_put(row + 5, recorded_impulse(work, joint->impulse));
     scatter_items(work->joints, sizeof(ls_joint_record), batch->slots, LS_JOINT_LAST_ROW, row);
 }
