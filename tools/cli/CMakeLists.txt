@@ -1,6 +1,6 @@
 # The library's target already has the name that the program takes.
 add_executable(lockstep_cli
-  main.c bodies.c inputs.c options.c output_file.c print.c progress.c
+  main.c bodies.c events.c inputs.c options.c output_file.c print.c progress.c
   backends.c bench.c diff.c dump.c info.c run.c verify.c)
 lockstep_set_flags(lockstep_cli)
 target_compile_definitions(lockstep_cli PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

@@ -20,6 +20,7 @@ typedef struct benchmark {
     ls_scene *scene;
     ls_backend backend;
     uint64_t hash;
+    ls_error refusal; /* of a step */
     uint64_t nanoseconds[FIGURE_COUNT], samples[FIGURE_COUNT];
 } benchmark;
 
@@ -37,7 +38,7 @@ static double mean_ms(const benchmark *bench, int figure)
 static ls_result time_step(benchmark *bench, ls_world *world)
 {
     const uint64_t began = nanoseconds_now();
-    const ls_result result = ls_scene_step(bench->scene, world);
+    const ls_result result = ls_scene_step_or_explain(bench->scene, world, &bench->refusal);
     const uint64_t stepped = nanoseconds_now();
     bench->hash = ls_world_hash(world);
     const uint64_t hashed = nanoseconds_now();
@@ -60,13 +61,13 @@ static ls_result time_rollback(benchmark *bench, ls_world *world, ls_snapshot **
     uint64_t began = nanoseconds_now();
     ls_result result = ls_world_save(world, snapshot);
     sample(bench, SAVE, nanoseconds_now() - began);
-    if (result == LS_OK) result = ls_scene_step(bench->scene, world);
+    if (result == LS_OK) result = ls_scene_step_or_explain(bench->scene, world, &bench->refusal);
     ls_world_hash(world);
     if (result != LS_OK || !undo) return result;
     began = nanoseconds_now();
     result = ls_world_restore(world, *snapshot);
     sample(bench, RESTORE, nanoseconds_now() - began);
-    return result == LS_OK ? ls_scene_step(bench->scene, world) : result;
+    return result == LS_OK ? ls_scene_step_or_explain(bench->scene, world, &bench->refusal) : result;
 }
 
 /* Rollback gets a pass of its own, so that it does not disturb the step's figures. */
@@ -84,7 +85,8 @@ static exit_status run_pass(const command_line *line, benchmark *bench, bool rol
         progress_report(&bar, step + 1, bench->scene->steps);
     }
     progress_end(&bar);
-    exit_status status = result == LS_OK ? STATUS_OK : fail_step(bench->name, world);
+    const char *problem = bench->refusal.code != LS_OK ? bench->refusal.message : ls_world_error(world);
+    exit_status status = result == LS_OK ? STATUS_OK : fail("%s: %s", bench->name, problem);
     if (status == STATUS_OK && ls_world_hash(world) != bench->hash) {
         fail("%s: the run with rollbacks ended on another hash than the run without", bench->name);
         status = STATUS_DIFFERENT;

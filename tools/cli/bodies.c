@@ -22,12 +22,6 @@ static exit_status print_each_body(const ls_world *world, ls_position origin, bo
     return STATUS_OK;
 }
 
-/* Nine digits tell any two floats apart. */
-static void print_json_vector(const char *field, ls_vec3 v)
-{
-    printf(", \"%s\": [%.9g, %.9g, %.9g]", field, (double)v.x, (double)v.y, (double)v.z);
-}
-
 static void print_json_body(ls_body body, const char *name, const ls_body_state *state, bool first)
 {
     printf("%s\n  {\"key\": %" PRIu64, first ? "" : ",", body.key);
@@ -35,11 +29,7 @@ static void print_json_body(ls_body body, const char *name, const ls_body_state 
         fputs(", \"name\": ", stdout);
         print_json_text(name);
     }
-    char position[3][LS_FIXED_TEXT_SIZE];
-    ls_fixed_print(state->position.x, position[0]);
-    ls_fixed_print(state->position.y, position[1]);
-    ls_fixed_print(state->position.z, position[2]);
-    printf(", \"position\": [%s, %s, %s]", position[0], position[1], position[2]);
+    print_json_position("position", state->position);
     const ls_quat q = state->rotation;
     printf(", \"rotation\": [%.9g, %.9g, %.9g, %.9g]", (double)q.x, (double)q.y, (double)q.z, (double)q.w);
     print_json_vector("velocity", state->velocity);

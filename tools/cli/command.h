@@ -20,7 +20,8 @@ typedef enum option_flag {
     OPTION_TRACE = 1 << 7,
     OPTION_JSON = 1 << 8,
     OPTION_STRICT = 1 << 9,
-    OPTION_HELP = 1 << 10
+    OPTION_EVENTS = 1 << 10,
+    OPTION_HELP = 1 << 11
 } option_flag;
 
 typedef struct command_line {

@@ -1,4 +1,5 @@
 #include "bodies.h"
+#include "events.h"
 #include "inputs.h"
 #include "output_file.h"
 #include "print.h"
@@ -23,8 +24,10 @@ static exit_status print_state(const command_line *line, ls_player *player, cons
     ls_world *world = ls_player_world(player);
     const bool approximate = ls_player_approximate(player);
     if (has_option(line, OPTION_JSON)) {
-        printf("{\"step\": %" PRIu64 ", \"approximate\": %s, ", ls_world_step_number(world),
+        printf("{\"step\": %" PRIu64 ", \"approximate\": %s, \"events\": [", ls_world_step_number(world),
                approximate ? "true" : "false");
+        print_json_events(world, replay_origin(info), 0);
+        fputs("], ", stdout);
         return finish_state_json(world, replay_origin(info));
     }
     print_line("%s: state %" PRIu64 "%s", line->operands[0], ls_world_step_number(world),

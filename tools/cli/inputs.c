@@ -49,6 +49,7 @@ ls_world *create_scene_world(const command_line *line, const char *name, const l
     def.backend = line->backend;
     def.thread_count = line->threads;
     def.error = &error;
+    def.settings = scene->settings;
     ls_world *world = NULL;
     if (ls_world_create(&def, &world) != LS_OK) {
         fail("%s", error.message);
@@ -62,11 +63,6 @@ ls_world *create_scene_world(const command_line *line, const char *name, const l
     /* The first hash covers every object, so it belongs to loading and not to the first step. */
     ls_world_hash(world);
     return world;
-}
-
-exit_status fail_step(const char *name, const ls_world *world)
-{
-    return fail("%s: step %" PRIu64 ": %s", name, ls_world_step_number(world), ls_world_error(world));
 }
 
 static bool is_readable(const command_line *line, const char *path, const ls_replay_info *info)

@@ -10,8 +10,6 @@ bool is_built_in_scene(const char *name);
 ls_scene *open_scene(const command_line *line, const char *name);
 /* State 0 of the scene, on the chosen back end and threads. */
 ls_world *create_scene_world(const command_line *line, const char *name, const ls_scene *scene);
-/* Reports that the world refused a command of the step, or the step itself. */
-exit_status fail_step(const char *name, const ls_world *world);
 
 /* Refuses a damaged replay. One cut short gets a warning, or is refused under --strict. */
 ls_replay *open_replay(const command_line *line, const char *path, ls_replay_info *info);

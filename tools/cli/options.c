@@ -18,6 +18,7 @@ static const struct poptOption all_options[] = {
     {"backend", 0, POPT_ARG_STRING, NULL, OPTION_BACKEND, "one of `lockstep backends` (default: the widest)", "NAME"},
     {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT, "write a replay file", "FILE"},
     {"trace", 0, POPT_ARG_NONE, NULL, OPTION_TRACE, "also record what each step changed", NULL},
+    {"events", 0, POPT_ARG_NONE, NULL, OPTION_EVENTS, "print the events of each step", NULL},
     {"json", 0, POPT_ARG_NONE, NULL, OPTION_JSON, "print one JSON object", NULL},
     {"strict", 0, POPT_ARG_NONE, NULL, OPTION_STRICT, "refuse a replay that was cut short", NULL},
     {"help", 'h', POPT_ARG_NONE, NULL, OPTION_HELP, "show this help", NULL},

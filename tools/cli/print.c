@@ -65,6 +65,21 @@ void print_json_text(const char *text)
     putchar('"');
 }
 
+/* Nine digits tell any two floats apart. */
+void print_json_vector(const char *field, ls_vec3 v)
+{
+    printf(", \"%s\": [%.9g, %.9g, %.9g]", field, (double)v.x, (double)v.y, (double)v.z);
+}
+
+void print_json_position(const char *field, ls_position position)
+{
+    char parts[3][LS_FIXED_TEXT_SIZE];
+    ls_fixed_print(position.x, parts[0]);
+    ls_fixed_print(position.y, parts[1]);
+    ls_fixed_print(position.z, parts[2]);
+    printf(", \"%s\": [%s, %s, %s]", field, parts[0], parts[1], parts[2]);
+}
+
 short_text counted(uint64_t count, const char *one, const char *many)
 {
     short_text result;

@@ -1,4 +1,5 @@
 #include "bodies.h"
+#include "events.h"
 #include "inputs.h"
 #include "output_file.h"
 #include "print.h"
@@ -36,17 +37,27 @@ static void handle_stop_signals(void (*handler)(int))
 static exit_status simulate(simulation *run)
 {
     progress_bar bar = progress_begin("simulating");
+    const bool lists_events = has_option(run->line, OPTION_EVENTS);
+    const bool json = has_option(run->line, OPTION_JSON);
+    uint64_t events = 0;
+    ls_error error;
     ls_result result = LS_OK;
-    for (uint64_t step = 0; step < run->scene->steps && result == LS_OK && !stop_signal; ++step) {
+    if (lists_events && json) fputs("{\"events\": [", stdout);
+    for (uint64_t step = 0; step < run->scene->steps && !stop_signal; ++step) {
         const uint64_t began = nanoseconds_now();
-        result = ls_scene_step(run->scene, run->world);
+        result = ls_scene_step_or_explain(run->scene, run->world, &error);
         ls_world_hash(run->world);
         run->nanoseconds += nanoseconds_now() - began;
-        if (run->recorder && ls_recorder_status(run->recorder, NULL) != LS_OK) break;
-        progress_report(&bar, step + 1, run->scene->steps);
+        if (result != LS_OK || (run->recorder && ls_recorder_status(run->recorder, NULL) != LS_OK)) break;
+        if (!lists_events)
+            progress_report(&bar, step + 1, run->scene->steps);
+        else if (json)
+            events = print_json_events(run->world, run->scene->origin, events);
+        else
+            print_event_lines(run->world, run->scene->origin);
     }
     progress_end(&bar);
-    return result == LS_OK ? STATUS_OK : fail_step(run->name, run->world);
+    return result == LS_OK ? STATUS_OK : fail("%s: %s", run->name, error.message);
 }
 
 static ls_result open_recorder(simulation *run)
@@ -81,6 +92,7 @@ static exit_status simulate_and_record(simulation *run)
     if (stop_signal && status == STATUS_OK)
         warn("interrupted; %s holds %s", run->line->output,
              counted(ls_world_step_number(run->world), "step", "steps").text);
+    fflush(stdout);
     if (stop_signal) raise(stop_signal);
     return status;
 }
@@ -90,7 +102,8 @@ static exit_status print_result(const simulation *run)
     const uint64_t steps = ls_world_step_number(run->world);
     const double step_ms = steps ? (double)run->nanoseconds / 1e6 / (double)steps : 0;
     if (has_option(run->line, OPTION_JSON)) {
-        printf("{\"steps\": %" PRIu64 ", \"step_ms\": %.6f, ", steps, step_ms);
+        fputs(has_option(run->line, OPTION_EVENTS) ? "], " : "{", stdout);
+        printf("\"steps\": %" PRIu64 ", \"step_ms\": %.6f, ", steps, step_ms);
         return finish_state_json(run->world, run->scene->origin);
     }
     print_line("%s: %s", run->name, counted(steps, "step", "steps").text);
@@ -125,7 +138,7 @@ const cli_command run_command = {
     .least_operands = 1,
     .most_operands = 1,
     .options = OPTION_STEPS | OPTION_SCALE | OPTION_SEED | OPTION_THREADS | OPTION_BACKEND | OPTION_OUTPUT |
-               OPTION_TRACE | OPTION_JSON,
+               OPTION_TRACE | OPTION_EVENTS | OPTION_JSON,
     .details = "SCENE is a built-in scene or a .json scene file. With --json the result lists\n"
                "every body. Threads and back ends change the time, and no bit of the result.\n",
     .lists_scenes = true,

@@ -1,5 +1,6 @@
 add_library(lockstep_scenes STATIC
-  apply.c builder.c built_in.c draft.c json.c read_commands.c read_geometry.c read_scene.c read_shapes.c)
+  apply.c builder.c built_in.c draft.c fields.c json.c
+  read_bodies.c read_commands.c read_geometry.c read_scene.c read_shapes.c)
 target_sources(lockstep_scenes PRIVATE apply_joints.c read_joints.c)
 lockstep_set_flags(lockstep_scenes)
 # Users include "scenes/scene.h".

@@ -1,4 +1,9 @@
 #include "apply.h"
+#include "draft.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
 
 static ls_position placed(const ls_scene *scene, ls_position position)
 {
@@ -20,6 +25,33 @@ static ls_result create_body_with_shapes(const ls_scene *scene, ls_world *world,
     return result;
 }
 
+/* If there is no such body, the call that follows says so. */
+static ls_body_state state_now(const ls_world *world, ls_body body)
+{
+    ls_body_state state = {0};
+    ls_body_get_state(world, body, &state);
+    return state;
+}
+
+static ls_result move(const ls_scene *scene, ls_world *world, const ls_scene_command *command)
+{
+    ls_body_state state = state_now(world, command->target);
+    if (command->pose.has_position) state.position = placed(scene, command->pose.position);
+    if (command->pose.has_rotation) state.rotation = command->pose.rotation;
+    return command->op == LS_SCENE_SET_POSE
+               ? ls_body_set_pose(world, command->target, state.position, state.rotation)
+               : ls_body_set_target(world, command->target, state.position, state.rotation);
+}
+
+static ls_result push(ls_world *world, const ls_scene_command *command)
+{
+    ls_body_state rest = {0};
+    if (command->push.mode == LS_PUSH_SET_VELOCITY) rest = state_now(world, command->target);
+    const ls_vec3 linear = command->push.has_linear ? command->push.linear : rest.velocity;
+    const ls_vec3 angular = command->push.has_angular ? command->push.angular : rest.angular_velocity;
+    return ls_body_push(world, command->target, command->push.mode, linear, angular, command->push.wake);
+}
+
 ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_scene_command *command)
 {
     const ls_body body = command->target;
@@ -28,7 +60,8 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     switch (command->op) {
     case LS_SCENE_CREATE: return create_body_with_shapes(scene, world, &command->body);
     case LS_SCENE_DESTROY: return ls_body_destroy(world, body);
-    case LS_SCENE_SET_POSE: return ls_body_set_pose(world, body, placed(scene, def->position), def->rotation);
+    case LS_SCENE_SET_POSE:
+    case LS_SCENE_SET_TARGET: return move(scene, world, command);
     case LS_SCENE_SET_VELOCITY: return ls_body_set_velocity(world, body, command->value);
     case LS_SCENE_SET_ANGULAR_VELOCITY: return ls_body_set_angular_velocity(world, body, command->value);
     case LS_SCENE_SET_DAMPING: return ls_body_set_damping(world, body, def->linear_damping, def->angular_damping);
@@ -48,6 +81,26 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_DESTROY_JOINT: return ls_joint_destroy(world, (ls_joint){command->joint.def.key});
     case LS_SCENE_SET_JOINT: return scene_change_joint(world, (ls_joint){command->joint.def.key}, &command->joint);
     case LS_SCENE_SET_SETTINGS: return ls_world_set_settings(world, &command->settings);
+    case LS_SCENE_SET_OPTIONS: return ls_body_set_options(world, body, def);
+    case LS_SCENE_ENABLE:
+    case LS_SCENE_DISABLE: return ls_body_set_enabled(world, body, command->op == LS_SCENE_ENABLE);
+    case LS_SCENE_SET_TYPE: return ls_body_set_type(world, body, def->type);
+    case LS_SCENE_OVERRIDE_MASS: return ls_body_override_mass(world, body, command->mass.parts, &command->mass.values);
+    case LS_SCENE_WAKE: return ls_body_wake(world, body, command->seconds);
+    case LS_SCENE_SLEEP: return ls_body_sleep(world, body);
+    case LS_SCENE_PUSH: return push(world, command);
+    case LS_SCENE_IGNORE:
+        return ls_body_set_ignored(world, (ls_body){command->pair.a}, (ls_body){command->pair.b},
+                                   !command->pair.collide);
+    case LS_SCENE_SET_LAYERS:
+        return ls_world_set_layers_collide(world, (uint32_t)command->pair.a, (uint32_t)command->pair.b,
+                                           command->pair.collide);
+    case LS_SCENE_SET_SHAPE: return ls_shape_set(world, (ls_shape){body, shape->number}, shape);
+    case LS_SCENE_SET_TRIANGLE_MATERIAL:
+        return ls_shape_set_triangle_material(world, (ls_shape){body, shape->number}, command->material, shape);
+    case LS_SCENE_EDIT_HEIGHT_FIELD:
+        return ls_height_field_edit(world, (ls_shape){body, shape->number}, &command->area, command->heights,
+                                    command->materials);
     }
     return LS_ERROR_INVALID;
 }
@@ -59,6 +112,8 @@ ls_result ls_scene_populate(const ls_scene *scene, ls_world *world)
         result = create_body_with_shapes(scene, world, &scene->bodies[i]);
     for (uint32_t i = 0; i < scene->joint_count && result == LS_OK; ++i)
         result = scene_create_joint(scene, world, &scene->joints[i]);
+    for (uint32_t i = 0; i < scene->opening_count && result == LS_OK; ++i)
+        result = scene_apply_command(scene, world, &scene->opening[i]);
     return result;
 }
 
@@ -76,17 +131,53 @@ static uint32_t commands_before(const ls_scene *scene, uint64_t step)
     return low;
 }
 
-ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step)
+static ls_result apply_step(const ls_scene *scene, ls_world *world, uint64_t step, uint32_t *refused)
 {
     for (uint32_t i = commands_before(scene, step); i < scene->command_count && scene->commands[i].step == step; ++i) {
         const ls_result result = scene_apply_command(scene, world, &scene->commands[i]);
-        if (result != LS_OK) return result;
+        if (result == LS_OK) continue;
+        *refused = scene->commands[i].listed;
+        return result;
     }
     return LS_OK;
 }
 
+ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step)
+{
+    uint32_t refused = 0;
+    return apply_step(scene, world, step, &refused);
+}
+
+const char *scene_refusal(const ls_world *world)
+{
+    /* The place in the file says more than the library's name for the command, as in "shape_create 7: ". */
+    const char *message = ls_world_error(world);
+    const char *colon = strstr(message, ": ");
+    if (colon && memchr(message, '_', strcspn(message, " "))) message = colon + 2;
+    /* Nor has the file the library's groups of fields. */
+    static const char *const groups[] = {"material.", "options.", "filter."};
+    for (size_t i = 0; i < COUNT_OF(groups); ++i)
+        if (strncmp(message, groups[i], strlen(groups[i])) == 0) message += strlen(groups[i]);
+    return message;
+}
+
+ls_result ls_scene_step_or_explain(const ls_scene *scene, ls_world *world, ls_error *error)
+{
+    const uint64_t step = ls_world_step_number(world);
+    uint32_t refused = 0;
+    ls_result result = apply_step(scene, world, step, &refused);
+    if (result == LS_OK) result = ls_world_step(world);
+    if (result == LS_OK || !error) return result;
+    error->code = result;
+    if (refused)
+        snprintf(error->message, sizeof error->message, "commands[%" PRIu32 "]: at step %" PRIu64 ": %s", refused - 1,
+                 step, scene_refusal(world));
+    else
+        snprintf(error->message, sizeof error->message, "step %" PRIu64 ": %s", step, ls_world_error(world));
+    return result;
+}
+
 ls_result ls_scene_step(const ls_scene *scene, ls_world *world)
 {
-    const ls_result result = ls_scene_apply(scene, world, ls_world_step_number(world));
-    return result == LS_OK ? ls_world_step(world) : result;
+    return ls_scene_step_or_explain(scene, world, NULL);
 }

@@ -7,3 +7,6 @@ ls_result scene_create_body(const ls_scene *scene, ls_world *world, ls_body_def 
 ls_result scene_create_joint(const ls_scene *scene, ls_world *world, const ls_scene_joint *joint);
 ls_result scene_change_joint(ls_world *world, ls_joint joint, const ls_scene_joint *given);
 ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_scene_command *command);
+
+/* Why the world refused a call, in the words of a scene file. */
+const char *scene_refusal(const ls_world *world);

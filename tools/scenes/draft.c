@@ -16,6 +16,7 @@ static void free_contents(ls_scene *scene)
     free(scene->shapes);
     free(scene->bodies);
     free(scene->joints);
+    free(scene->opening);
     free(scene->commands);
 }
 
@@ -115,6 +116,12 @@ void draft_add_joint(scene_draft *draft, const ls_scene_joint *joint)
 {
     ls_scene *scene = &draft->scene;
     scene->joints = append(draft, scene->joints, &scene->joint_count, joint, sizeof *joint);
+}
+
+void draft_add_opening(scene_draft *draft, const ls_scene_command *command)
+{
+    ls_scene *scene = &draft->scene;
+    scene->opening = append(draft, scene->opening, &scene->opening_count, command, sizeof *command);
 }
 
 void draft_add_command(scene_draft *draft, const ls_scene_command *command)

@@ -238,6 +238,13 @@ uint64_t json_integer(json_node node, uint64_t least, uint64_t most, uint64_t fa
     return fallback;
 }
 
+int32_t json_signed(json_node node)
+{
+    const bool whole =
+        is_number_within(node, INT32_MIN, INT32_MAX) && (int32_t)node.value->valuedouble == node.value->valuedouble;
+    return expect(node, whole, "a whole number from -2147483648 to 2147483647") ? (int32_t)node.value->valuedouble : 0;
+}
+
 static double number_within(json_node node, double least, double most, const char *expected, double fallback)
 {
     return expect(node, is_number_within(node, least, most), expected) ? node.value->valuedouble : fallback;

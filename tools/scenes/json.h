@@ -39,6 +39,7 @@ const char *json_text(json_node node);
 /* The index in `names`, which ends in NULL. */
 uint32_t json_choice(json_node node, const char *const *names, uint32_t fallback);
 uint64_t json_integer(json_node node, uint64_t least, uint64_t most, uint64_t fallback);
+int32_t json_signed(json_node node);
 float json_float(json_node node, float fallback);
 float json_not_negative(json_node node, float fallback);
 float json_positive(json_node node);

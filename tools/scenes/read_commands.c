@@ -1,41 +1,30 @@
-#include "apply.h"
 #include "reader.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_OP_FIELDS = 6 };
-
-/* Fills in the command, and tries it on the rehearsal. */
-typedef void op_reader(scene_reader *reader, json_node node, ls_scene_command *command);
-
-static void rehearse(scene_reader *reader, json_node node, const ls_scene_command *command)
-{
-    check_rehearsal(reader, node, scene_apply_command(&reader->draft.scene, reader->rehearsal, command));
-}
+enum { MAX_OP_FIELDS = 8 };
 
 static void read_create(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    command->body = read_body(reader, json_required(&node, "body"));
+    const json_node body = json_required(&node, "body");
+    command->body = read_body(reader, body, &command->target);
+    read_asleep(reader, body, command->target);
 }
 
-static void read_destroy(scene_reader *reader, json_node node, ls_scene_command *command)
+static void read_pose(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    command->target = read_body_key(reader, json_required(&node, "body"));
-    rehearse(reader, node, command);
-}
-
-static void read_set_pose(scene_reader *reader, json_node node, ls_scene_command *command)
-{
-    command->target = read_body_key(reader, json_required(&node, "body"));
-    command->body.def.position = json_position(json_required(&node, "position"));
-    command->body.def.rotation = json_rotation(json_field(&node, "rotation"));
+    const json_node position = json_field(&node, "position");
+    const json_node rotation = json_field(&node, "rotation");
+    if (!position.value && !rotation.value) json_fail(node, "it needs a position, a rotation or both");
+    command->pose.has_position = position.value != NULL;
+    command->pose.position = json_position(position);
+    command->pose.has_rotation = rotation.value != NULL;
+    command->pose.rotation = json_rotation(rotation);
     rehearse(reader, node, command);
 }
 
 static void read_vector_op(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    command->target = read_body_key(reader, json_required(&node, "body"));
     command->value = json_vec3(json_required(&node, "value"), (ls_vec3){0});
     const json_node point = json_field(&node, "point");
     command->at_point = point.value != NULL;
@@ -43,33 +32,60 @@ static void read_vector_op(scene_reader *reader, json_node node, ls_scene_comman
     rehearse(reader, node, command);
 }
 
-static void read_set_damping(scene_reader *reader, json_node node, ls_scene_command *command)
+static void read_push(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    ls_body_def *def = &command->body.def;
-    command->target = read_body_key(reader, json_required(&node, "body"));
-    if (ls_body_get_damping(reader->rehearsal, command->target, &def->linear_damping, &def->angular_damping) != LS_OK)
-        return;
-    read_damping(node, def);
+    static const char *const modes[] = {"force", "impulse", "acceleration", "velocity_change", "set_velocity", NULL};
+    const json_node linear = json_field(&node, "linear");
+    const json_node angular = json_field(&node, "angular");
+    command->push.mode = json_choice(json_required(&node, "mode"), modes, 0);
+    command->push.has_linear = linear.value != NULL;
+    command->push.linear = json_vec3(linear, (ls_vec3){0});
+    command->push.has_angular = angular.value != NULL;
+    command->push.angular = json_vec3(angular, (ls_vec3){0});
+    command->push.wake = json_bool(json_field(&node, "wake"), true);
+    rehearse(reader, node, command);
+}
+
+static void read_wake(scene_reader *reader, json_node node, ls_scene_command *command)
+{
+    command->seconds = json_not_negative(json_field(&node, "seconds"), 0);
+    rehearse(reader, node, command);
+}
+
+void read_body_pair(scene_reader *reader, json_node node, ls_scene_command *command)
+{
+    if (!json_is_array_of(node, 2, "the keys of two bodies")) return;
+    const json_node first = json_first_item(&node);
+    command->pair.a = read_body_key(reader, first).key;
+    command->pair.b = read_body_key(reader, json_next_item(first)).key;
+}
+
+void read_layer_pair(scene_reader *reader, json_node node, ls_scene_command *command)
+{
+    (void)reader;
+    if (!json_is_array_of(node, 2, "two layers")) return;
+    const json_node first = json_first_item(&node);
+    command->pair.a = json_integer(first, 0, LS_LAYERS - 1, 0);
+    command->pair.b = json_integer(json_next_item(first), 0, LS_LAYERS - 1, 0);
+}
+
+static void read_ignore(scene_reader *reader, json_node node, ls_scene_command *command)
+{
+    read_body_pair(reader, json_required(&node, "bodies"), command);
+    command->pair.collide = !json_bool(json_field(&node, "value"), true);
+    rehearse(reader, node, command);
+}
+
+static void read_set_layers(scene_reader *reader, json_node node, ls_scene_command *command)
+{
+    read_layer_pair(reader, json_required(&node, "layers"), command);
+    command->pair.collide = json_bool(json_required(&node, "collide"), true);
     rehearse(reader, node, command);
 }
 
 static void read_create_shape(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    command->target = read_body_key(reader, json_required(&node, "body"));
     command->shape = read_shape(reader, json_required(&node, "shape"), command->target);
-}
-
-static void read_shape_op(scene_reader *reader, json_node node, ls_scene_command *command)
-{
-    command->target = read_body_key(reader, json_required(&node, "body"));
-    const json_node number = json_required(&node, "shape");
-    const ls_shape shape = {command->target, read_shape_number(number)};
-    command->shape.size = sizeof command->shape;
-    if (ls_shape_get(reader->rehearsal, shape, &command->shape) != LS_OK)
-        json_fail(number, "body %" PRIu64 " has no shape %" PRIu64 " at this point of the scene", shape.body.key,
-                  shape.number);
-    read_material(node, &command->shape);
-    rehearse(reader, node, command);
 }
 
 static void read_create_joint(scene_reader *reader, json_node node, ls_scene_command *command)
@@ -83,44 +99,48 @@ static void read_destroy_joint(scene_reader *reader, json_node node, ls_scene_co
     rehearse(reader, node, command);
 }
 
-static void read_set_settings(scene_reader *reader, json_node node, ls_scene_command *command)
-{
-    static const char *const fields[] = {SETTINGS_FIELDS, NULL};
-    const json_node value = json_required(&node, "value");
-    if (!json_is_object_of(value, fields)) return;
-    command->settings = read_settings(reader, value);
-    rehearse(reader, value, command);
-}
-
-#define OP(name, read, ...)           \
-    {                                 \
-        name, read,                   \
-        {                             \
-            "step", "op", __VA_ARGS__ \
-        }                             \
-    }
+#define OP(its_name, reader, ...) .name = (its_name), .read = (reader), .fields = {"step", "op", __VA_ARGS__}
+/* One whose `body` is a key. */
+#define BODY_OP(its_name, reader, ...) OP(its_name, reader, "body", __VA_ARGS__), .has_target = true
 static const struct {
     const char *name;
-    op_reader *read;
+    op_reader *read; /* NULL if there is no more to read */
     const char *fields[MAX_OP_FIELDS + 1];
+    bool has_target;
 } ops[] = {
-    [LS_SCENE_CREATE] = OP("create", read_create, "body"),
-    [LS_SCENE_DESTROY] = OP("destroy", read_destroy, "body"),
-    [LS_SCENE_SET_POSE] = OP("set_pose", read_set_pose, "body", "position", "rotation"),
-    [LS_SCENE_SET_VELOCITY] = OP("set_velocity", read_vector_op, "body", "value"),
-    [LS_SCENE_SET_ANGULAR_VELOCITY] = OP("set_angular_velocity", read_vector_op, "body", "value"),
-    [LS_SCENE_SET_DAMPING] = OP("set_damping", read_set_damping, "body", "linear_damping", "angular_damping"),
-    [LS_SCENE_IMPULSE] = OP("impulse", read_vector_op, "body", "value", "point"),
-    [LS_SCENE_ANGULAR_IMPULSE] = OP("angular_impulse", read_vector_op, "body", "value"),
-    [LS_SCENE_FORCE] = OP("force", read_vector_op, "body", "value", "point"),
-    [LS_SCENE_TORQUE] = OP("torque", read_vector_op, "body", "value"),
-    [LS_SCENE_CREATE_SHAPE] = OP("create_shape", read_create_shape, "body", "shape"),
-    [LS_SCENE_DESTROY_SHAPE] = OP("destroy_shape", read_shape_op, "body", "shape"),
-    [LS_SCENE_SET_MATERIAL] = OP("set_material", read_shape_op, "body", "shape", "friction", "restitution"),
-    [LS_SCENE_CREATE_JOINT] = OP("create_joint", read_create_joint, "joint"),
-    [LS_SCENE_DESTROY_JOINT] = OP("destroy_joint", read_destroy_joint, "joint"),
-    [LS_SCENE_SET_JOINT] = OP("set_joint", read_set_joint, "joint", "value"),
-    [LS_SCENE_SET_SETTINGS] = OP("set_settings", read_set_settings, "value"),
+    [LS_SCENE_CREATE] = {OP("create", read_create, "body")},
+    [LS_SCENE_DESTROY] = {BODY_OP("destroy", NULL, NULL)},
+    [LS_SCENE_SET_POSE] = {BODY_OP("set_pose", read_pose, "position", "rotation")},
+    [LS_SCENE_SET_VELOCITY] = {BODY_OP("set_velocity", read_vector_op, "value")},
+    [LS_SCENE_SET_ANGULAR_VELOCITY] = {BODY_OP("set_angular_velocity", read_vector_op, "value")},
+    [LS_SCENE_SET_DAMPING] = {BODY_OP("set_damping", read_set_damping, "linear_damping", "angular_damping")},
+    [LS_SCENE_IMPULSE] = {BODY_OP("impulse", read_vector_op, "value", "point")},
+    [LS_SCENE_ANGULAR_IMPULSE] = {BODY_OP("angular_impulse", read_vector_op, "value")},
+    [LS_SCENE_FORCE] = {BODY_OP("force", read_vector_op, "value", "point")},
+    [LS_SCENE_TORQUE] = {BODY_OP("torque", read_vector_op, "value")},
+    [LS_SCENE_CREATE_SHAPE] = {BODY_OP("create_shape", read_create_shape, "shape")},
+    [LS_SCENE_DESTROY_SHAPE] = {BODY_OP("destroy_shape", read_shape_op, "shape")},
+    [LS_SCENE_SET_MATERIAL] = {BODY_OP("set_material", read_shape_op, "shape", "friction", "restitution")},
+    [LS_SCENE_CREATE_JOINT] = {OP("create_joint", read_create_joint, "joint")},
+    [LS_SCENE_DESTROY_JOINT] = {OP("destroy_joint", read_destroy_joint, "joint")},
+    [LS_SCENE_SET_JOINT] = {OP("set_joint", read_set_joint, "joint", "value")},
+    [LS_SCENE_SET_SETTINGS] = {OP("set_settings", read_set_settings, "value")},
+    [LS_SCENE_SET_OPTIONS] = {BODY_OP("set_options", read_set_options, "value")},
+    [LS_SCENE_ENABLE] = {BODY_OP("enable", NULL, NULL)},
+    [LS_SCENE_DISABLE] = {BODY_OP("disable", NULL, NULL)},
+    [LS_SCENE_SET_TYPE] = {BODY_OP("set_type", read_set_type, "value")},
+    [LS_SCENE_SET_TARGET] = {BODY_OP("set_target", read_pose, "position", "rotation")},
+    [LS_SCENE_OVERRIDE_MASS] = {BODY_OP("override_mass", read_override_mass, "value")},
+    [LS_SCENE_WAKE] = {BODY_OP("wake", read_wake, "seconds")},
+    [LS_SCENE_SLEEP] = {BODY_OP("sleep", NULL, NULL)},
+    [LS_SCENE_PUSH] = {BODY_OP("push", read_push, "mode", "linear", "angular", "wake")},
+    [LS_SCENE_IGNORE] = {OP("ignore", read_ignore, "bodies", "value")},
+    [LS_SCENE_SET_LAYERS] = {OP("set_layers", read_set_layers, "layers", "collide")},
+    [LS_SCENE_SET_SHAPE] = {BODY_OP("set_shape", read_set_shape, "shape", "value")},
+    [LS_SCENE_SET_TRIANGLE_MATERIAL] = {BODY_OP("set_triangle_material", read_set_triangle_material, "shape",
+                                                "material", "value")},
+    [LS_SCENE_EDIT_HEIGHT_FIELD] = {BODY_OP("edit_height_field", read_edit_height_field, "shape", "column", "row",
+                                            "heights", "materials")},
 };
 
 typedef struct listed_command {
@@ -149,6 +169,22 @@ static int by_step_then_as_listed(const void *first, const void *second)
     return (a->node.index > b->node.index) - (a->node.index < b->node.index);
 }
 
+static void read_command(scene_reader *reader, const listed_command *listed)
+{
+    reader->step = listed->step;
+    reader->listed = listed->node.index + 1;
+    ls_scene_command command = {.step = reader->step, .op = listed->op, .listed = reader->listed};
+    /* It takes its place first, since reading it may add follow-ups. */
+    const uint32_t place = reader->draft.scene.command_count;
+    draft_add_command(&reader->draft, &command);
+    if (ops[command.op].has_target) command.target = read_body_key(reader, json_required(&listed->node, "body"));
+    if (ops[command.op].read)
+        ops[command.op].read(reader, listed->node, &command);
+    else
+        rehearse(reader, listed->node, &command);
+    if (!draft_failed(&reader->draft)) reader->draft.scene.commands[place] = command;
+}
+
 void read_commands(scene_reader *reader, json_node node)
 {
     listed_command *list = calloc((size_t)cJSON_GetArraySize(node.value) + 1, sizeof *list);
@@ -159,10 +195,6 @@ void read_commands(scene_reader *reader, json_node node)
     size_t count = 0;
     JSON_EACH_ITEM (item, &node) list[count++] = read_step_and_op(item);
     qsort(list, count, sizeof *list, by_step_then_as_listed);
-    for (size_t i = 0; i < count && !draft_failed(&reader->draft); ++i) {
-        ls_scene_command command = {.step = list[i].step, .op = list[i].op};
-        ops[command.op].read(reader, list[i].node, &command);
-        draft_add_command(&reader->draft, &command);
-    }
+    for (size_t i = 0; i < count && !draft_failed(&reader->draft); ++i) read_command(reader, &list[i]);
     free(list);
 }

@@ -63,7 +63,7 @@ static void *grid_items(json_node rows, ls_height_area area, size_t item_size)
 {
     if (!rows.value) return NULL;
     if (!cJSON_IsArray(rows.value) || length_of(rows) != area.rows)
-        json_fail(rows, "expected an array of %u rows", (unsigned)area.rows);
+        json_fail(rows, "expected %u by %u items, as an array of rows", (unsigned)area.rows, (unsigned)area.columns);
     JSON_EACH_ITEM (row, &rows)
         if (!cJSON_IsArray(row.value) || length_of(row) != area.columns)
             json_fail(row, "expected a row of %u", (unsigned)area.columns);

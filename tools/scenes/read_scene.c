@@ -2,149 +2,140 @@
 #include "reader.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_FILE_MEBIBYTES = 256 };
 
+static const char *const solvers[] = {"tgs", "pgs", NULL};
+
+static const scene_field settings_fields[] = {{FIELD(ls_settings, rate, UNSIGNED), .least = 1, .most = 10000},
+                                              {FIELD(ls_settings, substeps, UNSIGNED), .least = 1, .most = 64},
+                                              {FIELD(ls_settings, iterations, UNSIGNED), .least = 1, .most = 64},
+                                              {FIELD(ls_settings, solver, CHOICE), .choices = solvers},
+                                              {FIELD(ls_settings, sleep, SWITCH), .bits = 1},
+                                              {FIELD(ls_settings, gravity, VECTOR)},
+                                              {FIELD(ls_settings, contact_hertz, AMOUNT)},
+                                              {FIELD(ls_settings, contact_damping, AMOUNT)},
+                                              {FIELD(ls_settings, joint_hertz, AMOUNT)},
+                                              {FIELD(ls_settings, joint_damping, AMOUNT)},
+                                              {FIELD(ls_settings, max_push_speed, AMOUNT)},
+                                              {FIELD(ls_settings, restitution_threshold, AMOUNT)},
+                                              {FIELD(ls_settings, hit_threshold, AMOUNT)},
+                                              {FIELD(ls_settings, max_speed, AMOUNT)},
+                                              {FIELD(ls_settings, max_angular_speed, AMOUNT)},
+                                              {FIELD(ls_settings, sleep_speed, AMOUNT)},
+                                              {FIELD(ls_settings, sleep_time, AMOUNT)},
+                                              {0}};
+
 void check_rehearsal(scene_reader *reader, json_node node, ls_result result)
 {
-    if (result == LS_OK) return;
-    /* The place in the file says more than the library's name for the command, as in "shape_create 7: ". */
-    const char *message = ls_world_error(reader->rehearsal);
-    const char *colon = strstr(message, ": ");
-    if (colon && memchr(message, '_', strcspn(message, " "))) message = colon + 2;
-    /* Nor has the file the library's groups of fields. */
-    static const char *const groups[] = {"material.", "options.", "filter."};
-    for (size_t i = 0; i < COUNT_OF(groups); ++i)
-        if (strncmp(message, groups[i], strlen(groups[i])) == 0) message += strlen(groups[i]);
-    json_fail(node, "%s", message);
+    if (result != LS_OK) json_fail(node, "%s", scene_refusal(reader->rehearsal));
 }
 
-ls_settings read_settings(scene_reader *reader, json_node object)
+void rehearse(scene_reader *reader, json_node node, const ls_scene_command *command)
 {
-    ls_settings settings = {.size = sizeof settings};
-    check_rehearsal(reader, object, ls_world_get_settings(reader->rehearsal, &settings));
-    settings.rate = (uint32_t)json_integer(json_field(&object, "rate"), 1, 10000, settings.rate);
-    settings.substeps = (uint32_t)json_integer(json_field(&object, "substeps"), 1, 64, settings.substeps);
-    settings.sleep = json_bool(json_field(&object, "sleep"), settings.sleep);
-    settings.gravity = json_vec3(json_field(&object, "gravity"), settings.gravity);
-#define READ(field) settings.field = json_not_negative(json_field(&object, #field), settings.field)
-    READ(contact_hertz);
-    READ(contact_damping);
-    READ(joint_hertz);
-    READ(joint_damping);
-    READ(max_push_speed);
-    READ(restitution_threshold);
-    READ(max_speed);
-    READ(max_angular_speed);
-    READ(sleep_speed);
-    READ(sleep_time);
-#undef READ
-    return settings;
+    if (!draft_failed(&reader->draft))
+        check_rehearsal(reader, node, scene_apply_command(&reader->draft.scene, reader->rehearsal, command));
 }
 
-static uint64_t read_key(json_node node)
+void add_follow_up(scene_reader *reader, json_node node, ls_scene_command command)
 {
-    return json_integer(node, 1, JSON_MAX_INTEGER, 0);
+    command.step = reader->step;
+    command.listed = reader->listed;
+    rehearse(reader, node, &command);
+    if (reader->listed)
+        draft_add_command(&reader->draft, &command);
+    else
+        draft_add_opening(&reader->draft, &command);
 }
 
-ls_body read_body_key(scene_reader *reader, json_node node)
+void read_set_settings(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    const ls_body body = {read_key(node)};
-    if (!ls_body_exists(reader->rehearsal, body))
-        json_fail(node, "no body has the key %" PRIu64 " at this point of the scene", body.key);
-    return body;
+    const json_node value = json_required(&node, "value");
+    if (!IS_OBJECT_OF(value, settings_fields)) return;
+    command->settings.size = sizeof command->settings;
+    check_rehearsal(reader, value, ls_world_get_settings(reader->rehearsal, &command->settings));
+    read_fields(value, settings_fields, &command->settings);
+    rehearse(reader, value, command);
 }
 
-void read_damping(json_node object, ls_body_def *def)
+/* The length scale changes the defaults, and not the settings that are given. */
+static bool begin_rehearsal(scene_reader *reader, json_node top)
 {
-    def->linear_damping = json_not_negative(json_field(&object, "linear_damping"), def->linear_damping);
-    def->angular_damping = json_not_negative(json_field(&object, "angular_damping"), def->angular_damping);
-}
-
-static ls_body_def read_body_def(scene_reader *reader, json_node node)
-{
-    static const char *const types[] = {"static", "kinematic", "dynamic", NULL};
-    ls_body_def def = ls_body_default();
-    def.key = read_key(json_field(&node, "key"));
-    if (ls_body_exists(reader->rehearsal, (ls_body){def.key}))
-        json_fail(json_field(&node, "key"), "another body has the key %" PRIu64, def.key);
-    const char *name = json_text(json_field(&node, "name"));
-    if (name) def.name = draft_add_name(&reader->draft, name);
-    def.type = json_choice(json_field(&node, "type"), types, def.type);
-    def.position = json_position(json_field(&node, "position"));
-    def.rotation = json_rotation(json_field(&node, "rotation"));
-    def.velocity = json_vec3(json_field(&node, "velocity"), def.velocity);
-    def.angular_velocity = json_vec3(json_field(&node, "angular_velocity"), def.angular_velocity);
-    read_damping(node, &def);
-    if (json_bool(json_field(&node, "bullet"), false)) def.flags |= LS_BODY_BULLET;
-    return def;
-}
-
-ls_scene_body read_body(scene_reader *reader, json_node node)
-{
-    static const char *const fields[] = {"key",
-                                         "name",
-                                         "type",
-                                         "position",
-                                         "rotation",
-                                         "velocity",
-                                         "angular_velocity",
-                                         "linear_damping",
-                                         "angular_damping",
-                                         "bullet",
-                                         "shapes",
-                                         NULL};
-    ls_scene_body body = {.first_shape = reader->draft.scene.shape_count};
-    if (!json_is_object_of(node, fields)) return body;
-    body.def = read_body_def(reader, node);
-    ls_body created = {0};
-    check_rehearsal(reader, node, scene_create_body(&reader->draft.scene, reader->rehearsal, body.def, &created));
-    const json_node shapes = json_field(&node, "shapes");
-    JSON_EACH_ITEM (item, &shapes) {
-        const ls_shape_def shape = read_shape(reader, item, created);
-        draft_add_shape(&reader->draft, &shape);
-        ++body.shape_count;
+    ls_error error;
+    ls_world_def def = ls_world_default();
+    def.error = &error;
+    const json_node scale = json_field(&top, "length_scale");
+    if (scale.value && ls_settings_scale_lengths(&def.settings, json_positive(scale)) != LS_OK)
+        json_fail(scale, "it is too small");
+    if (ls_world_create(&def, &reader->rehearsal) != LS_OK) {
+        if (error.code == LS_ERROR_INVALID) json_fail(scale, "%s", error.message);
+        draft_fail(&reader->draft, error.code, "%s", error.message);
+        return false;
     }
-    return body;
+    read_fields(top, settings_fields, &def.settings);
+    reader->draft.scene.settings = def.settings;
+    check_rehearsal(reader, top, ls_world_set_settings(reader->rehearsal, &def.settings));
+    return true;
 }
 
-static void read_scene(scene_reader *reader, json_node top)
+static void read_ignored(scene_reader *reader, json_node list, ls_scene_op op, op_reader *read_pair)
 {
-    static const char *const fields[] = {"steps",  "origin",   "geometry",      "bodies",
-                                         "joints", "commands", SETTINGS_FIELDS, NULL};
-    if (!json_is_object_of(top, fields)) return;
-    ls_scene *scene = &reader->draft.scene;
-    scene->steps = json_integer(json_field(&top, "steps"), 0, JSON_MAX_INTEGER, scene->steps);
-    scene->origin = json_position(json_field(&top, "origin"));
-    scene->settings = read_settings(reader, top);
-    check_rehearsal(reader, top, ls_world_set_settings(reader->rehearsal, &scene->settings));
-    read_geometry(reader, json_field(&top, "geometry"));
+    JSON_EACH_ITEM (item, &list) {
+        ls_scene_command command = {.op = op, .pair.collide = false};
+        read_pair(reader, item, &command);
+        add_follow_up(reader, item, command);
+    }
+}
+
+static void read_opening_state(scene_reader *reader, json_node top)
+{
     const json_node bodies = json_field(&top, "bodies");
+    const json_node joints = json_field(&top, "joints");
+    ls_body *created = draft_add_array(&reader->draft, (size_t)cJSON_GetArraySize(bodies.value), sizeof *created);
     JSON_EACH_ITEM (item, &bodies) {
-        const ls_scene_body body = read_body(reader, item);
+        const ls_scene_body body = read_body(reader, item, &created[item.index]);
         draft_add_body(&reader->draft, &body);
     }
-    const json_node joints = json_field(&top, "joints");
     JSON_EACH_ITEM (item, &joints) {
         const ls_scene_joint joint = read_joint(reader, item);
         draft_add_joint(&reader->draft, &joint);
     }
-    read_commands(reader, json_field(&top, "commands"));
+    read_ignored(reader, json_field(&top, "ignored_bodies"), LS_SCENE_IGNORE, read_body_pair);
+    read_ignored(reader, json_field(&top, "ignored_layers"), LS_SCENE_SET_LAYERS, read_layer_pair);
+    /* Last, as all the rest wakes bodies. */
+    JSON_EACH_ITEM (item, &bodies) read_asleep(reader, item, created[item.index]);
+}
+
+static void read_scene(scene_reader *reader, json_node top)
+{
+    static const scene_field fields[] = {{.name = "steps"},          {.name = "origin"},
+                                         {.name = "geometry"},       {.name = "bodies"},
+                                         {.name = "joints"},         {.name = "commands"},
+                                         {.name = "ignored_bodies"}, {.name = "ignored_layers"},
+                                         {.name = "length_scale"},   {0}};
+    if (!IS_OBJECT_OF(top, fields, settings_fields) || !begin_rehearsal(reader, top)) return;
+    ls_scene *scene = &reader->draft.scene;
+    const json_node commands = json_field(&top, "commands");
+    const size_t most_bodies =
+        (size_t)cJSON_GetArraySize(json_field(&top, "bodies").value) + (size_t)cJSON_GetArraySize(commands.value);
+    reader->override_slots = 2 * most_bodies + 1;
+    scene->steps = json_integer(json_field(&top, "steps"), 0, JSON_MAX_INTEGER, scene->steps);
+    scene->origin = json_position(json_field(&top, "origin"));
+    read_geometry(reader, json_field(&top, "geometry"));
+    read_opening_state(reader, top);
+    read_commands(reader, commands);
 }
 
 ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_scene **scene, ls_error *error)
 {
     scene_reader reader = {.draft = draft_begin()};
     cJSON *top = json_parse(&reader.draft, path, text, size);
-    ls_world_def def = ls_world_default();
-    def.error = &reader.draft.error;
-    if (top && ls_world_create(&def, &reader.rehearsal) == LS_OK)
-        read_scene(&reader, (json_node){&reader.draft, top, NULL, path, 0});
+    if (top) read_scene(&reader, (json_node){&reader.draft, top, NULL, path, 0});
     ls_world_destroy(reader.rehearsal);
+    free(reader.overrides);
     cJSON_Delete(top);
     return draft_finish(&reader.draft, scene, error);
 }

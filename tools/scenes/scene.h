@@ -34,16 +34,58 @@ typedef enum ls_scene_op {
     LS_SCENE_CREATE_JOINT,
     LS_SCENE_DESTROY_JOINT,
     LS_SCENE_SET_JOINT,
-    LS_SCENE_SET_SETTINGS
+    LS_SCENE_SET_SETTINGS,
+    LS_SCENE_SET_OPTIONS,
+    LS_SCENE_ENABLE,
+    LS_SCENE_DISABLE,
+    LS_SCENE_SET_TYPE,
+    LS_SCENE_SET_TARGET,
+    LS_SCENE_OVERRIDE_MASS,
+    LS_SCENE_WAKE,
+    LS_SCENE_SLEEP,
+    LS_SCENE_PUSH,
+    LS_SCENE_IGNORE,
+    LS_SCENE_SET_LAYERS,
+    LS_SCENE_SET_SHAPE,
+    LS_SCENE_SET_TRIANGLE_MATERIAL,
+    LS_SCENE_EDIT_HEIGHT_FIELD
 } ls_scene_op;
+
+typedef struct ls_scene_mass {
+    uint32_t parts;
+    ls_mass values;
+} ls_scene_mass;
 
 typedef struct ls_scene_command {
     uint64_t step;
     ls_scene_op op;
+    uint32_t listed; /* which of a file's commands it comes from, counted from 1; else 0 */
     ls_body target;
     union {
-        ls_scene_body body; /* create, set_pose, set_damping */
-        ls_shape_def shape; /* create_shape, destroy_shape, set_material */
+        ls_scene_body body; /* create, set_damping, set_options, set_type */
+        struct {            /* whatever names a shape */
+            ls_shape_def shape;
+            uint32_t material; /* of triangles */
+            ls_height_area area;
+            const float *heights;
+            const uint8_t *materials;
+        };
+        struct { /* a part not given is the body's own at that step */
+            ls_position position;
+            ls_quat rotation;
+            bool has_position, has_rotation;
+        } pose;
+        struct { /* likewise, when it sets the velocity */
+            uint32_t mode;
+            ls_vec3 linear, angular;
+            bool has_linear, has_angular, wake;
+        } push;
+        struct { /* of bodies or of layers */
+            uint64_t a, b;
+            bool collide;
+        } pair;
+        ls_scene_mass mass;
+        float seconds; /* wake */
         ls_scene_joint joint;
         ls_settings settings;
         struct { /* velocities, impulses, forces and torques */
@@ -63,8 +105,9 @@ typedef struct ls_scene {
     ls_shape_def *shapes;
     ls_scene_body *bodies;
     ls_scene_joint *joints;
+    ls_scene_command *opening;  /* the rest of state 0, after the joints: masses, ignored pairs, sleep and the like */
     ls_scene_command *commands; /* by rising step */
-    uint32_t asset_count, array_count, shape_count, body_count, joint_count, command_count;
+    uint32_t asset_count, array_count, shape_count, body_count, joint_count, opening_count, command_count;
 } ls_scene;
 
 #define LS_SCENE_MAX_SCALE 100
@@ -78,7 +121,7 @@ const char *ls_scene_summary(uint32_t index);
 ls_result ls_scene_build(const char *name, double scale, uint64_t seed, ls_scene **scene, ls_error *error);
 
 /* Both read a scene file (docs/scene-files.md) and try its contents and commands on a world of their own, so that a
- * mistake is found now. Messages start with `path`. */
+ * mistake is found now, unless it depends on how bodies will have moved. Messages start with `path`. */
 ls_result ls_scene_load(const char *path, ls_scene **scene, ls_error *error);
 ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_scene **scene, ls_error *error);
 
@@ -87,9 +130,13 @@ void ls_scene_destroy(ls_scene *scene);
 
 /* These three stop at the first call that the world refuses; ls_world_error says why. */
 
-/* Gives an empty world the settings, bodies and joints: state 0. */
+/* Gives a new world the settings, bodies and joints: state 0. It must have been made with the scene's length scale. If
+ * a file has bodies with no key, nothing but the scene may take keys from the world's counter. */
 ls_result ls_scene_populate(const ls_scene *scene, ls_world *world);
 /* Applies the commands of that step. */
 ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step);
 /* Applies the commands of the world's next step, and runs it. */
 ls_result ls_scene_step(const ls_scene *scene, ls_world *world);
+
+/* ls_scene_step, with a message that names the step and, for a file, the command: "commands[3]: at step 30: ...". */
+ls_result ls_scene_step_or_explain(const ls_scene *scene, ls_world *world, ls_error *error);

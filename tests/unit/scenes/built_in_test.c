@@ -100,6 +100,21 @@ START_TEST(the_chain_has_links_of_one_kilogram_and_a_load_of_a_hundred)
 }
 END_TEST
 
+START_TEST(the_terrain_carries_its_bodies_at_the_height_of_its_formula)
+{
+    ls_scene *scene = built("terrain", 0.02, 1);
+    ls_world *world = populated(scene);
+    run_steps(scene, world, 100);
+    for (uint64_t key = 2; key <= scene->body_count; ++key) {
+        const ls_vec3 at = ls_position_difference(state_of(world, key).position, (ls_position){0});
+        /* Above the ground, by no more than two shapes. */
+        ck_assert_float_eq_tol(at.y - 1.5f * sinf(at.x / 5) * cosf(at.z / 4), 1.1f, 1.1f);
+    }
+    ls_world_destroy(world);
+    ls_scene_destroy(scene);
+}
+END_TEST
+
 START_TEST(commands_apply_again_after_a_rollback)
 {
     ls_scene *scene = built("arena", 0.05, 1);
@@ -141,6 +156,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_seed_alone_decides_the_random_choices);
     tcase_add_test(tests, a_pile_has_equal_shares_of_shapes_turned_every_way);
     tcase_add_test(tests, the_chain_has_links_of_one_kilogram_and_a_load_of_a_hundred);
+    tcase_add_test(tests, the_terrain_carries_its_bodies_at_the_height_of_its_formula);
     tcase_add_test(tests, commands_apply_again_after_a_rollback);
     tcase_add_test(tests, unknown_names_and_bad_scales_are_refused);
 }

@@ -5,6 +5,9 @@
 #define TWO_BODIES "'bodies': [{'key': 1, 'type': 'static'}, {'key': 2, 'shapes': [{'sphere': 1}]}]"
 #define JOINT(fields) "{" TWO_BODIES ", 'joints': [{'type': 'ball', " fields "}]}"
 #define COMMANDS(list) "{" TWO_BODIES ", 'commands': [" list "]}"
+#define MESH(triangles) \
+    "{'geometry': {'a': {'mesh': {'vertices': [[0, 0, 0], [0, 0, 1], [1, 0, 0]], 'triangles': " triangles "}}}}"
+#define HEIGHTS(rows) "{'geometry': {'a': {'height_field': {'heights': " rows "}}}}"
 #define TETRAHEDRON "{'hull': [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]}"
 
 static const struct {
@@ -76,6 +79,54 @@ static const struct {
      "s.json: commands[0].shape: body 2 has no shape 2"},
     {COMMANDS("{'step': 0, 'op': 'destroy_joint', 'joint': 4}"), "s.json: commands[0]: "},
     {COMMANDS("{'step': 0, 'op': 'set_settings', 'value': {'steps': 4}}"), "s.json: commands[0].value.steps: unknown"},
+    {SHAPE("'cylinder': [1, 0]"), "s.json: bodies[0].shapes[0].cylinder[1]: expected a number above 0"},
+    {SHAPE("'cone': [1]"), "s.json: bodies[0].shapes[0].cone: expected [radius, half the height]"},
+    {SHAPE("'sphere': 1, 'scale': [2, 2, 2]"), "s.json: bodies[0].shapes[0].scale: only geometry has a scale"},
+    {SHAPE("'sphere': 1, 'layer': 32"), "s.json: bodies[0].shapes[0].layer: expected a whole number from 0 to 31"},
+    {SHAPE("'sphere': 1, 'group': 0.5"), "s.json: bodies[0].shapes[0].group: expected a whole number from -2147483648"},
+    {SHAPE("'sphere': 1, 'group': 2147483648"), "s.json: bodies[0].shapes[0].group: expected a whole number"},
+    {SHAPE("'sphere': 1, 'friction_combine': 'sum'"), "s.json: bodies[0].shapes[0].friction_combine: expected usual, "},
+    {SHAPE("'sphere': 1, 'triangle_materials': [{'material': 1}]"),
+     "s.json: bodies[0].shapes[0].triangle_materials[0]: "},
+    {SHAPE("'sphere': 1, 'triangle_materials': [{'density': 1}]"),
+     "s.json: bodies[0].shapes[0].triangle_materials[0].density: unknown"},
+    {BODY("'locked': ['x', 'w']"), "s.json: bodies[0].locked[1]: expected x, y, z, turn_x, "},
+    {BODY("'substeps': 0"), "s.json: bodies[0].substeps: expected a whole number from 1 to 64"},
+    {BODY("'mass': 0"), "s.json: bodies[0]: mass"},
+    {BODY("'inertia_rotation': [0, 0, 0, 1]"), "s.json: bodies[0].inertia_rotation: there is no inertia"},
+    {BODY("'type': 'static', 'asleep': true"), "s.json: bodies[0].asleep: "},
+    {"{'length_scale': 0}", "s.json: length_scale: expected a number above 0"},
+    {"{'length_scale': 1e-60}", "s.json: length_scale: it is too small"},
+    {"{'length_scale': 1e30}", "s.json: length_scale: "},
+    {"{'ignored_layers': [[0, 32]]}", "s.json: ignored_layers[0][1]: expected a whole number from 0 to 31"},
+    {"{" TWO_BODIES ", 'ignored_bodies': [[2, 3]]}", "s.json: ignored_bodies[0][1]: no body has the key 3"},
+    {"{" TWO_BODIES ", 'ignored_bodies': [2, 1]}", "s.json: ignored_bodies[0]: expected the keys of two bodies"},
+    {MESH("[[0, 1, 3]]"), "s.json: geometry.a.mesh.triangles[0][2]: expected a whole number from 0 to 2"},
+    {MESH("[0, 1, 2]"), "s.json: geometry.a.mesh.triangles[0]: expected the numbers of three vertices"},
+    {MESH("[[0, 1, 1]]"), "s.json: geometry.a.mesh: "},
+    {MESH("[[0, 1, 2]], 'materials': [1, 2]"),
+     "s.json: geometry.a.mesh.materials: expected a material number for each"},
+    {MESH("[[0, 1, 2]], 'materials': [255]"),
+     "s.json: geometry.a.mesh.materials[0]: expected a whole number from 0 to 254"},
+    {HEIGHTS("[0, 0, 0, 0]"), "s.json: geometry.a.height_field.heights[0]: expected a row"},
+    {HEIGHTS("[[0, 0]]"), "s.json: geometry.a.height_field.heights: expected at least 2 rows"},
+    {HEIGHTS("[[0], [0]]"), "s.json: geometry.a.height_field.heights: expected at least 2 rows"},
+    {HEIGHTS("[[0, 0], [0, 0, 0]]"), "s.json: geometry.a.height_field.heights[1]: expected a row of 2"},
+    {HEIGHTS("[[0, 0], [0, 0]], 'materials': [[0], [0]]"),
+     "s.json: geometry.a.height_field.materials: expected 1 by 1 "},
+    {COMMANDS("{'step': 0, 'op': 'set_settings', 'value': {'length_scale': 4}}"),
+     "s.json: commands[0].value.length_scale: unknown"},
+    {COMMANDS("{'step': 0, 'op': 'set_options', 'body': 2, 'value': {'type': 'static'}}"),
+     "s.json: commands[0].value.type: unknown"},
+    {COMMANDS("{'step': 0, 'op': 'set_target', 'body': 2, 'position': [0, 0, 0]}"), "s.json: commands[0]: "},
+    {COMMANDS("{'step': 0, 'op': 'set_pose', 'body': 2}"), "s.json: commands[0]: it needs a position"},
+    {COMMANDS("{'step': 0, 'op': 'sleep', 'body': 1}"), "s.json: commands[0]: "},
+    {COMMANDS("{'step': 0, 'op': 'push', 'body': 2}"), "s.json: commands[0].mode: missing"},
+    {COMMANDS("{'step': 0, 'op': 'set_shape', 'body': 2, 'shape': 1, 'value': {'plane': true}}"),
+     "s.json: commands[0].value: "},
+    {COMMANDS("{'step': 0, 'op': 'edit_height_field', 'body': 2, 'shape': 1}"), "s.json: commands[0]: an edit needs"},
+    {COMMANDS("{'step': 0, 'op': 'edit_height_field', 'body': 2, 'shape': 1, 'heights': [[1]]}"),
+     "s.json: commands[0]: "},
 };
 
 START_TEST(a_mistake_is_named_with_its_place)

@@ -22,10 +22,11 @@ START_TEST(every_setting_reaches_the_world)
     ls_scene *scene = parsed("{'rate': 30, 'substeps': 7, 'sleep': false, 'gravity': [1, 2, 3], 'contact_hertz': 11,"
                              "'contact_damping': 12, 'joint_hertz': 13, 'joint_damping': 14, 'max_push_speed': 15,"
                              "'restitution_threshold': 16, 'max_speed': 17, 'max_angular_speed': 18,"
-                             "'sleep_speed': 0.25, 'sleep_time': 2}");
+                             "'sleep_speed': 0.25, 'sleep_time': 2, 'solver': 'pgs', 'iterations': 3,"
+                             "'hit_threshold': 19, 'length_scale': 10}");
     ls_world *world = populated(scene);
-    const ls_settings expected = {sizeof expected, 30, 7, 0, {1, 2, 3}, 11, 12, 13, 14, 15, 16, 17, 18,
-                                  0.25f,           2,  0, 1, 1,         1};
+    const ls_settings expected = {sizeof expected, 30, 7,  0, {1, 2, 3}, 11, 12, 13, 14, 15, 16, 17, 18, 0.25f, 2,
+                                  LS_SOLVER_PGS,   3,  19, 10};
     ls_settings settings = {.size = sizeof settings};
     ck_assert_int_eq(ls_world_get_settings(world, &settings), LS_OK);
     ck_assert_mem_eq(&settings, &expected, sizeof expected);
@@ -113,16 +114,6 @@ START_TEST(commands_run_by_step_and_then_as_listed)
     ls_scene_destroy(scene);
 }
 END_TEST
-
-/* Applies the scene's next command to one world and the call to the other. The state must change, and alike. */
-#define SAME_AS(call)                                                       \
-    do {                                                                    \
-        const uint64_t before = ls_world_hash(by_hand);                     \
-        ck_assert_int_eq(ls_scene_apply(scene, by_scene, step++), LS_OK);   \
-        ck_assert_int_eq(call, LS_OK);                                      \
-        ck_assert_uint_ne(ls_world_hash(by_hand), before);                  \
-        ck_assert_uint_eq(ls_world_hash(by_scene), ls_world_hash(by_hand)); \
-    } while (0)
 
 START_TEST(each_op_is_its_call_of_the_library)
 {

@@ -28,7 +28,8 @@ static inline ls_scene *parsed(const char *text)
 
 static inline ls_world *populated(const ls_scene *scene)
 {
-    const ls_world_def def = ls_world_default();
+    ls_world_def def = ls_world_default();
+    def.settings.length_scale = scene->settings.length_scale;
     ls_world *world = NULL;
     ck_assert_int_eq(ls_world_create(&def, &world), LS_OK);
     const ls_result result = ls_scene_populate(scene, world);
@@ -50,3 +51,13 @@ static inline ls_body_state state_of(const ls_world *world, uint64_t key)
     ck_assert_int_eq(ls_body_get_state(world, (ls_body){key}, &state), LS_OK);
     return state;
 }
+
+/* Applies the scene's next command to one world and the call to the other. The state must change, and alike. */
+#define SAME_AS(call)                                                       \
+    do {                                                                    \
+        const uint64_t before = ls_world_hash(by_hand);                     \
+        ck_assert_int_eq(ls_scene_apply(scene, by_scene, step++), LS_OK);   \
+        ck_assert_int_eq(call, LS_OK);                                      \
+        ck_assert_uint_ne(ls_world_hash(by_hand), before);                  \
+        ck_assert_uint_eq(ls_world_hash(by_scene), ls_world_hash(by_hand)); \
+    } while (0)
