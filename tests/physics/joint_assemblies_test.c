@@ -51,11 +51,18 @@ static void add_ragdoll(ls_world *world, double x, double y, ls_joint shoulders[
 START_TEST(a_heap_of_ragdolls_falls_asleep_whole_and_within_its_limits)
 {
     enum { DOLLS = 5 };
-    const double give = 5 * PI / 180; /* the trunks weigh sixteen times what a bone does */
+    /* The trunks weigh sixteen times what a bone does. The give goes as the square of the substep. */
+    const uint32_t substeps = _i < 4 ? 4 : 8;
+    const double give = (_i < 4 ? 10 : 2.5) * PI / 180;
     ls_world *world = new_world();
     ls_joint shoulders[DOLLS][4], elbows[DOLLS][4];
     add_floor(world, 0.6f);
-    for (int i = 0; i < DOLLS; ++i) add_ragdoll(world, 0.1 * i * _i, 1 + 1.25 * i, shoulders[i], elbows[i]);
+    for (int i = 0; i < DOLLS; ++i) add_ragdoll(world, 0.1 * i * (_i % 4), 1 + 1.25 * i, shoulders[i], elbows[i]);
+    ls_settings settings = {.size = sizeof settings};
+    must(ls_world_get_settings(world, &settings));
+    settings.joint_hertz *= (float)substeps / (float)settings.substeps;
+    settings.substeps = substeps;
+    must(ls_world_set_settings(world, &settings));
     run_steps(world, 900);
     ck_assert_uint_eq(stats_of(world).awake_bodies, 0);
     for (int i = 0; i < 4 * DOLLS; ++i) {
@@ -123,6 +130,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, forces_read_the_same_with_more_substeps_more_iterations_or_the_other_solver, 0, 8);
     tcase_add_loop_test(tests, a_chain_of_the_stiffest_springs_does_not_shake_itself_apart, 0, 18);
-    tcase_add_loop_test(tests, a_heap_of_ragdolls_falls_asleep_whole_and_within_its_limits, 0, 4);
+    tcase_add_loop_test(tests, a_heap_of_ragdolls_falls_asleep_whole_and_within_its_limits, 0, 8);
     tcase_add_test(tests, a_cart_rides_at_its_springs_height_and_rolls_at_its_motors_speed);
 }
