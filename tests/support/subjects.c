@@ -1,5 +1,6 @@
 #include "support/subjects.h"
 
+#include "support/courses.h"
 #include "support/joint_subjects.h"
 #include "support/worlds.h"
 
@@ -40,7 +41,7 @@ static const struct {
     {"heap", 200, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0},     {"monument", 12, 0.25, NULL, 0},
     {"net", 20, 0.25, NULL, 0},          {"arena", 300, 0.16, NULL, 0},       {"plate", 25, 0, build_plate, 0},
     {"plough", 160, 0, build_plough, 0}, {"chaos 1", 600, 0, NULL, 1},        {"chaos 2", 600, 0, NULL, 2},
-    {"hinges", 120, 0, build_hinges, 0}, {"tangle", 240, 0, build_tangle, 3},
+    {"hinges", 120, 0, build_hinges, 0}, {"tangle", 240, 0, build_tangle, 3}, {"range", 120, 0, build_range, 0},
 };
 
 subject subject_open(int index)

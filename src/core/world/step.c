@@ -81,6 +81,7 @@ static bool finish(ls_world *world)
 {
     ls_state *state = &world->state;
     ls_reach_targets(state);
+    if (!ls_sweep(world)) return false;
     ls_broad_phase_move_awake(&world->broad_phase, state, &world->jobs);
     ls_report_contacts(&world->reporter, state);
     ls_report_awake_bodies(&world->reporter, state);
@@ -115,8 +116,8 @@ static LS_NOINLINE bool simulate(ls_world *world)
     uint64_t clock = ls_clock_ns();
     world->reporter.watched.count = world->reporter.events.count = 0;
     world->reporter.failed = false;
-    if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker) || !survey_contacts(world) ||
-        !ls_islands_build(&world->islands, state, world->jobs.thread_count))
+    if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker) || !ls_hide_seams(&world->seams, state) ||
+        !survey_contacts(world) || !ls_islands_build(&world->islands, state, world->jobs.thread_count))
         return false;
     world->last_step.islands_ns = lap(&clock);
 

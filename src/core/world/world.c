@@ -75,6 +75,8 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
         LS_RESERVE(allocator, world->broad_phase.new_pairs, 2 * (uint64_t)contacts) &&
         ls_reporter_reserve(&world->reporter, allocator, wanted.events, contacts) &&
         LS_RESERVE(allocator, world->solver.extras, contacts) &&
+        ls_seam_filter_reserve(&world->seams, allocator, world->state.tables[LS_SECTION_SHAPES].capacity, contacts) &&
+        ls_sweeper_reserve(&world->sweeper, allocator, world->state.tables[LS_SECTION_BODIES].capacity) &&
         ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
         ls_islands_reserve(&world->islands, allocator, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
@@ -120,6 +122,7 @@ ls_result ls_world_create(const ls_world_def *given, ls_world **world)
     ls_archive_release(archive);
     if (!made) return LS_OUT_OF_MEMORY(def.error);
     ls_broad_phase_init(&made->broad_phase);
+    ls_forest_init(&made->sweeper.forest);
 
     const ls_result result = set_up(made, &def);
     if (result == LS_OK) {
@@ -144,6 +147,8 @@ void ls_world_destroy(ls_world *world)
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         ls_rewind_free(&world->rewinds[section], &allocator);
     ls_reporter_free(&world->reporter, &allocator);
+    ls_sweeper_free(&world->sweeper, &allocator);
+    ls_seam_filter_free(&world->seams, &allocator);
     ls_solver_free(&world->solver, &allocator);
     ls_islands_free(&world->islands, &allocator);
     ls_bookkeeper_free(&world->books, &allocator);

@@ -1,10 +1,12 @@
 #pragma once
 #include "core/collision/narrow_phase.h"
+#include "core/collision/seams.h"
 #include "core/dynamics/bookkeeping.h"
 #include "core/dynamics/solver.h"
 #include "core/state/rewind.h"
 #include "core/world/events.h"
 #include "core/world/observer.h"
+#include "core/world/sweep.h"
 
 #include <lockstep/snapshot.h>
 
@@ -37,6 +39,8 @@ struct ls_world {
     ls_bookkeeper books;
     ls_islands islands;
     ls_solver solver;
+    ls_seam_filter seams;
+    ls_sweeper sweeper;
     ls_reporter reporter;
     LS_ARRAY(ls_start) starts; /* by body id */
     ls_rewind rewinds[LS_SECTION_COUNT];

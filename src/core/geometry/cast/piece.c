@@ -7,7 +7,7 @@ enum { RETRIES = 3 };
 /* In units of the rounding error. */
 #define WAY_BACK 100.0f
 
-static float thickness_of(const ls_geometry *geometry)
+float ls_geometry_thickness(const ls_geometry *geometry)
 {
     const float radius = geometry->radius, half_height = geometry->half_extents.y;
     switch (geometry->type) {
@@ -33,7 +33,7 @@ void ls_piece_init(ls_piece *piece, const ls_geometry *geometry, const ls_triang
     piece->center = convex_center(&piece->core);
     piece->skin = geometry_skin(geometry);
     piece->radius = geometry->type <= LS_SHAPE_CAPSULE ? geometry->half_extents.y : piece->core.radius;
-    piece->thickness = thickness_of(geometry);
+    piece->thickness = ls_geometry_thickness(geometry);
 }
 
 static inline float extent_of(const ls_piece *piece, ls_vec3 direction)

@@ -15,6 +15,9 @@ typedef struct ls_piece {
     float thickness; /* a ball this large about the centre lies within the solid; 0 for a plane */
 } ls_piece;
 
+/* The radius of a ball that lies within the solid; 0 for a plane or a surface. */
+float ls_geometry_thickness(const ls_geometry *geometry);
+
 void ls_piece_init(ls_piece *piece, const ls_geometry *geometry, const ls_triangle *triangle);
 
 /* A is convex. The poses and the result are in one frame. */
