@@ -181,12 +181,18 @@ LS_KERNEL_ROUTINE void refine_depth(const ls_convex *a, const ls_convex *b, ls_d
     }
 }
 
+LS_KERNEL_ROUTINE void overlap_depth(const ls_convex *a, const ls_convex *b, const ls_simplex *simplex,
+                                     ls_distance *found)
+{
+    if (!epa_depth(a, b, *simplex, found)) refine_depth(a, b, found);
+}
+
 /* The distance or depth of any two, from a guess at the normal. `cutoff` is as for gjk_distance. */
 LS_KERNEL_ROUTINE ls_distance convex_distance(const ls_convex *a, const ls_convex *b, ls_vec3 guess, float cutoff)
 {
     ls_simplex simplex;
     simplex_start(&simplex, a, b, guess);
     ls_distance found = gjk_distance(a, b, &simplex, cutoff);
-    if (found.overlap && !epa_depth(a, b, simplex, &found)) refine_depth(a, b, &found);
+    if (found.overlap) overlap_depth(a, b, &simplex, &found);
     return found;
 }

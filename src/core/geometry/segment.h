@@ -17,6 +17,15 @@ LS_KERNEL ls_segment segment_of(ls_vec3 center, ls_vec3 axis, float half_length)
     return segment;
 }
 
+/* If the ends coincide, its axis is any. */
+LS_KERNEL ls_segment segment_between(ls_vec3 from, ls_vec3 to)
+{
+    const ls_vec3 step = vec3_sub(to, from);
+    const float length = vec3_length(step);
+    return segment_of(vec3_scale(vec3_add(from, to), 0.5f),
+                      length > 1e-15f ? vec3_scale(step, 1.0f / length) : vec3_of(0.0f, 1.0f, 0.0f), 0.5f * length);
+}
+
 LS_KERNEL ls_vec3 segment_at(ls_segment segment, float along)
 {
     return vec3_add_scaled(segment.center, segment.axis, along);

@@ -112,7 +112,5 @@ LS_KERNEL_ROUTINE ls_segment outline_ridge(const ls_candidate *corners, uint32_t
         }
         tail = head;
     }
-    const float length = vec3_length(vec3_sub(to, from));
-    return segment_of(vec3_scale(vec3_add(from, to), 0.5f),
-                      length > 1e-15f ? vec3_scale(vec3_sub(to, from), 1.0f / length) : direction, 0.5f * length);
+    return segment_between(from, to);
 }

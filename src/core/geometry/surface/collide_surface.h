@@ -6,9 +6,10 @@
  * two rounds already keeps the solid off them. */
 #pragma once
 #include "core/geometry/scaled_hull.h"
+#include "core/geometry/surface/sieve.h"
 #include "core/geometry/surface/triangle_contact.h"
 
-enum { LS_MAX_SHIELDS = 12, LS_MAX_WAITING = 32 };
+enum { LS_MAX_SHIELDS = 12, LS_MAX_WAITING = 64 };
 
 /* The plane of a sure contact. The solid is no nearer than that contact to anything behind it. */
 typedef struct ls_shield {
@@ -24,6 +25,7 @@ typedef struct ls_surface_search {
     /* Those left for the third round, then new ones. */
     ls_near_triangle waiting[LS_MAX_WAITING];
     uint32_t hidden_count, waiting_count;
+    bool overflowed; /* so that some near triangles are not among them */
 } ls_surface_search;
 
 typedef enum ls_cover {
@@ -81,6 +83,15 @@ LS_KERNEL_ROUTINE bool is_buried(const ls_surface_search *search, const ls_near_
     return false;
 }
 
+LS_KERNEL_ROUTINE bool is_exposed(const ls_surface_search *search, const ls_near_triangle *nearby, ls_vec3 outward)
+{
+    const ls_probe probe = probe_off(nearby, outward);
+    if (search->overflowed) return !surface_hides(&search->pair, nearby->triangle.number, &probe);
+    for (const ls_near_triangle *other = search->waiting; other < search->waiting + search->waiting_count; ++other)
+        if (other != nearby && triangle_hides(&other->triangle, &probe)) return false;
+    return true;
+}
+
 LS_KERNEL_ROUTINE void add_sure_contact(ls_surface_search *search, const ls_near_triangle *nearby, ls_vec3 outward,
                                         bool is_face, const ls_candidate *points, uint32_t count)
 {
@@ -107,6 +118,25 @@ LS_KERNEL_ROUTINE void continue_face(ls_surface_search *search, const ls_near_tr
                 &nearby->limits);
 }
 
+/* A triangle that bends gently up from a touched face needs no measuring, unless the solid is sunk into it. */
+LS_KERNEL_ROUTINE bool touch_as_neighbour(ls_surface_search *search, const ls_near_triangle *nearby)
+{
+    const ls_vec3 *corners = nearby->triangle.corners;
+    bool adjoins = false;
+    for (const ls_shield *shield = search->shields; shield < search->shields + search->shield_count && !adjoins;
+         ++shield)
+        adjoins = shield->is_face && vec3_dot(shield->plane.normal, nearby->normal) > LS_LYING_COSINE &&
+                  (shield_has_corner(shield, corners[0]) || shield_has_corner(shield, corners[1]) ||
+                   shield_has_corner(shield, corners[2]));
+    if (!adjoins || nearby->lowest < -nearby->limits.margin) return false;
+    ls_contact_points found;
+    triangle_points(&search->pair, nearby, nearby->normal, &found);
+    if (candidates_deepest(found.points, found.count) < -4.0f * nearby->limits.tolerance) return false;
+    patches_add(&search->pair.found, &nearby->triangle, nearby->normal, true, found.points, found.count,
+                &nearby->limits);
+    return true;
+}
+
 /* The second round. Returns whether the triangle must wait for the third. */
 LS_KERNEL_ROUTINE bool touch_outline(ls_surface_search *search, ls_near_triangle *nearby)
 {
@@ -115,6 +145,7 @@ LS_KERNEL_ROUTINE bool touch_outline(ls_surface_search *search, ls_near_triangle
     const ls_cover cover = cover_of(search, nearby);
     if (cover == LS_COVER_COPLANAR && !is_sphere) continue_face(search, nearby);
     if (cover >= (is_sphere ? LS_COVER_BEHIND : LS_COVER_FALLING)) return false;
+    if (pair->solid.type > LS_SHAPE_CAPSULE && touch_as_neighbour(search, nearby)) return false;
 
     ls_vec3 outward = measure_triangle(pair, nearby);
     const ls_limits *limits = &nearby->limits;
@@ -125,7 +156,7 @@ LS_KERNEL_ROUTINE bool touch_outline(ls_surface_search *search, ls_near_triangle
     const bool is_face = !is_sphere && nearby->lowest >= nearby->nearest.separation - limits->tolerance;
     if (is_face)
         outward = nearby->normal;
-    else if (cosine < -LS_NORMAL_NOISE || !is_exposed(pair, nearby, outward))
+    else if (cosine < -LS_NORMAL_NOISE || !is_exposed(search, nearby, outward))
         return !is_sphere;
     ls_contact_points found;
     found.count = 0;
@@ -189,11 +220,11 @@ LS_KERNEL_ROUTINE bool touch_face(ls_surface_search *search, const ls_near_trian
 /* Runs two rounds, and the third too if more than `hidden_room` would be left for it. */
 LS_KERNEL_ROUTINE void settle_waiting(ls_surface_search *search, uint32_t hidden_room)
 {
-    uint32_t unsure = 0, hidden = 0;
+    uint64_t unsure = 0, hidden = 0;
     for (uint32_t i = search->hidden_count; i < search->waiting_count; ++i)
-        unsure |= (uint32_t)!touch_face(search, &search->waiting[i]) << i;
+        unsure |= (uint64_t)!touch_face(search, &search->waiting[i]) << i;
     for (; unsure; unsure &= unsure - 1)
-        hidden |= (uint32_t)touch_outline(search, &search->waiting[lowest_bit(unsure)]) << lowest_bit(unsure);
+        hidden |= (uint64_t)touch_outline(search, &search->waiting[lowest_bit(unsure)]) << lowest_bit(unsure);
     for (; hidden; hidden &= hidden - 1) search->waiting[search->hidden_count++] = search->waiting[lowest_bit(hidden)];
     if (search->hidden_count > hidden_room) touch_all_hidden(search);
     search->waiting_count = search->hidden_count;
@@ -210,35 +241,45 @@ LS_KERNEL_ROUTINE ls_box convex_bounds(const ls_convex *solid)
     return box;
 }
 
-/* Whether the solid's centre is in front of the triangle's plane, and some part of it within the margin of that. */
-LS_KERNEL bool plane_is_near(const ls_surface_pair *pair, ls_vec3 center, float margin, ls_near_triangle *nearby)
+/* Empties the sieve into the waiting list. */
+LS_KERNEL_ROUTINE void sift(ls_surface_search *search, ls_sieve *sieve, const ls_limits *limits)
 {
-    const ls_vec3 area = triangle_area(nearby->triangle.corners), corner = nearby->triangle.corners[0];
-    const float square = vec3_dot(area, area);
-    if (vec3_dot(area, vec3_sub(center, corner)) < 0.0f || square <= 1e-35f) return false;
-    nearby->normal = vec3_scale(area, 1.0f / float_sqrt(square));
-    const float extent =
-        pair->solid.type == LS_SHAPE_SPHERE ? 0.0f : convex_extent(&pair->solid, vec3_neg(nearby->normal));
-    nearby->lowest = -vec3_dot(nearby->normal, corner) - extent - pair->skin;
-    return nearby->lowest <= margin;
+    const ls_surface_pair *pair = &search->pair;
+    for (uint32_t kept = sieve_run(sieve, &pair->solid, pair->origin, pair->skin, limits->margin); kept;
+         kept &= kept - 1) {
+        if (search->waiting_count == LS_MAX_WAITING) {
+            search->overflowed = true;
+            settle_waiting(search, LS_MAX_WAITING / 2);
+        }
+        const uint32_t at = lowest_bit(kept);
+        ls_near_triangle *nearby = &search->waiting[search->waiting_count++];
+        LS_UNROLL for (uint32_t i = 0; i < 3; ++i) nearby->triangle.corners[i] =
+            columns_at(sieve_columns(&sieve->corners[i][0][0]), at);
+        nearby->triangle.number = sieve->numbers[at];
+        nearby->triangle.material = sieve->materials[at];
+        nearby->normal = columns_at(sieve_columns(&sieve->normals[0][0]), at);
+        nearby->lowest = sieve->lowest[at];
+        nearby->limits = limits_widened(limits, LS_ROUNDING_SHARE * sieve->size[at]);
+    }
+    sieve->count = 0;
 }
 
 LS_KERNEL_ROUTINE void search_surface(ls_surface_search *search, const ls_limits *limits)
 {
     const ls_surface_pair *pair = &search->pair;
-    const ls_vec3 center = convex_center(&pair->solid);
-    const ls_box bounds =
-        box_widened(convex_bounds(&pair->solid), vec3_all(pair->skin + limits->margin + limits->rounding));
+    ls_sieve sieve;
+    sieve_start(&sieve);
     ls_walk walk;
-    pair_walk_start(pair, bounds, &walk);
-    for (ls_near_triangle *nearby = search->waiting; pair_walk_next(pair, &walk, &nearby->triangle);) {
-        if (!plane_is_near(pair, center, limits->margin, nearby)) continue;
-        const ls_box own = triangle_bounds(nearby->triangle.corners);
-        if (vec3_highest(vec3_max(vec3_sub(own.lower, bounds.upper), vec3_sub(bounds.lower, own.upper))) > 0.0f)
-            continue;
-        nearby->limits = limits_widened(limits, LS_ROUNDING_SHARE * vec3_highest(box_farthest(own)));
-        if (++search->waiting_count == LS_MAX_WAITING) settle_waiting(search, LS_MAX_WAITING / 2);
-        nearby = &search->waiting[search->waiting_count];
+    pair_walk_start(pair,
+                    box_widened(convex_bounds(&pair->solid), vec3_all(pair->skin + limits->margin + limits->rounding)),
+                    &walk);
+    for (bool more = true; more;) {
+        ls_triangle triangle;
+        while (sieve.count < LS_SIEVE_SIZE && (more = walk_next(&walk, &triangle))) {
+            triangle_scale(&triangle, pair->surface);
+            sieve_add(&sieve, &triangle);
+        }
+        sift(search, &sieve, limits);
     }
     settle_waiting(search, 0);
 }
@@ -262,6 +303,7 @@ LS_KERNEL uint32_t collide_surface(const ls_geometry *a, const ls_pose *pose_a, 
     const float rounding = convex_rounding(&pair->solid) + 0.5f * FLT_EPSILON * vec3_highest(vec3_abs(pair->origin));
     const ls_limits limits =
         limits_of(margin, rounding, pair->solid.radius, convex_thickness(&pair->solid, pair->skin));
+    search.overflowed = false;
     search_surface(&search, &limits);
     *gap = margin;
     return patches_finish(&pair->found, axes, pose_a->position, &limits, patches);
