@@ -89,7 +89,7 @@ static ls_box box_of(const ls_question *question)
     ls_box all = {vec3_all(FLT_MAX), vec3_all(-FLT_MAX)};
     for (uint32_t i = 0; i < question->probe_count; ++i) {
         const ls_pose pose = question->probes[i].pose;
-        const ls_box box = box_moved(ls_geometry_bounds(&question->geometries[i], pose.rotation), pose.position);
+        const ls_box box = box_moved(ls_geometry_bounds(&question->probes[i].geometry, pose.rotation), pose.position);
         all = (ls_box){vec3_min(all.lower, box.lower), vec3_max(all.upper, box.upper)};
     }
     return all;

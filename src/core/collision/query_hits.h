@@ -7,7 +7,6 @@ typedef struct ls_question {
     ls_query query;
     float length; /* as in ls_probe */
     uint32_t probe_count;
-    ls_geometry geometries[LS_MAX_QUERY_SHAPES];
     ls_probe probes[LS_MAX_QUERY_SHAPES];
 } ls_question;
 

@@ -82,7 +82,7 @@ static ls_result read_part(ls_question *question, uint32_t index, ls_quat rotati
     ls_shape_def shape;
     ls_pose pose;
     LS_TRY(ls_query_shape(&question->query, index, &shape, error));
-    LS_TRY(ls_read_geometry(&shape, &question->geometries[index], &pose, error));
+    LS_TRY(ls_read_geometry(&shape, &question->probes[index].geometry, &pose, error));
     if (!type_is_convex(shape.type))
         return LS_FAIL(error, LS_ERROR_INVALID, "a query's own shapes cannot be planes, meshes or height fields");
     question->probes[index].pose = pose_mul(pose_of(vec3_all(0.0f), rotation), pose);
@@ -98,7 +98,7 @@ static ls_result read_parts(ls_question *question, ls_error *error)
             return LS_FAIL(error, LS_ERROR_INVALID, "shape_count is 0, and this kind of query needs a shape");
         query->rotation = quat_identity();
         question->probe_count = 1;
-        question->geometries[0] = (ls_geometry){.type = LS_SHAPE_SPHERE};
+        question->probes[0].geometry = (ls_geometry){.type = LS_SHAPE_SPHERE};
         question->probes[0].pose = pose_of(vec3_all(0.0f), quat_identity());
         return LS_OK;
     }
@@ -169,7 +169,7 @@ ls_result ls_question_read(const ls_query *given, ls_question *question, ls_erro
         probe->flags = query->flags;
         probe->direction = direction;
         probe->length = question->length;
-        if (query->kind != LS_QUERY_RAY) ls_piece_init(&probe->piece, &question->geometries[i], NULL);
+        if (query->kind != LS_QUERY_RAY) ls_piece_init(&probe->piece, &question->probes[i].geometry, NULL);
     }
     return LS_OK;
 }

@@ -73,7 +73,7 @@ START_TEST(answers_are_those_of_asking_every_shape_even_far_from_the_trees_origi
     random_state = 7 + _i;
     const stock shapes = new_stock();
     ls_world *world = new_world();
-    const double away[] = {0, 3e5, 9e8};
+    const double away[] = {0, 1e7, 9e8};
     add_solid(world, body_at(LS_BODY_STATIC, away[_i], away[_i], -away[_i]), unit_cube());
     scatter(world, &shapes, origin, 60);
     run_steps(world, 3);

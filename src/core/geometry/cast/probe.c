@@ -8,7 +8,7 @@ ls_surface_view ls_view_from_surface(const ls_encounter *meeting)
     view.direction = quat_unrotate(meeting->pose.rotation, probe->direction);
     view.course = probe->kind <= LS_QUERY_SWEEP ? course_along(view.direction) : course_outward();
     view.box = (ls_box){vec3_all(0.0f), vec3_all(0.0f)};
-    if (probe->kind != LS_QUERY_RAY) view.box = ls_geometry_bounds(probe->piece.geometry, view.pose.rotation);
+    if (probe->kind != LS_QUERY_RAY) view.box = ls_geometry_bounds(&probe->geometry, view.pose.rotation);
     const float size = vec3_highest(vec3_max(view.box.upper, vec3_neg(view.box.lower)));
     const float lengths = vec3_sum(vec3_abs(view.pose.position)) + vec3_sum(vec3_abs(probe->pose.position)) + size +
                           ls_geometry_reach(meeting->geometry);

@@ -10,7 +10,8 @@ typedef struct ls_probe {
     uint32_t kind, flags; /* as in ls_query */
     ls_vec3 direction;    /* of a ray or a sweep; unit */
     float length;         /* of the travel, or else the greatest distance */
-    ls_piece piece;       /* not of a ray */
+    ls_geometry geometry;
+    ls_piece piece; /* of that geometry; a ray has none */
     ls_pose pose;
 } ls_probe;
 

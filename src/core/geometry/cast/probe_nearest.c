@@ -44,8 +44,8 @@ void ls_probe_nearest(const ls_encounter *meeting)
     nearest_search search = {meeting, ls_view_from_surface(meeting)};
     const ls_finder *finder = meeting->finder;
     /* The nearest triangle is usually far nearer than the limit, so the search starts small and widens. */
-    const float reach = ls_geometry_reach(meeting->geometry), all = reach + vec3_length(search.view.pose.position) +
-                                                                    ls_geometry_reach(meeting->probe->piece.geometry);
+    const float reach = ls_geometry_reach(meeting->geometry),
+                all = reach + vec3_length(search.view.pose.position) + ls_geometry_reach(&meeting->probe->geometry);
     float radius = finder->wants_all ? all : reach / 1024.0f + search.view.slack;
     for (;;) {
         const float margin = float_clamp(finder->limit, 0.0f, radius) * (1.0f + 1e-5f) + search.view.slack;
@@ -69,7 +69,7 @@ static void report_manifold(const ls_encounter *meeting, const ls_manifold *mani
 
 void ls_probe_contacts(const ls_encounter *meeting)
 {
-    const ls_geometry *a = meeting->probe->piece.geometry, *b = meeting->geometry;
+    const ls_geometry *a = &meeting->probe->geometry, *b = meeting->geometry;
     ls_pose pose_a = meeting->probe->pose, pose_b = meeting->pose;
     const bool about_b = b->type < LS_SHAPE_PLANE && ls_geometry_reach(b) < ls_geometry_reach(a);
     const ls_vec3 origin = about_b ? pose_b.position : pose_a.position;

@@ -81,7 +81,7 @@ void ls_probe_sweep(const ls_encounter *meeting)
     const ls_probe *probe = meeting->probe;
     const ls_pose centered = pose_of(vec3_all(0.0f), quat_identity());
     sweep_search search = {.meeting = meeting,
-                           .query = {.a = probe->piece.geometry,
+                           .query = {.a = &probe->geometry,
                                      .b = meeting->geometry,
                                      .path_a = {.start = probe->pose,
                                                 .shape = centered,
