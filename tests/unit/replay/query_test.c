@@ -196,7 +196,8 @@ static void read_query(const reader *r, uint64_t kind, cursor payload, const tab
     EXPECT(shapes == (sweep ? 2 : 0) && ignored == sweep && hits == (count < 4 ? count : 4));
     if (sweep) {
         take(&payload, ROW + 16);
-        EXPECT(number(&payload, 4) == LS_SHAPE_CAPSULE && number(&payload, 4) == 0x3f000000);
+        EXPECT(number(&payload, 4) == LS_SHAPE_CAPSULE);
+        EXPECT(number(&payload, 4) == 0x3f000000);
         take(&payload, ROW - 24);
         EXPECT(number(&payload, 8) == CRATE);
     }
