@@ -41,7 +41,8 @@ enum {
     LS_ERROR_MISSING_ASSET = 10,
     LS_ERROR_IO = 11,
     LS_ERROR_DIVERGED = 12, /* a re-simulated step did not give the recorded hash */
-    LS_ERROR_REVISION = 13  /* recorded under another physics revision */
+    LS_ERROR_REVISION = 13, /* recorded under another physics revision */
+    LS_ERROR_BUSY = 14      /* not while a step is under way: see stepping.h */
 };
 
 /* A few words for a code; never NULL. The message of the call that failed says more. */
@@ -54,7 +55,8 @@ typedef struct ls_error {
 } ls_error;
 
 /* All zero, or a NULL pointer to one, means the C library's heap. `allocate` returns memory aligned to 64 bytes, or
- * NULL. Both are called only from threads that call into the library, never from a job. */
+ * NULL. Both are called only from threads that call into the library, never from a job. The exception is
+ * between ls_world_step_begin and ls_world_step_end: the step's thread calls them too, even while the caller's does. */
 typedef struct ls_allocator {
     void *context;
     void *(*allocate)(void *context, size_t size);

@@ -4,6 +4,7 @@
 #include "base.h"
 #include "body.h"
 #include "bundle.h"
+#include "drawing.h"
 #include "events.h"
 #include "filter.h"
 #include "fixed.h"
@@ -16,4 +17,5 @@
 #include "replay_recorder.h"
 #include "shape.h"
 #include "snapshot.h"
+#include "stepping.h"
 #include "world.h"

@@ -90,7 +90,7 @@ LS_API ls_result ls_player_seek(ls_player *player, uint64_t state, ls_error *err
 enum {
     LS_STEP_HASHED = 0,   /* run and compared */
     LS_STEP_UNHASHED = 1, /* the recording ends during the step: run, not compared */
-    LS_STEP_FAILED = 2,   /* the recorded world ran out of memory: not run */
+    LS_STEP_FAILED = 2,   /* the recorded world ran out of memory, or abandoned a split step: not run */
     LS_STEP_RESTORE = 3,  /* the recorded world was restored before the step could run: playing it makes that jump */
     LS_STEP_END = 4       /* the recording ends before the step, though perhaps after some of its commands */
 };

@@ -92,7 +92,8 @@ LS_API ls_result ls_world_step(ls_world *world);
 /* How many steps have run, which is the number of the next one. */
 LS_API uint64_t ls_world_step_number(const ls_world *world);
 
-/* The hash of the whole state. Its cost follows what changed since it was last taken. 0 for a failed world. */
+/* The hash of the whole state. Its cost follows what changed since it was last taken. 0 for a failed world, and
+ * within a step. */
 LS_API uint64_t ls_world_hash(ls_world *world);
 /* The state hash is the sum of its sections' hashes. Sections count from 0; the name is NULL past the last. */
 LS_API const char *ls_section_name(uint32_t section);

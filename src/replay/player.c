@@ -5,6 +5,7 @@
 #include "core/world/observer.h"
 
 #include <lockstep/snapshot.h>
+#include <lockstep/stepping.h>
 
 #include <inttypes.h>
 #include <string.h>
@@ -79,7 +80,8 @@ static ls_result play(ls_player *player, ls_error *error)
     player->diverged = player->answered_otherwise = false;
     if (runs || (kind == LS_STEP_RESTORE && ls_player_has_questions(player))) LS_TRY(ls_player_execute(player, error));
     if (runs) {
-        LS_TRY(world_result(player, ls_world_step(player->world), error));
+        ls_world *world = player->world;
+        LS_TRY(world_result(player, ls_world_is_mid_step(world) ? ls_world_solve(world) : ls_world_step(world), error));
         if (!native) player->approximate = true;
     }
     LS_TRY(ls_timeline_advance(timeline, error));

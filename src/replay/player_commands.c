@@ -4,6 +4,8 @@
 #include "replay/player.h"
 #include "replay/text.h"
 
+#include <lockstep/stepping.h>
+
 #include <string.h>
 
 static ls_result map_type(const ls_layout *stored, ls_mapped_type *known, ls_error *error)
@@ -23,8 +25,9 @@ static ls_result execute(ls_player *player, const ls_item *item, ls_error *error
 {
     const ls_layout *stored = ls_item_layout(&player->timeline, item);
     const unsigned char *bytes = ls_item_bytes(&player->timeline, item);
-    if (item->phase != LS_PHASE_BEFORE_STEP)
-        return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "this release cannot play a command within a step");
+    if (item->phase == LS_PHASE_WITHIN_STEP && !ls_world_is_mid_step(player->world) &&
+        ls_world_collide(player->world) != LS_OK)
+        return LS_OUT_OF_MEMORY(error);
     ls_mapped_type *known = &player->types.items[item->detail];
     if (!known->mapping.layout) LS_TRY(map_type(stored, known, error));
 

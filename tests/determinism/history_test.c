@@ -14,7 +14,7 @@ static void mispredict(ls_world *world, chaos *wrong, uint32_t steps)
     ++wrong->seed;
     for (uint32_t i = 0; i < steps; ++i) {
         chaos_apply(wrong, world);
-        run_steps(world, 1);
+        chaos_step(wrong, world);
     }
 }
 
@@ -160,7 +160,7 @@ START_TEST(rebuilding_derived_data_before_or_after_the_commands_gives_the_same_h
         if (turn == 2) must(ls_world_restore(world, snapshot));
         subject_apply(&s, world);
         if (turn == 1) must(ls_world_rebuild(world));
-        run_steps(world, 1);
+        subject_run_step(&s, world);
         subject_compare(&s, world);
     }
     ls_snapshot_destroy(snapshot);

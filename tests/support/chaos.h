@@ -17,3 +17,5 @@ void chaos_destroy(chaos *source);
 
 /* Gives the commands of the world's next step. Returns a digest of their results. */
 uint64_t chaos_apply(const chaos *source, ls_world *world);
+/* Runs that step, often split and with its contacts edited. */
+void chaos_step(const chaos *source, ls_world *world);

@@ -56,7 +56,7 @@ subject subject_open(int index)
     s.hashes[0] = ls_world_hash(world);
     for (uint32_t step = 1; step <= s.steps; ++step) {
         subject_apply(&s, world);
-        run_steps(world, 1);
+        subject_run_step(&s, world);
         s.hashes[step] = ls_world_hash(world);
     }
     ls_world_destroy(world);
@@ -94,6 +94,14 @@ void subject_apply(const subject *s, ls_world *world)
     if (s->commands.seed) chaos_apply(&s->commands, world);
 }
 
+void subject_run_step(const subject *s, ls_world *world)
+{
+    if (s->commands.seed)
+        chaos_step(&s->commands, world);
+    else
+        run_steps(world, 1);
+}
+
 void subject_compare(const subject *s, ls_world *world)
 {
     const uint32_t step = (uint32_t)ls_world_step_number(world);
@@ -104,6 +112,6 @@ void subject_compare(const subject *s, ls_world *world)
 void subject_step(const subject *s, ls_world *world)
 {
     subject_apply(s, world);
-    run_steps(world, 1);
+    subject_run_step(s, world);
     subject_compare(s, world);
 }

@@ -24,6 +24,8 @@ void subject_close(subject *s);
 /* A world in state 0. */
 ls_world *subject_start(const subject *s, const ls_world_def *def);
 void subject_apply(const subject *s, ls_world *world);
+/* The step itself, with any commands that belong within it. */
+void subject_run_step(const subject *s, ls_world *world);
 /* Fails the test unless the world has the reference hash for its step. */
 void subject_compare(const subject *s, ls_world *world);
 /* Applies the commands, steps and compares. */

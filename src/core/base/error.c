@@ -42,6 +42,7 @@ const char *ls_result_text(ls_result result)
     case LS_ERROR_IO: return "input or output failed";
     case LS_ERROR_DIVERGED: return "the simulation diverged";
     case LS_ERROR_REVISION: return "another physics revision";
+    case LS_ERROR_BUSY: return "a step is under way";
     default: return "unknown result";
     }
 }

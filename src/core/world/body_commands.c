@@ -76,6 +76,7 @@ void ls_do_body_create(ls_world *world, const ls_order *order)
     ls_claim_key(world, body.key);
     const uint32_t id = ls_table_insert(&state->tables[LS_SECTION_BODIES], &body, body_is_awake(&body));
     ls_link_body(state, id);
+    world_note_placing(world, id);
     ls_update_mass(world, id);
     if (!args->name[0]) return;
     ls_name_record name = {.body = body.key};
@@ -86,7 +87,7 @@ void ls_do_body_create(ls_world *world, const ls_order *order)
 ls_result ls_body_create(ls_world *world, const ls_body_def *given, ls_body *body)
 {
     ls_body_def def = ls_body_default();
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_body_def", &world->error));
     LS_TRY(ls_check_callers_key(world, def.key));
     ls_order order = {.args.body_create = {def.key, def.position, def.rotation, def.velocity, def.angular_velocity,
@@ -137,6 +138,7 @@ void ls_do_body_set_pose(ls_world *world, const ls_order *order)
     ls_body_record *body = ls_disturb(world, id);
     body->position = order->args.pose.position;
     body->rotation = ls_unit_rotation(order->args.pose.rotation);
+    world_note_placing(world, id);
     ls_broad_phase_move_body(&world->broad_phase, &world->state, id);
     /* A dynamic body wakes what it touches when the step finds the contact. */
     if (body->type != LS_BODY_DYNAMIC)

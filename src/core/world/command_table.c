@@ -1,7 +1,7 @@
 /* The commands' field tables, and the one way by which a command reaches a world. */
 #include "core/base/float_mode.h"
 #include "core/collision/contacts.h"
-#include "core/world/commands.h"
+#include "core/world/background.h"
 #include "core/world/joint_command_fields.h"
 
 #include <inttypes.h>
@@ -19,6 +19,10 @@
     LS_FIELD_IN(args, linear_damping, FLOAT, 0, LS_MAX_DAMPING), \
         LS_FIELD_IN(args, angular_damping, FLOAT, 0, LS_MAX_DAMPING)
 #define SHAPE BODY, LS_FIELD(ls_shape_args, number, U32)
+#define PAIR                                                                        \
+    LS_FIELD(ls_contact_args, body_a, U64), LS_FIELD(ls_contact_args, body_b, U64), \
+        LS_FIELD(ls_contact_args, shape_a, U32), LS_FIELD(ls_contact_args, shape_b, U32)
+#define CONTACT PAIR, LS_FIELD_IN(ls_contact_args, part, U32, 0, UINT16_MAX)
 
 static const ls_field world_set_settings[] = {LS_TUNING_FIELDS(TUNING)};
 static const ls_field world_set_layers_collide[] = {
@@ -70,6 +74,14 @@ static const ls_field shape_destroy[] = {SHAPE};
 static const ls_field shape_set[] = {LS_SHAPE_FIELDS};
 static const ls_field shape_set_triangle_material[] = {LS_MATERIAL_FIELDS};
 static const ls_field height_field_set_tile[] = {LS_TILE_FIELDS};
+static const ls_field contact_disable[] = {PAIR};
+static const ls_field contact_set_material[] = {
+    CONTACT,
+    LS_FIELD_IN(ls_contact_args, friction, FLOAT, 0, LS_MAX_FRICTION),
+    LS_FIELD_IN(ls_contact_args, restitution, FLOAT, 0, 1),
+};
+static const ls_field contact_set_surface_velocity[] = {CONTACT,
+                                                        LS_FIELD_IN(ls_contact_args, velocity, FLOAT, -1e5f, 1e5f)};
 
 typedef struct command_row {
     ls_layout layout;
@@ -132,7 +144,9 @@ static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls
 
 ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order)
 {
-    LS_TRY(ls_world_check_usable(world));
+    const bool edits_contact = type >= LS_COMMAND_contact_disable;
+    if (!edits_contact && world_is_running(world)) return ls_queue_write(world, type, order, NULL);
+    LS_TRY(ls_world_check_phase(world, edits_contact ? LS_COLLIDED : LS_BETWEEN_STEPS));
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = carry_out(world, type, order);
     ls_float_mode_leave(mode);

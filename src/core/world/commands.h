@@ -97,6 +97,7 @@ typedef struct ls_order {
         ls_ignored_args ignored;
         ls_material_record material;
         ls_height_tile tile;
+        ls_contact_args contact;
         ls_joint_create_args joint_create;
         ls_joint_args joint;
         ls_joint_axis_args joint_axis;
@@ -137,7 +138,14 @@ typedef struct ls_order {
     X(shape_set, shape_set, ls_shape_record, user_data)                             \
     X(shape_set_triangle_material, triangle_material, ls_material_record, material) \
     X(height_field_set_tile, tile, ls_height_tile, materials)                       \
-    LS_EACH_JOINT_COMMAND(X)
+    LS_EACH_JOINT_COMMAND(X)                                                        \
+    LS_EACH_CONTACT_COMMAND(X)
+
+/* These come last, and are the only ones within a split step. */
+#define LS_EACH_CONTACT_COMMAND(X)                                 \
+    X(contact_disable, contact_pair, ls_contact_args, shape_b)     \
+    X(contact_set_material, contact, ls_contact_args, restitution) \
+    X(contact_set_surface_velocity, contact, ls_contact_args, velocity)
 
 #define LS_NUMBER(name, check, args, last) LS_COMMAND_##name,
 typedef enum ls_command_type { LS_EACH_COMMAND(LS_NUMBER) LS_COMMAND_TYPES } ls_command_type;
@@ -153,9 +161,10 @@ LS_EACH_COMMAND(LS_DECLARE)
 ls_command_check ls_check_settings, ls_check_layers, ls_check_type, ls_check_target, ls_check_mass, ls_check_sleep,
     ls_check_ignored, ls_check_shape_set, ls_check_triangle_material, ls_check_tile, ls_check_body_create,
     ls_check_body, ls_check_pose, ls_check_movable_body, ls_check_dynamic_body, ls_check_shape_create, ls_check_shape,
-    LS_JOINT_CHECKS;
+    ls_check_contact_pair, ls_check_contact, LS_JOINT_CHECKS;
 
-/* ls_world_execute for the public setters. The order's keys are resolved in place. */
+/* ls_world_execute for the public setters. The order's keys are resolved in place. While a step runs in
+ * the background, it queues the command. */
 ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order);
 
 /* Only checks the command. */

@@ -199,7 +199,7 @@ static uint32_t first_of_type(const ls_event *events, uint32_t count, uint64_t t
 const ls_event *ls_world_events(const ls_world *world, uint32_t type, uint32_t *count)
 {
     if (count) *count = 0;
-    if (!world || !count) return NULL;
+    if (!world || !count || world_is_running(world)) return NULL;
     const ls_table *table = &world->state.tables[LS_SECTION_EVENTS];
     const ls_event *events = (const ls_event *)table->records;
     const uint32_t first = first_of_type(events, table->count, type);

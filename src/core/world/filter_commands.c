@@ -69,7 +69,8 @@ ls_result ls_world_set_layers_collide(ls_world *world, uint32_t layer_a, uint32_
 
 bool ls_world_layers_collide(const ls_world *world, uint32_t layer_a, uint32_t layer_b)
 {
-    return world && layer_a < LS_LAYERS && layer_b < LS_LAYERS && ls_layers_collide(&world->state, layer_a, layer_b);
+    return world && !world_is_running(world) && layer_a < LS_LAYERS && layer_b < LS_LAYERS &&
+           ls_layers_collide(&world->state, layer_a, layer_b);
 }
 
 ls_result ls_check_ignored(ls_world *world, ls_order *order)
@@ -103,5 +104,5 @@ ls_result ls_body_set_ignored(ls_world *world, ls_body a, ls_body b, bool ignore
 bool ls_body_is_ignored(const ls_world *world, ls_body a, ls_body b)
 {
     const ls_ignored_record pair = ignored_pair(a.key, b.key);
-    return world && find_record(&world->state, LS_SECTION_IGNORED, &pair);
+    return world && !world_is_running(world) && find_record(&world->state, LS_SECTION_IGNORED, &pair);
 }

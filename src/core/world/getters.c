@@ -8,6 +8,7 @@ static ls_result look_up_body(const ls_world *world, ls_body body, const void *o
 {
     if (!world || !out) return LS_ERROR_INVALID;
     if (world->failed) return LS_ERROR_FAILED_WORLD;
+    world = world_in_view(world);
     const uint32_t id = find_body(&world->state, body.key);
     if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
     *record = read_body(&world->state, id);
@@ -16,7 +17,7 @@ static ls_result look_up_body(const ls_world *world, ls_body body, const void *o
 
 bool ls_body_exists(const ls_world *world, ls_body body)
 {
-    return world && find_body(&world->state, body.key) != LS_NONE;
+    return world && find_body(&world_in_view(world)->state, body.key) != LS_NONE;
 }
 
 ls_result ls_body_get_state(const ls_world *world, ls_body body, ls_body_state *state)
@@ -50,7 +51,7 @@ ls_result ls_body_get_damping(const ls_world *world, ls_body body, float *linear
 const char *ls_body_name(const ls_world *world, ls_body body)
 {
     if (!world) return NULL;
-    const ls_table *names = &world->state.tables[LS_SECTION_NAMES];
+    const ls_table *names = &world_in_view(world)->state.tables[LS_SECTION_NAMES];
     const uint32_t id = ls_table_find(names, &body.key);
     return id == LS_NONE ? NULL : ((const ls_name_record *)ls_table_read(names, id))->text;
 }
@@ -97,7 +98,7 @@ ls_result ls_body_world_point(const ls_world *world, ls_body body, ls_vec3 local
 uint32_t ls_world_bodies(const ls_world *world, ls_body *bodies, uint32_t capacity)
 {
     if (!world) return 0;
-    const ls_table *table = &world->state.tables[LS_SECTION_BODIES];
+    const ls_table *table = &world_in_view(world)->state.tables[LS_SECTION_BODIES];
     if (!bodies || capacity < table->count) return table->count;
     for (uint32_t slot = 0; slot < table->count; ++slot)
         bodies[slot].key = ((const ls_body_record *)table->records)[slot].key;
@@ -108,7 +109,7 @@ uint32_t ls_world_bodies(const ls_world *world, ls_body *bodies, uint32_t capaci
 uint32_t ls_body_shapes(const ls_world *world, ls_body body, ls_shape *shapes, uint32_t capacity)
 {
     uint32_t count = 0;
-    if (!ls_body_exists(world, body)) return 0;
+    if (world_is_running(world) || !ls_body_exists(world, body)) return 0;
     LS_EACH_SHAPE (shape, &world->state, find_body(&world->state, body.key)) {
         if (shapes && count < capacity) shapes[count] = (ls_shape){body, read_shape(&world->state, shape)->number};
         ++count;
@@ -119,6 +120,7 @@ uint32_t ls_body_shapes(const ls_world *world, ls_body body, ls_shape *shapes, u
 ls_result ls_shape_get_triangle_material(const ls_world *world, ls_shape shape, uint32_t number, ls_shape_def *def)
 {
     if (!world || number >= LS_HOLE) return LS_ERROR_INVALID;
+    if (world_is_running(world)) return LS_ERROR_BUSY;
     const uint32_t id = find_shape(&world->state, shape.body.key, shape_number_of(shape));
     if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
     const ls_shape_record *record = read_shape(&world->state, id);
@@ -161,13 +163,14 @@ ls_result ls_body_get(const ls_world *world, ls_body body, ls_body_def *def)
 ls_result ls_world_get_settings(const ls_world *world, ls_settings *settings)
 {
     if (!world) return LS_ERROR_INVALID;
-    const ls_settings whole = ls_settings_of(&read_settings(&world->state)->tuning);
+    const ls_settings whole = ls_settings_of(&read_settings(&world_in_view(world)->state)->tuning);
     return ls_write_definition(settings, &whole, sizeof whole);
 }
 
 ls_result ls_world_get_stats(const ls_world *world, ls_world_stats *stats)
 {
     if (!world) return LS_ERROR_INVALID;
+    if (world_is_running(world)) return LS_ERROR_BUSY;
     const ls_table *tables = world->state.tables;
     ls_world_stats whole = world->last_step;
     whole.bodies = tables[LS_SECTION_BODIES].count;
@@ -181,7 +184,7 @@ ls_result ls_world_get_stats(const ls_world *world, ls_world_stats *stats)
 uint32_t ls_world_assets(const ls_world *world, ls_asset **assets, uint32_t capacity)
 {
     uint32_t count = 0;
-    for (uint32_t i = 0; world && i < world->state.archive->assets.count; ++i) {
+    for (uint32_t i = 0; world && !world_is_running(world) && i < world->state.archive->assets.count; ++i) {
         const ls_asset_entry *entry = &world->state.archive->assets.items[i];
         if (entry->live_uses && assets && count < capacity) assets[count] = entry->asset;
         count += entry->live_uses > 0;

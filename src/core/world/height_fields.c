@@ -206,6 +206,7 @@ ls_result ls_height_field_get(const ls_world *world, ls_shape shape, const ls_he
                               uint8_t *materials)
 {
     if (!world) return LS_ERROR_INVALID;
+    if (world_is_running(world)) return LS_ERROR_BUSY;
     const ls_geometry *field = find_field(&world->state, shape.body.key, shape_number_of(shape));
     LS_TRY(check_area(field, area, NULL));
     const ls_grid_size size = ls_height_field_size(field->surface);

@@ -112,7 +112,7 @@ ls_result ls_joint_create(ls_world *world, const ls_joint_def *given, ls_joint *
 {
     ls_joint_def def;
     ls_joint_def_init(&def, sizeof def);
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_joint_def", &world->error));
     LS_TRY(ls_check_callers_key(world, def.key));
     ls_order order = {.args.joint_create = {def.key, def.body_a.key, def.body_b.key, def.type, def.collide, def.locked,

@@ -25,7 +25,8 @@ static ls_result anchor_at(const ls_world *world, const ls_joint_def *given, ls_
 
 static ls_quat within_body(const ls_world *world, ls_body body, ls_quat rotation)
 {
-    const ls_quat outer = read_body(&world->state, find_body(&world->state, body.key))->rotation;
+    const ls_state *state = &world_in_view(world)->state;
+    const ls_quat outer = read_body(state, find_body(state, body.key))->rotation;
     return ls_unit_rotation(quat_mul(quat_conjugate(outer), rotation));
 }
 

@@ -6,8 +6,7 @@
 
 static ls_result look_up(const ls_world *world, ls_joint joint, const ls_joint_record **record)
 {
-    if (!world) return LS_ERROR_INVALID;
-    if (world->failed) return LS_ERROR_FAILED_WORLD;
+    LS_TRY(world_check_readable(world));
     const uint32_t id = find_joint(&world->state, joint.key);
     if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
     *record = read_joint(&world->state, id);
@@ -16,12 +15,12 @@ static ls_result look_up(const ls_world *world, ls_joint joint, const ls_joint_r
 
 bool ls_joint_exists(const ls_world *world, ls_joint joint)
 {
-    return world && find_joint(&world->state, joint.key) != LS_NONE;
+    return world && !world_is_running(world) && find_joint(&world->state, joint.key) != LS_NONE;
 }
 
 uint32_t ls_world_joints(const ls_world *world, ls_joint *joints, uint32_t capacity)
 {
-    const uint32_t count = world ? world->state.tables[LS_SECTION_JOINTS].count : 0;
+    const uint32_t count = world && !world_is_running(world) ? world->state.tables[LS_SECTION_JOINTS].count : 0;
     if (!count || !joints || capacity < count) return count;
     const ls_joint_record *records = (const ls_joint_record *)world->state.tables[LS_SECTION_JOINTS].records;
     for (uint32_t slot = 0; slot < count; ++slot) joints[slot].key = records[slot].key;

@@ -70,6 +70,7 @@ ls_result ls_world_load(ls_world *world, ls_loader_fill *fill, const void *sourc
     if (result == LS_OK) ls_link_tiles(&loader.state, &loader.broad_phase);
     ls_float_mode_leave(mode);
     if (result == LS_OK) {
+        ls_step_forget(world);
         const ls_loader old = {world, world->state, world->broad_phase};
         world->state = loader.state;
         world->broad_phase = loader.broad_phase;

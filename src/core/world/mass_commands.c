@@ -109,7 +109,7 @@ void ls_do_body_override_mass(ls_world *world, const ls_order *order)
 
 ls_result ls_body_override_mass(ls_world *world, ls_body body, uint32_t parts, const ls_mass *mass)
 {
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
     if (parts && !mass) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the ls_mass is NULL");
     ls_order order = {.args.mass = {.body = body.key, .parts = parts}};
     if (parts & LS_MASS_TOTAL) order.args.mass.mass = mass->mass;

@@ -12,7 +12,8 @@ struct ls_observer {
     /* From ls_world_query_recorded: a whole, valid query and its answer. May be NULL. */
     void (*query)(ls_observer *observer, const ls_query *query, const ls_answer *answer);
     void (*before_step)(ls_observer *observer);
-    /* With anything but LS_OK the world has failed, and its step number has not moved. */
+    /* With anything but LS_OK the world has failed, and its step number has not moved. LS_ERROR_BUSY is a split
+     * step that a restore is about to abandon. */
     void (*after_step)(ls_observer *observer, ls_result result);
     /* A snapshot of either kind has replaced the state. */
     void (*restored)(ls_observer *observer);

@@ -1,7 +1,7 @@
 /* A body's type, options and wakefulness. */
 #include "core/state/graph.h"
 #include "core/state/joint_parts.h"
-#include "core/world/commands.h"
+#include "core/world/background.h"
 #include "core/world/definitions.h"
 
 void ls_relink_body(ls_world *world, uint32_t id)
@@ -98,10 +98,16 @@ void ls_do_body_set_options(ls_world *world, const ls_order *order)
 ls_result ls_body_set_options(ls_world *world, ls_body body, const ls_body_def *given)
 {
     ls_body_def def = ls_body_default();
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
     ls_body_get(world, body, &def); /* for what an earlier release's definition lacks; the command refuses a bad key */
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_body_def", &world->error));
     return ls_submit(world, LS_COMMAND_body_set_options, &(ls_order){.args.options = {body.key, ls_options_of(&def)}});
+}
+
+static ls_result set_enabled_later(ls_world *world, const ls_order *order)
+{
+    const ls_body_options_args *args = &order->args.options;
+    return ls_body_set_enabled(world, (ls_body){args->body}, !(args->options.flags & LS_BODY_DISABLED));
 }
 
 ls_result ls_body_set_enabled(ls_world *world, ls_body body, bool enabled)
@@ -109,7 +115,9 @@ ls_result ls_body_set_enabled(ls_world *world, ls_body body, bool enabled)
     ls_body_def def = ls_body_default();
     ls_body_get(world, body, &def);
     def.flags = (def.flags & ~(uint32_t)LS_BODY_DISABLED) | (enabled ? 0 : LS_BODY_DISABLED);
-    return ls_body_set_options(world, body, &def);
+    if (!world_is_running(world)) return ls_body_set_options(world, body, &def);
+    const ls_order order = {.args.options = {body.key, ls_options_of(&def)}};
+    return ls_queue_write(world, LS_COMMAND_body_set_options, &order, set_enabled_later);
 }
 
 void ls_do_body_wake(ls_world *world, const ls_order *order)

@@ -15,14 +15,6 @@ static ls_result check_room(const ls_answer *answer, ls_error *error)
     return LS_FAIL(error, LS_ERROR_INVALID, "hits is NULL, and capacity is not 0");
 }
 
-static ls_result check_world(const ls_world *world, ls_error *error)
-{
-    if (!world) return LS_FAIL(error, LS_ERROR_INVALID, "the world is NULL");
-    if (world->failed)
-        return LS_FAIL(error, LS_ERROR_FAILED_WORLD, "a step ran out of memory: restore the world first");
-    return LS_OK;
-}
-
 static ls_result clear_count(uint32_t *count, ls_error *error)
 {
     if (!count) return LS_FAIL(error, LS_ERROR_INVALID, "count is NULL");
@@ -46,7 +38,7 @@ static ls_result ask(const ls_world *world, const ls_query *query, ls_question *
                      uint32_t *count, ls_error *error)
 {
     LS_TRY(clear_count(count, error));
-    LS_TRY(check_world(world, error));
+    LS_TRY(ls_world_explain_unreadable(world, error));
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = ask_world(world, query, question, &answer, error);
     ls_float_mode_leave(mode);
@@ -65,8 +57,9 @@ ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit
                                   uint32_t *count)
 {
     ls_question question;
-    LS_TRY(ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count,
-               world ? &world->error : NULL));
+    if (count) *count = 0;
+    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count, &world->error));
     const ls_answer answer = {hits, capacity, *count, LS_OK};
     world_new_stamp(world);
     LS_EACH_OBSERVER (observer, world)
@@ -151,7 +144,7 @@ static LS_NOINLINE ls_result ask_batch(batch *work, uint32_t count, ls_error *er
 static ls_result check_batch(const ls_world *world, const ls_query *queries, ls_error *error)
 {
     ls_query first;
-    LS_TRY(check_world(world, error));
+    LS_TRY(ls_world_explain_unreadable(world, error));
     LS_TRY(ls_read_definition(queries, &first, sizeof first, "ls_query", error));
     if (first.size % _Alignof(ls_query) == 0) return LS_OK;
     return LS_FAIL(error, LS_ERROR_INVALID, "the ls_query has size %u: start from its default function", first.size);
@@ -160,7 +153,7 @@ static ls_result check_batch(const ls_world *world, const ls_query *queries, ls_
 ls_result ls_world_query_batch(const ls_world *world, const ls_query *queries, ls_answer *answers, uint32_t count,
                                ls_error *error)
 {
-    if (!count) return check_world(world, error);
+    if (!count) return ls_world_explain_unreadable(world, error);
     if (count > INT32_MAX) return LS_FAIL(error, LS_ERROR_LIMIT, "a batch has at most %d queries", INT32_MAX);
     if (!answers) return LS_FAIL(error, LS_ERROR_INVALID, "answers is NULL");
     ls_result result = check_batch(world, queries, error);

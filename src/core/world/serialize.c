@@ -8,7 +8,7 @@
 
 size_t ls_world_serialized_size(const ls_world *world)
 {
-    return world ? ls_portable_size(&world->state) : 0;
+    return world && !world_is_running(world) ? ls_portable_size(&world->state) : 0;
 }
 
 ls_result ls_world_serialize(ls_world *world, void *bytes, size_t capacity)
@@ -102,7 +102,7 @@ static ls_result fill_from_bytes(ls_loader *loader, const void *context)
 ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, ls_asset *const *assets,
                                uint32_t asset_count)
 {
-    if (!world) return LS_ERROR_INVALID;
+    LS_TRY(ls_world_check_not_running(world));
     bool given = bytes && (assets || !asset_count);
     for (uint32_t i = 0; given && i < asset_count; ++i) given = assets[i] != NULL;
     if (!given) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the bytes or an asset are NULL");

@@ -1,6 +1,6 @@
 #include "core/collision/contacts.h"
 #include "core/state/graph.h"
-#include "core/world/commands.h"
+#include "core/world/background.h"
 #include "core/world/definitions.h"
 #include "core/world/height_fields.h"
 
@@ -56,7 +56,7 @@ void ls_do_shape_create(ls_world *world, const ls_order *order)
 static ls_result submit_definition(ls_world *world, ls_command_type type, ls_shape *shape, const ls_shape_def *given,
                                    ls_shape_def def)
 {
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_shape_def", &world->error));
     if (type == LS_COMMAND_shape_set) def.number = shape_number_of(*shape);
     ls_order order = {.args.shape_create = ls_shape_record_of(shape->body.key, &def),
@@ -173,8 +173,20 @@ ls_result ls_shape_set(ls_world *world, ls_shape shape, const ls_shape_def *def)
     return submit_definition(world, LS_COMMAND_shape_set, &shape, def, now);
 }
 
+static ls_result set_material_later(ls_world *world, const ls_order *order)
+{
+    const ls_material_record *args = &order->args.material;
+    return ls_shape_set_material(world, (ls_shape){{args->body}, args->shape}, args->material.friction,
+                                 args->material.restitution);
+}
+
 ls_result ls_shape_set_material(ls_world *world, ls_shape shape, float friction, float restitution)
 {
+    if (world_is_running(world)) {
+        const ls_material_record args = {
+            shape.body.key, shape_number_of(shape), 0, {.friction = friction, .restitution = restitution}};
+        return ls_queue_write(world, LS_COMMAND_shape_set, &(ls_order){.args.material = args}, set_material_later);
+    }
     ls_shape_def def = ls_shape_default(LS_SHAPE_SPHERE);
     ls_shape_get(world, shape, &def);
     def.friction = friction;
@@ -199,7 +211,7 @@ void ls_do_shape_set_triangle_material(ls_world *world, const ls_order *order)
 ls_result ls_shape_set_triangle_material(ls_world *world, ls_shape shape, uint32_t number, const ls_shape_def *given)
 {
     ls_shape_def def = ls_shape_default(LS_SHAPE_MESH);
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_shape_def", &world->error));
     return ls_submit(
         world, LS_COMMAND_shape_set_triangle_material,

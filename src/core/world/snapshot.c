@@ -73,18 +73,20 @@ static ls_result fill_from_snapshot(ls_loader *loader, const void *source)
 
 ls_result ls_world_restore(ls_world *world, const ls_snapshot *snapshot)
 {
-    if (!world) return LS_ERROR_INVALID;
+    LS_TRY(ls_world_check_not_running(world));
     if (!snapshot) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the snapshot is NULL");
     const bool own = snapshot->archive == world->state.archive;
     const ls_settings_record *settings = saved_record(snapshot, LS_SECTION_SETTINGS, 0);
-    /* A step that failed left its derived data half done, and under another length scale all bounds differ. */
-    if (!own || world->failed || settings->tuning.length_scale != read_settings(&world->state)->tuning.length_scale) {
+    /* A failed or split step has its derived data half done, and under another length scale all bounds differ. */
+    if (!own || world->failed || world->phase == LS_COLLIDED ||
+        settings->tuning.length_scale != read_settings(&world->state)->tuning.length_scale) {
         LS_TRY(ls_world_load(world, fill_from_snapshot, snapshot));
     } else {
         const ls_float_mode mode = ls_float_mode_enter();
         const bool rewound = ls_world_rewind(world, snapshot->tables);
         ls_float_mode_leave(mode);
         if (!rewound) return LS_OUT_OF_MEMORY(&world->error);
+        ls_step_forget(world);
     }
     if (own)
         world->stamp = snapshot->stamp;

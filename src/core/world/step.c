@@ -71,9 +71,10 @@ static bool survey_contacts(ls_world *world)
 static void note_starts(ls_world *world)
 {
     const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
+    const uint64_t moment = world->poses.stepped_at = ++world->poses.now;
     for (uint32_t slot = bodies->resting; slot < bodies->count; ++slot) {
         const ls_body_record *body = (const ls_body_record *)bodies->records + slot;
-        world->starts.items[bodies->id_at[slot]] = (ls_start){body->key, world->stamp, body->position, body->rotation};
+        world->starts.items[bodies->id_at[slot]] = (ls_start){body->key, moment, body->position, body->rotation};
     }
 }
 
@@ -109,22 +110,33 @@ static bool collide(ls_world *world, uint64_t *clock)
     return true;
 }
 
-static LS_NOINLINE bool simulate(ls_world *world)
+static LS_NOINLINE bool first_half(ls_world *world)
 {
-    ls_state *state = &world->state;
     const ls_waker waker = world_waker(world);
     uint64_t clock = ls_clock_ns();
     world->reporter.watched.count = world->reporter.events.count = 0;
     world->reporter.failed = false;
-    if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker) || !ls_hide_seams(&world->seams, state) ||
-        !survey_contacts(world) || !ls_islands_build(&world->islands, state, world->jobs.thread_count))
-        return false;
+    world->edits.disabled.count = world->edits.changes.count = 0;
+    if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker)) return false;
     world->last_step.islands_ns = lap(&clock);
+    return true;
+}
+
+static LS_NOINLINE bool second_half(ls_world *world)
+{
+    ls_state *state = &world->state;
+    uint64_t clock = ls_clock_ns();
+    if (!ls_hide_seams(&world->seams, state) || !survey_contacts(world) ||
+        !ls_edits_apply(&world->edits, state, &world->solver) ||
+        !ls_islands_build(&world->islands, state, world->jobs.thread_count))
+        return false;
+    world->last_step.islands_ns += lap(&clock);
 
     /* These are what the narrow phase and the solver write. A contact that moved out of their slots was marked then. */
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) ls_table_mark_awake(&state->tables[section]);
     note_starts(world);
     if (!ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &world->jobs)) return false;
+    ls_edits_undo(&world->edits, state);
     if (!ls_review_joints(world)) return false;
     world->last_step.solve_ns = lap(&clock);
 
@@ -136,21 +148,75 @@ static LS_NOINLINE bool simulate(ls_world *world)
     return true;
 }
 
-ls_result ls_world_step(ls_world *world)
+static bool run_half(ls_world *world, bool (*half)(ls_world *))
 {
-    LS_TRY(ls_world_check_usable(world));
-    LS_EACH_OBSERVER (observer, world) observer->before_step(observer);
     const ls_float_mode mode = ls_float_mode_enter();
-    world->failed = !simulate(world);
+    const bool succeeded = half(world);
     ls_float_mode_leave(mode);
+    return succeeded;
+}
+
+void ls_step_open(ls_world *world)
+{
+    LS_EACH_OBSERVER (observer, world) observer->before_step(observer);
+}
+
+bool ls_step_run(ls_world *world)
+{
+    return run_half(world, first_half) && run_half(world, second_half);
+}
+
+static void end_step(ls_world *world, ls_result result)
+{
+    world->phase = LS_BETWEEN_STEPS;
+    world->failed = result != LS_OK;
     world_new_stamp(world);
-    LS_EACH_OBSERVER (observer, world) observer->after_step(observer, world->failed ? LS_ERROR_MEMORY : LS_OK);
-    if (!world->failed) return LS_OK;
+    LS_EACH_OBSERVER (observer, world) observer->after_step(observer, result);
+}
+
+ls_result ls_step_close(ls_world *world, bool succeeded)
+{
+    end_step(world, succeeded ? LS_OK : LS_ERROR_MEMORY);
+    if (succeeded) return LS_OK;
     return LS_FAIL(&world->error, LS_ERROR_MEMORY,
                    "step %" PRIu64 " ran out of memory: restore the world or destroy it", ls_world_step_number(world));
 }
 
+void ls_step_forget(ls_world *world)
+{
+    if (world->phase == LS_COLLIDED) end_step(world, LS_ERROR_BUSY);
+    world->poses.stepped_at = 0;
+    world->poses.replaced_at = ++world->poses.now;
+}
+
+ls_result ls_world_step(ls_world *world)
+{
+    LS_TRY(ls_world_check_usable(world));
+    ls_step_open(world);
+    return ls_step_close(world, ls_step_run(world));
+}
+
+ls_result ls_world_collide(ls_world *world)
+{
+    LS_TRY(ls_world_check_usable(world));
+    ls_step_open(world);
+    if (!run_half(world, first_half)) return ls_step_close(world, false);
+    world->phase = LS_COLLIDED;
+    return LS_OK;
+}
+
+ls_result ls_world_solve(ls_world *world)
+{
+    LS_TRY(ls_world_check_phase(world, LS_COLLIDED));
+    return ls_step_close(world, run_half(world, second_half));
+}
+
+bool ls_world_is_mid_step(const ls_world *world)
+{
+    return world->phase == LS_COLLIDED;
+}
+
 uint64_t ls_world_step_number(const ls_world *world)
 {
-    return world ? read_settings(&world->state)->step : 0;
+    return world ? read_settings(&world_in_view(world)->state)->step : 0;
 }

@@ -206,8 +206,8 @@ static void land(ls_world *world, ls_flight *flight)
     ls_wake(&waker, flight->body);
     ls_body_record *body = write_body(&world->state, flight->body);
     ls_start *start = &world->starts.items[flight->body];
-    if (start->key != body->key || start->stamp != world->stamp)
-        *start = (ls_start){body->key, world->stamp, body->position, body->rotation};
+    if (start->key != body->key || start->moment != world->poses.stepped_at)
+        *start = (ls_start){body->key, world->poses.stepped_at, body->position, body->rotation};
     const float rate = (float)read_settings(&world->state)->tuning.rate;
     ls_flight_advance(flight, 1.0f);
     body->rotation = quat_stored(flight->rotation);

@@ -88,7 +88,9 @@ static void try_shape(const flight_search *search, uint32_t shape, const ls_flig
     const ls_state *state = &search->world->state;
     LS_EACH_SHAPE (own, state, search->flight->body) {
         const uint32_t kind = ls_pair_kind(state, own, shape);
-        if (kind == LS_NONE || kind & LS_CONTACT_PASSIVE) continue;
+        if (kind == LS_NONE || kind & LS_CONTACT_PASSIVE ||
+            ls_pair_is_disabled(&search->world->edits.disabled, state, own, shape))
+            continue;
         if (shape_comes_first(read_shape(state, own), read_shape(state, shape)))
             sweep_pair(search, (uint32_t[]){own, shape}, search->flight, other);
         else

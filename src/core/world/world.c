@@ -3,6 +3,7 @@
 
 #include "core/base/float_mode.h"
 #include "core/state/state_hash.h"
+#include "core/world/background.h"
 #include "core/world/definitions.h"
 #include "core/world/height_fields.h"
 
@@ -13,11 +14,40 @@ uint32_t ls_physics_revision(void)
     return PHYSICS_REVISION;
 }
 
-ls_result ls_world_check_usable(ls_world *world)
+ls_result ls_world_explain_unreadable(const ls_world *world, ls_error *error)
+{
+    const ls_result result = world_check_readable(world);
+    if (result == LS_OK) return LS_OK;
+    return LS_FAIL(error, result, "%s",
+                   !world          ? "the world is NULL"
+                   : world->failed ? "a step ran out of memory: restore the world or destroy it"
+                                   : "a step is running: call ls_world_step_end first");
+}
+
+ls_result ls_world_check_phase(ls_world *world, ls_world_phase phase)
 {
     if (!world) return LS_ERROR_INVALID;
-    if (!world->failed) return LS_OK;
-    return LS_FAIL(&world->error, LS_ERROR_FAILED_WORLD, "a step ran out of memory: restore the world or destroy it");
+    if (!world->failed && world->phase == phase) return LS_OK;
+    LS_TRY(ls_world_explain_unreadable(world, &world->error));
+    if (world->phase == LS_COLLIDED)
+        return LS_FAIL(&world->error, LS_ERROR_BUSY, "a step is half done: call ls_world_solve first");
+    return LS_FAIL(&world->error, LS_ERROR_INVALID, "no step is under way: call %s first",
+                   phase == LS_COLLIDED ? "ls_world_collide" : "ls_world_step_begin");
+}
+
+ls_result ls_world_check_usable(ls_world *world)
+{
+    return ls_world_check_phase(world, LS_BETWEEN_STEPS);
+}
+
+ls_result ls_world_check_writable(ls_world *world)
+{
+    return world_is_running(world) ? LS_OK : ls_world_check_usable(world);
+}
+
+ls_result ls_world_check_not_running(ls_world *world)
+{
+    return world && !world_is_running(world) ? LS_OK : ls_world_check_usable(world);
 }
 
 static bool reserve_starts(ls_world *world, uint32_t bodies)
@@ -55,7 +85,7 @@ ls_result ls_world_make_room(ls_world *world, ls_section section, uint32_t more)
 ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
 {
     /* Enlarged boxes overlap more often than exact bounds do. */
-    enum { CANDIDATES_FOR_EACH_CONTACT = 4 };
+    enum { CANDIDATES_FOR_EACH_CONTACT = 4, MOST_RESERVED_EDITS = 256 };
     LS_TRY(ls_world_check_usable(world));
     ls_capacity wanted = {0};
     LS_TRY(ls_read_definition(capacity, &wanted, sizeof wanted, "ls_capacity", &world->error));
@@ -77,6 +107,7 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
         LS_RESERVE(allocator, world->solver.extras, contacts) &&
         ls_seam_filter_reserve(&world->seams, allocator, world->state.tables[LS_SECTION_SHAPES].capacity, contacts) &&
         ls_sweeper_reserve(&world->sweeper, allocator, world->state.tables[LS_SECTION_BODIES].capacity) &&
+        ls_edits_reserve(&world->edits, allocator, u32_min(contacts, MOST_RESERVED_EDITS)) &&
         ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
         ls_islands_reserve(&world->islands, allocator, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
@@ -137,6 +168,7 @@ ls_result ls_world_create(const ls_world_def *given, ls_world **world)
 void ls_world_destroy(ls_world *world)
 {
     if (!world) return;
+    ls_background_destroy(world);
     while (world->observers) {
         ls_observer *observer = world->observers;
         world->observers = observer->next;
@@ -146,6 +178,7 @@ void ls_world_destroy(ls_world *world)
     ls_thread_pool_destroy(world->own_pool);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         ls_rewind_free(&world->rewinds[section], &allocator);
+    ls_edits_free(&world->edits, &allocator);
     ls_reporter_free(&world->reporter, &allocator);
     ls_sweeper_free(&world->sweeper, &allocator);
     ls_seam_filter_free(&world->seams, &allocator);
@@ -161,7 +194,8 @@ void ls_world_destroy(ls_world *world)
 
 ls_result ls_world_set_backend(ls_world *world, ls_backend backend)
 {
-    return world ? ls_kernels_choose(backend, &world->kernels, &world->error) : LS_ERROR_INVALID;
+    LS_TRY(ls_world_check_not_running(world));
+    return ls_kernels_choose(backend, &world->kernels, &world->error);
 }
 
 ls_backend ls_world_backend(const ls_world *world)
@@ -178,7 +212,7 @@ static void use_jobs(ls_world *world, ls_job_system jobs, ls_thread_pool *own_po
 
 ls_result ls_world_set_thread_count(ls_world *world, uint32_t thread_count)
 {
-    if (!world) return LS_ERROR_INVALID;
+    LS_TRY(ls_world_check_not_running(world));
     ls_thread_pool *pool = NULL;
     if (thread_count != 1) LS_TRY(ls_thread_pool_create(thread_count, ls_world_allocator(world), &pool, &world->error));
     use_jobs(world, ls_thread_pool_jobs(pool), pool);
@@ -187,7 +221,7 @@ ls_result ls_world_set_thread_count(ls_world *world, uint32_t thread_count)
 
 ls_result ls_world_set_jobs(ls_world *world, const ls_job_system *jobs)
 {
-    if (!world) return LS_ERROR_INVALID;
+    LS_TRY(ls_world_check_not_running(world));
     if (!jobs || !jobs->run || jobs->thread_count < 1 || jobs->thread_count > LS_MAX_THREADS)
         return LS_FAIL(&world->error, LS_ERROR_INVALID, "a job system needs a run function and 1 to %d threads",
                        LS_MAX_THREADS);
@@ -197,7 +231,7 @@ ls_result ls_world_set_jobs(ls_world *world, const ls_job_system *jobs)
 
 uint64_t ls_world_section_hash(ls_world *world, uint32_t section)
 {
-    if (!world || world->failed || section >= LS_SECTION_COUNT) return 0;
+    if (!world || world->failed || world->phase != LS_BETWEEN_STEPS || section >= LS_SECTION_COUNT) return 0;
     return ls_state_section_hash(&world->state, (ls_section)section, &world->jobs);
 }
 

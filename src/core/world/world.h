@@ -4,6 +4,7 @@
 #include "core/dynamics/bookkeeping.h"
 #include "core/dynamics/solver.h"
 #include "core/state/rewind.h"
+#include "core/world/contact_edits.h"
 #include "core/world/events.h"
 #include "core/world/observer.h"
 #include "core/world/sweep.h"
@@ -25,10 +26,25 @@ ls_result ls_kernels_choose(ls_backend backend, const ls_kernels **kernels, ls_e
 /* Where a body was before the last step that it was awake in. It is derived, so it may be out of date or missing. */
 typedef struct ls_start {
     uint64_t key;
-    uint64_t stamp; /* of the world, as that step began */
+    uint64_t moment; /* of that step, or of a later command that placed the body */
     ls_position position;
     ls_quat rotation;
 } ls_start;
+
+/* Moments count the steps, placings and restores, and never go back. 0 is none. */
+typedef struct ls_pose_clock {
+    uint64_t now;
+    uint64_t stepped_at; /* of the last step, unless the state has been replaced since */
+    uint64_t replaced_at;
+} ls_pose_clock;
+
+typedef enum ls_world_phase {
+    LS_BETWEEN_STEPS,
+    LS_COLLIDED, /* between the halves of a split step */
+    LS_RUNNING   /* another thread has the state: see background.c */
+} ls_world_phase;
+
+typedef struct ls_background ls_background;
 
 struct ls_world {
     ls_state state;
@@ -44,6 +60,12 @@ struct ls_world {
     ls_reporter reporter;
     LS_ARRAY(ls_start) starts; /* by body id */
     ls_rewind rewinds[LS_SECTION_COUNT];
+
+    ls_world_phase phase;
+    ls_contact_edits edits;
+    ls_pose_clock poses;
+    ls_background *background; /* NULL until it is needed */
+    const ls_world *view;      /* what may be read while LS_RUNNING: see body_view.h */
 
     uint32_t reserved[LS_SECTION_COUNT]; /* the most that the caller has asked for */
     const ls_kernels *kernels;
@@ -72,8 +94,47 @@ static inline void world_new_stamp(ls_world *world)
          observer = following)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* LS_ERROR_INVALID for NULL, and LS_ERROR_FAILED_WORLD. */
+/* It is drawn where it now is, and not on its way there. */
+static inline void world_note_placing(ls_world *world, uint32_t body)
+{
+    world->starts.items[body].moment = ++world->poses.now;
+}
+
+static inline bool world_is_running(const ls_world *world)
+{
+    return world && world->phase == LS_RUNNING;
+}
+
+/* Where bodies and settings are to be read. */
+static inline const ls_world *world_in_view(const ls_world *world)
+{
+    return world_is_running(world) ? world->view : world;
+}
+
+/* For any other read. */
+static inline ls_result world_check_readable(const ls_world *world)
+{
+    if (!world) return LS_ERROR_INVALID;
+    return world->failed ? LS_ERROR_FAILED_WORLD : world_is_running(world) ? LS_ERROR_BUSY : LS_OK;
+}
+
+/* The same, with a message. */
+ls_result ls_world_explain_unreadable(const ls_world *world, ls_error *error);
+/* LS_ERROR_INVALID for NULL, LS_ERROR_FAILED_WORLD, and a refusal of any other phase. */
+ls_result ls_world_check_phase(ls_world *world, ls_world_phase phase);
+/* That, for LS_BETWEEN_STEPS. */
 ls_result ls_world_check_usable(ls_world *world);
+/* Or LS_RUNNING, for a setter that does not read the state before it submits its command. */
+ls_result ls_world_check_writable(ls_world *world);
+/* For what even a failed world or a split step allows. */
+ls_result ls_world_check_not_running(ls_world *world);
+
+/* A whole step is these three. Only the second may be on another thread; it is false when out of memory. */
+void ls_step_open(ls_world *world);
+bool ls_step_run(ls_world *world);
+ls_result ls_step_close(ls_world *world, bool succeeded);
+/* Call before the state is replaced. A split step is given up. */
+void ls_step_forget(ls_world *world);
 
 /* Makes room for that many more records, with their derived data. */
 ls_result ls_world_make_room(ls_world *world, ls_section section, uint32_t more);

@@ -29,8 +29,8 @@ void ls_do_world_set_settings(ls_world *world, const ls_order *order)
 
 ls_result ls_world_set_settings(ls_world *world, const ls_settings *settings)
 {
-    LS_TRY(ls_world_check_usable(world));
-    ls_order order = {.args.settings = read_settings(&world->state)->tuning};
+    LS_TRY(ls_world_check_writable(world));
+    ls_order order = {.args.settings = read_settings(&world_in_view(world)->state)->tuning};
     LS_TRY(ls_read_settings(settings, &order.args.settings, &world->error));
     return ls_submit(world, LS_COMMAND_world_set_settings, &order);
 }
