@@ -51,12 +51,12 @@ static ls_step_constants constants_for(const ls_tuning *tuning, ls_effort effort
     const float rate = (float)(tuning->rate * substeps), substep = 1.0f / rate;
     /* More substeps than the world's are spent on stiffness. */
     const float stiffening = (float)effort.substeps / (float)tuning->substeps;
-    /* A long chain of springs gains energy above about 0.32 of the substep rate; iterations raise that by about their
-     * root. Contacts with what cannot move form no chain, and are stiffer, so that a load does not press a body into
-     * the ground. */
+    /* A large box rocks for ever on a small one above about 0.15 of the substep rate, and a long chain of joints gains
+     * energy above 0.32; iterations raise both by about their root. Contacts with what cannot move are stiffer, so that
+     * a load does not press a body into the ground. */
     const uint32_t iterations = effort.iterations * (small_steps ? 1U : effort.substeps);
     const float pace = rate * float_sqrt((float)iterations);
-    const float contact_hertz = float_min(stiffening * tuning->contact_hertz, 0.25f * pace);
+    const float contact_hertz = float_min(stiffening * tuning->contact_hertz, 0.15f * pace);
     /* Near that limit a chain has almost no damping left, and a beam of fixed joints would ring for ever. */
     const float joint_hertz = float_min(stiffening * tuning->joint_hertz, 0.3f * pace);
     return (ls_step_constants){
@@ -69,7 +69,7 @@ static ls_step_constants constants_for(const ls_tuning *tuning, ls_effort effort
         .from_record = (float)tuning->substeps / (float)substeps,
         .to_record = (float)substeps / (float)tuning->substeps,
         .contact = soften(contact_hertz, tuning->contact_damping, substep),
-        .anchored_contact = soften(float_min(2.0f * contact_hertz, pace / 3.0f), tuning->contact_damping, substep),
+        .anchored_contact = soften(2.0f * contact_hertz, tuning->contact_damping, substep),
         .joint = soften(joint_hertz, tuning->joint_damping, substep),
         .rigid_joint = soften(float_min(joint_hertz, 0.26f * pace), 2.5f * tuning->joint_damping, substep)};
 }
