@@ -36,5 +36,5 @@ typedef struct ls_event {
 } ls_event;
 
 /* The last step's events of one type, ordered by `a`, `b` and the shapes. The array is valid until the world next steps
- * or is restored or rebuilt, so you may give commands while you read it. NULL if there are none. */
+ * or is restored, rebuilt or reserved, so you may give commands while you read it. NULL if there are none. */
 LS_API const ls_event *ls_world_events(const ls_world *world, uint32_t type, uint32_t *count);

@@ -79,5 +79,6 @@ LS_API const void *ls_recorder_bytes(const ls_recorder *recorder, size_t *size);
 /* Finishes and frees the recorder, before or after its world is destroyed. NULL is ignored. */
 LS_API ls_result ls_recorder_close(ls_recorder *recorder);
 
-/* Saves the state, with its assets, as a replay with no steps. Fails as ls_recorder_open_file does. */
+/* Saves the state, with its assets, as a replay with no steps. Fails as ls_recorder_open_file does, but even a
+ * full disk leaves an earlier file as it was. */
 LS_API ls_result ls_world_save_file(ls_world *world, const char *path, const ls_recorder_def *def);

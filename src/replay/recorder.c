@@ -74,15 +74,10 @@ static ls_result conclude_open(ls_world *world, ls_recorder **recorder)
     return result;
 }
 
-static void create_file(ls_recorder *recorder, const char *path)
-{
-    if (recorder->error.code == LS_OK) ls_file_create(path, &recorder->file, &recorder->error);
-}
-
 ls_result ls_recorder_open_file(ls_world *world, const char *path, const ls_recorder_def *def, ls_recorder **recorder)
 {
     LS_TRY(begin(world, path, def, recorder));
-    create_file(*recorder, path);
+    if ((*recorder)->error.code == LS_OK) ls_file_create(path, &(*recorder)->file, &(*recorder)->error);
     return conclude_open(world, recorder);
 }
 
@@ -185,8 +180,15 @@ ls_result ls_world_save_file(ls_world *world, const char *path, const ls_recorde
     ls_recorder *recorder = NULL;
     LS_TRY(begin(world, path, def, &recorder));
     complete(recorder);
-    create_file(recorder, path);
-    const ls_result result = ls_recorder_finish(recorder, ls_world_error_slot(world));
+    recorder->keeps_bytes = true;
+    ls_error *error = ls_world_error_slot(world);
+    ls_result result = ls_recorder_finish(recorder, error);
+    if (result == LS_OK) {
+        size_t size;
+        const void *bytes = ls_recorder_bytes(recorder, &size);
+        result = ls_file_replace(path, bytes, size, error);
+        if (result != LS_OK) ls_error_prefix(error, "%s", path);
+    }
     ls_recorder_close(recorder);
     return result;
 }

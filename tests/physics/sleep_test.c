@@ -37,6 +37,32 @@ START_TEST(an_island_wakes_as_one_and_waking_does_not_pass_through_the_ground)
 }
 END_TEST
 
+START_TEST(a_body_that_started_asleep_falls_when_its_support_goes)
+{
+    ls_world *world = new_world();
+    const ls_body floor = add_floor(world, 0.6f), box = add_dynamic(world, unit_cube(), 0, 0.5, 0);
+    must(ls_body_sleep(world, box));
+    run_steps(world, 5);
+    if (_i == 0) must(ls_body_destroy(world, floor));
+    if (_i == 1) must(ls_body_set_enabled(world, floor, false));
+    if (_i == 2) must(ls_shape_destroy(world, (ls_shape){floor, 1}));
+    run_steps(world, 12);
+    ck_assert_double_eq_tol(state_of(world, box).velocity.y, -0.2 * GRAVITY, 0.05);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(teleporting_a_body_and_putting_it_to_sleep_drops_what_it_held)
+{
+    yard y = sleeping_yard(LS_BODY_STATIC);
+    must(ls_body_set_pose(y.world, y.bottom, ls_position_from_doubles(-9, 0.5, 0), (ls_quat){0, 0, 0, 1}));
+    must(ls_body_sleep(y.world, y.bottom));
+    run_steps(y.world, 90);
+    ck_assert(sleeps(&y, y.bottom) && position_of(y.world, y.top).y < 0.51);
+    ls_world_destroy(y.world);
+}
+END_TEST
+
 START_TEST(losing_its_support_in_any_way_makes_a_sleeper_fall)
 {
     yard y = sleeping_yard(LS_BODY_STATIC);
@@ -115,6 +141,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, an_island_wakes_as_one_and_waking_does_not_pass_through_the_ground, 0, 2);
+    tcase_add_loop_test(tests, a_body_that_started_asleep_falls_when_its_support_goes, 0, 3);
+    tcase_add_test(tests, teleporting_a_body_and_putting_it_to_sleep_drops_what_it_held);
     tcase_add_loop_test(tests, losing_its_support_in_any_way_makes_a_sleeper_fall, 0, 6);
     tcase_add_loop_test(tests, a_static_or_kinematic_shape_put_into_a_sleeper_pushes_it_out, 0, 4);
     tcase_add_test(tests, a_kinematic_body_keeps_awake_what_it_carries_however_slowly_it_moves);

@@ -15,5 +15,8 @@ ls_result ls_file_create(const char *path, ls_file **file, ls_error *error);
 /* Appends. The bytes have reached the operating system when this returns. */
 ls_result ls_file_write(ls_file *file, const void *bytes, size_t size, ls_error *error);
 
+/* Writes a whole file. If that fails, an ordinary file that was there is as it was. */
+ls_result ls_file_replace(const char *path, const void *bytes, size_t size, ls_error *error);
+
 /* NULL is ignored. */
 ls_result ls_file_close(ls_file *file, ls_error *error);

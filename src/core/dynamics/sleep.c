@@ -92,6 +92,12 @@ void ls_wake_overlapping(const ls_waker *waker, uint32_t shape)
     ls_broad_phase_visit_near(waker->broad_phase, waker->state, LS_MOVING_TREE, shape, wake_if_overlapping, &search);
 }
 
+void ls_wake_dependants(const ls_waker *waker, uint32_t body)
+{
+    ls_wake_neighbours(waker, body);
+    LS_EACH_SHAPE (shape, waker->state, body) ls_wake_overlapping(waker, shape);
+}
+
 uint32_t ls_list_island(const ls_waker *waker, uint32_t body)
 {
     const ls_state *state = waker->state;

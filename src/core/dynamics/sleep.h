@@ -18,6 +18,9 @@ void ls_wake_neighbours(const ls_waker *waker, uint32_t body);
 /* Wakes the bodies with a shape that could pair with this one, and whose bounds overlap its. */
 void ls_wake_overlapping(const ls_waker *waker, uint32_t shape);
 
+/* Before a body goes or jumps. One that was put to sleep by command may lean on it with no contact yet. */
+void ls_wake_dependants(const ls_waker *waker, uint32_t body);
+
 /* Lists the island of an awake dynamic body in the waker's stack, and returns its size. */
 uint32_t ls_list_island(const ls_waker *waker, uint32_t body);
 

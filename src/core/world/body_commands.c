@@ -105,7 +105,7 @@ void ls_do_body_destroy(ls_world *world, const ls_order *order)
     ls_state *state = &world->state;
     const uint32_t body = order->bodies[0];
     const ls_waker waker = world_waker(world);
-    ls_wake_neighbours(&waker, body);
+    ls_wake_dependants(&waker, body);
     LS_EACH_EDGE (edge, state, LS_JOINTS, body) ls_remove_joint(world, edge / 2);
     LS_EACH_EDGE (edge, state, LS_CONTACTS, body) ls_contact_destroy(state, edge / 2);
     LS_EACH_SHAPE (shape, state, body) ls_remove_shape(world, shape);
@@ -133,7 +133,7 @@ void ls_do_body_set_pose(ls_world *world, const ls_order *order)
 {
     const uint32_t id = order->bodies[0];
     const ls_waker waker = world_waker(world);
-    ls_wake_neighbours(&waker, id);
+    ls_wake_dependants(&waker, id);
     ls_drop_target(world, id);
     ls_body_record *body = ls_disturb(world, id);
     body->position = order->args.pose.position;

@@ -1,4 +1,6 @@
 /* A body's type, options and wakefulness. */
+#include "core/collision/bounds.h"
+#include "core/collision/contacts.h"
 #include "core/state/graph.h"
 #include "core/state/joint_parts.h"
 #include "core/world/background.h"
@@ -23,7 +25,7 @@ static void leave_role(ls_world *world, uint32_t id)
 {
     ls_state *state = &world->state;
     const ls_waker waker = world_waker(world);
-    ls_wake_neighbours(&waker, id);
+    ls_wake_dependants(&waker, id);
     ls_drop_target(world, id);
     ls_body_record *body = ls_disturb(world, id);
     body->force = body->torque = body->acceleration = body->angular_acceleration = vec3_all(0.0f);
@@ -41,12 +43,11 @@ static void take_role(ls_world *world, uint32_t id)
     const ls_waker waker = world_waker(world);
     ls_table_set_awake(&state->tables[LS_SECTION_BODIES], id, body_is_awake(read_body(state, id)));
     ls_relink_body(world, id);
-    ls_wake_neighbours(&waker, id);
+    ls_wake_dependants(&waker, id);
     LS_EACH_EDGE (edge, state, LS_JOINTS, id)
         ls_set_constraint_awake(state, LS_JOINTS, edge / 2,
                                 body_link(state, id)->awake ||
                                     body_link(state, body_across(state, LS_JOINTS, edge))->awake);
-    LS_EACH_SHAPE (shape, state, id) ls_wake_overlapping(&waker, shape);
 }
 
 ls_result ls_check_type(ls_world *world, ls_order *order)
@@ -150,13 +151,28 @@ ls_result ls_check_sleep(ls_world *world, ls_order *order)
     for (uint32_t i = 0; i < order->part; ++i)
         if (is_towed(&world->state, waker.stack[i]))
             return LS_FAIL(&world->error, LS_ERROR_INVALID, "its island is joined to a moving kinematic body");
-    return ls_world_make_room(world, LS_SECTION_NOTICES, order->part);
+    return ls_world_make_room(world, LS_SECTION_NOTICES, order->part + world->state.flagged_contacts);
+}
+
+/* A body that was just teleported still has the contacts of its old place, which only a step would end. */
+static void end_parted_contacts(ls_world *world, const uint32_t *bodies, uint32_t count)
+{
+    ls_state *state = &world->state;
+    for (uint32_t i = 0; i < count; ++i)
+        LS_EACH_EDGE (edge, state, LS_CONTACTS, bodies[i]) {
+            const uint32_t *shapes = constraint_link(state, LS_CONTACTS, edge / 2)->shapes;
+            if (shapes_overlap(shape_link(state, shapes[0]), shape_link(state, shapes[1]))) continue;
+            ls_broad_phase_unpair(&world->broad_phase, state, shapes[1]);
+            ls_contact_destroy(state, edge / 2);
+        }
 }
 
 void ls_do_body_sleep(ls_world *world, const ls_order *order)
 {
     const ls_waker waker = world_waker(world);
-    const uint32_t count = order->part ? ls_list_island(&waker, order->bodies[0]) : 0;
+    if (!order->part) return;
+    end_parted_contacts(world, waker.stack, ls_list_island(&waker, order->bodies[0]));
+    const uint32_t count = ls_list_island(&waker, order->bodies[0]);
     for (uint32_t i = 0; i < count; ++i) {
         ls_put_to_sleep(&world->state, waker.stack[i]);
         const ls_body_record *body = read_body(&world->state, waker.stack[i]);

@@ -109,6 +109,8 @@ static bool is_of_shape(const ls_world *world, uint32_t edge, uint32_t shape)
 
 void ls_do_shape_destroy(ls_world *world, const ls_order *order)
 {
+    const ls_waker waker = world_waker(world);
+    ls_wake_overlapping(&waker, order->part);
     LS_EACH_EDGE (edge, &world->state, LS_CONTACTS, order->bodies[0])
         if (is_of_shape(world, edge, order->part)) ls_end_contact(world, edge / 2);
     ls_remove_shape(world, order->part);
@@ -149,6 +151,8 @@ void ls_do_shape_set(ls_world *world, const ls_order *order)
     ls_shape_record wanted = order->args.shape_create;
     wanted.rotation = ls_unit_rotation(wanted.rotation);
     const ls_shape_record old = *read_shape(state, id);
+    const ls_waker waker = world_waker(world);
+    ls_wake_overlapping(&waker, id);
     if (memcmp((const char *)&old, (const char *)&wanted, offsetof(ls_shape_record, flags)) != 0)
         loosen_contacts(world, order, old.type == wanted.type);
     if (!ls_asset_names_equal(old.asset, wanted.asset)) remove_parts(world, id);
