@@ -53,7 +53,7 @@ END_TEST
 
 START_TEST(a_kerb_of_two_centimetres_stops_a_sliding_box)
 {
-    static const float speeds[] = {0.5f, 1, 30};
+    static const float speeds[] = {0.5f, 1.7f, 2.3f, 3, 5, 8, 30};
     ls_world *world = tiled_world(_i % FLOOR_KINDS, 8, frames[0]);
     ls_shape_def kerb = ls_shape_box(0.5f, 0.5f, 2);
     kerb.friction = 0;
@@ -120,7 +120,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_convex_shape_crosses_flush_static_shapes_without_a_bump, 0,
                         FLOOR_KINDS * CONVEX_KINDS);
-    tcase_add_loop_test(tests, a_kerb_of_two_centimetres_stops_a_sliding_box, 0, 3 * FLOOR_KINDS);
+    tcase_add_loop_test(tests, a_kerb_of_two_centimetres_stops_a_sliding_box, 0, 7 * FLOOR_KINDS);
     tcase_add_test(tests, a_ramp_that_starts_flush_with_the_floor_is_climbed);
     tcase_add_loop_test(tests, a_body_at_rest_beside_or_on_a_seam_stays_put_and_sleeps, 0, CONVEX_KINDS);
     tcase_add_loop_test(tests, a_fast_ball_or_wheel_rolls_on_over_seams, 0, 2 * FLOOR_KINDS);

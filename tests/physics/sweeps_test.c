@@ -47,18 +47,34 @@ static double speed_of(const ls_world *world, ls_body body)
     return (double)state_of(world, body).velocity.x;
 }
 
+static ls_vec3 random_vector(ls_random *random, int32_t most)
+{
+    ls_vec3 v;
+    v.x = (float)ls_random_int(random, -most, most);
+    v.y = (float)ls_random_int(random, -most, most);
+    v.z = (float)ls_random_int(random, -most, most);
+    return v;
+}
+
+static ls_asset *new_triangle(void)
+{
+    static const ls_vec3 corners[] = {{-40, 0, -20}, {0, 0, 40}, {40, 0, -20}};
+    static const uint32_t indices[] = {0, 1, 2};
+    const ls_mesh_def def = {sizeof def, 3, corners, indices, NULL, 1};
+    ls_asset *triangle = NULL;
+    must(ls_mesh_create(&def, NULL, &triangle, NULL));
+    return triangle;
+}
+
 enum { OBSTACLES = 8 };
 
 /* Each is thin or small, faces up, and has its top at y = 0. */
 static void add_obstacle(ls_world *world, int kind)
 {
-    static const ls_vec3 corners[] = {{-40, 0, -20}, {0, 0, 40}, {40, 0, -20}};
-    static const uint32_t indices[] = {0, 1, 2};
     static const float heights[9] = {0};
-    const ls_mesh_def triangle = {sizeof triangle, 3, corners, indices, NULL, 1};
     const ls_height_field_def field = {sizeof field, 3, 3, 20, 20, heights, NULL};
     ls_asset *asset = NULL;
-    if (kind == 0) must(ls_mesh_create(&triangle, NULL, &asset, NULL));
+    if (kind == 0) asset = new_triangle();
     if (kind == 1) must(ls_height_field_create(&field, NULL, &asset, NULL));
     if (kind == 2) asset = new_brick((ls_vec3){20, 0.01f, 20});
     const struct {
@@ -86,7 +102,8 @@ START_TEST(no_fast_shape_passes_any_static_one_and_each_reports_its_hit)
         add_obstacle(world, _i % OBSTACLES);
         ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 2 + 0.01 * ls_random_int(&random, 0, 300), 0);
         def.velocity.y = -(float)ls_random_int(&random, 20, 450);
-        def.rotation = (ls_quat){(float)ls_random_int(&random, -9, 9), (float)ls_random_int(&random, -9, 9), 3, 5};
+        const ls_vec3 axis = random_vector(&random, 9);
+        def.rotation = (ls_quat){axis.x, axis.y, axis.z, 5};
         def.angular_velocity.z = (float)(trial % 3 * 40);
         const ls_body body = add_convex(world, def, _i / OBSTACLES, 0.05f, 0.6f);
         ls_event hit;
@@ -264,6 +281,40 @@ START_TEST(a_ball_that_rattles_between_walls_stays_there_and_holds_up_no_other)
 }
 END_TEST
 
+/* The room's walls are single triangles or 2 cm boxes. */
+START_TEST(nothing_escapes_from_a_closed_room_full_of_spinning_bullets)
+{
+    ls_world *world = new_world();
+    static const ls_quat sides[6] = {{0, 0, 0, 1},  {1, 0, 0, 0}, {1, 0, 0, 1},
+                                     {-1, 0, 0, 1}, {0, 0, 1, 1}, {0, 0, -1, 1}};
+    ls_asset *triangle = new_triangle();
+    for (int i = 0; i < 6; ++i) {
+        ls_body_def def = body_at(LS_BODY_STATIC, 0, 0, 0);
+        ls_shape_def wall = _i % 2 ? ls_shape_mesh(triangle) : ls_shape_box(2, 0.01f, 2);
+        def.rotation = sides[i];
+        wall.position.y = _i % 2 ? -1 : -1.01f;
+        wall.restitution = 0.3f * (float)(_i / 2 % 4);
+        add_solid(world, def, wall);
+    }
+    ls_asset_release(triangle);
+    ls_random random = ls_random_from_seed((uint64_t)_i);
+    ls_body bodies[24];
+    for (int i = 0; i < 24; ++i) {
+        ls_body_def def = body_at(LS_BODY_DYNAMIC, 0.4 * (i & 3) - 0.6, 0.4 * (i >> 3) - 0.4, i & 4 ? 0.4 : -0.4);
+        def.flags = i % 5 ? LS_BODY_BULLET : 0;
+        def.velocity = random_vector(&random, 250);
+        def.angular_velocity = random_vector(&random, 100);
+        bodies[i] = add_convex(world, def, i % CONVEX_KINDS, i < 12 ? 0.03f : 0.08f, 0.3f);
+    }
+    run_steps(world, 60);
+    for (int i = 0; i < 24; ++i) {
+        const spot at = position_of(world, bodies[i]);
+        ck_assert_msg(fmax(fmax(fabs(at.x), fabs(at.y)), fabs(at.z)) < 1, "body %d is out", i);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_fast_shape_passes_any_static_one_and_each_reports_its_hit, 0,
@@ -279,4 +330,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fast_kinematic_bat_sends_a_resting_bullet_off_at_twice_its_speed);
     tcase_add_test(tests, friction_sets_a_glancing_ball_rolling_at_five_sevenths_of_its_speed);
     tcase_add_test(tests, a_ball_that_rattles_between_walls_stays_there_and_holds_up_no_other);
+    tcase_add_loop_test(tests, nothing_escapes_from_a_closed_room_full_of_spinning_bullets, 0, 8);
 }

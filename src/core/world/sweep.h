@@ -24,8 +24,8 @@ typedef struct ls_flight {
     ls_quat rotation;
     ls_vec3 displacement, turn; /* in a whole step */
     ls_vec3 velocity, angular_velocity;
-    float reach; /* about the centre */
-    float sunk;  /* how deep it may already be in what it slides on */
+    float reach;                          /* about the centre */
+    float sunk_in_static, sunk_in_moving; /* how deep it may already be in what it slides on */
     ls_bounds bounds;
 } ls_flight;
 

@@ -5,6 +5,10 @@
 
 #define FULL_TURN 6.2831853f
 
+/* In contact margins. What slides farther than this in a step could end deeper in a low kerb than that is high, and be
+ * lifted onto it. */
+#define SAFE_SLIDE 1.5f
+
 float ls_sweep_thickness(const ls_state *state, uint32_t shape)
 {
     const ls_geometry *geometry = &shape_link(state, shape)->geometry;
@@ -20,6 +24,15 @@ static float step_seconds(const ls_state *state)
 static bool is_swept(const ls_body_record *body)
 {
     return body->type == LS_BODY_DYNAMIC && !(body->options.flags & LS_BODY_NO_SWEEP);
+}
+
+static bool touches_static(const ls_state *state, uint32_t body)
+{
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, body)
+        if (constraint_link(state, LS_CONTACTS, edge / 2)->point_count &&
+            body_link(state, body_across(state, LS_CONTACTS, edge))->type == LS_BODY_STATIC)
+            return true;
+    return false;
 }
 
 ls_pace ls_pace_of(const ls_world *world, uint32_t id)
@@ -46,6 +59,8 @@ ls_pace ls_pace_of(const ls_world *world, uint32_t id)
         pace.travel = float_max(pace.travel, travel);
         pace.is_fast |= travel > LS_SAFE_SHARE * ls_sweep_thickness(state, shape);
     }
+    if (!pace.is_fast && shift > SAFE_SLIDE * contact_margin(&read_settings(state)->tuning))
+        pace.is_fast = touches_static(state, id);
     return pace;
 }
 
@@ -82,18 +97,17 @@ static float reach_of(const ls_state *state, uint32_t id)
 }
 
 /* A manifold may be as old as its slack. */
-static float depth_in_supports(const ls_state *state, uint32_t body, bool moving_ones_too)
+static void note_depths(const ls_state *state, ls_flight *flight)
 {
-    float depth = 0.0f;
-    LS_EACH_EDGE (edge, state, LS_CONTACTS, body) {
-        if (!constraint_link(state, LS_CONTACTS, edge / 2)->point_count ||
-            (!moving_ones_too && body_link(state, body_across(state, LS_CONTACTS, edge))->type != LS_BODY_STATIC))
-            continue;
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, flight->body) {
+        if (!constraint_link(state, LS_CONTACTS, edge / 2)->point_count) continue;
+        const bool on_static = body_link(state, body_across(state, LS_CONTACTS, edge))->type == LS_BODY_STATIC;
+        if (!on_static && !flight->is_bullet) continue;
         const ls_contact_record *contact = read_contact(state, edge / 2);
+        float *depth = on_static ? &flight->sunk_in_static : &flight->sunk_in_moving;
         for (uint32_t i = 0; i < contact->point_count; ++i)
-            depth = float_max(depth, contact->slack - contact->separation[i]);
+            *depth = float_max(*depth, contact->slack - contact->separation[i]);
     }
-    return depth;
 }
 
 ls_flight ls_flight_of(const ls_world *world, uint32_t id)
@@ -120,7 +134,7 @@ ls_flight ls_flight_of(const ls_world *world, uint32_t id)
         flight.angular_velocity = body->angular_velocity;
     }
     flight.reach = reach_of(state, id);
-    flight.sunk = flight.is_swept ? depth_in_supports(state, id, flight.is_bullet) : 0.0f;
+    if (flight.is_swept) note_depths(state, &flight);
     bound(&flight);
     return flight;
 }

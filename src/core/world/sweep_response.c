@@ -195,15 +195,12 @@ static void hold_to_caps(const ls_state *state, ls_flight *flight)
         no_longer_than(flight->angular_velocity, float_min(options->max_angular_speed, tuning->max_angular_speed)));
 }
 
-/* Takes back the depth at which they met, so that a run of impacts does not work one into the other. */
-static void part(const party pair[2], ls_vec3 normal, float depth)
+/* Takes back the depth at which it met a static shape, so that a run of impacts does not work it through. This move is
+ * not swept, so two moving bodies are not parted: one might push the other into a wall. */
+static void back_out(const party *p, ls_vec3 way)
 {
-    const float most = vec3_highest(pair[0].mobility) + vec3_highest(pair[1].mobility);
-    for (int side = 0; side < 2; ++side) {
-        const ls_vec3 share = vec3_scale(pair[side].mobility, inverse_of(most));
-        ls_flight *flight = pair[side].flight;
-        flight->center = position_plus(flight->center, vec3_mul(vec3_scale(normal, side ? depth : -depth), share));
-    }
+    const ls_vec3 unlocked = vec3_scale(p->mobility, inverse_of(vec3_highest(p->mobility)));
+    p->flight->center = position_plus(p->flight->center, vec3_mul(way, unlocked));
 }
 
 ls_event ls_sweep_respond(const ls_state *state, const ls_meeting *meeting, ls_flight flights[2])
@@ -227,7 +224,11 @@ ls_event ls_sweep_respond(const ls_state *state, const ls_meeting *meeting, ls_f
         hit.speed =
             float_max(hit.speed, vec3_dot(closing_velocity(struck.pair, struck.manifold.points[i]), hit.normal));
     hit.impulse = strike(&struck, &material, read_settings(state)->tuning.restitution_threshold);
-    part(struck.pair, impact->normal, float_max(-impact->separation, 0.0f));
-    for (int side = 0; side < 2; ++side) hold_to_caps(state, &flights[side]);
+    const float depth = float_max(-impact->separation, 0.0f);
+    for (int side = 0; side < 2; ++side) {
+        hold_to_caps(state, &flights[side]);
+        if (body_link(state, flights[1 - side].body)->type == LS_BODY_STATIC)
+            back_out(&struck.pair[side], vec3_scale(impact->normal, side ? depth : -depth));
+    }
     return hit;
 }

@@ -52,9 +52,10 @@ static void sweep_pair(const flight_search *search, const uint32_t shapes[2], co
     const ls_state *state = &search->world->state;
     const ls_shape_link *link_a = shape_link(state, shapes[0]), *link_b = shape_link(state, shapes[1]);
     const float thickness = pair_thickness(state, shapes), slop = ls_sweep_slop(state, shapes);
-    if (!type_is_convex(link_a->geometry.type) ||
-        (!((link_a->flags | link_b->flags) & LS_SHAPE_IS_STATIC) && keep_pace(a, b, thickness)))
-        return;
+    const bool with_static = (link_a->flags | link_b->flags) & LS_SHAPE_IS_STATIC;
+    if (!type_is_convex(link_a->geometry.type) || (!with_static && keep_pace(a, b, thickness))) return;
+    const float sunk =
+        with_static ? float_max(a->sunk_in_static, b->sunk_in_static) : float_max(a->sunk_in_moving, b->sunk_in_moving);
     const bool about_b =
         link_b->flags & LS_SHAPE_IS_DYNAMIC && (!(link_a->flags & LS_SHAPE_IS_DYNAMIC) || b->reach < a->reach);
     const ls_position origin = about_b ? b->center : a->center;
@@ -63,7 +64,7 @@ static void sweep_pair(const flight_search *search, const uint32_t shapes[2], co
                                    .b = &link_b->geometry,
                                    .path_a = ls_flight_path(state, a, shapes[0], since, origin),
                                    .path_b = ls_flight_path(state, b, shapes[1], since, origin),
-                                   .target = -slop - float_min(float_max(a->sunk, b->sunk), LS_SAFE_SHARE * thickness),
+                                   .target = -slop - float_min(sunk, LS_SAFE_SHARE * thickness),
                                    .tolerance = 0.25f * slop,
                                    .max_fraction = 1.0f,
                                    .sink = slop};
