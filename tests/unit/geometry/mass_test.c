@@ -115,8 +115,48 @@ START_TEST(a_slanted_needle_has_positive_moments)
 }
 END_TEST
 
+START_TEST(a_scaled_hull_has_the_mass_of_the_hull_of_its_scaled_points)
+{
+    for (uint32_t i = 0; i < 100; ++i) {
+        const ls_vec3 scale = random_scale();
+        ls_vec3 points[2][9];
+        for (uint32_t k = 0; k < 9; ++k) {
+            points[0][k] = vec3_add(random_direction(), vec3_of(2, 1, 0));
+            points[1][k] = vec3_mul(points[0][k], scale);
+        }
+        ls_asset *plain = cook(points[0], 9), *stretched = cook(points[1], 9);
+        const ls_mass found = mass_of(scaled_by(hull_of(plain), scale), pose_at(0, 0, 0), 3);
+        const ls_mass twin = mass_of(hull_of(stretched), pose_at(0, 0, 0), 3);
+        const point axis = point_of(random_direction());
+        expect_close(found.mass, twin.mass, 1e-4);
+        EXPECT(vec3_length(vec3_sub(found.center, twin.center)) < 1e-4f);
+        expect_close(moment_about(point_of(found.inertia), found.inertia_rotation, axis),
+                     moment_about(point_of(twin.inertia), twin.inertia_rotation, axis), 1e-4);
+        ls_asset_release(plain);
+        ls_asset_release(stretched);
+    }
+}
+END_TEST
+
+START_TEST(cylinders_and_cones_have_the_textbook_inertia)
+{
+    const double r = 0.25, h = 1.5;
+    const ls_mass cylinder = mass_of(curved_of(LS_SHAPE_CYLINDER, 0.25f, 0.75f), pose_at(0, 0, 0), 2);
+    const ls_mass cone = mass_of(curved_of(LS_SHAPE_CONE, 0.25f, 0.75f), pose_at(0, 0, 0), 2);
+    expect_close(cylinder.mass, 2 * PI * r * r * h, 1e-6);
+    expect_close(cylinder.inertia.y, cylinder.mass * r * r / 2, 1e-6);
+    expect_close(cylinder.inertia.x, cylinder.mass * (3 * r * r + h * h) / 12, 1e-6);
+    expect_close(cone.mass, 2 * PI * r * r * h / 3, 1e-6);
+    expect_close(cone.center.y, h / 4 - h / 2, 1e-6);
+    expect_close(cone.inertia.y, cone.mass * r * r * 3 / 10, 1e-6);
+    expect_close(cone.inertia.z, cone.mass * (r * r * 3 / 20 + h * h * 3 / 80), 1e-6);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_scaled_hull_has_the_mass_of_the_hull_of_its_scaled_points);
+    tcase_add_test(tests, cylinders_and_cones_have_the_textbook_inertia);
     tcase_add_test(tests, a_box_its_hull_and_its_two_halves_have_the_textbook_inertia_at_every_scale);
     tcase_add_test(tests, spheres_and_capsules_match_an_integral_at_every_scale);
     tcase_add_test(tests, a_pyramid_balances_at_a_quarter_of_its_height);
