@@ -19,6 +19,8 @@ typedef struct ls_distance {
     float separation;  /* negative in overlap */
     float lower_bound; /* the separation is at least this, but for rounding */
     bool overlap;      /* or too near to tell; gjk_distance then gives no normal */
+    ls_vec3 offset; /* unless they overlap: exactly from on_a to B's point, which on a round side the normal only nearly
+                       is */
 } ls_distance;
 
 /* `vertices` lead along `direction`, which only a cylinder or cone reads. */
@@ -65,7 +67,7 @@ LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_si
 {
     const float rounding = convex_rounding(a) + convex_rounding(b);
     const bool curved = type_is_curved(a->type) || type_is_curved(b->type);
-    ls_distance result = {vec3_of(0.0f, 1.0f, 0.0f), a->position, FLT_MAX, 0.0f, false};
+    ls_distance result = {vec3_of(0.0f, 1.0f, 0.0f), a->position, FLT_MAX, 0.0f, false, vec3_all(0.0f)};
     /* On a round side the normal wanders as it converges, so the one that gave the best bound is kept. */
     ls_vec3 proven = result.normal;
     for (uint32_t iteration = 1, stalls = 0;; ++iteration) {
@@ -77,6 +79,7 @@ LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_si
         stalls += distance >= result.separation;
         result.on_a = simplex_reduce(simplex, nearest.weights);
         result.separation = distance;
+        result.offset = nearest.point;
         result.overlap = distance <= rounding;
         if (result.overlap) return result;
         result.normal = vec3_scale(nearest.point, 1.0f / distance);

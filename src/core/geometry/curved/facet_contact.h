@@ -104,9 +104,13 @@ LS_KERNEL_ROUTINE void facet_contact(const ls_facet *a, float skin, const ls_fac
         facet_is_flat(second))
         points_over_facet(second, vec3_neg(outward), first, 0.0f, limits, found);
     if (found->count > 1 || a->count == 1 || a->radius > 0.0f || b->radius > 0.0f) return;
-    found->count += side_by_side_points(outline_ridge(a->corners, a->count, normal), skin,
-                                        outline_ridge(b->corners, b->count, vec3_neg(normal)), 0.0f, normal, limits,
-                                        found->points + found->count);
+    ls_segment of_a = outline_ridge(a->corners, a->count, normal);
+    const ls_segment of_b = outline_ridge(b->corners, b->count, vec3_neg(normal));
+    /* Lines that are sunk into each other are drawn apart, and given a skin that makes up for it. */
+    const float sunk = vec3_dot(vec3_sub(of_a.center, of_b.center), normal) + 20.0f * limits->tolerance;
+    const float drawn = skin > 0.0f ? 0.0f : float_max(sunk, 0.0f);
+    of_a.center = vec3_add_scaled(of_a.center, normal, -drawn);
+    found->count += side_by_side_points(of_a, skin + drawn, of_b, 0.0f, normal, limits, found->points + found->count);
 }
 
 /* Adds the nearest point unless another does its work. */

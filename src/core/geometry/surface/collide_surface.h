@@ -306,5 +306,6 @@ LS_KERNEL uint32_t collide_surface(const ls_geometry *a, const ls_pose *pose_a, 
     search.overflowed = false;
     search_surface(&search, &limits);
     *gap = margin;
-    return patches_finish(&pair->found, axes, pose_a->position, &limits, patches);
+    return patches_finish(&pair->found, a->type != LS_SHAPE_BOX && a->type != LS_SHAPE_HULL, axes, pose_a->position,
+                          &limits, patches);
 }

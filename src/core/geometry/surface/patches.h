@@ -95,14 +95,42 @@ LS_KERNEL_ROUTINE void patches_add(ls_patch_set *set, const ls_triangle *triangl
     }
 }
 
+/* Whether a point lies on the line between two others, and no deeper than they make it. */
+LS_KERNEL bool is_between(const ls_manifold *manifold, uint32_t middle, uint32_t first, uint32_t last,
+                          const ls_limits *limits)
+{
+    const ls_vec3 step = vec3_sub(manifold->points[last], manifold->points[first]);
+    const ls_vec3 arm = vec3_sub(manifold->points[middle], manifold->points[first]);
+    const float share = vec3_dot(arm, step) / vec3_dot(step, step), *separations = manifold->separations;
+    return share > 0.0f && share < 1.0f && vec3_length(vec3_add_scaled(arm, step, -share)) <= limits->tolerance &&
+           separations[middle] + limits->rounding >=
+               separations[first] + share * (separations[last] - separations[first]);
+}
+
+/* A solid that lies along a line gets a point wherever that crosses a seam, and needs only the ends. */
+LS_KERNEL_ROUTINE void drop_inner_points(ls_manifold *manifold, const ls_limits *limits)
+{
+    for (uint32_t middle = manifold->point_count; middle-- > 0 && manifold->point_count > 2;) {
+        bool inner = false;
+        for (uint32_t last = 1; last < manifold->point_count; ++last)
+            for (uint32_t first = 0; first < last; ++first)
+                inner |= first != middle && last != middle && is_between(manifold, middle, first, last, limits);
+        if (!inner) continue;
+        --manifold->point_count;
+        manifold->points[middle] = manifold->points[manifold->point_count];
+        manifold->separations[middle] = manifold->separations[manifold->point_count];
+    }
+}
+
 /* Reduces each patch, and turns and moves it into the caller's frame. */
-LS_KERNEL uint32_t patches_finish(const ls_patch_set *set, ls_mat3 axes, ls_vec3 origin, const ls_limits *limits,
-                                  ls_patch *patches)
+LS_KERNEL uint32_t patches_finish(const ls_patch_set *set, bool can_roll, ls_mat3 axes, ls_vec3 origin,
+                                  const ls_limits *limits, ls_patch *patches)
 {
     for (uint32_t i = 0; i < set->count; ++i) {
         const ls_open_patch *patch = &set->patches[i];
         ls_manifold *manifold = &patches[i].manifold;
         manifold_fill(manifold, patch->outward, patch->points, patch->count, limits);
+        if (can_roll && manifold->point_count > 2) drop_inner_points(manifold, limits);
         manifold->normal = mat3_apply(axes, vec3_neg(patch->outward));
         for (uint32_t k = 0; k < manifold->point_count; ++k)
             manifold->points[k] = vec3_add(origin, mat3_apply(axes, manifold->points[k]));
