@@ -117,13 +117,7 @@ START_TEST(changed_bytes_are_refused_or_give_a_hull_that_collides)
         const size_t size = copy_bytes(shape ? cook_prism(5, 0.5f, 0.3f) : cook_rock(7, vec3_all(0.5f)), original);
         for (uint32_t i = 0; i < 10000; ++i) {
             memcpy(bytes, original, size);
-            for (uint32_t k = 0; k <= i % 3; ++k) {
-                const size_t at = random_bits() % size;
-                bytes[at] ^= (unsigned char)(1U << random_bits() % 8);
-            }
-            ls_asset *asset = NULL;
-            const ls_result result = ls_asset_load(bytes, size, NULL, &asset, NULL);
-            EXPECT(result == (asset ? LS_OK : LS_ERROR_DAMAGED));
+            ls_asset *asset = load_with_flipped_bits(bytes, size, 1 + i % 3);
             if (asset)
                 collide(hull_of(rock), pose_at(0, 0, 0), hull_of(asset), pose_of(random_direction(), quat_identity()));
             accepted += asset != NULL;

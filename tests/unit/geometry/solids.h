@@ -115,6 +115,19 @@ static inline ls_asset *cook(const ls_vec3 *points, uint32_t count)
     return asset;
 }
 
+/* NULL if the changed bytes are refused, which must be as damage. */
+static inline ls_asset *load_with_flipped_bits(unsigned char *bytes, size_t size, uint32_t flips)
+{
+    for (uint32_t i = 0; i < flips; ++i) {
+        const size_t at = random_bits() % size;
+        bytes[at] ^= (unsigned char)(1U << random_bits() % 8);
+    }
+    ls_asset *asset = NULL;
+    const ls_result result = ls_asset_load(bytes, size, NULL, &asset, NULL);
+    EXPECT(result == (asset ? LS_OK : LS_ERROR_DAMAGED));
+    return asset;
+}
+
 static inline ls_vec3 box_corner(ls_vec3 half, uint32_t i)
 {
     return vec3_of(i & 1 ? half.x : -half.x, i & 2 ? half.y : -half.y, i & 4 ? half.z : -half.z);

@@ -157,13 +157,7 @@ START_TEST(changed_bytes_are_refused_or_give_a_surface_that_collides)
     for (uint32_t i = 0; i < 6000; ++i) {
         unsigned char bytes[ROOM];
         memcpy(bytes, own, size);
-        for (uint32_t k = 0; k <= i % 3; ++k) {
-            const size_t at = random_bits() % size;
-            bytes[at] ^= (unsigned char)(1U << random_bits() % 8);
-        }
-        ls_asset *asset = NULL;
-        const ls_result result = ls_asset_load(bytes, size, NULL, &asset, NULL);
-        EXPECT(result == (asset ? LS_OK : LS_ERROR_DAMAGED));
+        ls_asset *asset = load_with_flipped_bits(bytes, size, 1 + i % 3);
         if (asset) touch(box_of(0.9f, 0.3f, 0.9f), pose_at(1, 0.3f, 1), surface_of(asset));
         accepted += asset != NULL;
         ls_asset_release(asset);

@@ -153,14 +153,18 @@ LS_KERNEL_ROUTINE bool touch_outline(ls_surface_search *search, ls_near_triangle
         return false;
     const float cosine = vec3_dot(outward, nearby->normal);
     /* A sphere's normal is exact, and turns smoothly over a ridge. */
-    const bool is_face = !is_sphere && nearby->lowest >= nearby->nearest.separation - limits->tolerance;
+    ls_contact_points found;
+    found.count = 0;
+    const float needed = nearby->nearest.separation + limits->tolerance;
+    if (!is_sphere && nearby->lowest >= nearby->nearest.separation - limits->tolerance)
+        triangle_points(pair, nearby, nearby->normal, &found);
+    const bool is_face = candidates_deepest(found.points, found.count) <= needed;
     if (is_face)
         outward = nearby->normal;
     else if (cosine < -LS_NORMAL_NOISE || !is_exposed(search, nearby, outward))
         return !is_sphere;
-    ls_contact_points found;
-    found.count = 0;
-    if (!is_sphere) triangle_points(pair, nearby, outward, &found);
+    else if (!is_sphere)
+        triangle_points(pair, nearby, outward, &found);
     points_include(&found, nearby->nearest, limits);
     add_sure_contact(search, nearby, outward, is_face, found.points, found.count);
     return false;

@@ -102,8 +102,8 @@ LS_KERNEL bool is_between(const ls_manifold *manifold, uint32_t middle, uint32_t
     const ls_vec3 step = vec3_sub(manifold->points[last], manifold->points[first]);
     const ls_vec3 arm = vec3_sub(manifold->points[middle], manifold->points[first]);
     const float share = vec3_dot(arm, step) / vec3_dot(step, step), *separations = manifold->separations;
-    return share > 0.0f && share < 1.0f && vec3_length(vec3_add_scaled(arm, step, -share)) <= limits->tolerance &&
-           separations[middle] + limits->rounding >=
+    return share > 0.0f && share < 1.0f && vec3_length(vec3_add_scaled(arm, step, -share)) <= limits->spacing &&
+           separations[middle] + 0.25f * limits->tolerance >=
                separations[first] + share * (separations[last] - separations[first]);
 }
 

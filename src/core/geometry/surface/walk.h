@@ -85,6 +85,10 @@ LS_KERNEL void walk_start_cells(ls_walk *walk, const ls_geometry *geometry, ls_b
 LS_KERNEL void walk_start(ls_walk *walk, const ls_geometry *geometry, ls_box box)
 {
     const ls_surface *surface = geometry->surface;
+    const ls_cell_range none = {0, 0};
+    walk_start_cells(walk, geometry, box, none, none);
+    walk->stack[0] = walk->leaf = 0;
+    walk->waiting = 1;
     if (geometry->type == LS_SHAPE_HEIGHT_FIELD) {
         walk_start_cells(walk, geometry, box,
                          cells_between(box.lower.x, box.upper.x, surface->cell_size_x, surface->grid.columns),
@@ -97,10 +101,6 @@ LS_KERNEL void walk_start(ls_walk *walk, const ls_geometry *geometry, ls_box box
         LS_UNROLL for (uint32_t i = 0; i < LS_MESH_BRANCHES; ++i) walk->limits[row * LS_MESH_BRANCHES + i] =
             limits[row];
     }
-    walk->geometry = geometry;
-    walk->box = box;
-    walk->stack[0] = walk->leaf = 0;
-    walk->waiting = 1;
 }
 
 /* A bit for each branch that the box meets. */
