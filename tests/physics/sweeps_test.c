@@ -281,33 +281,63 @@ START_TEST(a_ball_that_rattles_between_walls_stays_there_and_holds_up_no_other)
 }
 END_TEST
 
+enum { INMATES = 24 };
+
 /* The room's walls are single triangles or 2 cm boxes. */
-START_TEST(nothing_escapes_from_a_closed_room_full_of_spinning_bullets)
+static void add_room(ls_world *world, int variant, int64_t x, ls_body bodies[INMATES])
 {
-    ls_world *world = new_world();
     static const ls_quat sides[6] = {{0, 0, 0, 1},  {1, 0, 0, 0}, {1, 0, 0, 1},
                                      {-1, 0, 0, 1}, {0, 0, 1, 1}, {0, 0, -1, 1}};
     ls_asset *triangle = new_triangle();
     for (int i = 0; i < 6; ++i) {
         ls_body_def def = body_at(LS_BODY_STATIC, 0, 0, 0);
-        ls_shape_def wall = _i % 2 ? ls_shape_mesh(triangle) : ls_shape_box(2, 0.01f, 2);
+        ls_shape_def wall = variant % 2 ? ls_shape_mesh(triangle) : ls_shape_box(2, 0.01f, 2);
+        def.position.x += x * LS_FIXED_ONE;
         def.rotation = sides[i];
-        wall.position.y = _i % 2 ? -1 : -1.01f;
-        wall.restitution = 0.3f * (float)(_i / 2 % 4);
+        wall.position.y = variant % 2 ? -1 : -1.01f;
+        wall.restitution = 0.3f * (float)(variant / 2 % 4);
         add_solid(world, def, wall);
     }
     ls_asset_release(triangle);
-    ls_random random = ls_random_from_seed((uint64_t)_i);
-    ls_body bodies[24];
-    for (int i = 0; i < 24; ++i) {
+    ls_random random = ls_random_from_seed((uint64_t)variant);
+    for (int i = 0; i < INMATES; ++i) {
         ls_body_def def = body_at(LS_BODY_DYNAMIC, 0.4 * (i & 3) - 0.6, 0.4 * (i >> 3) - 0.4, i & 4 ? 0.4 : -0.4);
+        def.position.x += x * LS_FIXED_ONE;
         def.flags = i % 5 ? LS_BODY_BULLET : 0;
         def.velocity = random_vector(&random, 250);
         def.angular_velocity = random_vector(&random, 100);
         bodies[i] = add_convex(world, def, i % CONVEX_KINDS, i < 12 ? 0.03f : 0.08f, 0.3f);
     }
+}
+
+START_TEST(bullets_fly_alike_in_any_place_among_any_bystanders_on_any_threads)
+{
+    ls_world *alone = new_world(), *crowded = new_world();
+    ls_body here[INMATES], there[INMATES];
+    add_room(alone, _i, 0, here);
+    add_room(crowded, _i + 1, -70000, there);
+    add_room(crowded, _i + 2, 5000100, there);
+    add_room(crowded, _i, 5000000, there);
+    must(ls_world_set_thread_count(crowded, 3));
+    run_steps(alone, 30);
+    run_steps(crowded, 30);
+    for (int i = 0; i < INMATES; ++i) {
+        const ls_body_state a = state_of(alone, here[i]), b = state_of(crowded, there[i]);
+        ck_assert(a.position.x + 5000000 * LS_FIXED_ONE == b.position.x && a.position.y == b.position.y);
+        ck_assert_mem_eq(&a.velocity, &b.velocity, sizeof a.velocity);
+    }
+    ls_world_destroy(alone);
+    ls_world_destroy(crowded);
+}
+END_TEST
+
+START_TEST(nothing_escapes_from_a_closed_room_full_of_spinning_bullets)
+{
+    ls_world *world = new_world();
+    ls_body bodies[INMATES];
+    add_room(world, _i, 0, bodies);
     run_steps(world, 60);
-    for (int i = 0; i < 24; ++i) {
+    for (int i = 0; i < INMATES; ++i) {
         const spot at = position_of(world, bodies[i]);
         ck_assert_msg(fmax(fmax(fabs(at.x), fabs(at.y)), fabs(at.z)) < 1, "body %d is out", i);
     }
@@ -331,4 +361,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, friction_sets_a_glancing_ball_rolling_at_five_sevenths_of_its_speed);
     tcase_add_test(tests, a_ball_that_rattles_between_walls_stays_there_and_holds_up_no_other);
     tcase_add_loop_test(tests, nothing_escapes_from_a_closed_room_full_of_spinning_bullets, 0, 8);
+    tcase_add_loop_test(tests, bullets_fly_alike_in_any_place_among_any_bystanders_on_any_threads, 0, 8);
 }

@@ -16,7 +16,7 @@ ls_body add_convex(ls_world *world, ls_body_def def, int kind, float size, float
  * y = 0, start at x = 0 and meet at z = 0. */
 void add_tiles(ls_world *world, int kind, int length, ls_quat rotation);
 
-ls_vec3 turned_by(ls_quat rotation, ls_vec3 v);
+ls_vec3 turned_by(ls_quat q, ls_vec3 v);
 /* At that place in the frame of `rotation`, and turned with it. */
 ls_body_def body_in_frame(uint32_t type, ls_quat rotation, ls_vec3 place);
 

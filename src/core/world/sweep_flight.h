@@ -3,10 +3,10 @@
 #include "core/world/world.h"
 
 /* The body is awake. `meets_static` is left false. */
-ls_pace ls_pace_of(const ls_world *world, uint32_t body);
+ls_pace ls_pace_of(const ls_world *world, uint32_t id);
 
 /* As the solver moved the body, or at rest if it is not awake. */
-ls_flight ls_flight_of(const ls_world *world, uint32_t body);
+ls_flight ls_flight_of(const ls_world *world, uint32_t id);
 
 /* The flight of a shape's body: its present one if the sweeper has it. */
 ls_flight ls_flight_of_shape(const ls_world *world, uint32_t shape);
