@@ -9,6 +9,10 @@ typedef struct queued_write {
     ls_command_type type;
     ls_retry *retry;
     ls_order order; /* it holds a reference to its asset */
+
+    ls_queued_call *call; /* in place of all that */
+    void *arguments;
+    size_t size;
 } queued_write;
 
 typedef enum job { IDLE, STEP, QUIT } job;
@@ -104,18 +108,33 @@ ls_result ls_queue_write(ls_world *world, ls_command_type type, const ls_order *
         !ls_body_view_write(&background->view, type, *order))
         return LS_OUT_OF_MEMORY(&world->error);
     if (order->asset) ls_asset_retain(order->asset);
-    background->queue.items[background->queue.count++] = (queued_write){type, retry, *order};
+    background->queue.items[background->queue.count++] = (queued_write){.type = type, .retry = retry, .order = *order};
     return LS_OK;
+}
+
+ls_result ls_queue_call(ls_world *world, ls_queued_call *call, void *arguments, size_t size)
+{
+    const queued_write write = {.call = call, .arguments = arguments, .size = size};
+    if (arguments && LS_PUSH(ls_world_allocator(world), world->background->queue, write)) return LS_OK;
+    ls_release(ls_world_allocator(world), arguments, 1, size);
+    return LS_OUT_OF_MEMORY(&world->error);
+}
+
+static ls_result give(ls_world *world, queued_write *write)
+{
+    const ls_result result = write->call    ? write->call(world, write->arguments)
+                             : write->retry ? write->retry(world, &write->order)
+                                            : ls_submit(world, write->type, &write->order);
+    ls_asset_release(write->order.asset);
+    ls_release(ls_world_allocator(world), write->arguments, 1, write->size);
+    return result;
 }
 
 static uint32_t give_writes(ls_world *world, ls_write_error *errors, uint32_t capacity)
 {
     uint32_t refused = 0;
     for (uint32_t i = 0; i < world->background->queue.count; ++i) {
-        queued_write *write = &world->background->queue.items[i];
-        const ls_result result =
-            write->retry ? write->retry(world, &write->order) : ls_submit(world, write->type, &write->order);
-        ls_asset_release(write->order.asset);
+        const ls_result result = give(world, &world->background->queue.items[i]);
         if (result == LS_OK) continue;
         if (refused < capacity) errors[refused] = (ls_write_error){i, world->error};
         ++refused;

@@ -2,7 +2,7 @@
 
 #include "core/collision/bounds.h"
 #include "core/geometry/surface/layout.h"
-#include "core/world/commands.h"
+#include "core/world/background.h"
 #include "core/world/definitions.h"
 
 /* Points the shapes that the copies name at them, or at none. With a broad phase, it updates their bounds too. */
@@ -189,13 +189,35 @@ static ls_result for_each_tile(ls_world *world, const height_edit *edit, uint32_
     return LS_OK;
 }
 
+static ls_result edit_later(ls_world *world, const void *arguments)
+{
+    const height_edit *edit = arguments;
+    return ls_height_field_edit(world, edit->shape, &edit->area, edit->heights, edit->materials);
+}
+
+static ls_result queue_edit(ls_world *world, const height_edit *edit)
+{
+    const size_t samples = (size_t)edit->area.columns * edit->area.rows;
+    const size_t size = sizeof *edit + samples * (sizeof *edit->heights + sizeof *edit->materials);
+    height_edit *copy = ls_allocate(ls_world_allocator(world), 1, size);
+    if (copy) {
+        float *heights = (float *)(copy + 1);
+        *copy = *edit;
+        if (edit->heights) copy->heights = memcpy(heights, edit->heights, samples * sizeof *heights);
+        if (edit->materials) copy->materials = memcpy(heights + samples, edit->materials, samples);
+    }
+    return ls_queue_call(world, edit_later, copy, size);
+}
+
 ls_result ls_height_field_edit(ls_world *world, ls_shape shape, const ls_height_area *area, const float *heights,
                                const uint8_t *materials)
 {
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_writable(world));
+    /* A running step changes no shape's record or geometry. */
     LS_TRY(check_area(find_field(&world->state, shape.body.key, shape_number_of(shape)), area, &world->error));
-    /* It is a command for each tile, so all are tried first: an edit is made whole or not at all. */
     const height_edit edit = {shape, *area, heights, materials};
+    if (world_is_running(world)) return queue_edit(world, &edit);
+    /* It is a command for each tile, so all are tried first: an edit is made whole or not at all. */
     uint32_t count = 0;
     LS_TRY(for_each_tile(world, &edit, &count, ls_rehearse));
     LS_TRY(ls_world_make_room(world, LS_SECTION_TILES, count + 1));

@@ -1,3 +1,4 @@
+#include "support/chaos_options.h"
 #include "support/dice.h"
 #include "support/expect.h"
 #include "support/test_heap.h"
@@ -126,6 +127,24 @@ START_TEST(reads_see_the_state_before_the_step_with_the_writes_over_it)
 }
 END_TEST
 
+START_TEST(an_edit_of_a_height_field_is_copied_and_made_at_the_end)
+{
+    ls_asset *asset = chaos_cook_field();
+    const ls_shape field = {add_solid(world, body_at(LS_BODY_STATIC, 0, 4.4, 0), ls_shape_height_field(asset)), 1};
+    const ls_height_area area = {.column = 1, .row = 1, .columns = 2, .rows = 1};
+    float heights[2] = {-3, -4};
+    uint8_t materials[2] = {5, LS_HOLE};
+    must(ls_world_step_begin(world));
+    must(ls_height_field_edit(world, field, &area, heights, materials));
+    heights[1] = 0;
+    materials[0] = 0;
+    must(ls_world_step_end(world, NULL, 0, NULL));
+    must(ls_height_field_get(world, field, &area, heights, materials));
+    ck_assert(heights[0] == -3 && heights[1] == -4 && materials[0] == 5 && materials[1] == LS_HOLE);
+    ls_asset_release(asset);
+}
+END_TEST
+
 START_TEST(all_else_is_refused_while_a_step_runs)
 {
     ls_snapshot *snapshot = NULL;
@@ -194,6 +213,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, queued_writes_give_the_bits_and_errors_of_writes_after_the_step);
     tcase_add_test(tests, reads_see_the_state_before_the_step_with_the_writes_over_it);
+    tcase_add_test(tests, an_edit_of_a_height_field_is_copied_and_made_at_the_end);
     tcase_add_test(tests, all_else_is_refused_while_a_step_runs);
     tcase_add_test(tests, any_allocation_for_a_background_step_may_fail_with_no_leak_and_no_change);
 }

@@ -90,7 +90,7 @@ START_TEST(a_body_is_drawn_turning_about_its_centre_of_mass)
     must(ls_world_render_poses(world, 0.25f, &body, 1, &pose));
     const double angle = 0.5 * (_i + 0.25);
     const ls_vec3 origin = ls_position_difference(pose.position, (ls_position){0, 0, 0});
-    ck_assert_double_eq_tol(2 * atan2(pose.rotation.z, pose.rotation.w), angle, 2e-3);
+    ck_assert_double_eq_tol(2 * atan2f(pose.rotation.z, pose.rotation.w), angle, 2e-3);
     ck_assert_double_lt(distance_between(spot_of(origin), (spot){-2 * cos(angle), -2 * sin(angle), 0}), 4e-3);
 }
 END_TEST
