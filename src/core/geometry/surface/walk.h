@@ -87,6 +87,7 @@ LS_KERNEL void walk_start(ls_walk *walk, const ls_geometry *geometry, ls_box box
     const ls_surface *surface = geometry->surface;
     const ls_cell_range none = {0, 0};
     walk_start_cells(walk, geometry, box, none, none);
+    memset(&walk->second, 0, sizeof walk->second);
     walk->stack[0] = walk->leaf = 0;
     walk->waiting = 1;
     if (geometry->type == LS_SHAPE_HEIGHT_FIELD) {
