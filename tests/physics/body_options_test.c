@@ -246,13 +246,15 @@ START_TEST(a_stack_stands_and_friction_holds_under_pgs_and_with_more_iterations)
     settings.gravity.x = 0.3f;
     must(ls_world_set_settings(world, &settings));
     add_floor(world, 0.6f);
-    ls_body top = {0};
-    for (int i = 0; i < 6; ++i) top = add_dynamic(world, unit_cube(), 0, i + 0.5, 0);
+    const ls_body bottom = add_dynamic(world, unit_cube(), 0, 0.5, 0);
+    ls_body top = bottom;
+    for (int i = 1; i < 6; ++i) top = add_dynamic(world, unit_cube(), 0, i + 0.5, 0);
     run_steps(world, 1200);
     /* Four iterations in one substep make contacts springs of 18 Hz, under 1 + 2 + ... + 5 cubes at half a cube's mass.
      */
     const double sag = _i == 0 ? 15 * GRAVITY / (0.5 * pow(2 * acos(-1) * 18, 2)) : 0;
-    ck_assert_double_lt(distance_between(position_of(world, top), (spot){0, 5.5 - sag, 0}), 0.03);
+    ck_assert_double_eq_tol(position_of(world, top).y, 5.5 - sag, 0.01);
+    ck_assert_double_eq_tol(position_of(world, bottom).x, 0, 0.002);
     ck_assert_double_lt(length_of(state_of(world, top).velocity), 0.01);
     ls_world_destroy(world);
 }
