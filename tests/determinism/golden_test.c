@@ -10,10 +10,24 @@ static const struct {
     const char *subject, *path;
     uint32_t steps;
 } goldens[] = {
-    {"heap", GOLDEN_FOLDER "/heap.lsr", 90},
-    {"plough", GOLDEN_FOLDER "/plough.lsr", 120},
-    {"chaos 1", GOLDEN_FOLDER "/chaos.lsr", 300},
+    {"heap", GOLDEN_FOLDER "/heap.lsr", 90},      {"plough", GOLDEN_FOLDER "/plough.lsr", 120},
+    {"chaos 1", GOLDEN_FOLDER "/chaos.lsr", 300}, {"hinges", GOLDEN_FOLDER "/hinges.lsr", 60},
+    {"tangle", GOLDEN_FOLDER "/tangle.lsr", 100}, {"range", GOLDEN_FOLDER "/range.lsr", 60},
 };
+
+/* So that the answers to queries are stored and compared too. */
+static void look_down(ls_world *world)
+{
+    const ls_shape_def ball = ls_shape_sphere(0.25f);
+    const uint64_t step = ls_world_step_number(world);
+    const ls_position from = {(ls_fixed)(step % 7) * LS_FIXED_ONE / 2, 8 * LS_FIXED_ONE, LS_FIXED_ONE / 3};
+    const ls_vec3 down = {-1, -10, 0};
+    const ls_query queries[] = {ls_query_ray(from, down), ls_query_sweep(&ball, from, down),
+                                ls_query_closest_point(from, 20)};
+    ls_hit hit;
+    uint32_t count;
+    if (step % 4 < 3) must(ls_world_query_recorded(world, &queries[step % 4], &hit, 1, &count));
+}
 
 static void record(int index)
 {
@@ -23,7 +37,10 @@ static void record(int index)
     def.keyframe_interval = goldens[index].steps / 2 + 1;
     ls_recorder *recorder = NULL;
     must(ls_recorder_open_file(world, goldens[index].path, &def, &recorder));
-    for (uint32_t step = 0; step < goldens[index].steps; ++step) subject_step(&s, world);
+    for (uint32_t step = 0; step < goldens[index].steps; ++step) {
+        look_down(world);
+        subject_step(&s, world);
+    }
     must(ls_recorder_close(recorder));
     ls_world_destroy(world);
     subject_close(&s);

@@ -157,6 +157,28 @@ START_TEST(a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode)
 }
 END_TEST
 
+START_TEST(ten_to_four_thousand_falling_cubes_do_not_race_under_such_a_system)
+{
+    static const int counts[] = {10, 300, 4000};
+    ls_random random = ls_random_from_seed(4);
+    ls_world *worlds[2] = {new_world(), new_world()};
+    for (int i = 0; i < 2; ++i) {
+        add_floor(worlds[i], 0.6f);
+        for (int cube = 0; cube < counts[_i]; ++cube) {
+            const int layer = cube % 5, column = cube / 5 % 28, row = cube / 140;
+            add_dynamic(worlds[i], unit_cube(), 1.2 * column + 0.4 * layer, 0.5 + 1.01 * layer,
+                        1.2 * row + 0.4 * layer);
+        }
+    }
+    for (uint32_t step = 0; step < 8; ++step) {
+        must(ls_world_set_jobs(worlds[1], &(ls_job_system){&random, run_unruly, 8 - step}));
+        for (int i = 0; i < 2; ++i) run_steps(worlds[i], 1);
+        ck_assert_uint_eq(ls_world_hash(worlds[0]), ls_world_hash(worlds[1]));
+    }
+    for (int i = 0; i < 2; ++i) ls_world_destroy(worlds[i]);
+}
+END_TEST
+
 typedef struct sharer {
     const subject *s;
     ls_world *world;
@@ -198,5 +220,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_back_end_broad_phase_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, the_callers_float_mode_changes_nothing_and_is_kept, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode, 0, SUBJECT_COUNT);
+    tcase_add_loop_test(tests, ten_to_four_thousand_falling_cubes_do_not_race_under_such_a_system, 0, 3);
     tcase_add_test(tests, worlds_on_different_threads_can_share_a_pool);
 }

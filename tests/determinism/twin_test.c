@@ -62,5 +62,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     const char *seeds = getenv("LOCKSTEP_TWIN_SEEDS");
-    tcase_add_loop_test(tests, the_twin_keeps_the_same_hash_at_every_step, 0, seeds ? (int)strtol(seeds, NULL, 10) : USUAL_SEEDS);
+    tcase_add_loop_test(tests, the_twin_keeps_the_same_hash_at_every_step, 0,
+                        seeds ? (int)strtol(seeds, NULL, 10) : USUAL_SEEDS);
 }

@@ -106,7 +106,7 @@ START_TEST(no_fast_shape_passes_any_static_one_and_each_reports_its_hit)
         def.rotation = (ls_quat){axis.x, axis.y, axis.z, 5};
         def.angular_velocity.z = (float)(trial % 3 * 40);
         const ls_body body = add_convex(world, def, _i / OBSTACLES, 0.05f, 0.6f);
-        ls_event hit;
+        ls_event hit = {0};
         uint32_t hits = 0;
         for (int step = 0; step < 20 && !hits; ++step) hits = count_hits(world, 1, &hit);
         ck_assert_uint_eq(hits, 1);

@@ -41,6 +41,7 @@ static void print_json(const ls_replay_info *info)
                                       {"commands", info->commands},
                                       {"inputs", info->inputs},
                                       {"marks", info->marks},
+                                      {"queries", info->queries},
                                       {"keyframes", info->keyframes},
                                       {"keyframe_interval", info->keyframe_interval},
                                       {"restores", info->restores},

@@ -13,7 +13,7 @@
  * the larger ones, is left to the compiler. */
 #if defined(__CUDACC__)
 #define LS_KERNEL static __host__ __device__ __forceinline__
-#define LS_KERNEL_ROUTINE static __host__ __device__ inline
+#define LS_KERNEL_ROUTINE static __host__ __device__ __noinline__ inline
 #elif defined(__GNUC__)
 #define LS_KERNEL static inline __attribute__((always_inline))
 #define LS_KERNEL_ROUTINE static inline

@@ -59,19 +59,19 @@ static ls_step_constants constants_for(const ls_tuning *tuning, ls_effort effort
     const float contact_hertz = float_min(stiffening * tuning->contact_hertz, 0.15f * pace);
     /* Near that limit a chain has almost no damping left, and a beam of fixed joints would ring for ever. */
     const float joint_hertz = float_min(stiffening * tuning->joint_hertz, 0.3f * pace);
-    return (ls_step_constants){
-        .tuning = *tuning,
-        .substeps = substeps,
-        .iterations = iterations,
-        .step = 1.0f / (float)tuning->rate,
-        .substep = substep,
-        .substep_rate = rate,
-        .from_record = (float)tuning->substeps / (float)substeps,
-        .to_record = (float)substeps / (float)tuning->substeps,
-        .contact = soften(contact_hertz, tuning->contact_damping, substep),
-        .anchored_contact = soften(2.0f * contact_hertz, tuning->contact_damping, substep),
-        .joint = soften(joint_hertz, tuning->joint_damping, substep),
-        .rigid_joint = soften(float_min(joint_hertz, 0.26f * pace), 2.5f * tuning->joint_damping, substep)};
+    return (ls_step_constants){.tuning = *tuning,
+                               .substeps = substeps,
+                               .iterations = iterations,
+                               .step = 1.0f / (float)tuning->rate,
+                               .substep = substep,
+                               .substep_rate = rate,
+                               .from_record = (float)tuning->substeps / (float)substeps,
+                               .to_record = (float)substeps / (float)tuning->substeps,
+                               .contact = soften(contact_hertz, tuning->contact_damping, substep),
+                               .anchored_contact = soften(2.0f * contact_hertz, tuning->contact_damping, substep),
+                               .joint = soften(joint_hertz, tuning->joint_damping, substep),
+                               .rigid_joint =
+                                   soften(float_min(joint_hertz, 0.26f * pace), 2.5f * tuning->joint_damping, substep)};
 }
 
 /* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in

@@ -19,14 +19,21 @@ START_TEST(a_rollback_brings_back_removed_bodies_settings_and_the_key_counter)
     settings.gravity.y = 1;
     must(ls_world_set_settings(world, &settings));
     must(ls_shape_set_material(world, (ls_shape){kept, 1}, 0.1f, 0.9f));
-    must(ls_body_destroy(world, kept));
+    ls_shape_def shape = ls_shape_sphere(2);
+    shape.mask = 0;
+    must(ls_shape_set(world, (ls_shape){kept, 1}, &shape));
+    must(ls_body_override_mass(world, kept, LS_MASS_TOTAL, &(ls_mass){.mass = 5}));
+    must(ls_world_set_layers_collide(world, 0, 0, false));
+    if (_i) must(ls_body_destroy(world, kept));
     run_steps(world, 5);
 
     must(ls_world_restore(world, snapshot));
     ck_assert(ls_world_step_number(world) == 3 && ls_snapshot_step_number(snapshot) == 3);
-    ls_shape_def shape = {.size = sizeof shape};
+    ls_mass mass;
+    must(ls_body_get_mass(world, kept, &mass));
     must(ls_shape_get(world, (ls_shape){kept, 1}, &shape));
     must(ls_world_get_settings(world, &settings));
+    ck_assert(mass.mass == 1000 && shape.mask == UINT32_MAX && ls_world_layers_collide(world, 0, 0));
     ck_assert(shape.friction == 0.6f && settings.gravity.y == -9.81f && !ls_body_exists(world, spawned[0]));
     for (int i = 0; i < 2; ++i) ck_assert_uint_eq(add_dynamic(world, ls_shape_sphere(1), 9, 9, 9).key, spawned[i].key);
     ls_snapshot_destroy(snapshot);
@@ -121,7 +128,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_rollback_brings_back_removed_bodies_settings_and_the_key_counter);
+    tcase_add_loop_test(tests, a_rollback_brings_back_removed_bodies_settings_and_the_key_counter, 0, 2);
     tcase_add_test(tests, a_snapshot_keeps_its_assets_alive_and_no_longer);
     tcase_add_test(tests, a_missing_asset_is_named_and_the_world_is_left_as_it_was);
     tcase_add_test(tests, a_snapshot_with_any_byte_changed_is_refused_or_is_a_state_that_steps_alike_everywhere);
