@@ -52,11 +52,27 @@ static ls_result push(ls_world *world, const ls_scene_command *command)
     return ls_body_push(world, command->target, command->push.mode, linear, angular, command->push.wake);
 }
 
+static ls_result set_broad_phase(const ls_scene *scene, ls_world *world, const ls_scene_command *command)
+{
+    ls_region regions[LS_MAX_REGIONS] = {0};
+    const ls_region *given = command->broad_phase.regions;
+    for (uint32_t i = 0; i < command->broad_phase.region_count; ++i)
+        regions[i] = (ls_region){placed(scene, given[i].lower), placed(scene, given[i].upper)};
+    return ls_world_set_broad_phase(world, command->broad_phase.kind, regions, command->broad_phase.region_count);
+}
+
+/* A file cannot know in which steps two shapes will touch, so a contact that is not there is no mistake. */
+static ls_result unless_absent(ls_result result)
+{
+    return result == LS_ERROR_NOT_FOUND ? LS_OK : result;
+}
+
 ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_scene_command *command)
 {
     const ls_body body = command->target;
     const ls_body_def *def = &command->body.def;
     const ls_shape_def *shape = &command->shape;
+    const ls_scene_contact_edit *edit = &command->contact;
     switch (command->op) {
     case LS_SCENE_CREATE: return create_body_with_shapes(scene, world, &command->body);
     case LS_SCENE_DESTROY: return ls_body_destroy(world, body);
@@ -101,6 +117,13 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_EDIT_HEIGHT_FIELD:
         return ls_height_field_edit(world, (ls_shape){body, shape->number}, &command->area, command->heights,
                                     command->materials);
+    case LS_SCENE_DISABLE_CONTACT: return unless_absent(ls_contact_disable(world, edit->a, edit->b));
+    case LS_SCENE_SET_CONTACT_MATERIAL:
+        return unless_absent(
+            ls_contact_set_material(world, edit->a, edit->b, edit->part, edit->friction, edit->restitution));
+    case LS_SCENE_SET_CONTACT_SURFACE_VELOCITY:
+        return unless_absent(ls_contact_set_surface_velocity(world, edit->a, edit->b, edit->part, edit->velocity));
+    case LS_SCENE_SET_BROAD_PHASE: return set_broad_phase(scene, world, command);
     }
     return LS_ERROR_INVALID;
 }
@@ -117,13 +140,13 @@ ls_result ls_scene_populate(const ls_scene *scene, ls_world *world)
     return result;
 }
 
-static uint32_t commands_before(const ls_scene *scene, uint64_t step)
+static uint32_t commands_before(const ls_scene_command *commands, uint32_t count, uint64_t step)
 {
     uint32_t low = 0;
-    uint32_t high = scene->command_count;
+    uint32_t high = count;
     while (low < high) {
         const uint32_t middle = low + (high - low) / 2;
-        if (scene->commands[middle].step < step)
+        if (commands[middle].step < step)
             low = middle + 1;
         else
             high = middle;
@@ -133,13 +156,32 @@ static uint32_t commands_before(const ls_scene *scene, uint64_t step)
 
 static ls_result apply_step(const ls_scene *scene, ls_world *world, uint64_t step, uint32_t *refused)
 {
-    for (uint32_t i = commands_before(scene, step); i < scene->command_count && scene->commands[i].step == step; ++i) {
+    const uint32_t first = commands_before(scene->commands, scene->command_count, step);
+    for (uint32_t i = first; i < scene->command_count && scene->commands[i].step == step; ++i) {
         const ls_result result = scene_apply_command(scene, world, &scene->commands[i]);
         if (result == LS_OK) continue;
         *refused = scene->commands[i].listed;
         return result;
     }
     return LS_OK;
+}
+
+static ls_result run_step(const ls_scene *scene, ls_world *world, uint64_t step, uint32_t *refused)
+{
+    const uint64_t earliest = step > scene->longest_edit ? step - scene->longest_edit : 0;
+    const uint32_t first = commands_before(scene->edits, scene->edit_count, earliest);
+    bool split = false;
+    for (uint32_t i = first; i < scene->edit_count && scene->edits[i].step <= step; ++i) {
+        if (scene->edits[i].contact.last_step < step) continue;
+        ls_result result = split ? LS_OK : ls_world_collide(world);
+        if (result != LS_OK) return result;
+        split = true;
+        result = scene_apply_command(scene, world, &scene->edits[i]);
+        if (result == LS_OK) continue;
+        *refused = scene->edits[i].listed;
+        return result;
+    }
+    return split ? ls_world_solve(world) : ls_world_step(world);
 }
 
 ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step)
@@ -166,7 +208,7 @@ ls_result ls_scene_step_or_explain(const ls_scene *scene, ls_world *world, ls_er
     const uint64_t step = ls_world_step_number(world);
     uint32_t refused = 0;
     ls_result result = apply_step(scene, world, step, &refused);
-    if (result == LS_OK) result = ls_world_step(world);
+    if (result == LS_OK) result = run_step(scene, world, step, &refused);
     if (result == LS_OK || !error) return result;
     error->code = result;
     if (refused)

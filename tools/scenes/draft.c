@@ -18,6 +18,7 @@ static void free_contents(ls_scene *scene)
     free(scene->joints);
     free(scene->opening);
     free(scene->commands);
+    free(scene->edits);
 }
 
 void ls_scene_destroy(ls_scene *scene)
@@ -128,4 +129,12 @@ void draft_add_command(scene_draft *draft, const ls_scene_command *command)
 {
     ls_scene *scene = &draft->scene;
     scene->commands = append(draft, scene->commands, &scene->command_count, command, sizeof *command);
+}
+
+void draft_add_edit(scene_draft *draft, const ls_scene_command *edit)
+{
+    ls_scene *scene = &draft->scene;
+    scene->edits = append(draft, scene->edits, &scene->edit_count, edit, sizeof *edit);
+    const uint64_t further_steps = edit->contact.last_step - edit->step;
+    if (further_steps > scene->longest_edit) scene->longest_edit = further_steps;
 }

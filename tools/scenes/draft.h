@@ -35,5 +35,6 @@ void draft_add_shape(scene_draft *draft, const ls_shape_def *shape);
 void draft_add_body(scene_draft *draft, const ls_scene_body *body);
 void draft_add_joint(scene_draft *draft, const ls_scene_joint *joint);
 void draft_add_opening(scene_draft *draft, const ls_scene_command *command);
-/* Commands must come by rising step. */
+/* Commands, and edits, must come by rising step. */
 void draft_add_command(scene_draft *draft, const ls_scene_command *command);
+void draft_add_edit(scene_draft *draft, const ls_scene_command *edit);

@@ -1,6 +1,7 @@
 #include "reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_OP_FIELDS = 8 };
 
@@ -102,11 +103,13 @@ static void read_destroy_joint(scene_reader *reader, json_node node, ls_scene_co
 #define OP(its_name, reader, ...) .name = (its_name), .read = (reader), .fields = {"step", "op", __VA_ARGS__}
 /* One whose `body` is a key. */
 #define BODY_OP(its_name, reader, ...) OP(its_name, reader, "body", __VA_ARGS__), .has_target = true
+#define EDIT_OP(its_name, ...) \
+    OP(its_name, read_contact_edit, "last_step", "bodies", "shapes", __VA_ARGS__), .is_edit = true
 static const struct {
     const char *name;
     op_reader *read; /* NULL if there is no more to read */
     const char *fields[MAX_OP_FIELDS + 1];
-    bool has_target;
+    bool has_target, is_edit;
 } ops[] = {
     [LS_SCENE_CREATE] = {OP("create", read_create, "body")},
     [LS_SCENE_DESTROY] = {BODY_OP("destroy", NULL, NULL)},
@@ -141,6 +144,9 @@ static const struct {
                                                 "material", "value")},
     [LS_SCENE_EDIT_HEIGHT_FIELD] = {BODY_OP("edit_height_field", read_edit_height_field, "shape", "column", "row",
                                             "heights", "materials")},
+    [LS_SCENE_DISABLE_CONTACT] = {EDIT_OP("disable_contact", NULL)},
+    [LS_SCENE_SET_CONTACT_MATERIAL] = {EDIT_OP("set_contact_material", "part", "friction", "restitution")},
+    [LS_SCENE_SET_CONTACT_SURFACE_VELOCITY] = {EDIT_OP("set_contact_surface_velocity", "part", "value")},
 };
 
 typedef struct listed_command {
@@ -149,23 +155,33 @@ typedef struct listed_command {
     ls_scene_op op;
 } listed_command;
 
+/* The ops are too many to list in a message. */
+static ls_scene_op read_op(json_node node)
+{
+    const char *name = json_text(node);
+    if (!name) return LS_SCENE_CREATE;
+    for (size_t i = 0; i < COUNT_OF(ops); ++i)
+        if (strcmp(name, ops[i].name) == 0) return (ls_scene_op)i;
+    json_fail(node, "unknown op \"%.64s\"; docs/scene-files.md lists them", name);
+    return LS_SCENE_CREATE;
+}
+
 static listed_command read_step_and_op(json_node node)
 {
-    const char *names[COUNT_OF(ops) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(ops); ++i) names[i] = ops[i].name;
     listed_command listed = {.node = node};
     if (!cJSON_IsObject(node.value)) json_fail(node, "expected an object with a step and an op");
-    listed.op = (ls_scene_op)json_choice(json_required(&node, "op"), names, 0);
+    listed.op = read_op(json_required(&node, "op"));
     if (json_is_object_of(node, ops[listed.op].fields))
         listed.step = json_integer(json_required(&node, "step"), 0, JSON_MAX_INTEGER, 0);
     return listed;
 }
 
-static int by_step_then_as_listed(const void *first, const void *second)
+static int in_order_of_effect(const void *first, const void *second)
 {
     const listed_command *a = first;
     const listed_command *b = second;
     if (a->step != b->step) return a->step < b->step ? -1 : 1;
+    if (ops[a->op].is_edit != ops[b->op].is_edit) return ops[a->op].is_edit ? 1 : -1;
     return (a->node.index > b->node.index) - (a->node.index < b->node.index);
 }
 
@@ -174,6 +190,11 @@ static void read_command(scene_reader *reader, const listed_command *listed)
     reader->step = listed->step;
     reader->listed = listed->node.index + 1;
     ls_scene_command command = {.step = reader->step, .op = listed->op, .listed = reader->listed};
+    if (ops[command.op].is_edit) {
+        ops[command.op].read(reader, listed->node, &command);
+        draft_add_edit(&reader->draft, &command);
+        return;
+    }
     /* It takes its place first, since reading it may add follow-ups. */
     const uint32_t place = reader->draft.scene.command_count;
     draft_add_command(&reader->draft, &command);
@@ -194,7 +215,7 @@ void read_commands(scene_reader *reader, json_node node)
     }
     size_t count = 0;
     JSON_EACH_ITEM (item, &node) list[count++] = read_step_and_op(item);
-    qsort(list, count, sizeof *list, by_step_then_as_listed);
+    qsort(list, count, sizeof *list, in_order_of_effect);
     for (size_t i = 0; i < count && !draft_failed(&reader->draft); ++i) read_command(reader, &list[i]);
     free(list);
 }

@@ -90,6 +90,37 @@ static void read_ignored(scene_reader *reader, json_node list, ls_scene_op op, o
     }
 }
 
+static void read_regions(scene_reader *reader, json_node list, ls_scene_command *command)
+{
+    static const char *const corners[] = {"lower", "upper", NULL};
+    if (cJSON_GetArraySize(list.value) > LS_MAX_REGIONS) json_fail(list, "expected at most %d regions", LS_MAX_REGIONS);
+    ls_region *regions = draft_add_array(&reader->draft, LS_MAX_REGIONS, sizeof *regions);
+    command->broad_phase.regions = regions;
+    JSON_EACH_ITEM (item, &list) {
+        if (!json_is_object_of(item, corners)) break;
+        ls_region *region = &regions[command->broad_phase.region_count++];
+        region->lower = json_position(json_required(&item, "lower"));
+        region->upper = json_position(json_required(&item, "upper"));
+    }
+}
+
+static void read_broad_phase(scene_reader *reader, json_node node)
+{
+    static const char *const plain[] = {
+        [LS_BROAD_PHASE_TREE] = "tree", [LS_BROAD_PHASE_SWEEP_AND_PRUNE] = "sweep_and_prune", NULL};
+    static const char *const with_regions[] = {"multi_box", NULL};
+    if (!node.value) return;
+    ls_scene_command command = {.op = LS_SCENE_SET_BROAD_PHASE, .broad_phase.kind = LS_BROAD_PHASE_MULTI_BOX};
+    const char *name = cJSON_GetStringValue(node.value);
+    if (name && strcmp(name, "multi_box") == 0)
+        json_fail(node, "multi_box needs its regions: {\"multi_box\": [...]}");
+    else if (!cJSON_IsObject(node.value))
+        command.broad_phase.kind = json_choice(node, plain, 0);
+    else if (json_is_object_of(node, with_regions))
+        read_regions(reader, json_required(&node, "multi_box"), &command);
+    add_follow_up(reader, node, command);
+}
+
 static void read_opening_state(scene_reader *reader, json_node top)
 {
     const json_node bodies = json_field(&top, "bodies");
@@ -111,11 +142,17 @@ static void read_opening_state(scene_reader *reader, json_node top)
 
 static void read_scene(scene_reader *reader, json_node top)
 {
-    static const scene_field fields[] = {{.name = "steps"},          {.name = "origin"},
-                                         {.name = "geometry"},       {.name = "bodies"},
-                                         {.name = "joints"},         {.name = "commands"},
-                                         {.name = "ignored_bodies"}, {.name = "ignored_layers"},
-                                         {.name = "length_scale"},   {0}};
+    static const scene_field fields[] = {{.name = "steps"},
+                                         {.name = "origin"},
+                                         {.name = "geometry"},
+                                         {.name = "bodies"},
+                                         {.name = "joints"},
+                                         {.name = "commands"},
+                                         {.name = "ignored_bodies"},
+                                         {.name = "ignored_layers"},
+                                         {.name = "length_scale"},
+                                         {.name = "broad_phase"},
+                                         {0}};
     if (!IS_OBJECT_OF(top, fields, settings_fields) || !begin_rehearsal(reader, top)) return;
     ls_scene *scene = &reader->draft.scene;
     const json_node commands = json_field(&top, "commands");
@@ -124,6 +161,7 @@ static void read_scene(scene_reader *reader, json_node top)
     reader->override_slots = 2 * most_bodies + 1;
     scene->steps = json_integer(json_field(&top, "steps"), 0, JSON_MAX_INTEGER, scene->steps);
     scene->origin = json_position(json_field(&top, "origin"));
+    read_broad_phase(reader, json_field(&top, "broad_phase"));
     read_geometry(reader, json_field(&top, "geometry"));
     read_opening_state(reader, top);
     read_commands(reader, commands);
@@ -135,6 +173,7 @@ ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_sce
     cJSON *top = json_parse(&reader.draft, path, text, size);
     if (top) read_scene(&reader, (json_node){&reader.draft, top, NULL, path, 0});
     ls_world_destroy(reader.rehearsal);
+    ls_world_destroy(reader.mid_step);
     free(reader.overrides);
     cJSON_Delete(top);
     return draft_finish(&reader.draft, scene, error);

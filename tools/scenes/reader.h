@@ -12,6 +12,7 @@ typedef struct named_geometry {
 typedef struct scene_reader {
     scene_draft draft;
     ls_world *rehearsal;
+    ls_world *mid_step;       /* an empty world between the halves of a step, made for the first contact edit */
     named_geometry *geometry; /* in order of name */
     size_t geometry_count;
     uint64_t step;   /* of the command being read... */
@@ -51,6 +52,6 @@ ls_scene_joint read_joint(scene_reader *reader, json_node node);
 typedef void op_reader(scene_reader *reader, json_node node, ls_scene_command *command);
 op_reader read_set_damping, read_set_options, read_set_type, read_override_mass;
 op_reader read_shape_op, read_set_shape, read_set_triangle_material, read_edit_height_field;
-op_reader read_set_joint, read_set_settings;
+op_reader read_set_joint, read_set_settings, read_contact_edit;
 
 void read_commands(scene_reader *reader, json_node node);

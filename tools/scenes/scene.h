@@ -48,13 +48,25 @@ typedef enum ls_scene_op {
     LS_SCENE_SET_LAYERS,
     LS_SCENE_SET_SHAPE,
     LS_SCENE_SET_TRIANGLE_MATERIAL,
-    LS_SCENE_EDIT_HEIGHT_FIELD
+    LS_SCENE_EDIT_HEIGHT_FIELD,
+    LS_SCENE_DISABLE_CONTACT, /* these three only in `edits` */
+    LS_SCENE_SET_CONTACT_MATERIAL,
+    LS_SCENE_SET_CONTACT_SURFACE_VELOCITY,
+    LS_SCENE_SET_BROAD_PHASE /* only in `opening` */
 } ls_scene_op;
 
 typedef struct ls_scene_mass {
     uint32_t parts;
     ls_mass values;
 } ls_scene_mass;
+
+typedef struct ls_scene_contact_edit {
+    uint64_t last_step;
+    ls_shape a, b;
+    uint32_t part;
+    float friction, restitution;
+    ls_vec3 velocity;
+} ls_scene_contact_edit;
 
 typedef struct ls_scene_command {
     uint64_t step;
@@ -84,6 +96,11 @@ typedef struct ls_scene_command {
             uint64_t a, b;
             bool collide;
         } pair;
+        struct {
+            uint32_t kind, region_count;
+            const ls_region *regions;
+        } broad_phase;
+        ls_scene_contact_edit contact;
         ls_scene_mass mass;
         float seconds; /* wake */
         ls_scene_joint joint;
@@ -107,7 +124,9 @@ typedef struct ls_scene {
     ls_scene_joint *joints;
     ls_scene_command *opening;  /* the rest of state 0, after the joints: masses, ignored pairs, sleep and the like */
     ls_scene_command *commands; /* by rising step */
-    uint32_t asset_count, array_count, shape_count, body_count, joint_count, opening_count, command_count;
+    ls_scene_command *edits;    /* of contacts, likewise */
+    uint64_t longest_edit;      /* the most steps by which an edit outlasts its first */
+    uint32_t asset_count, array_count, shape_count, body_count, joint_count, opening_count, command_count, edit_count;
 } ls_scene;
 
 #define LS_SCENE_MAX_SCALE 100
@@ -133,9 +152,9 @@ void ls_scene_destroy(ls_scene *scene);
 /* Gives a new world the settings, bodies and joints: state 0. It must have been made with the scene's length scale. If
  * a file has bodies with no key, nothing but the scene may take keys from the world's counter. */
 ls_result ls_scene_populate(const ls_scene *scene, ls_world *world);
-/* Applies the commands of that step. */
+/* Applies the commands of that step, but not its contact edits. */
 ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step);
-/* Applies the commands of the world's next step, and runs it. */
+/* Applies the commands of the world's next step, and runs it: split, if it has contact edits. */
 ls_result ls_scene_step(const ls_scene *scene, ls_world *world);
 
 /* ls_scene_step, with a message that names the step and, for a file, the command: "commands[3]: at step 30: ...". */

@@ -5,6 +5,12 @@
 #define TWO_BODIES "'bodies': [{'key': 1, 'type': 'static'}, {'key': 2, 'shapes': [{'sphere': 1}]}]"
 #define JOINT(fields) "{" TWO_BODIES ", 'joints': [{'type': 'ball', " fields "}]}"
 #define COMMANDS(list) "{" TWO_BODIES ", 'commands': [" list "]}"
+#define EDIT(fields)                                                                                          \
+    "{'bodies': [{'key': 1, 'shapes': [{'sphere': 1}]}, {'key': 2, 'shapes': [{'sphere': 1}]}, {'key': 3}], " \
+    "'commands': [{'step': 5, " fields "}]}"
+#define DISABLE(fields) EDIT("'op': 'disable_contact', " fields)
+#define MATERIAL(fields) EDIT("'op': 'set_contact_material', 'bodies': [1, 2], " fields)
+#define REGIONS(list) "{'broad_phase': {'multi_box': " list "}}"
 #define MESH(triangles) \
     "{'geometry': {'a': {'mesh': {'vertices': [[0, 0, 0], [0, 0, 1], [1, 0, 0]], 'triangles': " triangles "}}}}"
 #define HEIGHTS(rows) "{'geometry': {'a': {'height_field': {'heights': " rows "}}}}"
@@ -66,7 +72,8 @@ static const struct {
     {JOINT("'bodies': [2, 2], 'anchor': [0, 0, 0]"), "s.json: joints[0]: "},
     {COMMANDS("5"), "s.json: commands[0]: expected an object"},
     {COMMANDS("{'op': 'destroy', 'body': 2}"), "s.json: commands[0].step: missing"},
-    {COMMANDS("{'step': 0, 'op': 'kick'}"), "s.json: commands[0].op: expected create, destroy, "},
+    {COMMANDS("{'step': 0, 'op': 'kick'}"), "s.json: commands[0].op: unknown op \"kick\""},
+    {COMMANDS("{'step': 0, 'op': 3}"), "s.json: commands[0].op: expected a string"},
     {COMMANDS("{'step': 0, 'op': 'impulse', 'body': 2}"), "s.json: commands[0].value: missing"},
     {COMMANDS("{'step': 0, 'op': 'destroy', 'body': 2, 'value': 1}"), "s.json: commands[0].value: unknown field"},
     {COMMANDS("{'step': 0, 'op': 'impulse', 'body': 1, 'value': [1, 0, 0]}"), "s.json: commands[0]: "},
@@ -127,6 +134,26 @@ static const struct {
     {COMMANDS("{'step': 0, 'op': 'edit_height_field', 'body': 2, 'shape': 1}"), "s.json: commands[0]: an edit needs"},
     {COMMANDS("{'step': 0, 'op': 'edit_height_field', 'body': 2, 'shape': 1, 'heights': [[1]]}"),
      "s.json: commands[0]: "},
+    {DISABLE("'bodies': [1, 4]"), "s.json: commands[0].bodies[1]: no body has the key 4"},
+    {DISABLE("'bodies': [1, 1]"), "s.json: commands[0].bodies: expected two different bodies"},
+    {DISABLE("'bodies': [1, 2], 'shapes': [0, 2]"), "s.json: commands[0].shapes[1]: body 2 has no shape 2"},
+    {DISABLE("'bodies': [1, 2], 'shapes': 1"), "s.json: commands[0].shapes: expected the numbers of two shapes"},
+    {DISABLE("'bodies': [1, 2], 'last_step': 4"), "s.json: commands[0].last_step: expected a whole number from 5"},
+    {DISABLE("'bodies': [1, 2], 'part': 0"), "s.json: commands[0].part: unknown"},
+    {MATERIAL("'friction': 0"), "s.json: commands[0].restitution: missing"},
+    {MATERIAL("'friction': 0, 'restitution': 2"), "s.json: commands[0]: restitution is 2"},
+    {MATERIAL("'friction': 0, 'restitution': 0, 'shapes': [0, 1]"),
+     "s.json: commands[0].shapes[0]: expected a whole number from 1"},
+    {EDIT("'op': 'set_contact_surface_velocity', 'bodies': [1, 2], 'value': [1e9, 0, 0]"),
+     "s.json: commands[0]: velocity"},
+    {EDIT("'op': 'set_contact_surface_velocity', 'bodies': [1, 3], 'value': [1, 0, 0]"),
+     "s.json: commands[0].shapes: body 3 has no shape 1"},
+    {"{'broad_phase': 'grid'}", "s.json: broad_phase: expected tree or sweep_and_prune"},
+    {"{'broad_phase': 'multi_box'}", "s.json: broad_phase: multi_box needs its regions"},
+    {"{'broad_phase': {}}", "s.json: broad_phase.multi_box: missing"},
+    {REGIONS("{}"), "s.json: broad_phase.multi_box: expected an array"},
+    {REGIONS("[{'lower': [0, 0, 0]}]"), "s.json: broad_phase.multi_box[0].upper: missing"},
+    {REGIONS("[{'lower': [0, 2, 0], 'upper': [1, 1, 1]}]"), "s.json: broad_phase: region 0 has its lower corner above"},
 };
 
 START_TEST(a_mistake_is_named_with_its_place)
