@@ -171,7 +171,8 @@ typedef struct ls_height_area {
 
 /* Changes this shape's heights and materials, not its asset's, and wakes what lies there. Each array has an item for
  * each sample, row after row, or is NULL. A sample's material is that of the cell whose first corner it is, and LS_HOLE
- * makes a hole. Heights are before the shape's scale. */
+ * makes a hole. Heights are before the shape's scale. Ground raised past a body's centre at once lets it fall through.
+ */
 LS_API ls_result ls_height_field_edit(ls_world *world, ls_shape shape, const ls_height_area *area, const float *heights,
                                       const uint8_t *materials);
 LS_API ls_result ls_height_field_get(const ls_world *world, ls_shape shape, const ls_height_area *area, float *heights,

@@ -78,7 +78,8 @@ LS_API ls_result ls_contact_set_surface_velocity(ls_world *world, ls_shape a, ls
  *
  * - The reads of body.h but ls_body_shapes, the settings and the step number show the state before the step, with the
  *   caller's writes over it.
- * - Writes but bundles return LS_OK and wait in a queue. A new body or joint needs a key, and a new shape a number.
+ * - Writes but bundles return LS_OK and wait in a queue. A new body or joint needs a key, and a new shape a number; a
+ *   height field can be edited only if it was there before the step.
  * - All else is LS_ERROR_BUSY, or gives 0 or nothing, but for destroying the world, which waits for the step. */
 LS_API ls_result ls_world_step_begin(ls_world *world);
 

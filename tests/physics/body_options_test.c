@@ -25,6 +25,43 @@ START_TEST(a_body_reaches_its_target_exactly_pushing_what_is_in_its_way_and_stop
 }
 END_TEST
 
+START_TEST(a_speed_cap_holds_a_body_short_of_its_target)
+{
+    ls_world *world = new_world();
+    ls_body_def def = body_at(LS_BODY_KINEMATIC, 0, 0, 0);
+    def.max_speed = 6;
+    const ls_body lift = add_solid(world, def, unit_cube());
+    must(ls_body_set_target(world, lift, ls_position_from_doubles(0, 5, 0), def.rotation));
+    run_steps(world, 3);
+    ck_assert_double_eq_tol(position_of(world, lift).y, 0.1, 1e-5);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_joint_between_disabled_bodies_is_the_same_in_a_loaded_world)
+{
+    ls_world *world = new_world(), *loaded = new_world();
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0, 0);
+    def.flags = LS_BODY_DISABLED;
+    const ls_body a = add_solid(world, def, unit_cube()), b = add_solid(world, def, unit_cube());
+    ls_joint_def joint = ls_joint_default(_i ? LS_JOINT_HINGE : LS_JOINT_BALL, a, b);
+    ls_joint made;
+    must(ls_joint_create(world, &joint, &made));
+    if (_i) must(ls_joint_set_motor(world, made, LS_AXIS_TWIST, (ls_joint_motor){1, 100}));
+    copy_through_bytes(world, loaded);
+    for (int step = 0; step < 6; ++step) {
+        for (int i = 0; i < 2; ++i) {
+            ls_world *each = i ? loaded : world;
+            if (step == 2 || step == 4) must(ls_body_set_enabled(each, step == 2 ? a : b, true));
+            run_steps(each, 1);
+        }
+        ck_assert_uint_eq(ls_world_hash(world), ls_world_hash(loaded));
+    }
+    ls_world_destroy(world);
+    ls_world_destroy(loaded);
+}
+END_TEST
+
 START_TEST(a_locked_axis_is_as_firm_as_a_wall_and_leaves_the_others_free)
 {
     ls_world *world = new_world();
@@ -291,6 +328,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_body_reaches_its_target_exactly_pushing_what_is_in_its_way_and_stops_there);
+    tcase_add_test(tests, a_speed_cap_holds_a_body_short_of_its_target);
+    tcase_add_loop_test(tests, a_joint_between_disabled_bodies_is_the_same_in_a_loaded_world, 0, 2);
     tcase_add_test(tests, a_locked_axis_is_as_firm_as_a_wall_and_leaves_the_others_free);
     tcase_add_loop_test(tests, a_tilted_rod_on_a_locked_spindle_has_its_inertia_about_that_axis, 0, 2);
     tcase_add_test(tests, gravity_scale_and_speed_caps_hold_and_acceleration_is_read_back);

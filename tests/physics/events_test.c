@@ -56,6 +56,21 @@ START_TEST(a_landing_is_one_begin_and_one_hit_with_its_speed_and_impulse_and_a_j
 }
 END_TEST
 
+START_TEST(a_bounce_within_one_step_still_has_its_begin_and_then_its_end)
+{
+    ls_world *world = new_world();
+    add_floor(world, 0.6f);
+    ls_shape_def ball = flagged(ls_shape_sphere(0.11f), LS_SHAPE_CONTACT_EVENTS);
+    ball.restitution = 0.6f;
+    const double height = 1.5 + 0.1 * _i;
+    add_dynamic(world, ball, 0, height, 0);
+    const journal seen = watch(world, (int)(60 * sqrt(2 * height / GRAVITY)) + 10);
+    ck_assert(seen.counts[LS_EVENT_CONTACT_BEGIN] == 1 && seen.counts[LS_EVENT_CONTACT_END] == 1);
+    ck_assert_uint_lt(seen.steps[LS_EVENT_CONTACT_BEGIN], seen.steps[LS_EVENT_CONTACT_END]);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_near_miss_is_no_contact)
 {
     ls_world *world = new_world_with((ls_vec3){0, 0, 0}, true);
@@ -106,10 +121,15 @@ START_TEST(whatever_takes_a_sleeper_out_of_a_sensor_gives_one_exit_and_sleep_giv
     case 5: must(ls_body_set_enabled(world, box, false)); break;
     case 6: must(ls_body_set_pose(world, sensor, away, (ls_quat){0, 0, 0, 1})); break;
     case 7: must(ls_body_set_pose(world, box, away, (ls_quat){0, 0, 0, 1})); break;
+    case 8:
+        zone = ls_shape_box(2, 2, 2);
+        must(ls_shape_set(world, (ls_shape){sensor, 1}, &zone));
+        break;
     default: must(ls_shape_destroy(world, (ls_shape){sensor, 1})); break;
     }
     copy_through_bytes(world, world);
     seen = watch(world, 60);
+    ck_assert_uint_eq(seen.last[LS_EVENT_SENSOR_EXIT].a, sensor.key);
     ck_assert(seen.counts[LS_EVENT_SENSOR_EXIT] == 1 && seen.steps[LS_EVENT_SENSOR_EXIT] == 181 &&
               !seen.counts[LS_EVENT_SENSOR_ENTER]);
     ls_world_destroy(world);
@@ -201,9 +221,10 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_landing_is_one_begin_and_one_hit_with_its_speed_and_impulse_and_a_jump_is_one_end);
+    tcase_add_loop_test(tests, a_bounce_within_one_step_still_has_its_begin_and_then_its_end, 0, 20);
     tcase_add_test(tests, a_near_miss_is_no_contact);
     tcase_add_loop_test(tests, a_sensor_reports_the_very_steps_of_a_crossing_and_does_not_slow_it, 0, 2);
-    tcase_add_loop_test(tests, whatever_takes_a_sleeper_out_of_a_sensor_gives_one_exit_and_sleep_gives_none, 0, 9);
+    tcase_add_loop_test(tests, whatever_takes_a_sleeper_out_of_a_sensor_gives_one_exit_and_sleep_gives_none, 0, 10);
     tcase_add_test(tests, events_come_in_key_order_and_read_back_the_same_after_a_load_or_a_restore);
     tcase_add_test(tests, sleep_wake_and_move_are_reported_for_the_bodies_that_ask);
     tcase_add_loop_test(tests, a_kinematic_body_reports_static_and_kinematic_ones_only_on_request, 0, 4);

@@ -111,6 +111,19 @@ START_TEST(a_belt_brings_a_box_to_its_speed_along_its_own_axis)
 }
 END_TEST
 
+START_TEST(a_belt_slower_than_the_sleep_speed_still_carries)
+{
+    ls_world *world = new_world();
+    ls_shape_def belt = ls_shape_plane();
+    belt.surface_velocity.x = 0.03f;
+    add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), belt);
+    const ls_body box = add_dynamic(world, tile(), 0, 0.1, 0);
+    run_steps(world, 600);
+    ck_assert_double_eq_tol(position_of(world, box).x, 0.3, 0.002);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(triangles_have_the_material_of_their_number_or_else_their_shapes)
 {
     static const float heights[8] = {0};
@@ -145,5 +158,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_box_starts_only_past_its_static_friction_and_then_feels_the_sliding_one, 0, 3);
     tcase_add_loop_test(tests, rolling_resistance_slows_a_ball_or_a_barrel_steadily_to_rest, 0, 2);
     tcase_add_loop_test(tests, a_belt_brings_a_box_to_its_speed_along_its_own_axis, 0, 2);
+    tcase_add_test(tests, a_belt_slower_than_the_sleep_speed_still_carries);
     tcase_add_loop_test(tests, triangles_have_the_material_of_their_number_or_else_their_shapes, 0, 3);
 }

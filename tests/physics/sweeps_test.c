@@ -126,7 +126,7 @@ START_TEST(a_ball_rebounds_from_a_thin_wall_and_uses_the_rest_of_the_step)
 {
     ls_world *world = new_space();
     const ls_body wall = add_wall(world, LS_BODY_STATIC, 0), ball = shoot(world, pellet(0.5f), 0, -5, 200);
-    ls_event hit;
+    ls_event hit = {0};
     ck_assert_uint_eq(count_hits(world, 6, &hit), 1);
     ck_assert_double_eq_tol(speed_of(world, ball), -100, 0.01);
     ck_assert_double_eq_tol(position_of(world, ball).x, -0.06 - 100 * (0.1 - 4.94 / 200), 0.01);

@@ -24,26 +24,45 @@ bool ls_contacts_reserve_notices(ls_state *state)
     return ls_table_reserve(notices, state_allocator(state), notices->count + state->flagged_contacts);
 }
 
+static ls_contact_record new_contact(const ls_state *state, uint32_t first, uint32_t second)
+{
+    const ls_shape_record *a = read_shape(state, first), *b = read_shape(state, second);
+    return (ls_contact_record){.body_a = a->body,
+                               .body_b = b->body,
+                               .shape_a = (uint16_t)a->number,
+                               .shape_b = (uint16_t)b->number,
+                               .base_is_b = !type_is_convex(b->type) ||
+                                            shape_link(state, second)->reach > shape_link(state, first)->reach,
+                               .colour = LS_NO_COLOUR};
+}
+
+static uint32_t add_contact(ls_state *state, uint32_t first, uint32_t second)
+{
+    const ls_contact_record contact = new_contact(state, first, second);
+    const uint32_t id = ls_table_insert(&state->tables[LS_SECTION_CONTACTS], &contact, true);
+    ls_link_contact(state, id, first, second);
+    ls_contact_set_kind(state, id, ls_pair_kind(state, first, second));
+    return id;
+}
+
 bool ls_contacts_create(ls_state *state, const ls_broad_phase *broad_phase)
 {
     ls_table *table = &state->tables[LS_SECTION_CONTACTS];
     if (!ls_table_reserve(table, state_allocator(state), table->count + broad_phase->new_pairs.count)) return false;
     for (uint32_t i = 0; i < broad_phase->new_pairs.count; ++i) {
         const uint64_t ids = broad_phase->new_pairs.items[i].value;
-        const uint32_t first = (uint32_t)ids, second = (uint32_t)(ids >> 32);
-        const ls_shape_record *a = read_shape(state, first), *b = read_shape(state, second);
-        const ls_contact_record contact = {.body_a = a->body,
-                                           .body_b = b->body,
-                                           .shape_a = (uint16_t)a->number,
-                                           .shape_b = (uint16_t)b->number,
-                                           .base_is_b = !type_is_convex(b->type) || shape_link(state, second)->reach >
-                                                                                        shape_link(state, first)->reach,
-                                           .colour = LS_NO_COLOUR};
-        const uint32_t id = ls_table_insert(table, &contact, true);
-        ls_link_contact(state, id, first, second);
-        ls_contact_set_kind(state, id, ls_pair_kind(state, first, second));
+        add_contact(state, (uint32_t)ids, (uint32_t)(ids >> 32));
     }
     return ls_contacts_reserve_notices(state);
+}
+
+uint32_t ls_contact_find_or_add(ls_state *state, uint32_t shape_a, uint32_t shape_b)
+{
+    ls_table *table = &state->tables[LS_SECTION_CONTACTS];
+    const ls_contact_record key = new_contact(state, shape_a, shape_b);
+    const uint32_t id = ls_table_find(table, &key);
+    if (id != LS_NONE || !ls_table_reserve(table, state_allocator(state), table->count + 1)) return id;
+    return add_contact(state, shape_a, shape_b);
 }
 
 bool ls_contact_grow(ls_state *state, uint32_t leader)

@@ -25,12 +25,13 @@ ls_joint_axis_record ls_joint_axis_of(const ls_state *state, uint64_t joint, uin
 }
 
 /* Returns whether the record is kept, which it is if its bytes from `begin` to `end` differ from the blank one's. */
-static bool store(ls_table *table, const void *record, const void *blank, size_t begin, size_t end)
+static bool store(ls_state *state, ls_section section, const void *record, const void *blank, size_t begin, size_t end)
 {
+    ls_table *table = &state->tables[section];
     const bool kept = memcmp((const char *)record + begin, (const char *)blank + begin, end - begin) != 0;
     const uint32_t id = ls_table_find(table, record);
     if (kept && id == LS_NONE)
-        ls_table_insert(table, record, true);
+        ls_add_joint_part(state, section, record);
     else if (kept)
         memcpy(ls_table_write(table, id), record, table->layout->size);
     else if (id != LS_NONE)
@@ -52,15 +53,15 @@ void ls_store_joint_frame(ls_state *state, const ls_joint_frame_record *frame)
     ls_joint_frame_record stored = *frame;
     ls_joint_record *joint = write_joint(state, find_joint(state, frame->joint));
     if (!joint->framed) share_among_locks(state, joint, &stored);
-    joint->framed = store(&state->tables[LS_SECTION_JOINT_FRAMES], &stored, &plain, 0,
-                          offsetof(ls_joint_frame_record, lock_impulse));
+    joint->framed =
+        store(state, LS_SECTION_JOINT_FRAMES, &stored, &plain, 0, offsetof(ls_joint_frame_record, lock_impulse));
 }
 
 void ls_store_joint_axis(ls_state *state, const ls_joint_axis_record *axis)
 {
     const ls_joint_axis_record blank = free_axis(axis->joint, axis->axis);
-    const uint32_t kept = store(&state->tables[LS_SECTION_JOINT_DRIVES], axis, &blank,
-                                offsetof(ls_joint_axis_record, motor), sizeof *axis);
+    const uint32_t kept =
+        store(state, LS_SECTION_JOINT_DRIVES, axis, &blank, offsetof(ls_joint_axis_record, motor), sizeof *axis);
     ls_joint_frame_record frame = ls_joint_frame_of(state, axis->joint);
     frame.axes = (uint8_t)((frame.axes & ~(1U << axis->axis)) | kept << axis->axis);
     ls_store_joint_frame(state, &frame);

@@ -21,12 +21,12 @@ static inline uint32_t find_joint_axis(const ls_state *state, uint64_t joint, ui
 ls_joint_frame_record ls_joint_frame_of(const ls_state *state, uint64_t joint);
 ls_joint_axis_record ls_joint_axis_of(const ls_state *state, uint64_t joint, uint32_t axis);
 
-/* Each adds, replaces or removes the record, so that there is one only where it says something. The joint is awake and
- * the tables have room. */
+/* Each adds, replaces or removes the record, so that there is one only where it says something. The tables have
+ * room. */
 void ls_store_joint_frame(ls_state *state, const ls_joint_frame_record *frame);
 void ls_store_joint_axis(ls_state *state, const ls_joint_axis_record *axis);
 
-/* For a record that is being loaded. */
+/* Inserts it, awake if its joint is. */
 void ls_add_joint_part(ls_state *state, ls_section section, const void *record);
 void ls_remove_joint_parts(ls_state *state, uint32_t joint);
 

@@ -7,6 +7,7 @@
 typedef struct kept_command {
     ls_asset *asset;
     uint32_t type, first_word;
+    bool leaves_body; /* it creates one that no later command destroys */
 } kept_command;
 
 struct ls_bundle {
@@ -38,7 +39,7 @@ static void keep_command(ls_observer *observer, const ls_command *command)
     if (creates(command->type) && command->fields[0] > LS_MAX_KEY)
         spoil(bundle, LS_ERROR_INVALID, "a bundle's bodies and joints need keys of your own, not 0");
     if (!LS_RESIZE(&bundle->allocator, bundle->words, (uint64_t)first + u32_divide_up(size, sizeof(uint64_t))) ||
-        !LS_PUSH(&bundle->allocator, bundle->commands, ((kept_command){command->asset, command->type, first}))) {
+        !LS_PUSH(&bundle->allocator, bundle->commands, ((kept_command){command->asset, command->type, first, false}))) {
         spoil(bundle, LS_ERROR_MEMORY, "out of memory");
         return;
     }
@@ -64,6 +65,11 @@ static void lose_workshop(ls_observer *observer)
     /* A table grew only as far as some command needed, give or take its headroom. */
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         bundle->most_records[section] = bundle->workshop->state.tables[section].capacity;
+    for (uint32_t i = 0; i < bundle->commands.count; ++i) {
+        kept_command *kept = &bundle->commands.items[i];
+        kept->leaves_body = kept->type == LS_COMMAND_body_create &&
+                            find_body(&bundle->workshop->state, bundle->words.items[kept->first_word]) != LS_NONE;
+    }
     bundle->workshop = NULL;
 }
 
@@ -158,8 +164,7 @@ ls_result ls_world_remove_bundle(ls_world *world, const ls_bundle *bundle)
     if (!ls_contacts_reserve_notices(&world->state)) return LS_OUT_OF_MEMORY(&world->error);
     for (uint32_t i = 0; i < bundle->commands.count; ++i) {
         const ls_body body = {bundle->words.items[bundle->commands.items[i].first_word]};
-        if (bundle->commands.items[i].type == LS_COMMAND_body_create && ls_body_exists(world, body))
-            LS_TRY(ls_body_destroy(world, body));
+        if (bundle->commands.items[i].leaves_body && ls_body_exists(world, body)) LS_TRY(ls_body_destroy(world, body));
     }
     return LS_OK;
 }

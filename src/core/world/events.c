@@ -6,6 +6,7 @@
 void ls_reporter_free(ls_reporter *reporter, const ls_allocator *allocator)
 {
     LS_FREE(allocator, reporter->watched);
+    LS_FREE(allocator, reporter->swept);
     LS_FREE(allocator, reporter->events);
     LS_FREE(allocator, reporter->order);
 }
@@ -13,7 +14,8 @@ void ls_reporter_free(ls_reporter *reporter, const ls_allocator *allocator)
 bool ls_reporter_reserve(ls_reporter *reporter, const ls_allocator *allocator, uint32_t events, uint32_t contacts)
 {
     return !events ||
-           (LS_RESERVE(allocator, reporter->watched, contacts) && LS_RESERVE(allocator, reporter->events, events) &&
+           (LS_RESERVE(allocator, reporter->watched, contacts) && LS_RESERVE(allocator, reporter->swept, events) &&
+            LS_RESERVE(allocator, reporter->events, events) &&
             LS_RESERVE(allocator, reporter->order, 2 * (uint64_t)events));
 }
 
@@ -103,6 +105,22 @@ static void report_hit(ls_reporter *reporter, const ls_state *state, const ls_wa
                          .material = contact->material});
 }
 
+void ls_watch_impact(ls_reporter *reporter, const ls_state *state, const uint32_t shapes[2])
+{
+    if ((read_shape(state, shapes[0])->flags | read_shape(state, shapes[1])->flags) & LS_SHAPE_CONTACT_EVENTS)
+        reporter->failed |= !LS_PUSH(state_allocator(state), reporter->swept, ((ls_pair){{shapes[0], shapes[1]}}));
+}
+
+/* The pair may have parted again already. It gets a contact all the same, which the next step keeps or ends. */
+static void report_impact(ls_reporter *reporter, ls_state *state, ls_pair pair)
+{
+    const uint32_t id = ls_contact_find_or_add(state, pair.shapes[0], pair.shapes[1]);
+    reporter->failed |= id == LS_NONE;
+    if (id == LS_NONE || read_contact(state, id)->flags & LS_CONTACT_BEGUN) return;
+    write_contact(state, id)->flags |= LS_CONTACT_BEGUN;
+    report_notice(reporter, state, ls_contact_notice(state, id, true));
+}
+
 void ls_report_contacts(ls_reporter *reporter, ls_state *state)
 {
     for (uint32_t i = 0; i < reporter->watched.count; ++i) {
@@ -111,6 +129,7 @@ void ls_report_contacts(ls_reporter *reporter, ls_state *state)
         if (kind & LS_CONTACT_REPORTS) report_touch(reporter, state, watched->contact);
         if (kind & LS_CONTACT_HITS) report_hit(reporter, state, watched);
     }
+    for (uint32_t i = 0; i < reporter->swept.count; ++i) report_impact(reporter, state, reporter->swept.items[i]);
 }
 
 static void report_wakefulness(ls_reporter *reporter, ls_state *state, uint32_t id)

@@ -1,6 +1,6 @@
 /* Gathers a step's events, and publishes them as state. */
 #pragma once
-#include "core/state/state.h"
+#include "core/collision/broad_phase.h"
 
 /* A contact that reports, as it was before the solve. */
 typedef struct ls_watched {
@@ -12,6 +12,7 @@ typedef struct ls_watched {
 
 typedef struct ls_reporter {
     LS_ARRAY(ls_watched) watched;
+    LS_ARRAY(ls_pair) swept; /* pairs that report, and that a sweep brought together */
     LS_ARRAY(ls_event) events;
     LS_ARRAY(ls_sort_item) order;
     bool failed; /* out of memory */
@@ -26,6 +27,8 @@ void ls_report(ls_reporter *reporter, const ls_state *state, ls_event event);
 
 /* In the order of a step. */
 void ls_watch_contact(ls_reporter *reporter, const ls_state *state, uint32_t contact);
+/* The shapes are in their pair's order. */
+void ls_watch_impact(ls_reporter *reporter, const ls_state *state, const uint32_t shapes[2]);
 void ls_report_contacts(ls_reporter *reporter, ls_state *state);
 void ls_report_awake_bodies(ls_reporter *reporter, ls_state *state);
 /* `first` is where the awake bodies began before islands were put to sleep. */

@@ -102,7 +102,8 @@ void ls_do_joint_create(ls_world *world, const ls_order *order)
     ls_state *state = &world->state;
     ls_claim_key(world, joint.key);
     for (int side = 0; side < 2; ++side) ls_disturb(world, order->bodies[side]);
-    const uint32_t id = ls_table_insert(&state->tables[LS_SECTION_JOINTS], &joint, true);
+    const bool awake = body_link(state, order->bodies[0])->awake || body_link(state, order->bodies[1])->awake;
+    const uint32_t id = ls_table_insert(&state->tables[LS_SECTION_JOINTS], &joint, awake);
     ls_link_joint(state, id);
     add_parts(state, args);
     review_contacts(world, id);

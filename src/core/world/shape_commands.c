@@ -130,14 +130,14 @@ ls_result ls_check_shape_set(ls_world *world, ls_order *order)
 }
 
 /* A contact outlives a change of size or place, with its impulses, but its manifold must be found again. */
-static void loosen_contacts(ls_world *world, const ls_order *order, bool same_type)
+static void loosen_contacts(ls_world *world, const ls_order *order, bool keeps_them)
 {
     ls_state *state = &world->state;
     const ls_waker waker = world_waker(world);
     LS_EACH_EDGE (edge, state, LS_CONTACTS, order->bodies[0]) {
         if (!is_of_shape(world, edge, order->part)) continue;
         ls_wake(&waker, body_across(state, LS_CONTACTS, edge));
-        if (same_type)
+        if (keeps_them)
             write_contact(state, edge / 2)->slack = 0.0f;
         else
             ls_end_contact(world, edge / 2);
@@ -153,8 +153,11 @@ void ls_do_shape_set(ls_world *world, const ls_order *order)
     const ls_shape_record old = *read_shape(state, id);
     const ls_waker waker = world_waker(world);
     ls_wake_overlapping(&waker, id);
-    if (memcmp((const char *)&old, (const char *)&wanted, offsetof(ls_shape_record, flags)) != 0)
-        loosen_contacts(world, order, old.type == wanted.type);
+    /* A contact's end must be told as its begin was, so one that changes its nature ends while the shape is as it was.
+     */
+    const bool same_nature = old.type == wanted.type && !((old.flags ^ wanted.flags) & LS_SHAPE_SENSOR);
+    if (!same_nature || memcmp((const char *)&old, (const char *)&wanted, offsetof(ls_shape_record, flags)) != 0)
+        loosen_contacts(world, order, same_nature);
     if (!ls_asset_names_equal(old.asset, wanted.asset)) remove_parts(world, id);
 
     /* This use keeps the asset while the shape is unlinked. */

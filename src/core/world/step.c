@@ -51,6 +51,16 @@ static bool grow_contacts(ls_world *world, uint32_t contacts)
     return true;
 }
 
+static void prepare_special(ls_world *world, uint32_t contact, uint32_t at)
+{
+    const ls_contact_extras extras = world->solver.extras.items[at] = ls_contact_extras_of(&world->state, contact);
+    /* However slowly a belt runs, what it carries must not fall asleep. */
+    for (int side = 0; side < 2 && (extras.drift_u != 0.0f || extras.drift_v != 0.0f); ++side) {
+        const uint32_t body = constraint_link(&world->state, LS_CONTACTS, contact)->bodies[side];
+        if (body_link(&world->state, body)->awake) write_body(&world->state, body)->rest_time = 0.0f;
+    }
+}
+
 /* Looks at the contacts that have more to them than being solved. */
 static bool survey_contacts(ls_world *world)
 {
@@ -61,8 +71,7 @@ static bool survey_contacts(ls_world *world)
     for (uint32_t slot = table->resting; slot < table->count; ++slot) {
         const uint32_t id = table->id_at[slot];
         const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
-        if (link->kind & LS_CONTACT_SPECIAL && link->point_count)
-            world->solver.extras.items[slot - table->resting] = ls_contact_extras_of(state, id);
+        if (link->kind & LS_CONTACT_SPECIAL && link->point_count) prepare_special(world, id, slot - table->resting);
         if (link->kind & (LS_CONTACT_REPORTS | LS_CONTACT_HITS)) ls_watch_contact(&world->reporter, state, id);
     }
     return true;
@@ -114,7 +123,7 @@ static LS_NOINLINE bool first_half(ls_world *world)
 {
     const ls_waker waker = world_waker(world);
     uint64_t clock = ls_clock_ns();
-    world->reporter.watched.count = world->reporter.events.count = 0;
+    world->reporter.swept.count = world->reporter.watched.count = world->reporter.events.count = 0;
     world->reporter.failed = false;
     world->edits.disabled.count = world->edits.changes.count = 0;
     if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker)) return false;

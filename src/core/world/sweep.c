@@ -185,8 +185,10 @@ static void settle(ls_world *world, const ls_meeting *meeting)
         ls_flight_advance(&flights[side], meeting->time);
         turned[side] = body_link(state, flights[side].body)->type == LS_BODY_DYNAMIC;
     }
-    if (meeting->impact.kind == LS_IMPACT_HIT)
+    if (meeting->impact.kind == LS_IMPACT_HIT) {
         note_hit(world, meeting->shapes, &flights[!turned[0]], ls_sweep_respond(state, meeting, flights));
+        ls_watch_impact(&world->reporter, state, meeting->shapes);
+    }
     for (int side = 0; side < 2; ++side) {
         if (!turned[side]) continue;
         ++flights[side].impacts;

@@ -46,8 +46,9 @@ START_TEST(an_awake_pair_has_a_contact_exactly_when_its_bounds_overlap)
         ls_shape_link *before = malloc(shapes->id_count * sizeof *before);
         memcpy(before, shapes->links, shapes->id_count * sizeof *before);
         run_steps(world, 1);
+        const bool swept = world->reporter.swept.count; /* an impact's contact lasts a step, whatever its bounds */
         uint32_t broken; /* a joint that breaks lets its bodies pair only from the next step */
-        if (!ls_world_events(world, LS_EVENT_JOINT_BREAK, &broken))
+        if (!swept && !ls_world_events(world, LS_EVENT_JOINT_BREAK, &broken))
             overlapping += compare_with_all_pairs(&world->state, before);
         for (uint32_t i = 0; i < shapes->count; ++i)
             sleepers +=

@@ -103,6 +103,24 @@ START_TEST(a_bundle_is_added_whole_or_not_at_all)
 }
 END_TEST
 
+START_TEST(removing_a_bundle_spares_a_key_that_it_used_only_for_a_while)
+{
+    ls_bundle *bundle = NULL;
+    ls_world *workshop = NULL, *world = new_world();
+    must(ls_bundle_create(NULL, &bundle, &workshop, NULL));
+    ls_body_def def = ls_body_default();
+    def.key = 6;
+    must(ls_body_destroy(workshop, add_solid(workshop, def, unit_cube())));
+    must(ls_bundle_finish(bundle, NULL));
+    must(ls_world_add_bundle(world, bundle));
+    const ls_body own = add_solid(world, def, unit_cube());
+    must(ls_world_remove_bundle(world, bundle));
+    ck_assert(ls_body_exists(world, own));
+    ls_bundle_destroy(bundle);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_workshop_that_is_misused_gives_no_bundle)
 {
     const char *const causes[] = {"keys of your own", "stepped", "layers"};
@@ -124,5 +142,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_bundle_from_another_thread_acts_as_its_commands_do_across_rollbacks);
     tcase_add_test(tests, a_bundle_is_added_whole_or_not_at_all);
+    tcase_add_test(tests, removing_a_bundle_spares_a_key_that_it_used_only_for_a_while);
     tcase_add_loop_test(tests, a_workshop_that_is_misused_gives_no_bundle, 0, 3);
 }
