@@ -190,17 +190,17 @@ ls_result ls_check_geometry(const ls_shape_record *shape, const ls_asset *asset,
 /* Wakes the body and starts its rest afresh. Returns its record, for writing. */
 ls_body_record *ls_disturb(ls_world *world, uint32_t body);
 /* It wakes the body. */
-void ls_update_mass(ls_world *world, uint32_t body);
+void ls_update_mass(ls_world *world, uint32_t id);
 /* Brings a shape's contacts into line with its filter and materials, and wakes what that may affect. */
 void ls_refilter_shape(ls_world *world, uint32_t shape);
 /* Destroys a contact, and wakes its bodies if they touched. */
 void ls_end_contact(ls_world *world, uint32_t contact);
 /* A kinematic body joins no island, so it has to wake what it will drag along. */
-void ls_set_in_motion(ls_world *world, uint32_t body);
+void ls_set_in_motion(ls_world *world, uint32_t id);
 /* If the body has a target, forgets it and the velocity that it gave. */
-void ls_drop_target(ls_world *world, uint32_t body);
+void ls_drop_target(ls_world *world, uint32_t id);
 /* Makes a body's links follow its record's role, options and wakefulness. */
-void ls_relink_body(ls_world *world, uint32_t body);
+void ls_relink_body(ls_world *world, uint32_t id);
 void ls_remove_shape(ls_world *world, uint32_t shape);
 void ls_remove_joint(ls_world *world, uint32_t joint);
 /* Has the broad phase look again at two bodies that a joint may have kept from colliding. */

@@ -26,7 +26,7 @@ bool ls_reporter_reserve(ls_reporter *reporter, const ls_allocator *allocator, u
 void ls_report(ls_reporter *reporter, const ls_state *state, ls_event event);
 
 /* In the order of a step. */
-void ls_watch_contact(ls_reporter *reporter, const ls_state *state, uint32_t contact);
+void ls_watch_contact(ls_reporter *reporter, const ls_state *state, uint32_t id);
 /* The shapes are in their pair's order. */
 void ls_watch_impact(ls_reporter *reporter, const ls_state *state, const uint32_t shapes[2]);
 void ls_report_contacts(ls_reporter *reporter, ls_state *state);
