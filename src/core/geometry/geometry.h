@@ -16,12 +16,12 @@ typedef struct ls_geometry {
     uint32_t type;        /* LS_SHAPE_* */
     float radius;         /* sphere, capsule, cylinder and cone; otherwise 0 */
     ls_vec3 half_extents; /* box; (0, half height, 0) for a capsule, cylinder or cone; otherwise 0 */
+    ls_vec3 scale;        /* of a hull or a surface, along its own axes; any part may be negative */
     const ls_hull *hull;
     const ls_surface *surface;
     const ls_height_tile *tiles; /* laid over a height field, by rising number */
     uint32_t tile_count;
     uint32_t scaled; /* 0 if `scale` is to be ignored */
-    ls_vec3 scale;   /* of a hull or a surface, along its own axes; any part may be negative */
 } ls_geometry;
 
 typedef struct ls_box {
