@@ -85,7 +85,7 @@ LS_API ls_result ls_body_set_enabled(ls_world *world, ls_body body, bool enabled
 LS_API ls_result ls_body_set_type(ls_world *world, ls_body body, uint32_t type);
 
 /* Gives a kinematic body the velocity that takes it to that pose, exactly, in the next step, pushing what is in its
- * way. A speed cap can leave it short. It then stops, unless it is given another target or a velocity. */
+ * way. Its own speed caps can leave it short. It then stops, unless it is given another target or a velocity. */
 LS_API ls_result ls_body_set_target(ls_world *world, ls_body body, ls_position position, ls_quat rotation);
 /* Teleports a body of any type. */
 LS_API ls_result ls_body_set_pose(ls_world *world, ls_body body, ls_position position, ls_quat rotation);

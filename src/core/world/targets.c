@@ -61,21 +61,20 @@ void ls_aim_at_targets(ls_state *state)
     }
 }
 
-static bool is_at_cap(ls_vec3 velocity, float own_cap, float worlds_cap)
+/* Only the body's own caps count: the world's are a safeguard, and do not keep a body from a distant target. */
+static bool is_at_cap(ls_vec3 velocity, float cap)
 {
-    return vec3_length(velocity) >= 0.9999f * float_min(own_cap, worlds_cap);
+    return vec3_length(velocity) >= 0.9999f * cap;
 }
 
 void ls_reach_targets(ls_state *state)
 {
-    const ls_tuning *tuning = &read_settings(state)->tuning;
     ls_table *targets = &state->tables[LS_SECTION_TARGETS];
     for (uint32_t slot = 0; slot < targets->count; ++slot) {
         ls_target_record *target = ls_table_write(targets, targets->id_at[slot]);
         ls_body_record *body = write_body(state, find_body(state, target->body));
-        if (!is_at_cap(body->velocity, body->options.max_speed, tuning->max_speed)) body->position = target->position;
-        if (!is_at_cap(body->angular_velocity, body->options.max_angular_speed, tuning->max_angular_speed))
-            body->rotation = target->rotation;
+        if (!is_at_cap(body->velocity, body->options.max_speed)) body->position = target->position;
+        if (!is_at_cap(body->angular_velocity, body->options.max_angular_speed)) body->rotation = target->rotation;
         target->reached = 1;
     }
 }
