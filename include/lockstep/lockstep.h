@@ -15,6 +15,7 @@
 #include "replay.h"
 #include "replay_diff.h"
 #include "replay_recorder.h"
+#include "replay_verify.h"
 #include "shape.h"
 #include "snapshot.h"
 #include "stepping.h"

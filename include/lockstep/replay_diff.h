@@ -30,7 +30,7 @@ typedef struct ls_difference {
     char text[4096];  /* the whole report, safe to print: lines that each end in a newline */
 } ls_difference;
 
-/* In all three, `difference->size` must be set to sizeof *difference. `def`, for re-simulation, may be NULL. */
+/* In both, `difference->size` must be set to sizeof *difference. `def`, for re-simulation, may be NULL. */
 
 /* LS_OK whether or not they differ. Reports the step at which the states part or, if they never do, the first with
  * other commands or inputs. Marks, queries and metadata are not compared. */
@@ -39,15 +39,3 @@ LS_API ls_result ls_replay_diff(ls_replay *a, ls_replay *b, const ls_player_def 
 
 /* Call when ls_player_step or ls_player_seek has just returned LS_ERROR_DIVERGED; else LS_ERROR_INVALID. */
 LS_API ls_result ls_player_explain(ls_player *player, ls_difference *difference, ls_error *error);
-
-/* Told after each step how many of the replay's steps have been played. */
-typedef struct ls_progress {
-    void *context;
-    void (*report)(void *context, uint64_t done, uint64_t total);
-} ls_progress;
-
-/* Plays the whole replay. LS_OK if every hash, keyframe and answer agrees, as far as the file is whole;
- * LS_ERROR_DIVERGED and LS_ERROR_REVISION fill `difference`; LS_ERROR_DAMAGED if ls_replay_info.damaged is set, or on
- * playing bad content. `progress` and `difference` may be NULL. */
-LS_API ls_result ls_replay_verify(ls_replay *replay, const ls_player_def *def, const ls_progress *progress,
-                                  ls_difference *difference, ls_error *error);

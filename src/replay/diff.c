@@ -1,9 +1,13 @@
+#include "replay/artifacts.h"
 #include "replay/evidence.h"
 #include "replay/step_diff.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+/* Over one state, that are weighed in aligning two replays. Each costs a keyframe of both. */
+enum { MOST_PASSES = 256 };
 
 typedef struct comparison {
     ls_replay *replays[2];
@@ -84,25 +88,76 @@ static void describe_lengths(comparison *c)
     }
 }
 
-/* Brings both to the later of their opening states. */
+/* Brings one side to the later opening state, in the given segment, and the other to its opening. */
+static ls_result meet(comparison *c, int earlier, uint32_t segment, bool *met, ls_error *error)
+{
+    const uint64_t start = ls_replay_first_state(c->replays[1 - earlier]);
+    for (int side = 0; side < 2; ++side)
+        LS_TRY(ls_replay_named(c->replays[side],
+                               ls_timeline_seek(&c->sides[side], side == earlier ? segment : 0, error), error));
+    const ls_timeline *behind = &c->sides[earlier];
+    while (behind->now.state != start && behind->step.kind == LS_STEP_HASHED) LS_TRY(advance(c, earlier, error));
+    *met = behind->now.state == start;
+    return LS_OK;
+}
+
+/* 0 if the states differ; else 1, and 1 for each step that both then run with the same commands. */
+static ls_result measure_likeness(comparison *c, uint64_t *likeness, ls_error *error)
+{
+    *likeness = c->sides[0].hash == c->sides[1].hash;
+    while (*likeness && ls_timeline_runs(&c->sides[0]) && ls_timeline_runs(&c->sides[1]) &&
+           !ls_commands_differ(c->sides, NULL)) {
+        LS_TRY(advance(c, 0, error));
+        LS_TRY(advance(c, 1, error));
+        ++*likeness;
+    }
+    return LS_OK;
+}
+
+/* Restores can bring a replay past the other's opening state several times. Chooses the pass most like the other
+ * replay, and the last among equals. `*chosen` comes in as the last of all. */
+static ls_result choose_pass(comparison *c, int earlier, uint32_t *chosen, ls_error *error)
+{
+    const ls_segment *segments = c->replays[earlier]->index.segments.items;
+    const uint64_t start = ls_replay_first_state(c->replays[1 - earlier]);
+    const uint32_t last = *chosen;
+    uint64_t best = 0;
+    for (uint32_t i = 0, passes = 0; i <= last && passes < MOST_PASSES; ++i) {
+        if (start < segments[i].first_state || start > segments[i].last_state || (i == last && !passes)) continue;
+        ++passes;
+        bool met = false;
+        uint64_t likeness = 0;
+        LS_TRY(meet(c, earlier, i, &met, error));
+        if (met) LS_TRY(measure_likeness(c, &likeness, error));
+        if (!likeness || likeness < best) continue;
+        best = likeness;
+        *chosen = i;
+    }
+    return LS_OK;
+}
+
+static bool is_artifact(const ls_replay *replay)
+{
+    for (uint32_t i = 0; i < replay->header.metadata.count; ++i)
+        if (strcmp(replay->header.metadata.items[i].name, LS_ARTIFACT_METADATA) == 0) return true;
+    return false;
+}
+
+/* Brings both to the later of their opening states. Two that open alike are compared from there, unless one is an
+ * artifact, which may come from after a restore to that state. */
 static ls_result align(comparison *c, bool *overlap, ls_error *error)
 {
     const uint64_t firsts[2] = {ls_replay_first_state(c->replays[0]), ls_replay_first_state(c->replays[1])};
-    const uint64_t start = firsts[firsts[0] < firsts[1]];
-    for (int side = 0; side < 2; ++side) {
-        ls_replay *replay = c->replays[side];
-        uint32_t segment = 0;
-        *overlap = firsts[side] == start || ls_index_find_state(&replay->index, start, &segment);
-        if (!*overlap) return LS_OK;
-        LS_TRY(ls_replay_named(replay, ls_timeline_open(&c->sides[side], replay, error), error));
-        LS_TRY(ls_replay_named(replay, ls_timeline_seek(&c->sides[side], segment, error), error));
-        while (*overlap && c->sides[side].now.state != start) {
-            *overlap = c->sides[side].step.kind == LS_STEP_HASHED;
-            if (*overlap) LS_TRY(advance(c, side, error));
-        }
-        if (!*overlap) return LS_OK;
-    }
-    return LS_OK;
+    const bool artifacts[2] = {is_artifact(c->replays[0]), is_artifact(c->replays[1])};
+    const int earlier = firsts[0] == firsts[1] ? artifacts[0] : firsts[1] < firsts[0];
+    uint32_t segment = 0;
+    *overlap = (firsts[0] == firsts[1] && artifacts[0] == artifacts[1]) ||
+               ls_index_find_state(&c->replays[earlier]->index, firsts[1 - earlier], &segment);
+    if (!*overlap) return LS_OK;
+    for (int side = 0; side < 2; ++side)
+        LS_TRY(ls_replay_named(c->replays[side], ls_timeline_open(&c->sides[side], c->replays[side], error), error));
+    LS_TRY(choose_pass(c, earlier, &segment, error));
+    return meet(c, earlier, segment, overlap, error);
 }
 
 /* Reports other commands, or else other inputs, in the upcoming step. */
@@ -114,11 +169,6 @@ static bool report_actions(const comparison *c, ls_report *report)
     else if (ls_inputs_differ(c->sides, report))
         conclude(report, LS_DIFFERENCE_INPUTS, step);
     return report->difference.kind != LS_DIFFERENCE_NONE;
-}
-
-static bool runs(const ls_timeline *side)
-{
-    return side->step.kind == LS_STEP_HASHED || side->step.kind == LS_STEP_UNHASHED;
 }
 
 static void report_outcomes(comparison *c)
@@ -159,7 +209,7 @@ static ls_result walk(comparison *c, ls_error *error)
 {
     const ls_recorded_step *a = &c->sides[0].step, *b = &c->sides[1].step;
     while (a->kind != LS_STEP_END && b->kind != LS_STEP_END) {
-        const bool both_run = runs(&c->sides[0]) && runs(&c->sides[1]);
+        const bool both_run = ls_timeline_runs(&c->sides[0]) && ls_timeline_runs(&c->sides[1]);
         if (a->kind == LS_STEP_HASHED && b->kind == LS_STEP_HASHED && a->hash != b->hash)
             return report_parting(c, error);
         if (!both_run && (a->kind != b->kind || a->hash != b->hash)) {

@@ -42,6 +42,8 @@ static inline bool ls_player_has_questions(const ls_player *player)
            ls_replay_is_native(player->replay);
 }
 
+/* Asks the queries of an upcoming step that never ran. Its commands are run too, so only a seek may follow. */
+ls_result ls_player_ask_only(ls_player *player, ls_error *error);
 /* Notes the step's first answer that differs; that is no error here. */
 ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error);
 /* LS_ERROR_DIVERGED if one has been noted. */

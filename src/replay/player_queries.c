@@ -113,6 +113,16 @@ ls_result ls_player_check_answers(const ls_player *player, ls_error *error)
     return player->answered_otherwise ? LS_FAIL(error, LS_ERROR_DIVERGED, "%s", player->query_room->summary) : LS_OK;
 }
 
+ls_result ls_player_ask_only(ls_player *player, ls_error *error)
+{
+    player->asks = true;
+    ls_result result = ls_player_has_questions(player) ? ls_player_execute(player, error) : LS_OK;
+    player->asks = false;
+    if (result == LS_OK) result = ls_player_check_answers(player, error);
+    if (result != LS_OK) ls_error_prefix(error, "step %" PRIu64, player->timeline.now.state);
+    return result;
+}
+
 void ls_player_explain_answer(const ls_player *player, ls_difference *difference)
 {
     ls_report_deliver(&player->query_room->report, difference);

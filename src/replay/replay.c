@@ -1,9 +1,11 @@
 #include "replay/replay.h"
 
+#include "core/base/hash.h"
 #include "core/world/definitions.h"
 #include "replay/text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 ls_result ls_replay_named(const ls_replay *replay, ls_result result, ls_error *error)
 {
@@ -27,6 +29,7 @@ static ls_result open_replay(const char *name, const ls_source *memory, const ls
     replay->allocator = ls_allocator_or_default(allocator);
     replay->index.allocator = &replay->allocator;
     ls_text_copy_path(replay->name, name);
+    replay->name_hash = XXH3_64bits(name, strlen(name));
     if (memory) replay->source = *memory;
     ls_result result = memory ? LS_OK : ls_file_open(name, &replay->source.file, &replay->source.size, error);
     if (result == LS_OK) result = ls_replay_survey(replay, error);

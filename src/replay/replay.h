@@ -7,6 +7,7 @@
 struct ls_replay {
     ls_allocator allocator;
     char name[LS_PATH_TEXT_SIZE];
+    uint64_t name_hash; /* of the whole name, as it was given */
     ls_source source;
     ls_header header;
     ls_index index;

@@ -54,6 +54,12 @@ ls_result ls_timeline_seek(ls_timeline *timeline, uint32_t segment, ls_error *er
 /* Passes the step, which must not be LS_STEP_END. */
 ls_result ls_timeline_advance(ls_timeline *timeline, ls_error *error);
 
+/* Whether the upcoming step was simulated. */
+static inline bool ls_timeline_runs(const ls_timeline *timeline)
+{
+    return timeline->step.kind == LS_STEP_HASHED || timeline->step.kind == LS_STEP_UNHASHED;
+}
+
 static inline const unsigned char *ls_item_bytes(const ls_timeline *timeline, const ls_item *item)
 {
     return timeline->step.bytes.bytes.items + item->offset;

@@ -84,7 +84,7 @@ START_TEST(a_damaged_replay_is_bad_input_and_the_others_are_still_verified)
     expect_ok(RECORD " && cp a.lsr bad.lsr && printf damage | dd of=bad.lsr bs=1 seek=3000 conv=notrunc");
     expect_status(2, "lockstep verify bad.lsr a.lsr");
     EXPECT_TEXT(shell_errors, "bad.lsr");
-    ck_assert_str_eq(shell_output, "a.lsr: ok, 300 steps\n");
+    ck_assert_str_eq(shell_output, "a.lsr: ok, 300 steps\n2 files: 1 ok, 1 refused\n");
     expect_status(2, "lockstep diff a.lsr bad.lsr");
     expect_status(2, "lockstep dump bad.lsr");
     expect_status(2, "lockstep info bad.lsr");

@@ -55,7 +55,7 @@ START_TEST(a_golden_replay_verifies_on_every_back_end)
     ls_replay_info info = {.size = sizeof info};
     must(ls_replay_get_info(replay, &info));
     ck_assert(info.complete && info.steps == goldens[_i].steps);
-    ls_player_def def = ls_player_default();
+    ls_verify_def def = ls_verify_default();
     for (def.backend = LS_BACKEND_SCALAR; ls_backend_name(def.backend); ++def.backend)
         if (ls_backend_available(def.backend))
             ck_assert_msg(ls_replay_verify(replay, &def, NULL, NULL, &error) == LS_OK, "%s: %s",

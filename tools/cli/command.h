@@ -21,18 +21,28 @@ typedef enum option_flag {
     OPTION_JSON = 1 << 8,
     OPTION_STRICT = 1 << 9,
     OPTION_EVENTS = 1 << 10,
-    OPTION_HELP = 1 << 11
+    OPTION_JOBS = 1 << 11,
+    OPTION_SHARD = 1 << 12,
+    OPTION_FROM = 1 << 13,
+    OPTION_TO = 1 << 14,
+    OPTION_JUNIT = 1 << 15,
+    OPTION_ARTIFACTS = 1 << 16,
+    OPTION_AROUND = 1 << 17,
+    OPTION_HELP = 1 << 18
 } option_flag;
+
+enum { MAX_JOBS = 256 };
 
 typedef struct command_line {
     const char **operands;
     int operand_count;
     unsigned given; /* option flags */
-    uint64_t steps, step, seed;
+    uint64_t steps, step, seed, from, to, around, jobs;
+    uint64_t shard, shard_count; /* `shard` counts from 1 */
     double scale;
     uint32_t threads;
     ls_backend backend;
-    char *output;
+    char *output, *junit, *artifacts;
 } command_line;
 
 static inline bool has_option(const command_line *line, unsigned flags)

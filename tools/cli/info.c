@@ -55,14 +55,9 @@ static void print_json(const ls_replay_info *info)
     print_json_text(info->library_version);
     fputs(", \"platform\": ", stdout);
     print_json_text(info->platform);
-    fputs(",\n \"metadata\": {", stdout);
-    for (uint32_t i = 0; i < info->metadata_count; ++i) {
-        fputs(i ? ", " : "", stdout);
-        print_json_text(info->metadata[i].name);
-        fputs(": ", stdout);
-        print_json_text(info->metadata[i].value);
-    }
-    fputs("},\n \"uncompressed_bytes\": {", stdout);
+    fputs(",\n \"metadata\": ", stdout);
+    print_json_metadata(info->metadata, info->metadata_count);
+    fputs(",\n \"uncompressed_bytes\": {", stdout);
     const content_sizes sizes = sizes_of(info);
     print_json_counts(sizes.parts);
     puts("}}");

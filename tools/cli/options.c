@@ -19,6 +19,13 @@ static const struct poptOption all_options[] = {
     {"output", 'o', POPT_ARG_STRING, NULL, OPTION_OUTPUT, "write a replay file", "FILE"},
     {"trace", 0, POPT_ARG_NONE, NULL, OPTION_TRACE, "also record what each step changed", NULL},
     {"events", 0, POPT_ARG_NONE, NULL, OPTION_EVENTS, "print the events of each step", NULL},
+    {"jobs", 'j', POPT_ARG_STRING, NULL, OPTION_JOBS, "check this many files at once (default: 1)", "N"},
+    {"shard", 0, POPT_ARG_STRING, NULL, OPTION_SHARD, "check only share I of N of the files, from 1/N to N/N", "I/N"},
+    {"from", 0, POPT_ARG_STRING, NULL, OPTION_FROM, "start with step N, from the keyframe before it", "N"},
+    {"to", 0, POPT_ARG_STRING, NULL, OPTION_TO, "stop at state N, before step N", "N"},
+    {"artifacts", 0, POPT_ARG_STRING, NULL, OPTION_ARTIFACTS, "keep the states and a trace of a bad step here", "DIR"},
+    {"around", 0, POPT_ARG_STRING, NULL, OPTION_AROUND, "check step N, and keep its artifacts even if it is good", "N"},
+    {"junit", 0, POPT_ARG_STRING, NULL, OPTION_JUNIT, "also write the results as JUnit XML", "FILE"},
     {"json", 0, POPT_ARG_NONE, NULL, OPTION_JSON, "print one JSON object", NULL},
     {"strict", 0, POPT_ARG_NONE, NULL, OPTION_STRICT, "refuse a replay that was cut short", NULL},
     {"help", 'h', POPT_ARG_NONE, NULL, OPTION_HELP, "show this help", NULL},
@@ -61,6 +68,31 @@ static bool parse_backend(const char *text, ls_backend *backend)
     return false;
 }
 
+static bool parse_shard(const char *text, command_line *line)
+{
+    char *slash = NULL, *end = NULL;
+    errno = 0;
+    line->shard = strtoull(text, &slash, 10);
+    if (isdigit((unsigned char)*text) && *slash == '/' && isdigit((unsigned char)slash[1])) {
+        line->shard_count = strtoull(slash + 1, &end, 10);
+        if (!*end && !errno && line->shard >= 1 && line->shard <= line->shard_count) return true;
+    }
+    fail("--shard needs I/N with I from 1 to N, such as 2/4, not \"%s\"", text);
+    return false;
+}
+
+static bool parse_path(const char *option, const char *kind, const char *text, char **path)
+{
+    if (!*text || strcmp(text, "-") == 0) {
+        fail("%s needs the name of a %s, not \"%s\"", option, kind, text);
+        return false;
+    }
+    free(*path);
+    *path = strdup(text);
+    if (!*path) fail("out of memory");
+    return *path != NULL;
+}
+
 static bool parse_value(command_line *line, int flag, const char *text)
 {
     uint64_t threads = 0;
@@ -74,10 +106,14 @@ static bool parse_value(command_line *line, int flag, const char *text)
         if (!parse_whole("--threads", text, 1, LS_MAX_THREADS, &threads)) return false;
         line->threads = (uint32_t)threads;
         return true;
-    case OPTION_OUTPUT:
-        if (*text && strcmp(text, "-") != 0) return true;
-        fail("-o needs the name of a file, not \"%s\"", text);
-        return false;
+    case OPTION_JOBS: return parse_whole("--jobs", text, 1, MAX_JOBS, &line->jobs);
+    case OPTION_SHARD: return parse_shard(text, line);
+    case OPTION_FROM: return parse_whole("--from", text, 0, UINT64_MAX, &line->from);
+    case OPTION_TO: return parse_whole("--to", text, 0, UINT64_MAX, &line->to);
+    case OPTION_AROUND: return parse_whole("--around", text, 0, UINT64_MAX - 1, &line->around);
+    case OPTION_OUTPUT: return parse_path("-o", "file", text, &line->output);
+    case OPTION_JUNIT: return parse_path("--junit", "file", text, &line->junit);
+    case OPTION_ARTIFACTS: return parse_path("--artifacts", "folder", text, &line->artifacts);
     default: return true;
     }
 }
@@ -89,12 +125,7 @@ static bool parse_options(const cli_command *command, poptContext context, comma
         line->given |= (unsigned)flag;
         char *text = poptGetOptArg(context);
         const bool valid = parse_value(line, flag, text);
-        if (flag == OPTION_OUTPUT) {
-            free(line->output);
-            line->output = text;
-        } else {
-            free(text);
-        }
+        free(text);
         if (!valid) return false;
     }
     if (flag == -1) return true;
@@ -142,10 +173,19 @@ exit_status parse_and_run(const cli_command *command, int count, const char **wo
     snprintf(title, sizeof title, "lockstep %s", command->name);
     words[0] = title;
     poptContext context = poptGetContext(NULL, count, words, table, POPT_CONTEXT_NO_EXEC);
-    command_line line = {.scale = 1, .seed = 1, .threads = 1, .backend = LS_BACKEND_BEST};
+    command_line line = {.scale = 1,
+                         .seed = 1,
+                         .to = UINT64_MAX,
+                         .jobs = 1,
+                         .shard = 1,
+                         .shard_count = 1,
+                         .threads = 1,
+                         .backend = LS_BACKEND_BEST};
     exit_status status = context ? STATUS_BAD_INPUT : fail("out of memory");
     if (context && parse_options(command, context, &line)) status = run_parsed(command, context, &line);
     free(line.output);
+    free(line.junit);
+    free(line.artifacts);
     poptFreeContext(context);
     words[0] = command->name;
     return status;

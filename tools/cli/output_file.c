@@ -8,12 +8,37 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-exit_status refuse_overwriting(const char *input, const char *output)
+bool is_same_file(const char *one, const char *other)
 {
     struct stat a;
     struct stat b;
-    if (stat(input, &a) != 0 || stat(output, &b) != 0 || a.st_dev != b.st_dev || a.st_ino != b.st_ino) return STATUS_OK;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+exit_status refuse_overwriting(const char *input, const char *output)
+{
+    if (!is_same_file(input, output)) return STATUS_OK;
     return fail("-o %s would overwrite the input; choose another name", output);
+}
+
+exit_status make_folders(const char *path, bool last_too)
+{
+    char *folder = strdup(path);
+    if (!folder) return fail("out of memory");
+    exit_status status = STATUS_OK;
+    for (size_t end = 1; status == STATUS_OK && path[end - 1]; ++end) {
+        if (path[end] != '/' && (path[end] || !last_too)) continue;
+        folder[end] = '\0';
+        struct stat there;
+        if (mkdir(folder, 0777) != 0) {
+            const int problem = errno == EEXIST ? ENOTDIR : errno;
+            if (stat(folder, &there) != 0 || !S_ISDIR(there.st_mode))
+                status = fail("%s: cannot make the folder: %s", folder, strerror(problem));
+        }
+        folder[end] = path[end];
+    }
+    free(folder);
+    return status;
 }
 
 static void forget(output_file *file)

@@ -8,6 +8,11 @@ typedef struct output_file {
     char *aside; /* where that file waits */
 } output_file;
 
+/* False unless both exist. */
+bool is_same_file(const char *one, const char *other);
+/* Makes those on the way to `path` that are missing, and with `last_too` the path itself. */
+exit_status make_folders(const char *path, bool last_too);
+
 /* Fails if `output` is the file `input`, under any name. */
 exit_status refuse_overwriting(const char *input, const char *output);
 

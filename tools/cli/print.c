@@ -65,6 +65,18 @@ void print_json_text(const char *text)
     putchar('"');
 }
 
+void print_json_metadata(const ls_metadata *metadata, uint32_t count)
+{
+    putchar('{');
+    for (uint32_t i = 0; i < count; ++i) {
+        fputs(i ? ", " : "", stdout);
+        print_json_text(metadata[i].name);
+        fputs(": ", stdout);
+        print_json_text(metadata[i].value);
+    }
+    putchar('}');
+}
+
 /* Nine digits tell any two floats apart. */
 void print_json_vector(const char *field, ls_vec3 v)
 {

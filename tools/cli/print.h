@@ -17,6 +17,7 @@ LIKE_PRINTF exit_status fail(const char *format, ...);
 
 /* With its quotes. */
 void print_json_text(const char *text);
+void print_json_metadata(const ls_metadata *metadata, uint32_t count);
 /* A member of an object, after a comma, with enough digits to read back exactly. */
 void print_json_vector(const char *field, ls_vec3 v);
 void print_json_position(const char *field, ls_position position);

@@ -194,8 +194,9 @@ START_TEST(a_failed_verification_is_named_as_far_as_the_file_allows)
     ls_difference found = {.size = sizeof found};
     ls_error error;
     uint64_t done = 0;
-    ck_assert_int_eq(ls_replay_verify(replay, NULL, &(ls_progress){&done, count_steps}, &found, &error),
-                     LS_ERROR_DIVERGED);
+    ls_verify_def def = ls_verify_default();
+    def.progress = (ls_progress){&done, count_steps};
+    ck_assert_int_eq(ls_replay_verify(replay, &def, NULL, &found, &error), LS_ERROR_DIVERGED);
     ck_assert_uint_eq(done, 14);
     EXPECT_TEXT(error.message, "match.lsr: step 14: the state hash is");
     expect_divergence(&found, _i);
