@@ -1,5 +1,7 @@
 #include "core/base/error.h"
 
+#include "core/base/float_mode.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -9,7 +11,9 @@ void ls_error_write(ls_error *error, ls_result code, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     error->code = code;
+    const ls_float_mode mode = ls_float_mode_enter(); /* printed numbers are rounded by it */
     (void)vsnprintf(error->message, sizeof error->message, format, arguments);
+    ls_float_mode_leave(mode);
     va_end(arguments);
 }
 

@@ -2,8 +2,9 @@
 
 #include "core/base/compiler.h"
 
-#if defined(__i386__)
-/* Unsigned and 64-bit integers become floats on the x87 unit, so its control word counts too: it is the high half. */
+#if defined(__i386__) || (defined(__x86_64__) && !defined(_WIN32))
+/* The x87 unit's control word counts too, and is the high half: glibc prints numbers by it, and on i386 unsigned and
+ * 64-bit integers become floats there. */
 #include <xmmintrin.h>
 static uint32_t read_mode(void)
 {
