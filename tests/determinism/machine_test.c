@@ -72,15 +72,6 @@ START_TEST(the_back_end_broad_phase_and_threads_may_change_at_any_step)
 }
 END_TEST
 
-static unsigned current_mode(void)
-{
-#ifdef __SSE2__
-    return _mm_getcsr() & ~0x3fU;
-#else
-    return (unsigned)fegetround();
-#endif
-}
-
 START_TEST(the_callers_float_mode_changes_nothing_and_is_kept)
 {
     subject s = subject_open(_i);
@@ -88,7 +79,7 @@ START_TEST(the_callers_float_mode_changes_nothing_and_is_kept)
         /* The tests' own builders compute positions, which the mode would round. */
         ls_world *world = s.build ? subject_start(&s, NULL) : NULL;
         set_host_mode(mode);
-        const unsigned hostile = current_mode();
+        const unsigned hostile = host_mode_bits();
         if (s.commands.seed) {
             chaos_destroy(&s.commands);
             s.commands = chaos_create(s.commands.seed);
@@ -104,7 +95,7 @@ START_TEST(the_callers_float_mode_changes_nothing_and_is_kept)
             copy_through_bytes(world, world);
             subject_step(&s, world);
         }
-        ck_assert_uint_eq(current_mode(), hostile);
+        ck_assert_uint_eq(host_mode_bits(), hostile);
         set_host_mode(0);
         ls_snapshot_destroy(snapshot);
         ls_world_destroy(world);

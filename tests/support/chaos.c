@@ -2,6 +2,8 @@
 
 #include "support/chaos_joints.h"
 #include "support/chaos_options.h"
+#include "support/chaos_parts.h"
+#include "support/expect.h"
 #include "support/worlds.h"
 
 enum { PERIOD = 200, SPELL = 80 };
@@ -17,7 +19,7 @@ static ls_result create_body(dice *d, ls_body body)
     ls_body_def def = ls_body_default();
     def.key = body.key > LS_MAX_KEY ? 0 : body.key;
     def.type = below(d, 6) ? LS_BODY_DYNAMIC : below(d, 2);
-    def.name = below(d, 4) ? NULL : "crate";
+    def.name = below(d, 4) ? NULL : &"a crate"[below(d, 3)];
     def.position = place(d);
     def.rotation = rotation(d);
     def.linear_damping = up_to(d, 2);
@@ -28,18 +30,69 @@ static ls_result create_body(dice *d, ls_body body)
     return result == LS_OK ? create_shape(d, body) : result;
 }
 
+/* From outside, to pass a place among the others within a step or two. */
+static ls_result shoot(dice *d, ls_body body)
+{
+    ls_body_def def = ls_body_default();
+    ls_vec3 from = vector(d, 4);
+    from.y = fabsf(from.y);
+    const float pace = -16 * (float)(1 + below(d, 4));
+    if (ls_body_get(d->world, body, &def) != LS_OK) return create_body(d, body);
+    def.flags |= below(d, 2) * LS_BODY_BULLET;
+    note(d, ls_body_set_options(d->world, body, &def));
+    const ls_position start = ls_position_offset(place(d), isnan(from.x + from.y + from.z) ? (ls_vec3){0, 0, 0} : from);
+    note(d, ls_body_set_pose(d->world, body, start, def.rotation));
+    return ls_body_set_velocity(d->world, body, (ls_vec3){pace * from.x, pace * from.y, pace * from.z});
+}
+
+static ls_result join(dice *d, ls_body body)
+{
+    const ls_body other = {any_key(d)};
+    const uint64_t key = any_key(d);
+    return chaos_create_joint(d, key > LS_MAX_KEY ? 0 : key, body, other);
+}
+
+static ls_result stream(dice *d)
+{
+    ls_bundle *bundle = NULL;
+    dice builder = *d;
+    EXPECT(ls_bundle_create(NULL, &bundle, &builder.world, NULL) == LS_OK);
+    const uint64_t first = key_number(d->source, d->source->keys);
+    for (uint64_t key = first; key < first + BUNDLE_KEYS; ++key) create_body(&builder, (ls_body){key});
+    chaos_create_joint(&builder, first, (ls_body){first}, (ls_body){first + 1});
+    EXPECT(ls_bundle_finish(bundle, NULL) == LS_OK);
+    if (below(d, 2)) note(d, ls_world_remove_bundle(d->world, bundle));
+    const ls_result result = below(d, 4) ? ls_world_add_bundle(d->world, bundle) : LS_OK;
+    ls_bundle_destroy(bundle);
+    return result;
+}
+
 static ls_result change_settings(dice *d)
 {
-    ls_settings settings = ls_world_default().settings;
+    ls_settings now = {.size = sizeof now}, settings = ls_world_default().settings;
+    EXPECT(ls_world_get_settings(d->world, &now) == LS_OK);
+    settings.length_scale = now.length_scale;
     settings.substeps = below(d, 7);
     settings.sleep = below(d, 8) != 0;
     settings.sleep_speed = 0.25f;
     settings.solver = below(d, 6) ? LS_SOLVER_TGS : LS_SOLVER_PGS;
-    if (!below(d, 4)) settings.gravity.x = 0.25f;
+    if (below(d, 3)) return ls_world_set_settings(d->world, &settings);
+    settings.gravity = vector(d, 0.25f);
+    settings.gravity.y -= 10;
+    settings.rate = 30 + below(d, 90);
+    settings.iterations = 1 + below(d, 2);
+    float *const values[] = {&settings.contact_damping, &settings.joint_damping, &settings.max_push_speed,
+                             &settings.restitution_threshold, &settings.hit_threshold};
+    for (size_t i = 0; i < sizeof values / sizeof *values; ++i) *values[i] = up_to(d, 4);
+    settings.contact_hertz = 16 + up_to(d, 64);
+    settings.joint_hertz = 16 + up_to(d, 64);
+    settings.max_speed = up_to(d, 512);
+    settings.max_angular_speed = up_to(d, 256);
+    settings.sleep_time = up_to(d, 0.5f);
     return ls_world_set_settings(d->world, &settings);
 }
 
-static ls_result any_command(dice *d)
+ls_result chaos_any_command(dice *d)
 {
     ls_world *world = d->world;
     const ls_body body = {any_key(d)};
@@ -48,7 +101,7 @@ static ls_result any_command(dice *d)
     const ls_position at = place(d);
     const float share = up_to(d, 1);
     if (!below(d, 3)) return chaos_change_something(d, body);
-    switch (below(d, 26)) {
+    switch (below(d, 29)) {
     case 0:
     case 1: return ls_body_destroy(world, body);
     case 2: return ls_body_set_pose(world, body, at, rotation(d));
@@ -65,16 +118,19 @@ static ls_result any_command(dice *d)
     case 13: return create_shape(d, body);
     case 14: return ls_shape_destroy(world, shape);
     case 15: return ls_shape_set_material(world, shape, share, share / 2);
-    case 16: return chaos_create_joint(d, body, (ls_body){any_key(d)});
-    case 17: return chaos_change_joint(d);
-    case 18: return below(d, 8) ? LS_OK : change_settings(d);
+    case 16: return join(d, body);
+    case 17:
+    case 18: return chaos_change_joint(d);
+    case 19: return below(d, 6) || d->source->guest ? LS_OK : change_settings(d);
+    case 20: return below(d, 2) ? LS_OK : shoot(d, body);
+    case 21: return below(d, 8) ? LS_OK : stream(d);
     default: return create_body(d, body);
     }
 }
 
 chaos chaos_create(uint64_t seed)
 {
-    chaos source = {.seed = seed};
+    chaos source = {.seed = seed, .keys = KEYS};
     for (int i = 0; i < CHAOS_MESH; ++i) source.assets[i] = new_rock((uint64_t)i);
     source.assets[CHAOS_MESH] = chaos_cook_mesh();
     source.assets[CHAOS_FIELD] = chaos_cook_field();
@@ -89,10 +145,10 @@ void chaos_destroy(chaos *source)
 uint64_t chaos_apply(const chaos *source, ls_world *world)
 {
     const uint64_t step = ls_world_step_number(world);
-    dice d = {source, world, ls_random_from_seed(source->seed << 32 | step)};
-    if (step == 0) chaos_lay_floor(source, world);
-    uint64_t digest = 0;
+    dice d = dice_for(source, world, FOR_COMMANDS);
+    if (step == 0 && !source->guest) chaos_lay_floor(source, world);
+    if (step == 0) chaos_gather_crowd(source, world);
     for (uint32_t count = step % PERIOD < SPELL ? below(&d, 12) : !below(&d, 20); count > 0; --count)
-        digest = digest * 31 + (uint64_t)any_command(&d) + 1;
-    return digest;
+        chaos_give(&d, chaos_any_command);
+    return d.digest;
 }

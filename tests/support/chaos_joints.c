@@ -1,6 +1,6 @@
 #include "support/chaos_joints.h"
 
-enum { MOST_JOINTS = 512, SETTERS = 12 };
+enum { MOST_JOINTS = 1024, SETTERS = 12 };
 
 static float sometimes(dice *d, float most, float otherwise)
 {
@@ -41,10 +41,10 @@ static ls_result set_anything(dice *d, ls_joint joint)
     }
 }
 
-ls_result chaos_create_joint(dice *d, ls_body a, ls_body b)
+ls_result chaos_create_joint(dice *d, uint64_t key, ls_body a, ls_body b)
 {
     ls_joint_def def = ls_joint_default(below(d, 4) ? below(d, LS_JOINT_SIX_DOF + 1) : LS_JOINT_BALL, a, b);
-    def.key = below(d, 2) ? below(d, KEYS) : 0;
+    def.key = key;
     def.collide = below(d, 2);
     def.length = up_to(d, 2);
     if (def.type == LS_JOINT_SIX_DOF) def.locked = below(d, LS_LOCK_ALL + 1);
@@ -57,16 +57,19 @@ ls_result chaos_create_joint(dice *d, ls_body a, ls_body b)
     }
     ls_joint joint;
     const ls_result result = ls_joint_create(d->world, &def, &joint);
-    for (uint32_t count = result == LS_OK ? below(d, SETTERS) : 0; count > 0; --count) set_anything(d, joint);
+    for (uint32_t count = result == LS_OK ? below(d, SETTERS) : 0; count > 0; --count) note(d, set_anything(d, joint));
     return result;
 }
 
 ls_result chaos_change_joint(dice *d)
 {
     ls_joint joints[MOST_JOINTS], joint = {any_key(d)};
-    const uint32_t count = ls_world_joints(d->world, joints, MOST_JOINTS);
-    if (count && count <= MOST_JOINTS && below(d, 8)) joint = joints[below(d, count)];
+    const uint32_t all = ls_world_joints(d->world, joints, MOST_JOINTS);
+    uint32_t own = 0;
+    for (uint32_t i = 0; all <= MOST_JOINTS && i < all; ++i)
+        if (chaos_is_guest(joints[i].key) == d->source->guest) joints[own++] = joints[i];
+    if (own && below(d, 8)) joint = joints[below(d, own)];
     if (!below(d, 4)) return ls_joint_destroy(d->world, joint);
-    set_anything(d, joint);
+    note(d, set_anything(d, joint));
     return set_anything(d, joint);
 }

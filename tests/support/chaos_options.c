@@ -46,7 +46,7 @@ void chaos_lay_floor(const chaos *source, ls_world *world)
     ls_shape_def shapes[] = {ls_shape_plane(), ls_shape_height_field(source->assets[CHAOS_FIELD]),
                              ls_shape_mesh(source->assets[CHAOS_MESH])};
     shapes[1].position.z = -3;
-    shapes[2].position = (ls_vec3){-2, 0.0625f, 0};
+    shapes[2].position = (ls_vec3){-1.5f, 0.0625f, 0};
     ls_body_create(world, &def, NULL);
     for (int i = 0; i < 3; ++i) ls_shape_create(world, (ls_body){FLOOR_KEY}, &shapes[i], NULL);
 }
@@ -84,6 +84,7 @@ static void choose_filter(dice *d, ls_shape_def *def)
 ls_shape_def chaos_shape(dice *d)
 {
     ls_shape_def def = ls_shape_default(below(d, 16) ? below(d, LS_SHAPE_PLANE) : LS_SHAPE_MESH + below(d, 2));
+    if (!below(d, 128) && !d->source->guest) def.type = LS_SHAPE_PLANE;
     def.radius = 0.125f + up_to(d, 0.5f);
     def.half_height = 0.125f + up_to(d, 0.25f);
     def.half_extents = (ls_vec3){def.radius, 0.25f, 0.125f + def.half_height};
@@ -138,7 +139,8 @@ static ls_result edit_field(dice *d, ls_body body)
         heights[i] = up_to(d, 0.25f);
         materials[i] = (uint8_t)(below(d, 8) ? below(d, 3) : LS_HOLE);
     }
-    const ls_shape shape = below(d, 2) ? (ls_shape){{FLOOR_KEY}, FLOOR_FIELD} : (ls_shape){body, 1};
+    const ls_shape shape =
+        below(d, 4) && !d->source->guest ? (ls_shape){{FLOOR_KEY}, FLOOR_FIELD} : (ls_shape){body, 1};
     return ls_height_field_edit(d->world, shape, &area, heights, materials);
 }
 
@@ -162,7 +164,11 @@ ls_result chaos_change_something(dice *d, ls_body body)
     const ls_body other = {any_key(d)};
     const ls_vec3 linear = vector(d, 1), angular = vector(d, 1);
     const uint32_t first = below(d, 3), second = below(d, 3), few = below(d, 8);
-    const ls_mass mass = {up_to(d, 512), {0.125f, 0, 0}, {16, 24, 32}, {0, 1, 0, 1}};
+    ls_mass mass = {.center = vector(d, 0.125f), .inertia = {16 + (float)first, 24 + (float)second, 32 - (float)few}};
+    mass.mass = up_to(d, 512);
+    mass.inertia_rotation = rotation(d);
+    const ls_shape surface =
+        below(d, 4) && !d->source->guest ? (ls_shape){{FLOOR_KEY}, FLOOR_PLANE + first} : (ls_shape){body, 1};
     switch (below(d, 14)) {
     case 0: chaos_choose_options(d, &def); return ls_body_set_options(world, body, &def);
     case 1: return ls_body_set_enabled(world, body, few > 1);
@@ -173,11 +179,10 @@ ls_result chaos_change_something(dice *d, ls_body body)
     case 6: return ls_body_sleep(world, body);
     case 7: return ls_body_push(world, body, few, linear, angular, first > 0);
     case 8: return ls_body_set_ignored(world, body, other, few > 1);
-    case 9: return ls_world_set_layers_collide(world, 1 + first / 2, 1 + second / 2, few > 2);
+    case 9:
+        return d->source->guest ? LS_OK : ls_world_set_layers_collide(world, 1 + first / 2, 1 + second / 2, few > 2);
     case 10: return edit_field(d, body);
-    case 11:
-        choose_material(d, &material);
-        return ls_shape_set_triangle_material(world, (ls_shape){{FLOOR_KEY}, FLOOR_PLANE + first}, second, &material);
+    case 11: choose_material(d, &material); return ls_shape_set_triangle_material(world, surface, second, &material);
     default: return change_shape(d, body);
     }
 }

@@ -2,7 +2,7 @@
 #pragma once
 #include "support/dice.h"
 
-enum { FLOOR_KEY = 1000, FIELD_SAMPLES = 13 };
+enum { FLOOR_KEY = 100000, FIELD_SAMPLES = 13 };
 
 /* The mesh and the height field. */
 ls_asset *chaos_cook_mesh(void);

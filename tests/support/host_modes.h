@@ -34,3 +34,13 @@ static inline void set_host_mode(int mode)
     (void)fesetround(roundings[mode % 4]);
     flush_subnormals(mode >= 4);
 }
+
+/* Equal for equal modes. */
+static inline unsigned host_mode_bits(void)
+{
+#ifdef __SSE2__
+    return _mm_getcsr() & ~0x3fU;
+#else
+    return (unsigned)fegetround();
+#endif
+}

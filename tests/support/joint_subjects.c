@@ -29,17 +29,17 @@ void build_hinges(ls_world *world)
 void build_tangle(ls_world *world)
 {
     const chaos source = {0};
-    dice d = {&source, world, ls_random_from_seed(7)};
+    dice d = dice_for(&source, world, 7);
     for (uint64_t key = 1; key <= KEYS; ++key) {
         ls_body_def def =
             body_at(LS_BODY_DYNAMIC, (double)(key % 5), 1 + (double)(key / 5 % 2), (double)(key / 10 % 8));
         def.key = key;
         def.angular_damping = 1;
         add_solid(world, def, ls_shape_box(0.25f, 0.25f, 0.125f));
-        if (key % 5) chaos_create_joint(&d, (ls_body){key - 1}, (ls_body){key});
+        if (key % 5) chaos_create_joint(&d, 0, (ls_body){key - 1}, (ls_body){key});
     }
     /* More than there are colours. */
     const ls_body hub = add_dynamic(world, ls_shape_sphere(1), 12, 4, 0);
     for (int i = 0; i < 48; ++i)
-        chaos_create_joint(&d, add_dynamic(world, ls_shape_sphere(0.25f), 9 + (i & 7), 6, (i >> 3) - 3), hub);
+        chaos_create_joint(&d, 0, add_dynamic(world, ls_shape_sphere(0.25f), 9 + (i & 7), 6, (i >> 3) - 3), hub);
 }

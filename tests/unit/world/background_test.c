@@ -77,7 +77,7 @@ START_TEST(queued_writes_give_the_bits_and_errors_of_writes_after_the_step)
         const uint32_t writes = round % 100 < 40 ? 8 : 0;
         if (round % 50 == 20) must(ls_world_save(world, &snapshot));
         if (round % 50 == 30) must(ls_world_restore(world, snapshot) | ls_world_restore(plain, snapshot));
-        dice queued = {&source, world, ls_random_from_seed(round)}, direct = {&source, plain, queued.random};
+        dice queued = dice_for(&source, world, round), direct = dice_for(&source, plain, round);
         ls_write_error errors[8];
         uint32_t count, seen = 0;
         EXPECT(ls_world_step_begin(world) == LS_OK);

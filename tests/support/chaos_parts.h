@@ -1,0 +1,15 @@
+/* What the parts of chaos.h share. */
+#pragma once
+#include "support/dice.h"
+
+/* For dice_for. The last two are each the first of a range. */
+enum { FOR_COMMANDS, FOR_THE_STEP, FOR_QUERIES, FOR_THE_CROWD = 100 };
+
+/* Gives a command, or a few that belong together, and returns the last one's result. */
+typedef ls_result chaos_command(dice *d);
+
+chaos_command chaos_any_command;
+/* Notes the command's result, and may give it again with other values in its fields. */
+void chaos_give(dice *d, chaos_command *command);
+
+void chaos_gather_crowd(const chaos *source, ls_world *world);
