@@ -8,3 +8,6 @@ if(LOCKSTEP_BUILD_TESTS)
   add_test(NAME bench.idle COMMAND lockstep_bench_idle)
   set_tests_properties(bench.idle PROPERTIES LABELS timing RUN_SERIAL ON)
 endif()
+
+add_custom_target(lockstep_benchmarks DEPENDS lockstep_cli lockstep_bench_idle)
+add_subdirectory(peers)

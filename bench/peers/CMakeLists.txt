@@ -1,0 +1,47 @@
+# An adapter for each other engine that is installed. Nothing is fetched: point CMAKE_PREFIX_PATH at Jolt's or Box3D's
+# installation (or Jolt_DIR at Jolt's build folder), and PHYSX_INCLUDE_DIR and PHYSX_LIBRARY_DIR at PhysX's static build.
+find_package(Jolt CONFIG QUIET)
+find_package(box3d CONFIG QUIET)
+find_path(PHYSX_INCLUDE_DIR PxPhysicsAPI.h PATH_SUFFIXES PhysX physx)
+find_path(PHYSX_LIBRARY_DIR libPhysX_static_64.a PATH_SUFFIXES lib)
+if(NOT Jolt_FOUND AND NOT box3d_FOUND AND NOT (PHYSX_INCLUDE_DIR AND PHYSX_LIBRARY_DIR))
+  return()
+endif()
+
+enable_language(CXX)
+find_package(nlohmann_json QUIET)
+if(NOT nlohmann_json_FOUND)
+  message(WARNING "The other engines' adapters are left out: they need nlohmann_json (Debian: nlohmann-json3-dev)")
+  return()
+endif()
+
+function(lockstep_add_peer name)
+  add_executable(lockstep_peer_${name} ${name}_driver.cpp)
+  set_target_properties(lockstep_peer_${name} PROPERTIES OUTPUT_NAME ${name} CXX_STANDARD 17)
+  target_link_libraries(lockstep_peer_${name} PRIVATE ${ARGN} nlohmann_json::nlohmann_json Threads::Threads)
+  add_dependencies(lockstep_benchmarks lockstep_peer_${name})
+endfunction()
+
+if(Jolt_FOUND)
+  # Jolt's definitions follow its user's configuration, but must be those of the one it was built in.
+  get_target_property(configurations Jolt::Jolt IMPORTED_CONFIGURATIONS)
+  get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+  list(GET configurations 0 built_in)
+  string(TOUPPER "${definitions}" definitions)
+  string(REGEX REPLACE "\\$<CONFIG:([A-Z]+,)*${built_in}(,[A-Z]+)*>" 1 definitions "${definitions}")
+  string(REGEX REPLACE "\\$<CONFIG:[A-Z,]+>" 0 definitions "${definitions}")
+  set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+  lockstep_add_peer(jolt Jolt::Jolt)
+endif()
+
+if(box3d_FOUND)
+  lockstep_add_peer(box3d box3d::box3d)
+endif()
+
+if(PHYSX_INCLUDE_DIR AND PHYSX_LIBRARY_DIR)
+  set(parts PhysXExtensions PhysX PhysXPvdSDK PhysXCooking PhysXCommon PhysXFoundation)
+  list(TRANSFORM parts REPLACE "^.+$" "${PHYSX_LIBRARY_DIR}/lib\\0_static_64.a")
+  lockstep_add_peer(physx ${parts} ${CMAKE_DL_LIBS})
+  target_include_directories(lockstep_peer_physx SYSTEM PRIVATE ${PHYSX_INCLUDE_DIR})
+  target_compile_definitions(lockstep_peer_physx PRIVATE NDEBUG PX_PHYSX_STATIC_LIB)
+endif()

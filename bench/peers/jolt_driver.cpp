@@ -1,0 +1,184 @@
+// Jolt in its cross-platform deterministic mode: default iteration counts, keys as body ids, gyroscopic torque on.
+// After the last step it also times saving and restoring its state, with a real step before each.
+#include "driver.hpp"
+#include <Jolt/Jolt.h>
+
+#include <Jolt/Core/Factory.h>
+#include <Jolt/Core/JobSystemThreadPool.h>
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
+#include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
+#include <Jolt/Physics/Collision/Shape/MeshShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Constraints/PointConstraint.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorder.h>
+#include <Jolt/RegisterTypes.h>
+using namespace JPH;
+
+struct FlatRecorder final : StateRecorder {
+    std::vector<char> bytes = std::vector<char>(64 << 20);
+    size_t at = 0;
+    void WriteBytes(const void *from, size_t n) override
+    {
+        std::memcpy(&bytes[at], from, n), at += n;
+    }
+    void ReadBytes(void *to, size_t n) override
+    {
+        std::memcpy(to, &bytes[at], n), at += n;
+    }
+    bool IsEOF() const override
+    {
+        return false;
+    }
+    bool IsFailed() const override
+    {
+        return false;
+    }
+};
+
+struct Jolt {
+    BroadPhaseLayerInterfaceTable trees{2, 2};
+    ObjectLayerPairFilterTable pairs{2};
+    TempAllocatorImpl scratch{512 << 20};
+    JobSystemThreadPool jobs;
+    PhysicsSystem system;
+    std::map<Key, Body *> bodies;
+    std::map<std::string, ShapeRefC> shapes;
+    const json geometry;
+    const bool sleep;
+    const float step_seconds;
+
+    static Vec3 v(V3 a)
+    {
+        return {a[0], a[1], a[2]};
+    }
+
+    Jolt(const json &scene, int threads)
+        : jobs(cMaxPhysicsJobs, cMaxPhysicsBarriers, threads - 1), geometry(scene.value("geometry", json::object())),
+          sleep(scene.value("sleep", true)), step_seconds(1.0f / scene.value("rate", 60))
+    {
+        for (int layer : {0, 1})
+            trees.MapObjectToBroadPhaseLayer(layer, BroadPhaseLayer(layer)), pairs.EnableCollision(1, layer);
+        uint count = scene["bodies"].size(), last_key = 0;
+        for (const json &b : scene["bodies"]) last_key = std::max<uint>(last_key, b["key"]);
+        for (const json &c : scene.value("commands", json::array())) count += c["op"] == "create";
+        system.Init(last_key + count + 1, 0, 16 * count + 1024, 12 * count + 1024, trees,
+                    *new ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairs, 2), pairs);
+        system.SetGravity(v(vec(scene, "gravity", {0, -9.81f, 0})));
+    }
+    ShapeRefC cook(const json &s)
+    {
+        const auto solid = [&](ConvexShapeSettings &&settings) {
+            settings.mDensity = s.value("density", 1000.0f);
+            return settings.Create().Get();
+        };
+        if (s.contains("box")) return solid(BoxShapeSettings(v(s["box"]), 0.0f));
+        if (s.contains("sphere")) return solid(SphereShapeSettings(s["sphere"].get<float>()));
+        if (s.contains("capsule"))
+            return solid(CapsuleShapeSettings(s["capsule"][1].get<float>(), s["capsule"][0].get<float>()));
+        const json &g = geometry[s["geometry"].get<std::string>()];
+        if (g.contains("hull")) {
+            Array<Vec3> points;
+            for (V3 p : g["hull"]) points.push_back(v(p));
+            return solid(ConvexHullShapeSettings(points));
+        }
+        VertexList vertices;
+        IndexedTriangleList triangles;
+        for (V3 p : g["mesh"]["vertices"]) vertices.push_back({p[0], p[1], p[2]});
+        for (std::array<uint32, 3> t : g["mesh"]["triangles"]) triangles.push_back({t[0], t[1], t[2]});
+        return MeshShapeSettings(vertices, triangles).Create().Get();
+    }
+    void create(const json &b, V3 position)
+    {
+        const json &s = b["shapes"][0];
+        ShapeRefC &shape = shapes[s.dump()];
+        if (!shape) shape = cook(s);
+        const V4 r = rotation_of(b);
+        const bool fixed = type_of(b) == "static";
+        const EMotionType motion = fixed                       ? EMotionType::Static
+                                   : type_of(b) == "kinematic" ? EMotionType::Kinematic
+                                                               : EMotionType::Dynamic;
+        BodyCreationSettings def(shape, v(position), Quat(r[0], r[1], r[2], r[3]).Normalized(), motion, fixed ? 0 : 1);
+        def.mLinearVelocity = v(vec(b, "velocity")), def.mAngularVelocity = v(vec(b, "angular_velocity"));
+        def.mLinearDamping = def.mAngularDamping = 0;
+        def.mFriction = s.value("friction", 0.6f), def.mRestitution = s.value("restitution", 0.0f);
+        def.mAllowSleeping = sleep, def.mApplyGyroscopicForce = true;
+        if (b.value("bullet", false)) def.mMotionQuality = EMotionQuality::LinearCast;
+        Body *body = bodies[b["key"]] = system.GetBodyInterface().CreateBodyWithID(BodyID(b["key"].get<uint32>()), def);
+        system.GetBodyInterface().AddBody(body->GetID(), EActivation::Activate);
+    }
+    void join(const json &j, V3 anchor)
+    {
+        PointConstraintSettings def;
+        def.mPoint1 = def.mPoint2 = v(anchor), def.mConstraintPriority = j["key"];
+        system.AddConstraint(def.Create(*bodies.at(j["bodies"][0]), *bodies.at(j["bodies"][1])));
+    }
+    void destroy(Key key)
+    {
+        system.GetBodyInterface().RemoveBody(bodies.at(key)->GetID());
+    }
+    void impulse(Key key, V3 value)
+    {
+        system.GetBodyInterface().AddImpulse(bodies.at(key)->GetID(), v(value));
+    }
+    void set_velocity(Key key, V3 value)
+    {
+        system.GetBodyInterface().SetLinearVelocity(bodies.at(key)->GetID(), v(value));
+    }
+    void ready()
+    {
+        system.OptimizeBroadPhase();
+    }
+    void step(float dt)
+    {
+        if (system.Update(dt, 1, &scratch, &jobs) != EPhysicsUpdateError::None) std::abort();
+    }
+    BodyState state(Key key)
+    {
+        const Body &b = *bodies.at(key);
+        const auto out = [](Vec3 a) { return V3{a.GetX(), a.GetY(), a.GetZ()}; };
+        const Quat r = b.GetRotation();
+        return {out(b.GetPosition()),
+                {r.GetX(), r.GetY(), r.GetZ(), r.GetW()},
+                out(b.GetLinearVelocity()),
+                out(b.GetAngularVelocity()),
+                !b.IsActive()};
+    }
+    void report(json &out)
+    {
+        FlatRecorder recorder;
+        const auto timed_ms = [&](auto work) {
+            recorder.at = 0;
+            const auto start = std::chrono::steady_clock::now();
+            work();
+            return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+        };
+        std::array<double, 15> saves, restores;
+        for (size_t round = 0; round < saves.size(); ++round) {
+            step(step_seconds);
+            saves[round] = timed_ms([&] { system.SaveState(recorder); });
+            out["snapshot_bytes"] = recorder.at;
+            step(step_seconds);
+            restores[round] = timed_ms([&] {
+                if (!system.RestoreState(recorder)) std::abort();
+            });
+        }
+        std::sort(saves.begin(), saves.end());
+        std::sort(restores.begin(), restores.end());
+        out["save_ms"] = saves[saves.size() / 2];
+        out["restore_ms"] = restores[restores.size() / 2];
+    }
+};
+
+int main(int argc, char **argv)
+{
+    RegisterDefaultAllocator();
+    Factory::sInstance = new Factory();
+    RegisterTypes();
+    return drive<Jolt>(argc, argv);
+}
