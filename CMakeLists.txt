@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+include(cmake/Platform.cmake)
 include(cmake/Flags.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Library.cmake)

@@ -2,7 +2,6 @@
 # Each is the system's package, or else is fetched and compiled here. To build without a network, point
 # FETCHCONTENT_SOURCE_DIR_<XXHASH|ZSTD|CJSON|POPT> at an unpacked copy.
 include(FetchContent)
-find_package(Threads REQUIRED)
 option(LOCKSTEP_SYSTEM_PACKAGES "Use the system's xxHash, zstd, cJSON and popt where they are installed" ON)
 
 # lockstep_dependency(name HEADER h [SUFFIX folder] [LIBRARY l] REPOSITORY url TAG t INCLUDE folder

@@ -17,7 +17,8 @@ typedef struct ls_job_system {
 /* The library's own job system, for sharing among worlds. A world that finds it busy works alone meanwhile. */
 typedef struct ls_thread_pool ls_thread_pool;
 
-/* `thread_count`, from 1 to LS_MAX_THREADS, includes the thread that steps. */
+/* `thread_count`, from 1 to LS_MAX_THREADS, includes the thread that steps. On WebAssembly, which has no
+ * threads, that is the only one whatever the count. */
 LS_API ls_result ls_thread_pool_create(uint32_t thread_count, const ls_allocator *allocator, ls_thread_pool **pool,
                                        ls_error *error);
 LS_API ls_job_system ls_thread_pool_jobs(ls_thread_pool *pool);

@@ -19,7 +19,8 @@ enum {
     LS_BACKEND_SSE2 = 2,
     LS_BACKEND_AVX2 = 3,
     LS_BACKEND_AVX512 = 4,
-    LS_BACKEND_NEON = 5
+    LS_BACKEND_NEON = 5,
+    LS_BACKEND_SIMD128 = 6 /* WebAssembly */
 };
 
 /* "scalar", "avx2" and so on; NULL past the last, so counting up from LS_BACKEND_SCALAR lists them all. */

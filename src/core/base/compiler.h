@@ -8,13 +8,27 @@
 #if defined(FLT_EVAL_METHOD) && FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
 #error "Lockstep needs floats evaluated as floats: use -msse2 -mfpmath=sse on x86, -fexcess-precision=fast on s390x"
 #endif
+#if defined(__wasm_simd128__) && __clang_major__ <= 14
+#error "clang 14 miscompiles WebAssembly SIMD (it moves a load past a store): use a later one, or leave out SIMD"
+#endif
+
+/* gcc's extensions, which clang-cl has without saying so. */
+#if defined(__GNUC__) || defined(__clang__)
+#define LS_GNU_C 1
+#else
+#define LS_GNU_C 0
+#endif
 
 /* Kernels are pure functions in the common subset of C and C++. LS_KERNEL is always inlined; LS_KERNEL_ROUTINE, for
  * the larger ones, is left to the compiler. */
 #if defined(__CUDACC__)
 #define LS_KERNEL static __host__ __device__ __forceinline__
 #define LS_KERNEL_ROUTINE static __host__ __device__ __noinline__ inline
-#elif defined(__GNUC__)
+#elif LS_GNU_C && !defined(__OPTIMIZE__)
+/* Inlining without optimising is slow to compile, and gives huge stack frames. */
+#define LS_KERNEL static inline
+#define LS_KERNEL_ROUTINE static inline
+#elif LS_GNU_C
 #define LS_KERNEL static inline __attribute__((always_inline))
 #define LS_KERNEL_ROUTINE static inline
 #else
@@ -22,15 +36,21 @@
 #define LS_KERNEL_ROUTINE static inline
 #endif
 
-#if defined(__GNUC__)
+#if LS_GNU_C
 #define LS_NOINLINE __attribute__((noinline))
-#define LS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #else
 #define LS_NOINLINE __declspec(noinline)
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define LS_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#elif LS_GNU_C
+#define LS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
 #define LS_PRINTF(format_at, first_at)
 #endif
 
-#if defined(__GNUC__) && !defined(__CUDACC__)
+#if LS_GNU_C && !defined(__CUDACC__)
 #define LS_PREFETCH(address) __builtin_prefetch(address)
 #define LS_UNROLL _Pragma("GCC unroll 16")
 #else

@@ -20,3 +20,11 @@ ls_result ls_file_replace(const char *path, const void *bytes, size_t size, ls_e
 
 /* NULL is ignored. */
 ls_result ls_file_close(ls_file *file, ls_error *error);
+
+/* For ls_file_replace. The file is closed even if the write fails. */
+static inline ls_result ls_file_write_and_close(ls_file *file, const void *bytes, size_t size, ls_error *error)
+{
+    const ls_result written = ls_file_write(file, bytes, size, error);
+    const ls_result closed = ls_file_close(file, written == LS_OK ? error : NULL);
+    return written == LS_OK ? closed : written;
+}

@@ -32,10 +32,11 @@ typedef uint32_t mode_register;
 #define WRITE_MODE(mode) _mm_setcsr(mode)
 #define STATUS_BITS 0x3fU
 typedef unsigned int mode_register;
-#elif defined(_M_ARM64)
+#elif defined(_M_ARM64) && !LS_GNU_C
 #include <intrin.h>
-#define READ_MODE(mode) ((mode) = (mode_register)_ReadStatusReg(ARM64_FPCR))
-#define WRITE_MODE(mode) _WriteStatusReg(ARM64_FPCR, (__int64)(mode))
+#define FPCR 0x5a20 /* ARM64_FPCR, without <windows.h> */
+#define READ_MODE(mode) ((mode) = (mode_register)_ReadStatusReg(FPCR))
+#define WRITE_MODE(mode) _WriteStatusReg(FPCR, (__int64)(mode))
 typedef uint64_t mode_register;
 #elif defined(__aarch64__)
 #define READ_MODE(mode) __asm__ volatile("mrs %0, fpcr" : "=r"(mode))

@@ -15,7 +15,7 @@
 #define LS_EACH_LANE(i) LS_UNROLL for (int i = 0; i < LS_LANES; ++i) /* NOLINT(bugprone-macro-parentheses) */
 #define LS_MAX_LANES 16
 
-#if defined(LS_LANES_SCALAR) || defined(__CUDACC__) || !defined(__GNUC__)
+#if defined(LS_LANES_SCALAR) || defined(__CUDACC__) || !LS_GNU_C
 #include "core/base/lanes/scalar.h"
 #elif defined(LS_LANES_AVX512)
 #include "core/base/lanes/avx512.h"
@@ -25,6 +25,8 @@
 #include "core/base/lanes/sse2.h"
 #elif defined(__aarch64__)
 #include "core/base/lanes/neon.h"
+#elif defined(__wasm_simd128__)
+#include "core/base/lanes/simd128.h"
 #else
 #include "core/base/lanes/scalar.h"
 #endif

@@ -2,6 +2,15 @@
 #pragma once
 #include <lockstep/world.h>
 
+#ifdef __wasm__
+#define LS_HAS_THREADS 0
+#else
+#define LS_HAS_THREADS 1
+#endif
+
+/* For each thread that the library starts. Some systems would give as little as 128 KB. */
+#define LS_STACK_BYTES (1 << 20)
+
 /* A lock with one condition to wait on. */
 typedef struct ls_monitor ls_monitor;
 

@@ -73,7 +73,7 @@ LS_KERNEL uint32_t u32_divide_up(uint32_t value, uint32_t divisor)
 /* `bits` is not 0. */
 LS_KERNEL uint32_t lowest_bit(uint64_t bits)
 {
-#if defined(__GNUC__) && !defined(__CUDACC__)
+#if LS_GNU_C && !defined(__CUDACC__)
     return (uint32_t)__builtin_ctzll(bits);
 #else
     uint32_t index = 0;

@@ -92,6 +92,10 @@ ls_result ls_thread_pool_create(uint32_t thread_count, const ls_allocator *alloc
     ls_thread_pool *made = ls_allocate_zeroed(allocator, 1, sizeof *made);
     if (!made) return LS_OUT_OF_MEMORY(error);
     made->allocator = ls_allocator_or_default(allocator);
+    if (!LS_HAS_THREADS) {
+        *pool = made;
+        return LS_OK;
+    }
     made->monitor = ls_monitor_create(allocator);
     for (; made->monitor && made->started + 1 < thread_count; ++made->started) {
         made->threads[made->started] = ls_thread_start(serve, made, allocator);

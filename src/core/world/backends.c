@@ -8,7 +8,7 @@ static const ls_kernels built[] = {LS_EACH_BACKEND(KERNELS)};
 
 const char *ls_backend_name(ls_backend backend)
 {
-    static const char names[][8] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char names[][8] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
     return backend < LS_COUNT_OF(names) ? names[backend] : NULL;
 }
 

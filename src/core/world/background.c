@@ -74,6 +74,7 @@ static ls_result prepare(ls_world *world)
     if (!world->background) world->background = ls_allocate_zeroed(allocator, 1, sizeof(ls_background));
     ls_background *background = world->background;
     if (!background || !ls_body_view_update(&background->view, world)) return LS_OUT_OF_MEMORY(&world->error);
+    if (!LS_HAS_THREADS) return LS_OK;
     if (!background->monitor) background->monitor = ls_monitor_create(allocator);
     if (background->monitor && !background->thread) background->thread = ls_thread_start(run_steps, world, allocator);
     if (background->thread) return LS_OK;
@@ -87,7 +88,10 @@ ls_result ls_world_step_begin(ls_world *world)
     ls_step_open(world);
     world->view = world->background->view.world;
     world->phase = LS_RUNNING;
-    set_job(world->background, STEP);
+    if (LS_HAS_THREADS)
+        set_job(world->background, STEP);
+    else
+        world->background->succeeded = ls_step_run(world);
     return LS_OK;
 }
 
@@ -147,7 +151,7 @@ ls_result ls_world_step_end(ls_world *world, ls_write_error *errors, uint32_t ca
 {
     if (count) *count = 0;
     LS_TRY(ls_world_check_phase(world, LS_RUNNING));
-    wait_while(world->background, STEP);
+    if (LS_HAS_THREADS) wait_while(world->background, STEP);
     const ls_result result = ls_step_close(world, world->background->succeeded);
     const uint32_t refused = give_writes(world, errors, errors ? capacity : 0);
     if (count) *count = refused;

@@ -2,14 +2,18 @@
 #define _FILE_OFFSET_BITS 64    /* NOLINT: the system's name */
 #include "core/base/error.h"
 #include "core/base/file.h"
+#include "core/base/platform.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 #include <unistd.h>
+
+enum { NAME_SIZE = FILENAME_MAX + 32 };
 
 static ls_result fail(ls_error *error, const char *action)
 {
@@ -59,27 +63,37 @@ ls_result ls_file_close(ls_file *file, ls_error *error)
     return !file || fclose((FILE *)file) == 0 ? LS_OK : fail(error, "write");
 }
 
-static ls_result write_and_close(FILE *stream, const void *bytes, size_t size, ls_error *error)
+/* Creates a file of a new name with the permissions of `old`, and gives its descriptor. */
+static int create_beside(char name[NAME_SIZE], const char *path, const struct stat *old)
 {
-    const ls_result written = ls_file_write((ls_file *)stream, bytes, size, error);
-    const ls_result closed = ls_file_close((ls_file *)stream, written == LS_OK ? error : NULL);
-    return written == LS_OK ? closed : written;
+#ifdef __wasi__
+    /* It has neither permissions nor mkstemp. */
+    (void)old;
+    (void)snprintf(name, NAME_SIZE, "%s.%llx", path, (unsigned long long)ls_clock_ns());
+    return open(name, O_WRONLY | O_CREAT | O_EXCL);
+#else
+    (void)snprintf(name, NAME_SIZE, "%s.XXXXXX", path);
+    const int descriptor = mkstemp(name);
+    /* Some file systems have no permissions to set. */
+    if (descriptor >= 0) (void)fchmod(descriptor, old->st_mode & 0777);
+    return descriptor;
+#endif
 }
 
 ls_result ls_file_replace(const char *path, const void *bytes, size_t size, ls_error *error)
 {
     struct stat old;
-    char beside[FILENAME_MAX + 16];
+    char beside[NAME_SIZE];
     /* Renaming over a link or a device would put a file in its place. */
     if (lstat(path, &old) != 0 || !S_ISREG(old.st_mode)) {
-        FILE *stream = fopen(path, "wb");
-        return stream ? write_and_close(stream, bytes, size, error) : fail(error, "create");
+        ls_file *file = NULL;
+        LS_TRY(ls_file_create(path, &file, error));
+        return ls_file_write_and_close(file, bytes, size, error);
     }
-    (void)snprintf(beside, sizeof beside, "%s.XXXXXX", path);
-    const int descriptor = mkstemp(beside);
+    const int descriptor = create_beside(beside, path, &old);
     if (descriptor < 0) return fail(error, "create");
-    FILE *stream = fchmod(descriptor, old.st_mode & 0777) == 0 ? fdopen(descriptor, "wb") : NULL;
-    ls_result result = stream ? write_and_close(stream, bytes, size, error) : fail(error, "create");
+    FILE *stream = fdopen(descriptor, "wb");
+    ls_result result = stream ? ls_file_write_and_close((ls_file *)stream, bytes, size, error) : fail(error, "create");
     if (!stream) close(descriptor);
     if (result == LS_OK && rename(beside, path) != 0) result = fail(error, "replace");
     if (result != LS_OK) (void)remove(beside);

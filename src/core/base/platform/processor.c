@@ -24,6 +24,8 @@
 #define SYSTEM "apple"
 #elif defined(__linux__)
 #define SYSTEM "linux"
+#elif defined(__wasi__)
+#define SYSTEM "wasi"
 #else
 #define SYSTEM "unknown"
 #endif
@@ -45,9 +47,26 @@ const char *ls_platform_name(void)
     return PROCESSOR "-" SYSTEM " " COMPILER;
 }
 
+#if defined(LS_HAS_AVX2) && defined(_WIN32)
+/* Microsoft's run-time library lacks the tables behind __builtin_cpu_supports. */
+#include <cpuid.h>
+
+/* Whether the processor has those features, and the system saves those registers. */
+static bool has_features(unsigned features, unsigned registers)
+{
+    unsigned a = 0, b = 0, c = 0, d = 0;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !(c & bit_OSXSAVE)) return false;
+    __asm__("xgetbv" : "=a"(a), "=d"(d) : "c"(0));
+    return (a & registers) == registers && __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & features) == features;
+}
+#endif
+
 bool ls_processor_runs(ls_backend backend)
 {
-#ifdef LS_HAS_AVX2
+#if defined(LS_HAS_AVX2) && defined(_WIN32)
+    if (backend == LS_BACKEND_AVX2) return has_features(bit_AVX2, 0x06);
+    if (backend == LS_BACKEND_AVX512) return has_features(bit_AVX512F | bit_AVX512DQ | bit_AVX512VL, 0xe6);
+#elif defined(LS_HAS_AVX2)
     __builtin_cpu_init();
     if (backend == LS_BACKEND_AVX2) return __builtin_cpu_supports("avx2");
     if (backend == LS_BACKEND_AVX512)

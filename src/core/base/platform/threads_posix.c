@@ -4,10 +4,6 @@
 
 #include <pthread.h>
 #include <sched.h>
-#include <time.h>
-
-/* Some C libraries give a thread as little as 128 KB. */
-enum { STACK_BYTES = 1 << 20 };
 
 struct ls_monitor {
     pthread_mutex_t mutex;
@@ -72,7 +68,7 @@ ls_thread *ls_thread_start(void (*run)(void *argument), void *argument, const ls
     if (thread && pthread_attr_init(&attributes) == 0) {
         thread->run = run;
         thread->argument = argument;
-        pthread_attr_setstacksize(&attributes, STACK_BYTES);
+        pthread_attr_setstacksize(&attributes, LS_STACK_BYTES);
         const bool started = pthread_create(&thread->handle, &attributes, thread_main, thread) == 0;
         pthread_attr_destroy(&attributes);
         if (started) return thread;
@@ -90,11 +86,4 @@ void ls_thread_join(ls_thread *thread, const ls_allocator *allocator)
 void ls_thread_yield(void)
 {
     sched_yield();
-}
-
-uint64_t ls_clock_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }
