@@ -3,6 +3,7 @@ project(lockstep VERSION 0.1.0 LANGUAGES C DESCRIPTION "Deterministic 3D physics
 
 option(LOCKSTEP_BUILD_SHARED "Build the shared library beside the static one" ON)
 option(LOCKSTEP_BUILD_TOOLS "Build the lockstep program and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_BUILD_VERIFIER "Build lockstep-verify, which runs on every target" ON)
 option(LOCKSTEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_VECTOR_BACKENDS "Build the vector back ends beside the scalar one" ON)
 option(LOCKSTEP_WARNINGS_AS_ERRORS "Stop at the first warning" OFF)
@@ -20,6 +21,9 @@ add_subdirectory(src/fixed)
 add_subdirectory(src/core)
 add_subdirectory(src/replay)
 
+if(LOCKSTEP_BUILD_VERIFIER)
+  add_subdirectory(tools/verifier)
+endif()
 if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
   add_subdirectory(tools)
 endif()

@@ -1,0 +1,118 @@
+#include "verifier.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#ifdef __wasi__
+#include <unistd.h>
+#endif
+
+static exit_status fail(ls_error *error)
+{
+    ls_text_make_printable(error->message);
+    fflush(stdout);
+    fprintf(stderr, "error: %s\n", error->message);
+    return error->code == LS_ERROR_DIVERGED ? STATUS_DIFFERENT : STATUS_BAD_INPUT;
+}
+
+static void print_artifacts(const char *folder, ls_verification *verification)
+{
+    for (int i = 0; i < LS_ARTIFACT_COUNT; ++i)
+        if (*verification->artifacts[i]) printf("kept %s/%s\n", folder, verification->artifacts[i]);
+    if (verification->artifact_error.code != LS_OK) fail(&verification->artifact_error);
+}
+
+static exit_status verify(ls_replay *replay, const request *wanted, char *path)
+{
+    ls_replay_info info = {.size = sizeof info};
+    ls_verification verification = {.size = sizeof verification};
+    ls_difference difference = {.size = sizeof difference};
+    ls_error error;
+    ls_replay_get_info(replay, &info);
+    const ls_result result = wanted->second_half
+                                 ? record_second_half(replay, info.steps, &wanted->def, wanted->second_half, &error)
+                                 : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);
+    if (result == LS_OK) {
+        const uint64_t steps = wanted->second_half ? info.steps : verification.steps;
+        ls_text_make_printable(path);
+        printf("%s: ok, %" PRIu64 " step%s%s\n", path, steps, steps == 1 ? "" : "s",
+               info.complete ? "" : " (cut short)");
+        return STATUS_OK;
+    }
+    if (!*difference.text || (result != LS_ERROR_DIVERGED && result != LS_ERROR_REVISION)) return fail(&error);
+    fputs(difference.text, stdout);
+    print_artifacts(wanted->def.artifacts, &verification);
+    return result == LS_ERROR_DIVERGED ? STATUS_DIFFERENT : STATUS_OTHER_REVISION;
+}
+
+static exit_status verify_files(const request *wanted)
+{
+    static const int rank[] = {
+        [STATUS_OK] = 0, [STATUS_OTHER_REVISION] = 1, [STATUS_DIFFERENT] = 2, [STATUS_BAD_INPUT] = 3};
+    exit_status worst = STATUS_OK;
+    for (int i = 0; i < wanted->file_count; ++i) {
+        ls_replay *replay = NULL;
+        ls_error error;
+        const bool opened = ls_replay_open_file(wanted->files[i], NULL, &replay, &error) == LS_OK;
+        const exit_status status = opened ? verify(replay, wanted, wanted->files[i]) : fail(&error);
+        ls_replay_close(replay);
+        if (rank[status] > rank[worst]) worst = status;
+    }
+    return worst;
+}
+
+static exit_status serve(const request *wanted)
+{
+    ls_error error;
+    if (wanted->help) {
+        fputs(usage, stdout);
+    } else if (wanted->list_backends) {
+        for (ls_backend backend = LS_BACKEND_SCALAR; ls_backend_name(backend); ++backend)
+            if (ls_backend_available(backend)) puts(ls_backend_name(backend));
+    } else if (wanted->sample) {
+        if (record_sample(&wanted->def, wanted->sample, &error) != LS_OK) return fail(&error);
+    } else {
+        return verify_files(wanted);
+    }
+    return STATUS_OK;
+}
+
+static exit_status run(int count, char **words)
+{
+    request wanted;
+    ls_error error;
+    if (read_arguments(count - 1, words + 1, &wanted, &error) != LS_OK) return fail(&error);
+    const exit_status status = serve(&wanted);
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    refuse(&error, LS_ERROR_IO, "cannot write to %s", "standard output");
+    return fail(&error);
+}
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+/* The words that main would get are in the user's code page, and the library takes UTF-8. */
+int wmain(int count, wchar_t **wide);
+int wmain(int count, wchar_t **wide)
+{
+    /* A command line has at most 32,767 UTF-16 units, and each takes at most three bytes. */
+    static char text[3 * 32768], *words[32768 / 2];
+    int used = 0;
+    for (int i = 0; i < count; ++i) {
+        words[i] = text + used;
+        used += WideCharToMultiByte(CP_UTF8, 0, wide[i], -1, words[i], (int)sizeof text - used, NULL, NULL);
+    }
+    return (int)run(count, words);
+}
+#else
+int main(int count, char **words)
+{
+#ifdef __wasi__
+    /* WASI passes no working folder. */
+    const char *folder = getenv("PWD");
+    if (folder) chdir(folder);
+#endif
+    return (int)run(count, words);
+}
+#endif
