@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkgconf libxxhash-dev libzstd-dev libcjson-dev libpopt-dev check)
+BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkgconf libxxhash-dev libzstd-dev libcjson-dev libpopt-dev check
+    libxml2-utils)
 
 fail() {
     echo "error: $*" >&2

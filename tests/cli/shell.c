@@ -30,8 +30,8 @@ void expect_status(int status, const char *command)
     if (child == 0) {
         dup2(fileno(output), STDOUT_FILENO);
         dup2(fileno(errors), STDERR_FILENO);
-        execl("/bin/sh", "sh", "-c", "PATH=$1:$PATH sample=$2; eval \"$3\"", "sh", PROGRAM_FOLDER, SAMPLE_SCENE,
-              command, (char *)NULL);
+        execl("/bin/sh", "sh", "-c", "PATH=$1:$PATH sample=$2; eval \"$3\"", "sh", PROGRAM_PATH, SAMPLE_SCENE, command,
+              (char *)NULL);
         _exit(127);
     }
     int ending = 0;

@@ -27,5 +27,3 @@ static inline double number(const cJSON *object, const char *name)
 {
     return cJSON_GetNumberValue(member(object, name));
 }
-
-#define EXPECT_TEXT(text, part) ck_assert_msg(strstr(text, part) != NULL, "no \"%s\" in: %.1000s", part, text)

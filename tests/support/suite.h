@@ -3,3 +3,5 @@
 #include <check.h>
 
 void add_tests(TCase *tests);
+
+#define EXPECT_TEXT(text, part) ck_assert_msg(strstr(text, part) != NULL, "no \"%s\" in: %.2000s", part, text)

@@ -12,7 +12,6 @@
 enum { GROUND = 1, BOX = 2, BALL = 3, CRATE = 17, FIRST_SHOT = 100, MOST_STEPS = 200 };
 
 #define EXPECT_OK(call) ck_assert_int_eq(call, LS_OK)
-#define EXPECT_TEXT(text, part) ck_assert_msg(strstr(text, part), "no \"%s\" in: %s", part, text)
 
 static inline ls_body body_of(uint64_t key)
 {
