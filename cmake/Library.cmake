@@ -40,7 +40,8 @@ endfunction()
 function(lockstep_add_library target kind)
   add_library(${target} ${kind} ${LOCKSTEP_OBJECTS})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${target} PRIVATE lockstep_zstd ${LOCKSTEP_PLATFORM_LIBRARIES})
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:lockstep_zstd> $<INSTALL_INTERFACE:lockstep::zstd>
+                        ${LOCKSTEP_PLATFORM_LIBRARIES})
 endfunction()
 
 lockstep_add_library(lockstep STATIC)

@@ -10,6 +10,9 @@ target_link_libraries(lockstep_test_support PUBLIC lockstep lockstep_internal Pk
 
 # Each *_test.c is one program and one CTest test, named by its path: unit/base/sort_test.c is unit.base.sort.
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+if(NOT LOCKSTEP_INSTALL OR NOT LOCKSTEP_BUILD_VERIFIER)
+  list(REMOVE_ITEM test_sources cli/package_test.c)
+endif()
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "_test\\.c$" "" name ${source})
   string(REPLACE "/" "." name ${name})

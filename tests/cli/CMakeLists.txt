@@ -2,6 +2,9 @@
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
 foreach(source IN LISTS sources)
   string(REGEX REPLACE "(.*)_test\\.c$" "cli.\\1" name ${source})
+  if(NOT TARGET ${name})
+    continue()
+  endif()
   target_sources(${name} PRIVATE shell.c)
   target_compile_definitions(${name} PRIVATE _XOPEN_SOURCE=700
                              PROGRAM_PATH="$<TARGET_FILE_DIR:lockstep_cli>:$<TARGET_FILE_DIR:faulty-lockstep>"
@@ -17,3 +20,16 @@ target_link_libraries(faulty-lockstep PRIVATE lockstep_cli_objects lockstep_inte
 target_link_options(faulty-lockstep PRIVATE LINKER:--wrap=ls_world_step)
 add_dependencies(cli.artifacts faulty-lockstep)
 add_dependencies(cli.verify_files faulty-lockstep)
+
+if(NOT TARGET cli.package)
+  return()
+endif()
+target_compile_definitions(cli.package PRIVATE CMAKE="${CMAKE_COMMAND}" CTEST="${CMAKE_CTEST_COMMAND}"
+                           GENERATOR="${CMAKE_GENERATOR}" COMPILER="${CMAKE_C_COMPILER}" FLAGS="${CMAKE_C_FLAGS}"
+                           SOURCE="${PROJECT_SOURCE_DIR}" BUILD="${PROJECT_BINARY_DIR}"
+                           HAS_SHARED=$<BOOL:${LOCKSTEP_BUILD_SHARED}>)
+foreach(installed IN ITEMS lockstep_verifier lockstep_shared)
+  if(TARGET ${installed})
+    add_dependencies(cli.package ${installed})
+  endif()
+endforeach()
