@@ -96,7 +96,7 @@ END_TEST
 START_TEST(equal_names_do_not_collide_and_artifacts_are_not_taken_for_inputs)
 {
     write_games();
-    expect_ok("mkdir -p r/a r/b && cp good.lsr r && cp diverged.lsr r/a/x.lsr && cp diverged.lsr r/b/x.lsr");
+    expect_ok("mkdir -p r/a r/b r/out && cp good.lsr r/out && cp diverged.lsr r/a/x.lsr && cp diverged.lsr r/b/x.lsr");
     for (int run = 0; run < 2; ++run) {
         expect_status(1, "lockstep verify r --jobs 3 --artifacts r/out");
         EXPECT_TEXT(shell_output, "3 files: 1 ok, 2 diverged");

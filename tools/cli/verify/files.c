@@ -41,11 +41,15 @@ static void add(file_list *list, const char *path, const char *problem, int reas
         list->out_of_memory = true;
 }
 
-static bool may_enter(const command_line *line, const open_folder *around, const char *path)
+bool is_named_as_artifact(const char *path)
 {
-    for (; around; around = around->outer)
-        if (is_same_file(around->path, path)) return false;
-    return !line->artifacts || !is_same_file(line->artifacts, path);
+    return has_suffix(path, ".before.lsr") || has_suffix(path, ".after.lsr") || has_suffix(path, ".trace.lsr");
+}
+
+static bool is_open(const open_folder *folder, const char *path)
+{
+    while (folder && !is_same_file(folder->path, path)) folder = folder->outer;
+    return folder != NULL;
 }
 
 /* Returns whether the entry is a folder. */
@@ -69,15 +73,16 @@ static void add_folder(const command_line *line, file_list *list, const open_fol
     struct dirent **entries = NULL;
     const int count = scandir(folder->path, &entries, NULL, NULL);
     if (count < 0) add(list, folder->path, "cannot read the folder", errno);
+    const bool holds_artifacts = folder->outer && line->artifacts && is_same_file(line->artifacts, folder->path);
     for (int i = 0; i < count; ++i) {
         const char *name = entries[i]->d_name;
         const size_t size = strlen(folder->path) + strlen(name) + 2;
         char *path = malloc(size);
         list->out_of_memory |= !path;
-        if (path && strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+        if (path && strcmp(name, ".") != 0 && strcmp(name, "..") != 0 &&
+            !(holds_artifacts && is_named_as_artifact(name))) {
             snprintf(path, size, "%s%s%s", folder->path, has_suffix(folder->path, "/") ? "" : "/", name);
-            if (add_entry(list, path) && may_enter(line, folder, path))
-                add_folder(line, list, &(open_folder){folder, path});
+            if (add_entry(list, path) && !is_open(folder, path)) add_folder(line, list, &(open_folder){folder, path});
         }
         free(path);
         free(entries[i]);

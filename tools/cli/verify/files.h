@@ -16,10 +16,11 @@ typedef struct file_list {
     bool out_of_memory;
 } file_list;
 
-/* Leaves out a folder within an operand if it is that of --artifacts. Free the list whatever the result. */
+/* Leaves out earlier artifacts, if their folder lies below an operand. Free the list whatever the result. */
 exit_status list_files(const command_line *line, file_list *list);
 /* Drops repeats, and the files of other shards. Every shard keeps the problems. */
 void keep_shard(const command_line *line, file_list *list);
 void free_files(file_list *list);
 
 bool has_suffix(const char *text, const char *suffix);
+bool is_named_as_artifact(const char *path);

@@ -39,6 +39,8 @@ static void print_text(const command_line *line, const checked_file *file)
     for (int i = 0; i < LS_ARTIFACT_COUNT; ++i)
         if (find_artifact(line, file, i, &path))
             print_line("%s: kept %s in %s", file->path, artifact_names[i].words, path.text);
+    if (file->difference.kind == LS_DIFFERENCE_DIVERGENCE && !done->unrepeatable && *done->artifacts[LS_ARTIFACT_TRACE])
+        print_line("%s: on a machine where it passes, `lockstep diff` with that trace names the fields", file->path);
     if (done->unrepeatable)
         print_line(
             "%s: the step gave another result when it was run again for the trace: suspect a race or the hardware",

@@ -47,8 +47,7 @@ static exit_status check_options(const command_line *line)
 /* Whether it is an earlier artifact in the folder, whose name a new one could take. */
 static bool is_artifact_in(const char *folder, const char *path)
 {
-    if (!has_suffix(path, ".before.lsr") && !has_suffix(path, ".after.lsr") && !has_suffix(path, ".trace.lsr"))
-        return false;
+    if (!is_named_as_artifact(path)) return false;
     const char *slash = strrchr(path, '/');
     artifact_path there;
     snprintf(there.text, sizeof there.text, "%s/%s", folder, slash ? slash + 1 : path);
