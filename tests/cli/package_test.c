@@ -3,8 +3,8 @@
 
 #define WITH_TOOLS                                                                                                     \
     "export CC='" COMPILER "' CFLAGS='" FLAGS "' CMAKE_GENERATOR='" GENERATOR "'; cmake='" CMAKE "' ctest='" CTEST "'" \
-                                                                                                                   ";" \
-                                                                                                                   " "
+    ";"                                                                                                                \
+    " "
 #define CONFIGURE WITH_TOOLS "\"$cmake\" -S 'game [1]' -B build -DCMAKE_PREFIX_PATH=\"$PWD/moved here\" "
 #define MAKE WITH_TOOLS "\"$cmake\" --build build "
 #define RUN_TESTS WITH_TOOLS "\"$ctest\" --test-dir build --output-on-failure "
@@ -49,6 +49,19 @@ START_TEST(a_cross_build_runs_them_under_its_emulator)
 }
 END_TEST
 
+START_TEST(a_missing_zstd_or_component_is_named)
+{
+#define FIND(words)                                                                                              \
+    "printf 'cmake_minimum_required(VERSION 3.21)\nproject(game C)\nfind_package(lockstep REQUIRED " words ")' " \
+    ">'game [1]/CMakeLists.txt' && " CONFIGURE "-DCMAKE_FIND_ROOT_PATH=/none -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY"
+    expect_ok(FIND("COMPONENTS verifier"));
+    expect_status(1, FIND("COMPONENTS viewer"));
+    EXPECT_TEXT(shell_errors, "component \"viewer\"");
+    expect_status(HAS_OWN_ZSTD ? 0 : 1, FIND(""));
+    if (!HAS_OWN_ZSTD) EXPECT_TEXT(shell_errors, "needs zstd");
+}
+END_TEST
+
 START_TEST(pkg_config_gives_the_flags_for_either_library)
 {
 #define COMPILE                                                                      \
@@ -77,6 +90,7 @@ void add_tests(TCase *tests)
     tcase_add_checked_fixture(tests, install, NULL);
     tcase_add_test(tests, a_project_finds_the_package_and_tests_its_replays);
     tcase_add_test(tests, a_cross_build_runs_them_under_its_emulator);
+    tcase_add_test(tests, a_missing_zstd_or_component_is_named);
     tcase_add_test(tests, pkg_config_gives_the_flags_for_either_library);
     tcase_add_test(tests, a_project_that_adds_the_source_gets_the_same_tests);
 }

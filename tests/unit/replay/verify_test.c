@@ -1,4 +1,5 @@
 #include "forge.h"
+#include "support/test_heap.h"
 
 enum { LAST = 12, QUERIES = 21 };
 
@@ -114,9 +115,35 @@ START_TEST(the_trace_of_another_answer_holds_this_machines_answer)
 }
 END_TEST
 
+START_TEST(with_no_memory_for_artifacts_the_divergence_is_still_reported)
+{
+    const recording made = record_miscalculation(keyframes_every(0), 1, 2);
+    ls_verify_def def = ls_verify_default();
+    def.artifacts = ".";
+    ls_verification done = {.size = sizeof done};
+    uint32_t incomplete = 0;
+    for (test_heap heap = {0}; !heap.refuse_call || has_refused(&heap);) {
+        heap = (test_heap){.refuse_call = heap.refuse_call + 1};
+        const ls_allocator allocator = allocator_of(&heap);
+        ls_replay *replay = NULL;
+        if (ls_replay_open_memory(made.bytes, made.size, "starved.lsr", &allocator, &replay, NULL) != LS_OK) continue;
+        const ls_result result = ls_replay_verify(replay, &def, &done, NULL, NULL);
+        ls_replay_close(replay);
+        EXPECT(heap.bytes == 0 && (result == LS_ERROR_DIVERGED || result == LS_ERROR_MEMORY));
+        if (result != LS_ERROR_DIVERGED) continue;
+        incomplete += !*done.artifacts[LS_ARTIFACT_TRACE];
+        EXPECT(done.artifact_error.code == (*done.artifacts[LS_ARTIFACT_TRACE] ? LS_OK : LS_ERROR_MEMORY));
+    }
+    ck_assert_uint_gt(incomplete, 20);
+    for (int i = 0; i < LS_ARTIFACT_COUNT; ++i) ck_assert_int_eq(remove(done.artifacts[i]), 0);
+    free(made.bytes);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, ranges_that_meet_count_each_step_and_keyframe_once);
     tcase_add_loop_test(tests, no_wrong_record_escapes_at_a_join, 0, 3);
     tcase_add_loop_test(tests, the_trace_of_another_answer_holds_this_machines_answer, 0, 3);
+    tcase_add_test(tests, with_no_memory_for_artifacts_the_divergence_is_still_reported);
 }
