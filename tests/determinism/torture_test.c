@@ -24,7 +24,7 @@ static trial trial_of(uint32_t seed)
     if (seed % 32 == 2) return (trial){.steps = 24, .keys = 20, .crowd = 100 + seed % 200};
     if (seed % 32 == 3) return (trial){.steps = 260, .keys = 70, .crowd = 12};
     if (seed % 4 == 0) return (trial){.steps = 60, .keys = 2 + seed % 7, .crowd = seed % 3, .violent = true};
-    return (trial){.steps = 400, .keys = 3 + seed % 11, .crowd = seed % 5};
+    return (trial){.steps = 400, .keys = 2 + seed % 5 + (seed % 8 == 5 ? 8 : 0), .crowd = seed / 8 % 3};
 }
 
 static chaos commands_of(uint32_t seed, transcript *answers)
@@ -34,6 +34,7 @@ static chaos commands_of(uint32_t seed, transcript *answers)
     source.keys = plan.keys;
     source.crowd = plan.crowd;
     source.violent = plan.violent;
+    source.terrain_aside = seed % 3 != 0;
     source.transcript = answers;
     return source;
 }

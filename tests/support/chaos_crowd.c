@@ -3,7 +3,7 @@
 #include "support/chaos_options.h"
 #include "support/chaos_parts.h"
 
-enum { LAYERS = 4, ONE_ISLAND_FROM = 500 };
+enum { LAYERS = 4, ONE_ISLAND_FROM = 500, SPOKES = 40 /* more than there are colours */ };
 
 static uint64_t key_of(const chaos *source, uint32_t member)
 {
@@ -32,7 +32,9 @@ static void add_member(dice *d, uint32_t member)
 static void add_joint(dice *d, uint32_t member)
 {
     const uint64_t key = key_of(d->source, member);
-    if (member % LAYERS && !below(d, 6)) chaos_create_joint(d, key, (ls_body){key - 1}, (ls_body){key});
+    const bool to_hub = d->source->crowd > KEYS && member > 0 && member < SPOKES;
+    if (to_hub) chaos_create_joint(d, key, (ls_body){key}, (ls_body){key_of(d->source, 0)});
+    else if (member % LAYERS && !below(d, 6)) chaos_create_joint(d, key, (ls_body){key - 1}, (ls_body){key});
 }
 
 void chaos_gather_crowd(const chaos *source, ls_world *world)

@@ -45,8 +45,9 @@ void chaos_lay_floor(const chaos *source, ls_world *world)
     def.position = source->origin;
     ls_shape_def shapes[] = {ls_shape_plane(), ls_shape_height_field(source->assets[CHAOS_FIELD]),
                              ls_shape_mesh(source->assets[CHAOS_MESH])};
-    shapes[1].position.z = -3;
-    shapes[2].position = (ls_vec3){-1.5f, 0.0625f, 0};
+    const float aside = source->terrain_aside ? 2 : 0;
+    shapes[1].position = (ls_vec3){aside, 0, -3};
+    shapes[2].position = (ls_vec3){-1.5f - aside, 0.0625f, 0};
     ls_body_create(world, &def, NULL);
     for (int i = 0; i < 3; ++i) ls_shape_create(world, (ls_body){FLOOR_KEY}, &shapes[i], NULL);
 }
@@ -84,7 +85,7 @@ static void choose_filter(dice *d, ls_shape_def *def)
 ls_shape_def chaos_shape(dice *d)
 {
     ls_shape_def def = ls_shape_default(below(d, 16) ? below(d, LS_SHAPE_PLANE) : LS_SHAPE_MESH + below(d, 2));
-    if (!below(d, 128) && !d->source->guest) def.type = LS_SHAPE_PLANE;
+    if (d->source->violent && !below(d, 32)) def.type = LS_SHAPE_PLANE; /* it would reach any bystander */
     def.radius = 0.125f + up_to(d, 0.5f);
     def.half_height = 0.125f + up_to(d, 0.25f);
     def.half_extents = (ls_vec3){def.radius, 0.25f, 0.125f + def.half_height};
