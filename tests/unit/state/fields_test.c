@@ -23,7 +23,12 @@ START_TEST(every_table_covers_its_struct_with_no_padding)
 }
 END_TEST
 
-START_TEST(changing_any_byte_of_any_record_changes_its_sections_hash_alone)
+static void flip(ls_table *table, uint32_t id, uint32_t byte, uint32_t bit)
+{
+    ((unsigned char *)ls_table_write(table, id))[byte] ^= (unsigned char)(1U << bit);
+}
+
+START_TEST(changing_any_bit_of_any_field_changes_its_sections_hash_alone)
 {
     chaos source = chaos_create(1);
     ls_world *world = new_world();
@@ -34,14 +39,17 @@ START_TEST(changing_any_byte_of_any_record_changes_its_sections_hash_alone)
     const uint64_t whole = ls_world_hash(world), part = ls_world_section_hash(world, (uint32_t)_i);
     ls_table *table = &world->state.tables[_i];
     ck_assert_uint_gt(table->count, 0);
-    for (uint32_t byte = 0; byte < table->layout->size; ++byte) {
-        const uint32_t id = table->id_at[byte % table->count];
-        ((unsigned char *)ls_table_write(table, id))[byte] ^= 1;
-        const uint64_t changed = ls_world_section_hash(world, (uint32_t)_i);
-        EXPECT(changed != part && ls_world_hash(world) - changed == whole - part);
-        ((unsigned char *)ls_table_write(table, id))[byte] ^= 1;
-        EXPECT(ls_world_hash(world) == whole);
-    }
+    for (const ls_field *field = table->layout->fields; field < table->layout->fields + table->layout->field_count;
+         ++field)
+        for (uint32_t bit = 0; bit < 8 * ls_field_size(field); ++bit) {
+            const uint32_t id = table->id_at[(field->offset + bit) % table->count];
+            flip(table, id, field->offset + bit / 8, bit % 8);
+            const uint64_t changed = ls_world_section_hash(world, (uint32_t)_i);
+            if (changed == part) ck_abort_msg("the hash misses bit %u of %s.%s", bit, table->layout->name, field->name);
+            EXPECT(ls_world_hash(world) - changed == whole - part);
+            flip(table, id, field->offset + bit / 8, bit % 8);
+            EXPECT(ls_world_hash(world) == whole);
+        }
     ls_world_destroy(world);
     chaos_destroy(&source);
 }
@@ -103,7 +111,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, every_table_covers_its_struct_with_no_padding);
-    tcase_add_loop_test(tests, changing_any_byte_of_any_record_changes_its_sections_hash_alone, 0, LS_SECTION_COUNT);
+    tcase_add_loop_test(tests, changing_any_bit_of_any_field_changes_its_sections_hash_alone, 0, LS_SECTION_COUNT);
     tcase_add_test(tests, an_empty_section_adds_nothing_to_the_hash);
     tcase_add_test(tests, a_stored_record_is_mapped_by_field_name);
 }
