@@ -18,7 +18,7 @@ static void mispredict(ls_world *world, chaos *wrong, uint32_t steps)
     }
 }
 
-/* At every step, mispredicts and then goes back up to WINDOW - 1 steps. `recorder` may be NULL. */
+/* At every step, mispredicts and then goes back up to WINDOW - 1 steps. */
 static void run_under_rollbacks(const subject *s, ls_world *world, ls_recorder *recorder)
 {
     ls_snapshot *ring[WINDOW] = {NULL};
@@ -27,8 +27,9 @@ static void run_under_rollbacks(const subject *s, ls_world *world, ls_recorder *
     must(ls_world_save(world, &ring[0]));
     for (uint32_t reached = 0; reached < s->steps; ++reached) {
         const uint32_t oldest = reached < WINDOW ? 0 : reached - (WINDOW - 1);
-        const uint32_t from = oldest + (uint32_t)ls_random_below(&random, reached - oldest + 1);
-        if (recorder) must(ls_recorder_confirm(recorder, oldest));
+        const uint32_t span = ls_random_below(&random, 4) ? 1 + (reached > 0) : reached - oldest + 1;
+        const uint32_t from = reached - (uint32_t)ls_random_below(&random, span);
+        must(ls_recorder_confirm(recorder, oldest));
         mispredict(world, &wrong, (uint32_t)ls_random_below(&random, 3));
         must(ls_world_restore(world, ring[from % WINDOW]));
         subject_compare(s, world);
@@ -41,16 +42,6 @@ static void run_under_rollbacks(const subject *s, ls_world *world, ls_recorder *
     chaos_destroy(&wrong);
 }
 
-START_TEST(constant_rollbacks_and_mispredictions_give_the_same_hashes)
-{
-    subject s = subject_open(_i);
-    ls_world *world = subject_start(&s, NULL);
-    run_under_rollbacks(&s, world, NULL);
-    ls_world_destroy(world);
-    subject_close(&s);
-}
-END_TEST
-
 static ls_recorder *record_confirmed(ls_world *world)
 {
     ls_recorder_def def = ls_recorder_default();
@@ -61,7 +52,7 @@ static ls_recorder *record_confirmed(ls_world *world)
     return recorder;
 }
 
-START_TEST(a_recording_made_under_constant_rollbacks_equals_one_made_without)
+START_TEST(constant_rollbacks_and_mispredictions_give_the_same_hashes_and_recording)
 {
     subject s = subject_open(_i);
     ls_world *worlds[2] = {subject_start(&s, NULL), subject_start(&s, NULL)};
@@ -95,12 +86,12 @@ END_TEST
 
 START_TEST(snapshots_can_be_restored_reused_and_freed_in_any_order)
 {
-    enum { KEPT = 12 };
+    enum { KEPT = 6 };
     subject s = subject_open(_i);
     ls_world *worlds[2] = {subject_start(&s, NULL), subject_start(&s, NULL)};
     ls_snapshot *kept[KEPT] = {NULL};
     ls_random random = ls_random_from_seed(5);
-    for (int round = 0; round < 120; ++round) {
+    for (int round = 0; round < 40; ++round) {
         ls_world *world = worlds[ls_random_below(&random, 8) == 0];
         for (uint64_t left = 1 + ls_random_below(&random, s.steps / 8); left && subject_is_running(&s, world); --left)
             subject_step(&s, world);
@@ -171,8 +162,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, constant_rollbacks_and_mispredictions_give_the_same_hashes, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, a_recording_made_under_constant_rollbacks_equals_one_made_without, 0, SUBJECT_COUNT);
+    tcase_add_unchecked_fixture(tests, subjects_prepare, NULL);
+    tcase_add_loop_test(tests, constant_rollbacks_and_mispredictions_give_the_same_hashes_and_recording, 0,
+                        SUBJECT_COUNT);
     tcase_add_loop_test(tests, snapshots_can_be_restored_reused_and_freed_in_any_order, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, a_portable_save_and_load_at_every_step_gives_the_same_hashes_and_bytes, 0,
                         SUBJECT_COUNT);

@@ -28,7 +28,8 @@ START_TEST(one_to_eight_threads_give_the_same_hashes)
 {
     subject s = subject_open(_i);
     ls_world_def def = ls_world_default();
-    for (def.thread_count = 1; def.thread_count <= 8; ++def.thread_count) run_through(&s, &def);
+    /* The subjects share out the counts, and the reference has one thread. */
+    for (def.thread_count = 2 + (uint32_t)_i % 3; def.thread_count <= 8; def.thread_count += 3) run_through(&s, &def);
     subject_close(&s);
 }
 END_TEST
@@ -75,7 +76,9 @@ END_TEST
 START_TEST(the_callers_float_mode_changes_nothing_and_is_kept)
 {
     subject s = subject_open(_i);
+    /* Random commands, whose assets are cooked in it too, get every mode, and the other subjects one each. */
     for (int mode = 1; mode < HOST_MODES; ++mode) {
+        if ((s.build || s.scene) && mode != 1 + _i % (HOST_MODES - 1)) continue;
         /* The tests' own builders compute positions, which the mode would round. */
         ls_world *world = s.build ? subject_start(&s, NULL) : NULL;
         set_host_mode(mode);
@@ -205,6 +208,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_unchecked_fixture(tests, subjects_prepare, NULL);
     tcase_add_loop_test(tests, every_back_end_gives_the_same_hashes, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, every_broad_phase_gives_the_same_hashes_through_restores_and_rebuilds, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);

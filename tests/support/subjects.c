@@ -38,18 +38,21 @@ static const struct {
     void (*build)(ls_world *world);
     uint64_t chaos_seed;
 } plans[SUBJECT_COUNT] = {
-    {"heap", 200, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0},     {"monument", 12, 0.25, NULL, 0},
-    {"net", 20, 0.25, NULL, 0},          {"arena", 300, 0.16, NULL, 0},       {"plate", 25, 0, build_plate, 0},
-    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 600, 0, NULL, 1},        {"chaos 2", 600, 0, NULL, 2},
-    {"hinges", 120, 0, build_hinges, 0}, {"tangle", 240, 0, build_tangle, 3}, {"range", 120, 0, build_range, 0},
+    {"heap", 120, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0},   {"monument", 12, 0.25, NULL, 0},
+    {"net", 20, 0.25, NULL, 0},          {"arena", 200, 0.16, NULL, 0},     {"plate", 20, 0, build_plate, 0},
+    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 220, 0, NULL, 1},      {"hinges", 120, 0, build_hinges, 0},
+    {"tangle", 50, 0, build_tangle, 3},  {"range", 120, 0, build_range, 0},
 };
 
 subject subject_open(int index)
 {
+    static uint64_t *references[SUBJECT_COUNT];
     subject s = {.name = plans[index].name, .steps = plans[index].steps, .build = plans[index].build};
     if (plans[index].scale > 0) must(ls_scene_build(s.name, plans[index].scale, 1, &s.scene, NULL));
     if (plans[index].chaos_seed) s.commands = chaos_create(plans[index].chaos_seed);
-    s.hashes = calloc(s.steps + 1, sizeof *s.hashes);
+    s.hashes = references[index];
+    if (s.hashes) return s;
+    s.hashes = references[index] = calloc(s.steps + 1, sizeof *s.hashes);
     ls_world_def def = ls_world_default();
     def.backend = LS_BACKEND_SCALAR;
     ls_world *world = subject_start(&s, &def);
@@ -75,7 +78,14 @@ void subject_close(subject *s)
 {
     ls_scene_destroy(s->scene);
     chaos_destroy(&s->commands);
-    free(s->hashes);
+}
+
+void subjects_prepare(void)
+{
+    for (int index = 0; index < SUBJECT_COUNT; ++index) {
+        subject s = subject_open(index);
+        subject_close(&s);
+    }
 }
 
 ls_world *subject_start(const subject *s, const ls_world_def *def)

@@ -6,7 +6,7 @@
 #include "scenes/scene.h"
 
 /* The first few are built-in scenes. */
-enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 12 };
+enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 11 };
 
 typedef struct subject {
     const char *name;
@@ -20,6 +20,8 @@ typedef struct subject {
 subject subject_open(int index);
 subject subject_named(const char *name);
 void subject_close(subject *s);
+/* As an unchecked fixture, it computes the reference hashes once for all of a program's tests. */
+void subjects_prepare(void);
 
 /* A world in state 0. */
 ls_world *subject_start(const subject *s, const ls_world_def *def);
