@@ -1,60 +1,184 @@
 /* Stored replays still give their bits. They show that builds agree, never that they are right.
  *
- * They change only with the physics revision: run this program with LOCKSTEP_RECORD_GOLDEN=1 to record them again. */
+ * They change only with the physics revision, through scripts/record-golden, which sets LOCKSTEP_RECORD_GOLDEN. */
+#include "support/coverage.h"
 #include "support/subjects.h"
 #include "support/worlds.h"
 
+#include "core/base/file.h"
+#include "core/base/hash.h"
+
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
+#define MANIFEST GOLDEN_FOLDER "/manifest.txt"
+#define GOLDEN(name) name ".lsr", GOLDEN_FOLDER "/" name ".lsr"
+
+enum { LARGEST_FILE = 100000, TEXT_SIZE = 2000, SEEDS_TO_TRY = 60 };
+
+/* Emulators verify these too, hundreds of times more slowly, so keep them short. */
 static const struct {
-    const char *subject, *path;
+    const char *name, *path;
     uint32_t steps;
+    const char *subject; /* or else random commands, from whichever seed covers most */
+    uint32_t keys;
+    bool violent;
 } goldens[] = {
-    {"heap", GOLDEN_FOLDER "/heap.lsr", 90},      {"plough", GOLDEN_FOLDER "/plough.lsr", 120},
-    {"chaos 1", GOLDEN_FOLDER "/chaos.lsr", 300}, {"hinges", GOLDEN_FOLDER "/hinges.lsr", 60},
-    {"tangle", GOLDEN_FOLDER "/tangle.lsr", 100}, {"range", GOLDEN_FOLDER "/range.lsr", 60},
+    {GOLDEN("heap"), 50, .subject = "heap"},     {GOLDEN("plough"), 80, .subject = "plough"},
+    {GOLDEN("hinges"), 30, .subject = "hinges"}, {GOLDEN("tangle"), 12, .subject = "tangle"},
+    {GOLDEN("range"), 40, .subject = "range"},   {GOLDEN("violence"), 50, .keys = 6, .violent = true},
+    {GOLDEN("chaos"), 80, .keys = 12},           {GOLDEN("few"), 130, .keys = 5},
 };
+enum { GOLDENS = LS_COUNT_OF(goldens) };
 
-/* So that the answers to queries are stored and compared too. */
-static void look_down(ls_world *world)
+static ls_recorder *start_recording(ls_world *world, int index)
 {
-    const ls_shape_def ball = ls_shape_sphere(0.25f);
-    const uint64_t step = ls_world_step_number(world);
-    const ls_position from = {(ls_fixed)(step % 7) * LS_FIXED_ONE / 2, 8 * LS_FIXED_ONE, LS_FIXED_ONE / 3};
-    const ls_vec3 down = {-1, -10, 0};
-    const ls_query queries[] = {ls_query_ray(from, down), ls_query_sweep(&ball, from, down),
-                                ls_query_closest_point(from, 20)};
-    ls_hit hit;
-    uint32_t count;
-    if (step % 4 < 3) must(ls_world_query_recorded(world, &queries[step % 4], &hit, 1, &count));
-}
-
-static void record(int index)
-{
-    subject s = subject_named(goldens[index].subject);
-    ls_world *world = subject_start(&s, NULL);
     ls_recorder_def def = ls_recorder_default();
     def.keyframe_interval = goldens[index].steps / 2 + 1;
     ls_recorder *recorder = NULL;
-    must(ls_recorder_open_file(world, goldens[index].path, &def, &recorder));
+    must(ls_recorder_open_memory(world, &def, &recorder));
+    return recorder;
+}
+
+static ls_recorder *record_subject(int index)
+{
+    subject s = subject_named(goldens[index].subject);
+    chaos asker = chaos_create(0);
+    ls_world *world = subject_start(&s, NULL);
+    ls_recorder *recorder = start_recording(world, index);
     for (uint32_t step = 0; step < goldens[index].steps; ++step) {
-        look_down(world);
+        chaos_ask(&asker, world, 0);
         subject_step(&s, world);
     }
-    must(ls_recorder_close(recorder));
     ls_world_destroy(world);
+    chaos_destroy(&asker);
     subject_close(&s);
+    return recorder;
+}
+
+static ls_recorder *record_chaos(int index, uint64_t seed)
+{
+    chaos source = chaos_create(seed);
+    source.keys = goldens[index].keys;
+    source.violent = goldens[index].violent;
+    ls_world_def def = ls_world_default();
+    if (source.violent) must(ls_settings_scale_lengths(&def.settings, 2));
+    ls_world *world = NULL;
+    must(ls_world_create(&def, &world));
+    ls_recorder *recorder = start_recording(world, index);
+    for (uint32_t step = 0; step < goldens[index].steps; ++step) {
+        chaos_apply(&source, world);
+        for (uint32_t round = 0; round < 3; ++round) chaos_ask(&source, world, round);
+        chaos_step(&source, world);
+    }
+    ls_world_destroy(world);
+    chaos_destroy(&source);
+    return recorder;
+}
+
+/* Returns how many gaps are left. */
+static uint32_t add_recording(coverage *seen, ls_recorder *recorder)
+{
+    char text[TEXT_SIZE];
+    size_t size;
+    ls_replay *replay = NULL;
+    must(ls_recorder_finish(recorder, NULL));
+    const void *bytes = ls_recorder_bytes(recorder, &size);
+    must(ls_replay_open_memory(bytes, size, NULL, NULL, &replay, NULL));
+    coverage_add(seen, replay);
+    ls_replay_close(replay);
+    return coverage_gaps(seen, text, sizeof text);
+}
+
+/* Searching makes the coverage outlast a change in the simulated bits, or in the generator. */
+static uint64_t best_seed(int index, const coverage *seen)
+{
+    static coverage trial;
+    uint64_t best = 0;
+    uint32_t fewest = UINT32_MAX;
+    for (uint64_t seed = 1; seed <= SEEDS_TO_TRY && fewest > 0; ++seed) {
+        ls_recorder *recorder = record_chaos(index, seed);
+        trial = *seen;
+        const uint32_t gaps = add_recording(&trial, recorder);
+        if (gaps < fewest) best = seed;
+        fewest = u32_min(fewest, gaps);
+        must(ls_recorder_close(recorder));
+    }
+    return best;
+}
+
+static size_t read_file(const char *path, char *bytes, size_t capacity)
+{
+    FILE *file = fopen(path, "rb");
+    ck_assert_msg(file, "%s is missing", path);
+    const size_t size = fread(bytes, 1, capacity, file);
+    ck_assert_msg(fclose(file) == 0 && size < capacity, "%s has %zu bytes or more", path, capacity);
+    bytes[size] = 0;
+    return size;
+}
+
+static void describe_files(char manifest[TEXT_SIZE])
+{
+    static char bytes[LARGEST_FILE];
+    ls_text text = ls_text_in(manifest, TEXT_SIZE);
+    ls_text_add(&text, "physics revision %u\n", ls_physics_revision());
+    for (int i = 0; i < GOLDENS; ++i) {
+        const size_t size = read_file(goldens[i].path, bytes, sizeof bytes);
+        ls_text_add(&text, "%016" PRIx64 " %s\n", (uint64_t)XXH3_64bits(bytes, size), goldens[i].name);
+    }
+}
+
+START_TEST(record_them_again)
+{
+    static coverage seen;
+    char manifest[TEXT_SIZE];
+    read_file(MANIFEST, manifest, sizeof manifest);
+    const unsigned long recorded = strtoul(manifest + strcspn(manifest, "0123456789"), NULL, 10);
+    const char *mode = getenv("LOCKSTEP_RECORD_GOLDEN");
+    ck_assert_msg(
+        ls_physics_revision() > recorded || (mode && strcmp(mode, "unreleased") == 0),
+        "the golden replays are of physics revision %lu already. Raise PHYSICS_REVISION or, if no release has "
+        "had this one, run scripts/record-golden --unreleased",
+        recorded);
+    for (int i = 0; i < GOLDENS; ++i) {
+        ls_recorder *recorder = goldens[i].subject ? record_subject(i) : record_chaos(i, best_seed(i, &seen));
+        size_t size;
+        add_recording(&seen, recorder);
+        const void *bytes = ls_recorder_bytes(recorder, &size);
+        must(ls_file_replace(goldens[i].path, bytes, size, NULL));
+        must(ls_recorder_close(recorder));
+    }
+    describe_files(manifest);
+    must(ls_file_replace(MANIFEST, manifest, strlen(manifest), NULL));
+}
+END_TEST
+
+START_TEST(the_files_are_those_recorded_for_this_physics_revision)
+{
+    char manifest[TEXT_SIZE], found[TEXT_SIZE];
+    read_file(MANIFEST, manifest, sizeof manifest);
+    describe_files(found);
+    ck_assert_msg(strcmp(manifest, found) == 0,
+                  "only scripts/record-golden may change them. " MANIFEST " does not say\n%s", found);
+}
+END_TEST
+
+static ls_replay *open_golden(int index)
+{
+    ls_replay *replay = NULL;
+    ls_error error;
+    ck_assert_msg(ls_replay_open_file(goldens[index].path, NULL, &replay, &error) == LS_OK, "%s", error.message);
+    return replay;
 }
 
 START_TEST(a_golden_replay_verifies_on_every_back_end)
 {
-    if (getenv("LOCKSTEP_RECORD_GOLDEN")) record(_i);
-    ls_replay *replay = NULL;
+    ls_replay *replay = open_golden(_i);
     ls_error error;
-    ck_assert_msg(ls_replay_open_file(goldens[_i].path, NULL, &replay, &error) == LS_OK, "%s", error.message);
     ls_replay_info info = {.size = sizeof info};
     must(ls_replay_get_info(replay, &info));
-    ck_assert(info.complete && info.steps == goldens[_i].steps);
+    ck_assert(info.complete && info.steps == goldens[_i].steps && info.keyframes == 2);
     ls_verify_def def = ls_verify_default();
     for (def.backend = LS_BACKEND_SCALAR; ls_backend_name(def.backend); ++def.backend)
         if (ls_backend_available(def.backend))
@@ -64,7 +188,24 @@ START_TEST(a_golden_replay_verifies_on_every_back_end)
 }
 END_TEST
 
+START_TEST(between_them_they_use_every_command_field_event_and_query)
+{
+    static coverage seen;
+    char text[TEXT_SIZE];
+    for (int i = 0; i < GOLDENS; ++i) {
+        ls_replay *replay = open_golden(i);
+        coverage_add(&seen, replay);
+        ls_replay_close(replay);
+    }
+    const uint32_t gaps = coverage_gaps(&seen, text, sizeof text);
+    ck_assert_msg(gaps == 0, "give tests/support/chaos.c a way to make these %u, and record again:%s", gaps, text);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_golden_replay_verifies_on_every_back_end, 0, sizeof goldens / sizeof *goldens);
+    if (getenv("LOCKSTEP_RECORD_GOLDEN")) tcase_add_test(tests, record_them_again);
+    tcase_add_test(tests, the_files_are_those_recorded_for_this_physics_revision);
+    tcase_add_loop_test(tests, a_golden_replay_verifies_on_every_back_end, 0, GOLDENS);
+    tcase_add_test(tests, between_them_they_use_every_command_field_event_and_query);
 }

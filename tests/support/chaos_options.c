@@ -2,7 +2,7 @@
 
 #include "support/worlds.h"
 
-enum { FLOOR_PLANE = 1, FLOOR_FIELD, FLOOR_MESH };
+enum { FLOOR_PLANE = 1, FLOOR_FIELD, FLOOR_MESH, FAR_FIELD_KEY = FLOOR_KEY + 1 };
 
 /* An open funnel, so that a shape in it touches several faces. */
 ls_asset *chaos_cook_mesh(void)
@@ -50,6 +50,17 @@ void chaos_lay_floor(const chaos *source, ls_world *world)
     shapes[2].position = (ls_vec3){-1.5f - aside, 0.0625f, 0};
     ls_body_create(world, &def, NULL);
     for (int i = 0; i < 3; ++i) ls_shape_create(world, (ls_body){FLOOR_KEY}, &shapes[i], NULL);
+    def.key = FAR_FIELD_KEY;
+    shapes[1].position.x += 3;
+    ls_body_create(world, &def, NULL);
+    ls_shape_create(world, (ls_body){FAR_FIELD_KEY}, &shapes[1], NULL);
+}
+
+/* Usually that shape of the floor. */
+static ls_shape any_surface(dice *d, ls_body body, uint32_t number)
+{
+    if (d->source->guest || !below(d, 5)) return (ls_shape){body, 1};
+    return below(d, 3) ? (ls_shape){{FLOOR_KEY}, number} : (ls_shape){{FAR_FIELD_KEY}, 1};
 }
 
 /* Each of the lowest `count` bits, one time in `rarity`. */
@@ -88,7 +99,7 @@ ls_shape_def chaos_shape(dice *d)
     if (d->source->violent && !below(d, 32)) def.type = LS_SHAPE_PLANE; /* it would reach any bystander */
     def.radius = 0.125f + up_to(d, 0.5f);
     def.half_height = 0.125f + up_to(d, 0.25f);
-    def.half_extents = (ls_vec3){def.radius, 0.25f, 0.125f + def.half_height};
+    def.half_extents = (ls_vec3){def.radius, def.half_height, 0.125f + def.half_height};
     def.asset =
         d->source->assets[def.type < LS_SHAPE_MESH ? below(d, CHAOS_MESH) : CHAOS_MESH + def.type - LS_SHAPE_MESH];
     if ((def.type == LS_SHAPE_HULL || def.type >= LS_SHAPE_MESH) && below(d, 2))
@@ -140,8 +151,7 @@ static ls_result edit_field(dice *d, ls_body body)
         heights[i] = up_to(d, 0.25f);
         materials[i] = (uint8_t)(below(d, 8) ? below(d, 3) : LS_HOLE);
     }
-    const ls_shape shape =
-        below(d, 4) && !d->source->guest ? (ls_shape){{FLOOR_KEY}, FLOOR_FIELD} : (ls_shape){body, 1};
+    const ls_shape shape = any_surface(d, body, FLOOR_FIELD);
     return ls_height_field_edit(d->world, shape, &area, heights, materials);
 }
 
@@ -168,8 +178,7 @@ ls_result chaos_change_something(dice *d, ls_body body)
     ls_mass mass = {.center = vector(d, 0.125f), .inertia = {16 + (float)first, 24 + (float)second, 32 - (float)few}};
     mass.mass = up_to(d, 512);
     mass.inertia_rotation = rotation(d);
-    const ls_shape surface =
-        below(d, 4) && !d->source->guest ? (ls_shape){{FLOOR_KEY}, FLOOR_PLANE + first} : (ls_shape){body, 1};
+    const ls_shape surface = any_surface(d, body, FLOOR_PLANE + first);
     switch (below(d, 14)) {
     case 0: chaos_choose_options(d, &def); return ls_body_set_options(world, body, &def);
     case 1: return ls_body_set_enabled(world, body, few > 1);
