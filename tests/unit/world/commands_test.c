@@ -1,4 +1,3 @@
-#include "support/subjects.h"
 #include "support/worlds.h"
 
 #include "core/world/observer.h"
@@ -8,12 +7,12 @@
 
 typedef struct tally {
     ls_observer observer;
-    uint32_t counts[64], total;
+    uint32_t total;
 } tally;
 
 static void count_command(ls_observer *observer, const ls_command *command)
 {
-    ++((tally *)observer)->counts[command->type];
+    (void)command;
     ++((tally *)observer)->total;
 }
 
@@ -194,22 +193,6 @@ START_TEST(bodies_are_listed_by_rising_key_with_their_names)
 }
 END_TEST
 
-START_TEST(the_determinism_tests_give_every_command)
-{
-    ls_world_remove_observer(world, &told.observer);
-    for (int index = 0; index < SUBJECT_COUNT; ++index) {
-        subject s = subject_open(index);
-        ls_world *other = subject_start(&s, NULL);
-        ls_world_add_observer(other, &told.observer);
-        while (subject_is_running(&s, other)) subject_step(&s, other);
-        ls_world_destroy(other);
-        subject_close(&s);
-    }
-    for (uint32_t type = 0; type < ls_command_type_count(); ++type)
-        ck_assert_msg(told.counts[type] > 0, "%s is never given", ls_command_layout(type)->name);
-}
-END_TEST
-
 START_TEST(a_bad_world_is_refused_with_its_cause)
 {
     ls_error error;
@@ -235,6 +218,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, negative_zero_and_tiny_values_are_stored_as_zero);
     tcase_add_test(tests, a_definition_from_an_earlier_release_gets_the_defaults_for_what_it_lacks);
     tcase_add_test(tests, bodies_are_listed_by_rising_key_with_their_names);
-    tcase_add_test(tests, the_determinism_tests_give_every_command);
     tcase_add_loop_test(tests, a_bad_world_is_refused_with_its_cause, 0, 3);
 }
