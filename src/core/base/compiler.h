@@ -38,8 +38,10 @@
 
 #if LS_GNU_C
 #define LS_NOINLINE __attribute__((noinline))
+#define LS_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #else
 #define LS_NOINLINE __declspec(noinline)
+#define LS_ALIGNED(bytes) __declspec(align(bytes))
 #endif
 
 #if defined(__MINGW32__) && !defined(__clang__)

@@ -82,6 +82,31 @@ LS_KERNEL uint32_t lowest_bit(uint64_t bits)
 #endif
 }
 
+LS_KERNEL uint32_t count_bits(uint32_t bits)
+{
+    bits -= bits >> 1 & 0x55555555U;
+    bits = (bits & 0x33333333U) + (bits >> 2 & 0x33333333U);
+    return ((bits + (bits >> 4)) & 0x0f0f0f0fU) * 0x01010101U >> 24;
+}
+
+/* `start` is at the start of a cache line. */
+LS_KERNEL void prefetch_bytes(const void *start, size_t size)
+{
+    LS_UNROLL for (size_t at = 0; at < size; at += 64) LS_PREFETCH((const char *)start + at);
+}
+
+/* The index of the first byte from `at` on that is not 0, or `count`. */
+static inline uint32_t next_set_byte(const unsigned char *bytes, uint32_t at, uint32_t count)
+{
+    for (uint64_t word; at + sizeof word <= count; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
+        if (word && !LS_BIG_ENDIAN) return at + lowest_bit(word) / 8;
+        if (word) break;
+    }
+    while (at < count && !bytes[at]) ++at;
+    return at;
+}
+
 /* The one formula, here and in lane_difference: convert the two halves of the magnitude, then restore the sign. */
 LS_KERNEL float float_from_fixed(ls_fixed value)
 {

@@ -1,9 +1,6 @@
 #include "core/collision/broad_phase.h"
 
-#include "core/base/parallel.h"
 #include "core/collision/bounds.h"
-
-enum { BODIES_FOR_EACH_JOB = 256 };
 
 /* An enlarged box allows for some jostling, and for this many steps at the body's velocity. */
 #define ENLARGEMENT 0.15f
@@ -24,6 +21,7 @@ void ls_broad_phase_free(ls_broad_phase *broad_phase, const ls_allocator *alloca
     LS_FREE(allocator, broad_phase->unpaired);
     LS_FREE(allocator, broad_phase->escaped);
     LS_FREE(allocator, broad_phase->candidates);
+    LS_FREE(allocator, broad_phase->verdicts);
     LS_FREE(allocator, broad_phase->new_pairs);
 }
 
@@ -41,12 +39,14 @@ void ls_broad_phase_swap_scratch(ls_broad_phase *fresh, ls_broad_phase *old)
     const ls_broad_phase held = *fresh;
     fresh->candidates = old->candidates;
     fresh->new_pairs = old->new_pairs;
+    fresh->verdicts = old->verdicts;
     fresh->candidates.count = 0;
     fresh->pruning = old->pruning;
     for (uint32_t i = 0; i < fresh->pruning.lists.count; ++i) fresh->pruning.lists.items[i].boxes.count = 0;
     old->pruning = held.pruning;
     old->candidates = held.candidates;
     old->new_pairs = held.new_pairs;
+    old->verdicts = held.verdicts;
 }
 
 static ls_tree tree_of(const ls_shape_link *link)
@@ -150,29 +150,18 @@ void ls_broad_phase_move_body(ls_broad_phase *broad_phase, ls_state *state, uint
     if (update_body_bounds(broad_phase, state, body)) follow_escaped_shapes(broad_phase, state, body);
 }
 
-typedef struct bounds_job {
-    const ls_broad_phase *broad_phase;
-    const ls_state *state;
-    const uint32_t *bodies;
-} bounds_job;
-
-static void update_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
-{
-    const bounds_job *job = context;
-    (void)worker;
-    for (uint32_t i = begin; i < end; ++i)
-        job->broad_phase->escaped.items[i] = update_body_bounds(job->broad_phase, job->state, job->bodies[i]);
-}
-
-void ls_broad_phase_move_awake(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs)
+void ls_broad_phase_bound_awake(const ls_broad_phase *broad_phase, const ls_state *state, uint32_t slot)
 {
     const ls_table *bodies = &state->tables[LS_SECTION_BODIES];
-    const uint32_t count = ls_table_awake_count(bodies);
-    if (!count) return;
-    bounds_job job = {broad_phase, state, bodies->id_at + bodies->resting};
-    ls_parallel_for(jobs, count, BODIES_FOR_EACH_JOB, update_range, &job);
-    for (uint32_t i = 0; i < count; ++i)
-        if (broad_phase->escaped.items[i]) follow_escaped_shapes(broad_phase, state, job.bodies[i]);
+    broad_phase->escaped.items[slot - bodies->resting] = update_body_bounds(broad_phase, state, bodies->id_at[slot]);
+}
+
+void ls_broad_phase_follow_awake(ls_broad_phase *broad_phase, ls_state *state)
+{
+    const ls_table *bodies = &state->tables[LS_SECTION_BODIES];
+    const unsigned char *escaped = broad_phase->escaped.items;
+    for (uint32_t at = 0, count = ls_table_awake_count(bodies); (at = next_set_byte(escaped, at, count)) < count; ++at)
+        follow_escaped_shapes(broad_phase, state, bodies->id_at[bodies->resting + at]);
 }
 
 void ls_broad_phase_unpair_body(ls_broad_phase *broad_phase, ls_state *state, uint32_t body)

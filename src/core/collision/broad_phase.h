@@ -21,6 +21,7 @@ typedef struct ls_broad_phase {
     ls_u32_array planes, unpaired;
     ls_byte_array escaped; /* by awake body, while they are being moved */
     LS_ARRAY(ls_pair) candidates;
+    ls_byte_array verdicts; /* on them, while they are being sifted */
     LS_ARRAY(ls_sort_item)
     new_pairs; /* each has a contact's key, and its shapes' ids as the value: A's is the low half */
 } ls_broad_phase;
@@ -53,7 +54,9 @@ void ls_broad_phase_remove(ls_broad_phase *broad_phase, ls_state *state, uint32_
 
 /* After poses have changed. */
 void ls_broad_phase_move_body(ls_broad_phase *broad_phase, ls_state *state, uint32_t body);
-void ls_broad_phase_move_awake(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs);
+/* The same for all awake bodies, in two halves: the first for each of them, on any thread, and then the second. */
+void ls_broad_phase_bound_awake(const ls_broad_phase *broad_phase, const ls_state *state, uint32_t slot);
+void ls_broad_phase_follow_awake(ls_broad_phase *broad_phase, ls_state *state);
 
 /* Has the next step look for the shape's neighbours afresh. */
 static inline void ls_broad_phase_unpair(ls_broad_phase *broad_phase, ls_state *state, uint32_t shape)

@@ -2,7 +2,7 @@
 
 #include "core/collision/filter.h"
 #include "core/collision/materials.h"
-#include "core/geometry/surface.h"
+
 #include "core/state/graph.h"
 
 void ls_contact_set_kind(ls_state *state, uint32_t id, uint32_t kind)
@@ -65,6 +65,25 @@ uint32_t ls_contact_find_or_add(ls_state *state, uint32_t shape_a, uint32_t shap
     return add_contact(state, shape_a, shape_b);
 }
 
+uint32_t ls_contact_parts(const ls_state *state, uint32_t leader, uint32_t ids[LS_MAX_PATCHES])
+{
+    /* The rider's few contacts are quicker to look through than the table of all. */
+    enum { MOST_LOOKED_THROUGH = 24 };
+    const uint32_t *shapes = constraint_link(state, LS_CONTACTS, leader)->shapes;
+    uint32_t count = 0, looks = 0;
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, constraint_link(state, LS_CONTACTS, leader)->bodies[1]) {
+        const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, edge / 2);
+        if (++looks > MOST_LOOKED_THROUGH) break;
+        if (link->shapes[0] != shapes[0] || link->shapes[1] != shapes[1]) continue;
+        ids[link->part] = edge / 2;
+        ++count;
+    }
+    if (looks <= MOST_LOOKED_THROUGH) return count;
+    for (count = 0; count < LS_MAX_PATCHES; ++count)
+        if ((ids[count] = find_contact_part(state, read_contact(state, leader), count)) == LS_NONE) break;
+    return count;
+}
+
 bool ls_contact_grow(ls_state *state, uint32_t leader)
 {
     ls_table *table = &state->tables[LS_SECTION_CONTACTS];
@@ -108,10 +127,8 @@ void ls_contact_end(ls_state *state, ls_broad_phase *broad_phase, uint32_t id)
         broad_phase->candidates.items[broad_phase->candidates.count++] = (ls_pair){{link->shapes[0], link->shapes[1]}};
     else
         ls_broad_phase_unpair(broad_phase, state, link->shapes[1]);
-    for (uint32_t part = 1; geometry_is_surface(&shape_link(state, link->shapes[0])->geometry); ++part) {
-        const uint32_t further = find_contact_part(state, read_contact(state, id), part);
-        if (further == LS_NONE) break;
-        ls_contact_destroy(state, further);
-    }
-    ls_contact_destroy(state, id);
+    uint32_t ids[LS_MAX_PATCHES] = {id};
+    uint32_t parts =
+        geometry_is_surface(&shape_link(state, link->shapes[0])->geometry) ? ls_contact_parts(state, id, ids) : 1;
+    while (parts) ls_contact_destroy(state, ids[--parts]);
 }

@@ -1,12 +1,16 @@
 /* The beginning and end of contacts. */
 #pragma once
 #include "core/collision/broad_phase.h"
+#include "core/geometry/surface.h"
 
 /* Gives each of the broad phase's new pairs a contact, as yet with no points. False when out of memory. */
 bool ls_contacts_create(ls_state *state, const ls_broad_phase *broad_phase);
 
 /* For a pair, in its order, that may collide and has an awake body. LS_NONE when out of memory. */
 uint32_t ls_contact_find_or_add(ls_state *state, uint32_t shape_a, uint32_t shape_b);
+
+/* Fills `ids` by part, from the leader on, and returns their number. */
+uint32_t ls_contact_parts(const ls_state *state, uint32_t leader, uint32_t ids[LS_MAX_PATCHES]);
 
 /* Adds the parts that a leader's link asks for, with no points. False when out of memory. */
 bool ls_contact_grow(ls_state *state, uint32_t leader);

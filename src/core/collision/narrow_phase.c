@@ -1,6 +1,7 @@
 #include "core/collision/narrow_phase.h"
 
 #include "core/collision/bounds.h"
+#include "core/collision/contacts.h"
 #include "core/collision/manifold_kernel.h"
 #include "core/geometry/surface.h"
 
@@ -21,6 +22,7 @@ typedef struct contact_block {
     const uint32_t *ids;
     unsigned char *news, *all_news;
     unsigned char first_stale[PAIR_TYPES], next_stale[BLOCK];
+    uint32_t contacts_left; /* from its first to the end of the range */
     pose_row rides[BLOCK];
 } contact_block;
 
@@ -38,6 +40,21 @@ static inline bool disturbs_a_sleeper(const ls_state *state, const ls_constraint
            body_has_velocity(read_body(state, link->bodies[first & LS_SHAPE_IS_AWAKE ? 0 : 1]));
 }
 
+/* Links are asked for two lanes' width ahead, or more, and what they point to half as far. */
+LS_KERNEL void prefetch_for_review(const contact_block *block, uint32_t at)
+{
+    const ls_state *state = block->state;
+    const uint32_t near = u32_min(at + LS_LINKS_AHEAD / 2, block->contacts_left - 1);
+    const uint32_t far = u32_min(at + LS_LINKS_AHEAD, block->contacts_left - 1);
+    prefetch_link(constraint_link(state, LS_CONTACTS, block->ids[far]));
+    LS_PREFETCH(&block->records[far]);
+    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, block->ids[near]);
+    for (int side = 0; side < 2; ++side) {
+        LS_PREFETCH(read_body(state, link->bodies[side]));
+        LS_PREFETCH(shape_link(state, link->shapes[side]));
+    }
+}
+
 static inline void review(contact_block *block, uint32_t first, uint32_t count)
 {
     const ls_state *state = block->state;
@@ -48,6 +65,7 @@ static inline void review(contact_block *block, uint32_t first, uint32_t count)
     uint32_t overlapping = 0;
     for (uint32_t i = 0; i < LS_LANES; ++i) {
         const uint32_t at = first + u32_min(i, count - 1);
+        prefetch_for_review(block, at);
         const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, block->ids[at]);
         contacts[i] = link->part ? &unread : &block->records[at];
         bases[i] = read_body(state, link->bodies[0]);
@@ -65,6 +83,7 @@ static inline void review(contact_block *block, uint32_t first, uint32_t count)
         const uint32_t *shapes = constraint_link(state, LS_CONTACTS, block->ids[at])->shapes;
         const uint32_t a = shape_link(state, shapes[0])->geometry.type, b = shape_link(state, shapes[1])->geometry.type;
         unsigned char *list = &block->first_stale[u32_min(a, b) * SHAPE_TYPES + u32_max(a, b)];
+        prefetch_bytes(&block->records[at], sizeof(ls_contact_record));
         block->next_stale[at] = *list;
         *list = (unsigned char)at;
     }
@@ -128,9 +147,8 @@ static LS_NOINLINE void refresh_on_surface(const contact_block *block, uint32_t 
         if (deepest_of(&patches[found - 1].manifold) < deepest_of(&patches[0].manifold))
             patches[0] = patches[found - 1];
 
-    uint32_t ids[LS_MAX_PATCHES] = {block->ids[at]}, parts = 1, taken = 0;
-    while (parts < LS_MAX_PATCHES && (ids[parts] = find_contact_part(state, &block->records[at], parts)) != LS_NONE)
-        ++parts;
+    uint32_t ids[LS_MAX_PATCHES], taken = 0;
+    const uint32_t parts = ls_contact_parts(state, block->ids[at], ids);
     if (found > parts) {
         leader->wanted_parts = (uint8_t)found;
         block->news[at] = LS_CONTACT_GROWS;
@@ -185,6 +203,7 @@ void LS_ON_BACKEND(ls_narrow_phase)(const ls_state *state, uint32_t begin, uint3
         block.records = (ls_contact_record *)table->records + table->resting + begin;
         block.ids = table->id_at + table->resting + begin;
         block.news = news + begin;
+        block.contacts_left = end - begin;
         memset(block.first_stale, END, sizeof block.first_stale);
         for (uint32_t first = 0; first < count; first += LS_LANES)
             review(&block, first, u32_min(count - first, LS_LANES));

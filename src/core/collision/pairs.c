@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { SHAPES_FOR_EACH_JOB = 32, PAIRS_HELD = 256 };
+enum { SHAPES_FOR_EACH_JOB = 32, CANDIDATES_FOR_EACH_JOB = 512, PAIRS_HELD = 256 };
 
 typedef struct search_job {
     const ls_broad_phase *broad_phase;
@@ -121,24 +121,46 @@ static bool search_for_unpaired(ls_broad_phase *broad_phase, ls_state *state, co
     return true;
 }
 
-/* Of the candidates from `first` on, drops the outdated and turns the overlapping into new pairs. */
-static bool sift_candidates(ls_broad_phase *broad_phase, const ls_state *state, uint32_t first)
+enum { STILL_APART, OUTDATED, NEW_PAIR };
+
+typedef struct sifting {
+    const ls_state *state;
+    const ls_pair *pairs;
+    unsigned char *verdicts;
+} sifting;
+
+static void judge_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    ls_pair *pairs = broad_phase->candidates.items;
-    uint32_t kept = first;
-    for (uint32_t i = first; i < broad_phase->candidates.count; ++i) {
-        const ls_pair pair = pairs[i];
-        const ls_shape_link *a = shape_link(state, pair.shapes[0]), *b = shape_link(state, pair.shapes[1]);
+    const sifting job = *(const sifting *)context;
+    const ls_shape_link *links = shape_link(job.state, 0);
+    (void)worker;
+    for (uint32_t i = begin; i < end; ++i) {
+        const ls_shape_link *a = &links[job.pairs[i].shapes[0]], *b = &links[job.pairs[i].shapes[1]];
         const bool current = ((a->flags | b->flags) & (LS_SHAPE_IS_UNPAIRED | LS_SHAPE_IS_AWAKE)) == LS_SHAPE_IS_AWAKE;
-        if (!(current & shapes_overlap(a, b))) {
-            pairs[kept] = pair;
-            kept += current;
-        } else if (wants_new_contact(state, pair) &&
-                   !LS_PUSH(state_allocator(state), broad_phase->new_pairs, pair_item(state, pair))) {
-            return false;
-        }
+        job.verdicts[i] = current ? STILL_APART : OUTDATED;
+        if (current & shapes_overlap(a, b))
+            job.verdicts[i] = wants_new_contact(job.state, job.pairs[i]) ? NEW_PAIR : OUTDATED;
     }
-    broad_phase->candidates.count = kept;
+}
+
+/* Of the candidates from `first` on, drops the outdated and turns the overlapping into new pairs. */
+static bool sift_candidates(ls_broad_phase *broad_phase, const ls_state *state, const ls_job_system *jobs,
+                            uint32_t first)
+{
+    uint32_t count = broad_phase->candidates.count - first;
+    if (!count) return true;
+    if (!LS_RESERVE(state_allocator(state), broad_phase->verdicts, broad_phase->candidates.capacity)) return false;
+    ls_pair *pairs = broad_phase->candidates.items + first;
+    unsigned char *verdicts = broad_phase->verdicts.items;
+    ls_parallel_for(jobs, count, CANDIDATES_FOR_EACH_JOB, judge_range, &(sifting){state, pairs, verdicts});
+    for (uint32_t at = 0; (at = next_set_byte(verdicts, at, count)) < count;) {
+        if (verdicts[at] == NEW_PAIR &&
+            !LS_PUSH(state_allocator(state), broad_phase->new_pairs, pair_item(state, pairs[at])))
+            return false;
+        pairs[at] = pairs[--count];
+        verdicts[at] = verdicts[count];
+    }
+    broad_phase->candidates.count = first + count;
     return true;
 }
 
@@ -159,8 +181,8 @@ static bool sort_new_pairs(ls_broad_phase *broad_phase, const ls_allocator *allo
 bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs)
 {
     broad_phase->new_pairs.count = 0;
-    if (!sift_candidates(broad_phase, state, 0)) return false;
+    if (!sift_candidates(broad_phase, state, jobs, 0)) return false;
     const uint32_t old = broad_phase->candidates.count;
-    return search_for_unpaired(broad_phase, state, jobs) && sift_candidates(broad_phase, state, old) &&
+    return search_for_unpaired(broad_phase, state, jobs) && sift_candidates(broad_phase, state, jobs, old) &&
            sort_new_pairs(broad_phase, state_allocator(state));
 }

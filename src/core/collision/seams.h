@@ -3,6 +3,8 @@
 #pragma once
 #include "core/state/state.h"
 
+#include <lockstep/jobs.h>
+
 /* The separation of a hidden contact's points. It keeps them, and so its colour and its place among a mesh's parts. */
 #define LS_HIDDEN_SEPARATION LS_MAX_SHAPE_SIZE
 
@@ -13,19 +15,17 @@ static inline bool contact_is_hidden(const ls_contact_record *contact)
 
 /* A contact with points between a moving shape and a static one. */
 typedef struct ls_footing {
-    uint32_t contact;
-    uint32_t shape;    /* the moving one */
-    uint32_t previous; /* that shape's footing before this one, or LS_NONE */
+    uint32_t previous; /* the id of the moving shape's footing before this one, or LS_NONE */
     bool hidden;
 } ls_footing;
 
 typedef struct ls_seam_filter {
-    LS_ARRAY(ls_footing) footings;
-    ls_u32_array latest; /* by shape: its last footing; all LS_NONE between steps */
+    LS_ARRAY(ls_footing) footings; /* by awake contact */
+    ls_u32_array latest;           /* by shape: its last footing; all LS_NONE between steps */
 } ls_seam_filter;
 
 void ls_seam_filter_free(ls_seam_filter *filter, const ls_allocator *allocator);
 bool ls_seam_filter_reserve(ls_seam_filter *filter, const ls_allocator *allocator, uint32_t shapes, uint32_t contacts);
 
 /* Call once the step's contacts are settled. False when out of memory. */
-bool ls_hide_seams(ls_seam_filter *filter, ls_state *state);
+bool ls_hide_seams(ls_seam_filter *filter, ls_state *state, const ls_job_system *jobs);

@@ -1,3 +1,2 @@
-lockstep_sources(batches.c bookkeeping.c islands.c sleep.c solver.c)
-lockstep_sources(joint_batches.c)
+lockstep_sources(actives.c batches.c bookkeeping.c islands.c joint_batches.c sleep.c solver.c step_constants.c)
 lockstep_kernel_sources(solver_kernels.c)

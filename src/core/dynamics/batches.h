@@ -1,20 +1,40 @@
-/* Lays a group out for the kernels: its bodies as nodes, and its constraints as batches, colour by colour. */
+/* Lays a group out for the kernels: its bodies as nodes, and each portion's constraints as batches, colour by colour.
+ */
 #pragma once
 #include "core/dynamics/islands.h"
 #include "core/dynamics/solver_work.h"
 
-typedef struct ls_group_layout {
+typedef struct ls_portion_layout {
     ls_solver_work work;
-    ls_step_constants constants;
-    uint32_t node_batches, member_batches;
+    uint32_t first_carrier; /* among the group's nodes, less one */
     bool has_joints;
     /* Where each colour's batches begin; then the overflow's, which have one constraint each; then the end. */
     uint32_t colour_starts[LS_COLOUR_OVERFLOW + 2];
-} ls_group_layout;
+    ls_sort_item *overflow_order;
+} ls_portion_layout;
 
-/* The bytes of memory that laying out such a group needs, at most. */
-uint64_t ls_group_memory(const ls_group *group, const ls_solver_kernels *kernels);
+/* Memory is dealt out in aligned pieces. With no base, they are only counted. */
+typedef struct ls_dealer {
+    unsigned char *base;
+    uint64_t used;
+} ls_dealer;
 
-/* `memory` is aligned to LS_ALIGNMENT. The caller sets the constants and the extras. */
-void ls_lay_out_group(ls_group_layout *layout, const ls_group *group, const ls_islands *islands, const ls_state *state,
-                      const ls_solver_kernels *kernels, unsigned char *memory);
+static inline void *ls_deal(ls_dealer *dealer, uint64_t size)
+{
+    void *piece = dealer->base ? dealer->base + dealer->used : NULL;
+    dealer->used += (size + LS_ALIGNMENT - 1) / LS_ALIGNMENT * LS_ALIGNMENT;
+    return piece;
+}
+
+/* These set the pointers of the work or the layout, and write nothing through them. */
+void ls_deal_nodes(ls_solver_work *work, uint32_t node_batches, const ls_solver_kernels *kernels, ls_dealer *dealer);
+void ls_deal_batches(ls_portion_layout *layout, const ls_portion *portion, const ls_solver_kernels *kernels,
+                     ls_dealer *dealer);
+
+/* Readies those batches of members, whose slots are given from the group's first. Node 0 goes with batch 0. */
+void ls_lay_out_members(const ls_solver_work *work, const uint32_t *slots, uint32_t begin, uint32_t end,
+                        uint32_t width);
+
+/* Also readies the nodes of its carriers. */
+void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, const ls_actives *actives,
+                        const ls_state *state, uint32_t width);

@@ -45,9 +45,8 @@ static bool read_news(ls_bookkeeper *books, ls_state *state)
 {
     const ls_table *table = &state->tables[LS_SECTION_CONTACTS];
     books->ended.count = books->waking.count = books->uncoloured.count = 0;
-    for (uint32_t i = 0; i < books->news.count; ++i) {
+    for (uint32_t i = 0; (i = next_set_byte(books->news.items, i, books->news.count)) < books->news.count; ++i) {
         const unsigned char news = books->news.items[i];
-        if (!news) continue;
         const uint32_t id = table->id_at[table->resting + i];
         if (news & LS_CONTACT_REMIXED) ls_contact_set_kind(state, id, constraint_link(state, LS_CONTACTS, id)->kind);
         if (news & LS_CONTACT_STOPPED) set_colour(state, LS_CONTACTS, id, LS_NO_COLOUR);

@@ -1,153 +1,195 @@
 #include "core/dynamics/solver.h"
 
 #include "core/base/parallel.h"
+#include "core/base/phases.h"
 #include "core/dynamics/batches.h"
+#include "core/dynamics/step_constants.h"
 
-#include <stdatomic.h>
+/* A thread claims this many of a shared group's nodes at a time, and a hook gets no more. */
+enum { NODES_AT_A_TIME = 128 };
 
-#define TAU 6.28318531f
-
-/* A thread claims this many lanes of a shared stage at a time. */
-enum { LANES_FOR_EACH_CLAIM = 64 };
-
-/* How far one thread's share of the shared group has been claimed, counted over all phases. */
-typedef struct share {
-    _Alignas(LS_ALIGNMENT) atomic_uint claimed;
-} share;
+typedef struct group_layout {
+    const ls_group *group;
+    ls_step_constants constants;
+    ls_solver_work work; /* with no batches */
+    uint32_t node_batches, member_batches;
+    /* The overflow of a shared group is a portion of its own, and the last. */
+    ls_portion_layout *portions;
+    uint32_t portion_count;
+} group_layout;
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each counter has a cache line to itself */
 typedef struct solve_job {
-    share shares[LS_MAX_THREADS];
-    _Alignas(LS_ALIGNMENT) atomic_uint finished_claims;
+    ls_phases phases;
     _Alignas(LS_ALIGNMENT) atomic_uint next_group;
     _Alignas(LS_ALIGNMENT) const ls_islands *islands;
     const ls_state *state;
     const ls_solver_kernels *kernels;
-    const ls_contact_extras *extras;
-    ls_group_layout shared;
+    const ls_body_hooks *hooks;
+    ls_solver_work tables; /* what all groups have in common */
+    group_layout shared;
     unsigned char *private_memory;
     size_t private_size;
     uint32_t workers;
 } solve_job;
 
-/* One thread's way through the shared group. */
-typedef struct sharer {
-    solve_job *job;
-    uint32_t worker;
-    uint32_t claims; /* in each share, over the phases so far */
-} sharer;
+/* One thread's way through a group. */
+typedef struct group_run {
+    const solve_job *job;
+    const group_layout *layout;
+    ls_phase_walker walker;
+    uint64_t colours; /* a bit for each that has a batch, the overflow too */
+    bool has_joints;
+    ls_stage stage;
+    uint32_t first_colour, end_colour;
+} group_run;
 
-static ls_softness soften(float hertz, float damping, float substep)
+static const ls_portion *portion_at(const ls_islands *islands, const group_layout *layout, uint32_t at)
 {
-    const float frequency = TAU * hertz, drag = 2.0f * damping + substep * frequency;
-    const float firmness = substep * frequency * drag;
-    return (ls_softness){frequency / drag, firmness / (1.0f + firmness)};
+    const uint32_t own = (uint32_t)(layout->group - islands->groups.items);
+    return &islands->actives.portions.items[at + 1 < layout->portion_count ? islands->groups.count + at : own];
 }
 
-static ls_step_constants constants_for(const ls_tuning *tuning, ls_effort effort)
+/* Gives the group its memory, or only counts it. */
+static void deal_group(const solve_job *job, group_layout *layout, uint32_t group, ls_dealer *dealer)
 {
-    const bool small_steps = tuning->solver == LS_SOLVER_TGS;
-    const uint32_t substeps = small_steps ? effort.substeps : 1;
-    const float rate = (float)(tuning->rate * substeps), substep = 1.0f / rate;
-    /* More substeps than the world's are spent on stiffness. */
-    const float stiffening = (float)effort.substeps / (float)tuning->substeps;
-    /* A large box rocks for ever on a small one above about 0.15 of the substep rate, and a long chain of joints gains
-     * energy above 0.32; iterations raise both by about their root. Contacts with what cannot move are stiffer, so that
-     * a load does not press a body into the ground. */
-    const uint32_t iterations = effort.iterations * (small_steps ? 1U : effort.substeps);
-    const float pace = rate * float_sqrt((float)iterations);
-    const float contact_hertz = float_min(stiffening * tuning->contact_hertz, 0.15f * pace);
-    /* Near that limit a chain has almost no damping left, and a beam of fixed joints would ring for ever. */
-    const float joint_hertz = float_min(stiffening * tuning->joint_hertz, 0.3f * pace);
-    return (ls_step_constants){.tuning = *tuning,
-                               .substeps = substeps,
-                               .iterations = iterations,
-                               .step = 1.0f / (float)tuning->rate,
-                               .substep = substep,
-                               .substep_rate = rate,
-                               .from_record = (float)tuning->substeps / (float)substeps,
-                               .to_record = (float)substeps / (float)tuning->substeps,
-                               .contact = soften(contact_hertz, tuning->contact_damping, substep),
-                               .anchored_contact = soften(2.0f * contact_hertz, tuning->contact_damping, substep),
-                               .joint = soften(joint_hertz, tuning->joint_damping, substep),
-                               .rigid_joint =
-                                   soften(float_min(joint_hertz, 0.26f * pace), 2.5f * tuning->joint_damping, substep)};
-}
-
-/* A phase is batches that may run in any order. Each thread takes its own share of them, which it is likely to have in
- * its cache, then helps with the others', then waits for the claims that other threads have begun. */
-static void share_phase(sharer *self, ls_stage stage, uint32_t begin, uint32_t end, uint32_t claim_size)
-{
-    solve_job *job = self->job;
-    if (begin == end) return;
-    /* Every share has as many claims, though the last ones may be empty. */
-    const uint32_t share_size = u32_max(u32_divide_up(end - begin, job->workers), claim_size);
-    const uint32_t first_claim = self->claims;
-    self->claims += u32_divide_up(share_size, claim_size);
-    const uint32_t goal = self->claims * job->workers;
-    for (uint32_t i = 0; i < job->workers && atomic_load(&job->finished_claims) < goal; ++i) {
-        const uint32_t owner = (self->worker + i) % job->workers, start = begin + owner * share_size;
-        atomic_uint *claimed = &job->shares[owner].claimed;
-        uint32_t finished = 0;
-        for (unsigned claim = atomic_load(claimed); claim < self->claims;) {
-            if (!atomic_compare_exchange_weak(claimed, &claim, claim + 1)) continue;
-            const uint32_t first = start + (claim++ - first_claim) * claim_size;
-            const uint32_t last = u32_min(first + claim_size, u32_min(start + share_size, end));
-            if (first < last) job->kernels->stages[stage](&job->shared.work, first, last);
-            ++finished;
-        }
-        if (finished) atomic_fetch_add(&job->finished_claims, finished);
-    }
-    for (uint32_t turns = 0; atomic_load(&job->finished_claims) < goal;) ls_wait_briefly(&turns);
-}
-
-/* `self` is NULL for a group that one thread has to itself. */
-static void run_stage(const solve_job *job, const ls_group_layout *layout, sharer *self, ls_stage stage)
-{
-    const uint32_t *starts = layout->colour_starts, batches = starts[LS_COLOUR_OVERFLOW + 1];
-    const uint32_t node_batches = stage == LS_STAGE_STORE ? layout->member_batches : layout->node_batches;
-    const uint32_t claim_size = LANES_FOR_EACH_CLAIM / job->kernels->width;
-    if (!self) {
-        job->kernels->stages[stage](&layout->work, 0, stage_is_on_nodes(stage) ? node_batches : batches);
-    } else if (stage_is_on_nodes(stage)) {
-        share_phase(self, stage, 0, node_batches, 2 * claim_size);
-    } else {
-        for (uint32_t colour = 0; colour < LS_COLOURS; ++colour)
-            share_phase(self, stage, starts[colour], starts[colour + 1], claim_size);
-        /* The overflow's order matters, so it is one claim. */
-        share_phase(self, stage, starts[LS_COLOUR_OVERFLOW], batches, batches);
-    }
-}
-
-static void run_step(const solve_job *job, const ls_group_layout *layout, sharer *self)
-{
-    if (layout->has_joints) run_stage(job, layout, self, LS_STAGE_TENSION);
-    run_stage(job, layout, self, LS_STAGE_LOAD);
-    run_stage(job, layout, self, LS_STAGE_PREPARE);
-    for (uint32_t substep = 0; substep < layout->constants.substeps; ++substep) {
-        if (substep > 0) run_stage(job, layout, self, LS_STAGE_ADVANCE);
-        for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(job, layout, self, LS_STAGE_SOLVE);
-        run_stage(job, layout, self, LS_STAGE_INTEGRATE);
-        for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(job, layout, self, LS_STAGE_RELAX);
-    }
-    run_stage(job, layout, self, LS_STAGE_FINISH);
-    run_stage(job, layout, self, LS_STAGE_STORE);
-}
-
-static void lay_out(const solve_job *job, ls_group_layout *layout, uint32_t group, unsigned char *memory)
-{
-    ls_lay_out_group(layout, &job->islands->groups.items[group], job->islands, job->state, job->kernels, memory);
-    layout->constants = constants_for(&read_settings(job->state)->tuning, job->islands->groups.items[group].effort);
+    const ls_islands *islands = job->islands;
+    const uint32_t width = job->kernels->width;
+    layout->group = &islands->groups.items[group];
+    layout->portion_count =
+        1 + (group == LS_SHARED_GROUP ? islands->actives.portions.count - islands->groups.count : 0);
+    layout->portions = ls_deal(dealer, layout->portion_count * (uint64_t)sizeof *layout->portions);
+    layout->work = job->tables;
     layout->work.constants = &layout->constants;
-    layout->work.extras = job->extras;
-    layout->work.first_awake_contact = job->state->tables[LS_SECTION_CONTACTS].resting;
+    layout->work.member_count = layout->group->body_count;
+    layout->node_batches = layout->member_batches = u32_divide_up(layout->group->body_count, width);
+    for (uint32_t i = 0; i < layout->portion_count; ++i)
+        layout->node_batches += u32_divide_up(portion_at(islands, layout, i)->carried_count, width);
+    ls_deal_nodes(&layout->work, layout->node_batches, job->kernels, dealer);
+    for (uint32_t i = 0, carriers = layout->member_batches; i < layout->portion_count; ++i) {
+        const ls_portion *portion = portion_at(islands, layout, i);
+        ls_portion_layout dealt = {.work = layout->work, .first_carrier = carriers * width};
+        ls_deal_batches(&dealt, portion, job->kernels, dealer);
+        carriers += u32_divide_up(portion->carried_count, width);
+        if (layout->portions) layout->portions[i] = dealt;
+    }
+}
+
+static uint64_t group_memory(const solve_job *job, uint32_t group)
+{
+    group_layout layout;
+    ls_dealer counter = {0};
+    deal_group(job, &layout, group, &counter);
+    return counter.used;
+}
+
+static void open_group(const solve_job *job, group_layout *layout, uint32_t group, unsigned char *memory)
+{
+    ls_dealer dealer = {memory, 0};
+    deal_group(job, layout, group, &dealer);
+    layout->constants = ls_step_constants_for(&read_settings(job->state)->tuning, layout->group->effort);
+}
+
+static void lay_out_portions(void *context, uint32_t begin, uint32_t end)
+{
+    const group_run *run = context;
+    const ls_islands *islands = run->job->islands;
+    const group_layout *layout = run->layout;
+    const uint32_t width = run->job->kernels->width;
+    for (uint32_t i = begin; i < end; ++i)
+        ls_lay_out_portion(&layout->portions[i], portion_at(islands, layout, i), &islands->actives, run->job->state,
+                           width);
+    const uint64_t batches = layout->member_batches;
+    const uint32_t first = (uint32_t)(batches * begin / layout->portion_count);
+    const uint32_t last = (uint32_t)(batches * end / layout->portion_count);
+    if (first < last)
+        ls_lay_out_members(&layout->work, islands->bodies.items + layout->group->first_body, first, last, width);
+}
+
+static void survey_portions(group_run *run)
+{
+    for (uint32_t i = 0; i < run->layout->portion_count; ++i) {
+        const ls_portion_layout *portion = &run->layout->portions[i];
+        run->has_joints |= portion->has_joints;
+        for (uint32_t colour = 0; colour <= LS_COLOUR_OVERFLOW; ++colour)
+            run->colours |= (uint64_t)(portion->colour_starts[colour] < portion->colour_starts[colour + 1]) << colour;
+    }
+}
+
+static void run_on_nodes(void *context, uint32_t begin, uint32_t end)
+{
+    const group_run *run = context;
+    const ls_solver_work *work = &run->layout->work;
+    const ls_body_hooks *hooks = run->job->hooks;
+    const uint32_t width = run->job->kernels->width;
+    if (run->stage != LS_STAGE_LOAD && run->stage != LS_STAGE_STORE) {
+        run->job->kernels->stages[run->stage](work, begin, end);
+        return;
+    }
+    for (uint32_t stop; begin < end; begin = stop) {
+        stop = u32_min(begin + NODES_AT_A_TIME / width, end);
+        const uint32_t first = u32_min(begin * width, work->member_count);
+        const uint32_t members = u32_min(stop * width, work->member_count) - first;
+        run->job->kernels->stages[run->stage](work, begin, stop);
+        ls_bodies_fn *hook = run->stage == LS_STAGE_LOAD ? hooks->before_moving : hooks->after_moving;
+        hook(hooks->context, work->node_slots + first, members);
+    }
+}
+
+static void run_on_portions(void *context, uint32_t begin, uint32_t end)
+{
+    const group_run *run = context;
+    for (const ls_portion_layout *portion = run->layout->portions + begin; begin < end; ++begin, ++portion) {
+        const uint32_t first = portion->colour_starts[run->first_colour],
+                       last = portion->colour_starts[run->end_colour];
+        if (first < last) run->job->kernels->stages[run->stage](&portion->work, first, last);
+    }
+}
+
+static void run_stage(group_run *run, ls_stage stage)
+{
+    const group_layout *layout = run->layout;
+    run->stage = stage;
+    if (stage_is_on_nodes(stage)) {
+        ls_share_phase(&run->walker, stage == LS_STAGE_STORE ? layout->member_batches : layout->node_batches,
+                       NODES_AT_A_TIME / run->job->kernels->width, run_on_nodes, run);
+    } else if (layout->portion_count == 1) {
+        run->first_colour = 0;
+        run->end_colour = LS_COLOUR_OVERFLOW + 1;
+        run_on_portions(run, 0, 1);
+    } else {
+        for (uint64_t left = run->colours; left; left &= left - 1) {
+            run->first_colour = lowest_bit(left);
+            run->end_colour = run->first_colour + 1;
+            ls_share_phase(&run->walker, layout->portion_count - (run->first_colour < LS_COLOUR_OVERFLOW), 1,
+                           run_on_portions, run);
+        }
+    }
+}
+
+static void run_group(const solve_job *job, const group_layout *layout, ls_phase_walker walker)
+{
+    group_run run = {.job = job, .layout = layout, .walker = walker};
+    ls_share_phase(&run.walker, layout->portion_count, 1, lay_out_portions, &run);
+    survey_portions(&run);
+    if (run.has_joints) run_stage(&run, LS_STAGE_TENSION);
+    run_stage(&run, LS_STAGE_LOAD);
+    run_stage(&run, LS_STAGE_PREPARE);
+    for (uint32_t substep = 0; substep < layout->constants.substeps; ++substep) {
+        if (substep > 0) run_stage(&run, LS_STAGE_ADVANCE);
+        for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(&run, LS_STAGE_SOLVE);
+        run_stage(&run, LS_STAGE_INTEGRATE);
+        for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(&run, LS_STAGE_RELAX);
+    }
+    run_stage(&run, LS_STAGE_FINISH);
+    run_stage(&run, LS_STAGE_STORE);
 }
 
 static void solve_alone(const solve_job *job, uint32_t group, uint32_t worker)
 {
-    ls_group_layout layout;
-    lay_out(job, &layout, group, job->private_memory + worker * job->private_size);
-    run_step(job, &layout, NULL);
+    group_layout layout;
+    open_group(job, &layout, group, job->private_memory + worker * job->private_size);
+    run_group(job, &layout, (ls_phase_walker){.workers = 1});
 }
 
 static void solve_groups(void *context, uint32_t worker)
@@ -155,8 +197,7 @@ static void solve_groups(void *context, uint32_t worker)
     solve_job *job = context;
     for (uint32_t group; (group = atomic_fetch_add(&job->next_group, 1)) < job->islands->groups.count;)
         solve_alone(job, group, worker);
-    sharer self = {job, worker, 0};
-    if (job->islands->groups.items[LS_SHARED_GROUP].body_count) run_step(job, &job->shared, &self);
+    if (job->shared.group) run_group(job, &job->shared, (ls_phase_walker){&job->phases, worker, job->workers, 0});
 }
 
 void ls_solver_free(ls_solver *solver, const ls_allocator *allocator)
@@ -177,48 +218,69 @@ static bool reserve_bytes(ls_solver *solver, const ls_allocator *allocator, uint
     return true;
 }
 
+/* For a group of that many portions, however the constraints fall among them. */
+static uint64_t most_memory(const ls_solver_kernels *kernels, uint32_t portions, uint32_t bodies, uint32_t constraints,
+                            uint32_t joints)
+{
+    ls_portion_layout layout;
+    ls_dealer counter = {0};
+    const uint32_t slack = 3 * LS_COLOURS * portions;
+    const ls_portion all = {.active_count = constraints + u32_min(constraints, slack) * kernels->width,
+                            .framed_count = joints + u32_min(joints, slack) * kernels->width};
+    ls_deal(&counter, portions * (uint64_t)(sizeof layout + 5 * (size_t)LS_ALIGNMENT));
+    ls_deal_nodes(&layout.work, (bodies + constraints) / kernels->width + portions + 1, kernels, &counter);
+    ls_deal_batches(&layout, &all, kernels, &counter);
+    return counter.used;
+}
+
 bool ls_solver_reserve(ls_solver *solver, const ls_allocator *allocator, const ls_solver_kernels *kernels,
                        uint32_t thread_count, uint32_t bodies, uint32_t constraints, uint32_t joints)
 {
-    const ls_group all = {
-        .body_count = bodies, .active_count = constraints, .carried_count = constraints, .framed_count = joints};
-    const uint32_t most = ls_most_private_weight(bodies + constraints, thread_count);
-    const ls_group one = {.body_count = u32_min(most, bodies),
-                          .active_count = u32_min(most, constraints),
-                          .carried_count = u32_min(most, constraints),
-                          .framed_count = u32_min(most, joints)};
-    return reserve_bytes(solver, allocator,
-                         (thread_count > 1 ? ls_group_memory(&all, kernels) : 0) +
-                             thread_count * ls_group_memory(&one, kernels));
+    const uint32_t weight = bodies + constraints, most = ls_most_private_weight(weight, thread_count);
+    const uint32_t portions = ls_most_shared_portions(weight, thread_count) + 1;
+    /* A constraint on one dynamic body weighs only a half. */
+    const uint64_t alone =
+        most_memory(kernels, 1, u32_min(most, bodies), u32_min(2 * most, constraints), u32_min(2 * most, joints));
+    const uint64_t shared = weight > most ? most_memory(kernels, portions, bodies, constraints, joints) : 0;
+    return reserve_bytes(solver, allocator, shared + thread_count * alone);
+}
+
+static ls_solver_work tables_of(const ls_solver *solver, const ls_state *state)
+{
+    return (ls_solver_work){.bodies = (ls_body_record *)state->tables[LS_SECTION_BODIES].records,
+                            .joints = (ls_joint_record *)state->tables[LS_SECTION_JOINTS].records,
+                            .joint_frames = (ls_joint_frame_record *)state->tables[LS_SECTION_JOINT_FRAMES].records,
+                            .joint_axes = (ls_joint_axis_record *)state->tables[LS_SECTION_JOINT_DRIVES].records,
+                            .contacts = (ls_contact_record *)state->tables[LS_SECTION_CONTACTS].records,
+                            .extras = solver->extras.items,
+                            .first_awake_contact = state->tables[LS_SECTION_CONTACTS].resting};
 }
 
 bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, const ls_solver_kernels *kernels,
-              const ls_job_system *jobs)
+              const ls_job_system *jobs, const ls_body_hooks *hooks)
 {
     const ls_group *groups = islands->groups.items;
     if (!islands->groups.count) return true;
-    const uint32_t workers =
-        groups[LS_SHARED_GROUP].body_count
-            ? jobs->thread_count
-            : u32_min(jobs->thread_count, u32_max(islands->groups.count - LS_FIRST_PRIVATE_GROUP, 1));
-    const uint64_t shared_size = ls_group_memory(&groups[LS_SHARED_GROUP], kernels);
-    uint64_t private_size = 0;
-    for (uint32_t i = LS_KINEMATIC_GROUP; i < islands->groups.count; ++i) {
-        const uint64_t size = ls_group_memory(&groups[i], kernels);
-        if (size > private_size) private_size = size;
-    }
-    if (!reserve_bytes(solver, state_allocator(state), shared_size + workers * private_size)) return false;
-
+    const bool shares = groups[LS_SHARED_GROUP].body_count;
+    const uint32_t private_groups = islands->groups.count - LS_FIRST_PRIVATE_GROUP;
     solve_job job = {.next_group = LS_FIRST_PRIVATE_GROUP,
                      .islands = islands,
                      .state = state,
                      .kernels = kernels,
-                     .extras = solver->extras.items,
-                     .private_memory = solver->memory + shared_size,
-                     .private_size = (size_t)private_size,
-                     .workers = workers};
-    if (groups[LS_SHARED_GROUP].body_count) lay_out(&job, &job.shared, LS_SHARED_GROUP, solver->memory);
-    ls_run_workers(jobs, workers, solve_groups, &job);
+                     .hooks = hooks,
+                     .tables = tables_of(solver, state),
+                     .workers = shares ? jobs->thread_count : u32_min(jobs->thread_count, u32_max(private_groups, 1))};
+    const uint64_t shared_size = shares ? group_memory(&job, LS_SHARED_GROUP) : 0;
+    uint64_t private_size = 0;
+    for (uint32_t i = LS_KINEMATIC_GROUP; i < islands->groups.count; ++i) {
+        const uint64_t size = group_memory(&job, i);
+        if (size > private_size) private_size = size;
+    }
+    if (!reserve_bytes(solver, state_allocator(state), shared_size + job.workers * private_size)) return false;
+    job.private_memory = solver->memory + shared_size;
+    job.private_size = (size_t)private_size;
+    if (shares) open_group(&job, &job.shared, LS_SHARED_GROUP, solver->memory);
+    ls_run_workers(jobs, job.workers, solve_groups, &job);
     if (groups[LS_KINEMATIC_GROUP].body_count) solve_alone(&job, LS_KINEMATIC_GROUP, 0);
     return true;
 }

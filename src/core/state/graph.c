@@ -1,5 +1,6 @@
 #include "core/state/graph.h"
 
+#include "core/geometry/cast/piece.h"
 #include "core/geometry/surface.h"
 
 void ls_link_body_options(ls_state *state, uint32_t id)
@@ -69,6 +70,7 @@ void ls_link_shape(ls_state *state, uint32_t id)
     link->geometry = ls_shape_geometry(shape, entry ? entry->asset : NULL);
     const float offset = vec3_length(shape->position);
     link->reach = shape->type == LS_SHAPE_PLANE ? FLT_MAX : offset + ls_geometry_reach(&link->geometry);
+    link->thickness = type_is_convex(shape->type) ? ls_geometry_thickness(&link->geometry) : 0.0f;
     link->swing = shape->type == LS_SHAPE_SPHERE && !(offset > 0.0f) ? 0.0f : link->reach;
 
     uint32_t *place = &body_link(state, link->body)->first_shape;
@@ -91,7 +93,11 @@ void ls_unlink_shape(ls_state *state, uint32_t id)
 void ls_link_body_type(ls_state *state, uint32_t id)
 {
     ls_body_link *link = body_link(state, id);
-    link->type = (uint8_t)body_role(read_body(state, id));
+    const uint32_t role = body_role(read_body(state, id));
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, id)
+        body_link(state, body_across(state, LS_CONTACTS, edge))->static_contact_count +=
+            (role == LS_BODY_STATIC) - (link->type == LS_BODY_STATIC);
+    link->type = (uint8_t)role;
     ls_link_body_options(state, id);
     link->colours = 0;
     for (ls_constraint_kind kind = 0; link->type == LS_BODY_DYNAMIC && kind < LS_CONSTRAINT_KINDS; ++kind)
@@ -114,6 +120,11 @@ void ls_link_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint3
     link->colour = (uint8_t)colour;
 }
 
+static bool is_on_static(const ls_state *state, ls_constraint_kind kind, uint32_t edge)
+{
+    return kind == LS_CONTACTS && body_link(state, body_across(state, kind, edge))->type == LS_BODY_STATIC;
+}
+
 static void attach(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)
 {
     ls_constraint_link *link = constraint_link(state, kind, id);
@@ -125,6 +136,7 @@ static void attach(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32
         if (first != LS_NONE) constraint_link(state, kind, first / 2)->previous[first % 2] = 2 * id + side;
         body->first_edge[kind] = 2 * id + side;
         body->joint_count += kind == LS_JOINTS;
+        body->static_contact_count += is_on_static(state, kind, 2 * id + side);
     }
     link->colour = LS_COLOUR_OVERFLOW; /* which holds nothing */
     ls_link_colour(state, kind, id, colour);
@@ -173,6 +185,7 @@ void ls_unlink_constraint(ls_state *state, ls_constraint_kind kind, uint32_t id)
         else
             body->first_edge[kind] = next;
         body->joint_count -= kind == LS_JOINTS;
+        body->static_contact_count -= is_on_static(state, kind, 2 * id + side);
     }
 }
 

@@ -8,7 +8,7 @@ typedef enum ls_constraint_kind { LS_JOINTS, LS_CONTACTS, LS_CONSTRAINT_KINDS } 
 typedef struct ls_body_link {
     uint32_t first_shape;
     uint32_t first_edge[LS_CONSTRAINT_KINDS]; /* an edge is twice a constraint's id, plus the side this body is on */
-    uint32_t joint_count;
+    uint32_t joint_count, static_contact_count;
     uint32_t colours; /* a bit for each that its constraints have; 0 unless dynamic */
     uint32_t flags;
     uint8_t type; /* its role: see body_role */
@@ -33,14 +33,16 @@ enum {
     LS_SHAPE_IS_WATCHFUL = 512 /* it may have a contact with a body that is not dynamic */
 };
 
+/* All that the review of a contact reads is in the first cache line. */
 typedef struct ls_shape_link {
-    ls_bounds bounds; /* with half the contact margin; a plane keeps its origin in `lower` */
+    LS_ALIGNED(64) ls_bounds bounds; /* with half the contact margin; a plane keeps its origin in `lower` */
     uint32_t body, flags;
-    uint32_t next; /* the body's shapes, by rising number */
-    float swing;   /* how far its surface can move for each radian that the body turns */
-    ls_geometry geometry;
+    uint32_t next;   /* the body's shapes, by rising number */
+    float swing;     /* how far its surface can move for each radian that the body turns */
     ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower`, and half the margin in `upper` */
     float reach;     /* from the body's origin to the shape's farthest point */
+    float thickness; /* the radius of a ball that fits in it, if it is convex */
+    ls_geometry geometry;
 } ls_shape_link;
 
 /* Side 0 is a joint's A or a contact's base, and side 1 its B or its rider. */
@@ -52,3 +54,12 @@ typedef struct ls_constraint_link {
     bool broken;                      /* a joint that neither binds its bodies nor waits for a colour */
     uint32_t next[2], previous[2];    /* edges */
 } ls_constraint_link;
+
+/* A pass over the constraints in the order of their slots meets their links in no order, so it asks this far ahead. */
+enum { LS_LINKS_AHEAD = 32 };
+
+LS_KERNEL void prefetch_link(const ls_constraint_link *link)
+{
+    LS_PREFETCH(link);
+    LS_PREFETCH(&link->broken);
+}

@@ -77,22 +77,53 @@ static bool survey_contacts(ls_world *world)
     return true;
 }
 
-static void note_starts(ls_world *world)
+static void note_starts(void *context, const uint32_t *slots, uint32_t count)
 {
+    const ls_world *world = context;
     const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
-    const uint64_t moment = world->poses.stepped_at = ++world->poses.now;
-    for (uint32_t slot = bodies->resting; slot < bodies->count; ++slot) {
-        const ls_body_record *body = (const ls_body_record *)bodies->records + slot;
-        world->starts.items[bodies->id_at[slot]] = (ls_start){body->key, moment, body->position, body->rotation};
+    for (uint32_t i = 0; i < count; ++i) {
+        const ls_body_record *body = (const ls_body_record *)bodies->records + slots[i];
+        world->starts.items[bodies->id_at[slots[i]]] =
+            (ls_start){body->key, world->poses.stepped_at, body->position, body->rotation};
     }
+}
+
+static void note_ends(void *context, const uint32_t *slots, uint32_t count)
+{
+    const ls_world *world = context;
+    const ls_state *state = &world->state;
+    for (uint32_t i = 0; i < count; ++i) {
+        const uint32_t shape = body_link(state, state->tables[LS_SECTION_BODIES].id_at[slots[i]])->first_shape;
+        if (shape != LS_NONE) prefetch_bytes(shape_link(state, shape), sizeof(ls_shape_link));
+    }
+    for (uint32_t i = 0; i < count; ++i) ls_broad_phase_bound_awake(&world->broad_phase, state, slots[i]);
+    for (uint32_t i = 0; i < count; ++i) ls_sweep_screen(world, slots[i]);
+}
+
+static bool move_bodies(ls_world *world)
+{
+    ls_state *state = &world->state;
+    const ls_table *bodies = &state->tables[LS_SECTION_BODIES], *targets = &state->tables[LS_SECTION_TARGETS];
+    const ls_body_hooks hooks = {note_starts, note_ends, world};
+    world->poses.stepped_at = ++world->poses.now;
+    if (!ls_sweeper_reserve_by_body(&world->sweeper, state_allocator(state), bodies->capacity) ||
+        !ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &world->jobs, &hooks))
+        return false;
+    ls_edits_undo(&world->edits, state);
+    if (!ls_review_joints(world)) return false;
+    ls_reach_targets(state);
+    for (uint32_t slot = 0; slot < targets->count; ++slot) {
+        const ls_target_record *target = ls_table_slot(targets, slot);
+        note_ends(world, &bodies->slot_of[find_body(state, target->body)], 1);
+    }
+    return true;
 }
 
 static bool finish(ls_world *world)
 {
     ls_state *state = &world->state;
-    ls_reach_targets(state);
+    ls_broad_phase_follow_awake(&world->broad_phase, state);
     if (!ls_sweep(world)) return false;
-    ls_broad_phase_move_awake(&world->broad_phase, state, &world->jobs);
     ls_report_contacts(&world->reporter, state);
     ls_report_awake_bodies(&world->reporter, state);
     const uint32_t first_awake = state->tables[LS_SECTION_BODIES].resting;
@@ -135,25 +166,22 @@ static LS_NOINLINE bool second_half(ls_world *world)
 {
     ls_state *state = &world->state;
     uint64_t clock = ls_clock_ns();
-    if (!ls_hide_seams(&world->seams, state) || !survey_contacts(world) ||
+    if (!ls_hide_seams(&world->seams, state, &world->jobs) || !survey_contacts(world) ||
         !ls_edits_apply(&world->edits, state, &world->solver) ||
-        !ls_islands_build(&world->islands, state, world->jobs.thread_count))
+        !ls_islands_build(&world->islands, state, &world->jobs))
         return false;
     world->last_step.islands_ns += lap(&clock);
 
     /* These are what the narrow phase and the solver write. A contact that moved out of their slots was marked then. */
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) ls_table_mark_awake(&state->tables[section]);
-    note_starts(world);
-    if (!ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &world->jobs)) return false;
-    ls_edits_undo(&world->edits, state);
-    if (!ls_review_joints(world)) return false;
+    if (!move_bodies(world)) return false;
     world->last_step.solve_ns = lap(&clock);
 
     if (!finish(world)) return false;
     ++write_settings(state)->step;
     world->last_step.finish_ns = lap(&clock);
     world->last_step.islands = world->islands.islands.count;
-    world->last_step.solved_contacts = world->islands.contact_count;
+    world->last_step.solved_contacts = world->islands.actives.contact_count;
     return true;
 }
 

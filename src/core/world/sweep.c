@@ -1,10 +1,7 @@
 #include "core/world/sweep.h"
 
-#include "core/base/parallel.h"
 #include "core/world/sweep_response.h"
 #include "core/world/sweep_search.h"
-
-enum { BODIES_FOR_EACH_JOB = 256 };
 
 void ls_sweeper_free(ls_sweeper *sweeper, const ls_allocator *allocator)
 {
@@ -16,7 +13,7 @@ void ls_sweeper_free(ls_sweeper *sweeper, const ls_allocator *allocator)
     ls_forest_free(&sweeper->forest, allocator);
 }
 
-static bool reserve_by_body(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies)
+bool ls_sweeper_reserve_by_body(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies)
 {
     if (!LS_RESERVE(allocator, sweeper->flight_of, bodies)) return false;
     while (sweeper->flight_of.count < bodies) sweeper->flight_of.items[sweeper->flight_of.count++] = LS_NONE;
@@ -25,7 +22,7 @@ static bool reserve_by_body(ls_sweeper *sweeper, const ls_allocator *allocator, 
 
 bool ls_sweeper_reserve(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies)
 {
-    return reserve_by_body(sweeper, allocator, bodies) && LS_RESERVE(allocator, sweeper->flights, bodies) &&
+    return ls_sweeper_reserve_by_body(sweeper, allocator, bodies) && LS_RESERVE(allocator, sweeper->flights, bodies) &&
            LS_RESERVE(allocator, sweeper->meetings, bodies) && LS_RESERVE(allocator, sweeper->hits, bodies) &&
            ls_forest_reserve(&sweeper->forest, allocator, bodies);
 }
@@ -72,20 +69,14 @@ static void note_meeting(void *context, const ls_meeting *meeting)
     ((ls_pace *)context)->meets_static = true;
 }
 
-/* Most fast bodies meet nothing, and that is found out here, on threads. */
-static void screen_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
+void ls_sweep_screen(const ls_world *world, uint32_t slot)
 {
-    const ls_world *world = context;
     const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
-    (void)worker;
-    for (uint32_t i = begin; i < end; ++i) {
-        const uint32_t id = bodies->id_at[bodies->resting + i];
-        ls_pace *pace = &world->sweeper.paces.items[i];
-        *pace = ls_pace_of(world, id);
-        if (!pace->is_fast) continue;
-        const ls_flight flight = ls_flight_of(world, id);
-        ls_sweep_find_static(world, &flight, note_meeting, pace);
-    }
+    ls_pace *pace = &world->sweeper.paces.items[slot - bodies->resting];
+    *pace = ls_pace_of(world, bodies->id_at[slot]);
+    if (!pace->is_fast) return;
+    const ls_flight flight = ls_flight_of(world, bodies->id_at[slot]);
+    ls_sweep_find_static(world, &flight, note_meeting, pace);
 }
 
 /* Adds the flight, or replaces its body's. */
@@ -223,16 +214,16 @@ static void land(ls_world *world, ls_flight *flight)
     body->angular_velocity = flight->angular_velocity;
     body->rest_time = 0.0f;
     body->simulated = 1;
+    ls_broad_phase_move_body(&world->broad_phase, &world->state, flight->body);
 }
 
 bool ls_sweep(ls_world *world)
 {
     ls_sweeper *sweeper = &world->sweeper;
-    const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
-    if (!reserve_by_body(sweeper, ls_world_allocator(world), bodies->capacity)) return false;
+
     sweeper->flights.count = sweeper->meetings.count = sweeper->hits.count = 0;
     sweeper->failed = false;
-    ls_parallel_for(&world->jobs, ls_table_awake_count(bodies), BODIES_FOR_EACH_JOB, screen_range, world);
+
     launch(world);
     while (sweeper->meetings.count && !sweeper->failed) {
         const ls_meeting meeting = take_soonest(sweeper);

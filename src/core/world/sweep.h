@@ -63,7 +63,12 @@ typedef struct ls_sweeper {
 } ls_sweeper;
 
 void ls_sweeper_free(ls_sweeper *sweeper, const ls_allocator *allocator);
+/* The first is all that screening needs. */
+bool ls_sweeper_reserve_by_body(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies);
 bool ls_sweeper_reserve(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies);
 
-/* Bodies are at the end of the step, and their bounds still at its start. False when out of memory. */
+/* Most fast bodies meet nothing, and that is found out here, on any thread, for each awake body once it has moved. */
+void ls_sweep_screen(const ls_world *world, uint32_t slot);
+
+/* Bodies and their bounds are at the end of the step. False when out of memory. */
 bool ls_sweep(ls_world *world);

@@ -1,7 +1,6 @@
 #include "core/world/sweep_flight.h"
 
 #include "core/base/float_math.h"
-#include "core/geometry/cast/piece.h"
 
 #define FULL_TURN 6.2831853f
 
@@ -11,9 +10,8 @@
 
 float ls_sweep_thickness(const ls_state *state, uint32_t shape)
 {
-    const ls_geometry *geometry = &shape_link(state, shape)->geometry;
-    return type_is_convex(geometry->type) ? ls_geometry_thickness(geometry)
-                                          : contact_margin(&read_settings(state)->tuning);
+    const ls_shape_link *link = shape_link(state, shape);
+    return link->flags & LS_SHAPE_IS_OPEN ? contact_margin(&read_settings(state)->tuning) : link->thickness;
 }
 
 static float step_seconds(const ls_state *state)
@@ -28,6 +26,7 @@ static bool is_swept(const ls_body_record *body)
 
 static bool touches_static(const ls_state *state, uint32_t body)
 {
+    if (!body_link(state, body)->static_contact_count) return false;
     LS_EACH_EDGE (edge, state, LS_CONTACTS, body)
         if (constraint_link(state, LS_CONTACTS, edge / 2)->point_count &&
             body_link(state, body_across(state, LS_CONTACTS, edge))->type == LS_BODY_STATIC)
@@ -99,6 +98,7 @@ static float reach_of(const ls_state *state, uint32_t id)
 /* A manifold may be as old as its slack. */
 static void note_depths(const ls_state *state, ls_flight *flight)
 {
+    if (!flight->is_bullet && !body_link(state, flight->body)->static_contact_count) return;
     LS_EACH_EDGE (edge, state, LS_CONTACTS, flight->body) {
         if (!constraint_link(state, LS_CONTACTS, edge / 2)->point_count) continue;
         const bool on_static = body_link(state, body_across(state, LS_CONTACTS, edge))->type == LS_BODY_STATIC;

@@ -102,6 +102,7 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
     const ls_allocator *allocator = ls_world_allocator(world);
     const uint32_t constraints = joints + contacts;
     if (LS_RESERVE(allocator, world->broad_phase.candidates, CANDIDATES_FOR_EACH_CONTACT * (uint64_t)contacts) &&
+        LS_RESERVE(allocator, world->broad_phase.verdicts, world->broad_phase.candidates.capacity) &&
         LS_RESERVE(allocator, world->broad_phase.new_pairs, 2 * (uint64_t)contacts) &&
         ls_reporter_reserve(&world->reporter, allocator, wanted.events, contacts) &&
         LS_RESERVE(allocator, world->solver.extras, contacts) &&
@@ -109,7 +110,7 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
         ls_sweeper_reserve(&world->sweeper, allocator, world->state.tables[LS_SECTION_BODIES].capacity) &&
         ls_edits_reserve(&world->edits, allocator, u32_min(contacts, MOST_RESERVED_EDITS)) &&
         ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
-        ls_islands_reserve(&world->islands, allocator, bodies, constraints) &&
+        ls_islands_reserve(&world->islands, allocator, world->jobs.thread_count, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
                           constraints, joints))
         return LS_OK;

@@ -1,0 +1,30 @@
+/* Several workers going through one series of phases, each of which must end before the next begins. Whoever is running
+ * does the work, so it ends even if the workers are run one after another. */
+#pragma once
+#include "core/base/memory.h"
+
+#include <lockstep/jobs.h>
+#include <stdatomic.h>
+
+/* How far one worker's share has been claimed, counted over all phases. */
+typedef struct ls_phase_share {
+    _Alignas(LS_ALIGNMENT) atomic_uint claimed;
+} ls_phase_share;
+
+/* All zero to begin with. */
+typedef struct ls_phases {
+    ls_phase_share shares[LS_MAX_THREADS];
+    _Alignas(LS_ALIGNMENT) atomic_uint finished_claims;
+} ls_phases;
+
+/* One worker's way through them. */
+typedef struct ls_phase_walker {
+    ls_phases *phases;
+    uint32_t worker, workers;
+    uint32_t claims; /* in each share, over the phases so far */
+} ls_phase_walker;
+
+typedef void ls_phase_fn(void *context, uint32_t begin, uint32_t end);
+
+/* Covers 0 to `count` in any order, `claim_size` at a time unless there is one worker. All make the same calls. */
+void ls_share_phase(ls_phase_walker *self, uint32_t count, uint32_t claim_size, ls_phase_fn *work, void *context);
