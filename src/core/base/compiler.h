@@ -38,9 +38,11 @@
 
 #if LS_GNU_C
 #define LS_NOINLINE __attribute__((noinline))
+#define LS_FLATTEN __attribute__((flatten))
 #define LS_ALIGNED(bytes) __attribute__((aligned(bytes)))
 #else
 #define LS_NOINLINE __declspec(noinline)
+#define LS_FLATTEN
 #define LS_ALIGNED(bytes) __declspec(align(bytes))
 #endif
 

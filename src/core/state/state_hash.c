@@ -1,5 +1,7 @@
 #include "core/state/state_hash.h"
 
+/* This leaves inlining to LS_FLATTEN: otherwise xxHash forbids it for inputs as long as our records. */
+#define XXH_NO_INLINE_HINTS 1
 #include "core/base/hash.h"
 #include "core/base/parallel.h"
 
@@ -11,17 +13,25 @@ typedef struct rehash {
     uint64_t changes[LS_MAX_THREADS];
 } rehash;
 
-static uint64_t hash_page(const ls_table *table, uint32_t page)
+LS_KERNEL uint64_t hash_records(const ls_layout *layout, const unsigned char *record, uint32_t count, size_t size)
 {
-    const uint32_t count = ls_records_in_page(table->count, page), size = table->layout->size;
     uint64_t sum = 0;
-    for (uint32_t i = 0; i < count; ++i) {
-        const unsigned char *record = ls_table_slot(table, page * LS_PAGE_RECORDS + i);
+    for (uint32_t i = 0; i < count; ++i, record += size) {
         unsigned char swapped[LS_MAX_RECORD_SIZE];
-        if (LS_BIG_ENDIAN) ls_record_swap(table->layout, record, swapped);
+        if (LS_BIG_ENDIAN) ls_record_swap(layout, record, swapped);
         sum += XXH3_64bits(LS_BIG_ENDIAN ? swapped : record, size);
     }
     return sum;
+}
+
+/* With a constant length, XXH3 has no loop or branch. These are the records that every step changes. */
+LS_FLATTEN uint64_t ls_hash_records(const ls_layout *layout, const void *records, uint32_t count)
+{
+    if (layout->size == sizeof(ls_contact_record))
+        return hash_records(layout, records, count, sizeof(ls_contact_record));
+    if (layout->size == sizeof(ls_body_record)) return hash_records(layout, records, count, sizeof(ls_body_record));
+    if (layout->size == sizeof(ls_joint_record)) return hash_records(layout, records, count, sizeof(ls_joint_record));
+    return hash_records(layout, records, count, layout->size);
 }
 
 static uint64_t rehash_words(ls_table *table, uint32_t begin, uint32_t end)
@@ -31,7 +41,7 @@ static uint64_t rehash_words(ls_table *table, uint32_t begin, uint32_t end)
         if (!table->unhashed[word]) continue;
         for (uint64_t bits = table->unhashed[word]; bits; bits &= bits - 1) {
             const uint32_t page = word * LS_WORD_PAGES + lowest_bit(bits);
-            const uint64_t hash = hash_page(table, page);
+            const uint64_t hash = ls_hash_records(table->layout, ls_table_slot(table, page * LS_PAGE_RECORDS), ls_records_in_page(table->count, page));
             change += hash - table->page_hashes[page];
             table->page_hashes[page] = hash;
         }

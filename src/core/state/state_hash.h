@@ -5,3 +5,6 @@
 #include <lockstep/jobs.h>
 
 uint64_t ls_state_section_hash(ls_state *state, ls_section section, const ls_job_system *jobs);
+
+/* The sum of their XXH3s. */
+uint64_t ls_hash_records(const ls_layout *layout, const void *records, uint32_t count);

@@ -1,7 +1,5 @@
 #include "core/state/table.h"
 
-#include "core/base/hash.h"
-
 void ls_table_init(ls_table *table, const ls_layout *layout, uint32_t link_size)
 {
     const uint32_t key_size =
@@ -20,9 +18,16 @@ void ls_table_free(ls_table *table, const ls_allocator *allocator)
     ls_table_init(table, table->layout, table->link_size);
 }
 
-static uint32_t hash_key(const ls_table *table, const void *key)
+static inline uint32_t hash_words(ls_key_words key)
 {
-    return (uint32_t)XXH3_64bits(key, table->key_size);
+    const uint64_t sum = key.words[0] * UINT64_C(0x9e3779b97f4a7c15) + key.words[1] * UINT64_C(0xc2b2ae3d27d4eb4e) +
+                         (key.words[2] ^ key.words[2] >> 29) * UINT64_C(0x165667b19e3779fa);
+    return (uint32_t)((sum ^ sum >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
+}
+
+static inline uint32_t hash_key(const ls_table *table, const void *key)
+{
+    return hash_words(ls_key_words_of(table, key));
 }
 
 static void add_entry(ls_table *table, ls_table_entry entry)
@@ -80,15 +85,16 @@ bool ls_table_reserve(ls_table *table, const ls_allocator *allocator, uint32_t c
 uint32_t ls_table_find(const ls_table *table, const void *key)
 {
     if (!table->entry_count) return LS_NONE;
-    const uint32_t hash = hash_key(table, key), mask = table->entry_count - 1;
+    const ls_key_words wanted = ls_key_words_of(table, key);
+    const uint32_t hash = hash_words(wanted), mask = table->entry_count - 1;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         const ls_table_entry entry = table->entries[at];
         if (entry.id == LS_NONE) return LS_NONE;
-        if (entry.hash == hash && memcmp(ls_table_read(table, entry.id), key, table->key_size) == 0) return entry.id;
+        if (entry.hash == hash && ls_record_has_key(table, ls_table_read(table, entry.id), wanted)) return entry.id;
     }
 }
 
-uint32_t ls_table_enrol(ls_table *table, uint32_t slot)
+static inline uint32_t enrol(ls_table *table, uint32_t slot, uint32_t hash)
 {
     uint32_t id;
     if (table->free_count) {
@@ -99,8 +105,13 @@ uint32_t ls_table_enrol(ls_table *table, uint32_t slot)
     }
     table->id_at[slot] = id;
     table->slot_of[id] = slot;
-    add_entry(table, (ls_table_entry){hash_key(table, ls_table_slot(table, slot)), id});
+    add_entry(table, (ls_table_entry){hash, id});
     return id;
+}
+
+uint32_t ls_table_enrol(ls_table *table, uint32_t slot)
+{
+    return enrol(table, slot, hash_key(table, ls_table_slot(table, slot)));
 }
 
 void ls_table_forget(ls_table *table, uint32_t id)
@@ -134,7 +145,7 @@ uint32_t ls_table_insert(ls_table *table, const void *record, bool awake)
     const uint32_t end = table->count++, slot = awake ? end : table->resting++;
     move_record(table, slot, end);
     memcpy(ls_table_slot(table, slot), record, table->layout->size);
-    return ls_table_enrol(table, slot);
+    return enrol(table, slot, hash_key(table, record));
 }
 
 void ls_table_remove(ls_table *table, uint32_t id)
