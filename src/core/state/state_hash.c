@@ -41,7 +41,8 @@ static uint64_t rehash_words(ls_table *table, uint32_t begin, uint32_t end)
         if (!table->unhashed[word]) continue;
         for (uint64_t bits = table->unhashed[word]; bits; bits &= bits - 1) {
             const uint32_t page = word * LS_WORD_PAGES + lowest_bit(bits);
-            const uint64_t hash = ls_hash_records(table->layout, ls_table_slot(table, page * LS_PAGE_RECORDS), ls_records_in_page(table->count, page));
+            const uint64_t hash = ls_hash_records(table->layout, ls_table_slot(table, page * LS_PAGE_RECORDS),
+                                                  ls_records_in_page(table->count, page));
             change += hash - table->page_hashes[page];
             table->page_hashes[page] = hash;
         }

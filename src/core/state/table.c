@@ -1,5 +1,7 @@
 #include "core/state/table.h"
 
+#include "core/state/records.h"
+
 void ls_table_init(ls_table *table, const ls_layout *layout, uint32_t link_size)
 {
     const uint32_t key_size =
@@ -18,16 +20,46 @@ void ls_table_free(ls_table *table, const ls_allocator *allocator)
     ls_table_init(table, table->layout, table->link_size);
 }
 
-static inline uint32_t hash_words(ls_key_words key)
+/* A key, which is of an even number of bytes and at most 24. */
+typedef struct key_words {
+    uint64_t words[3];
+} key_words;
+
+/* The end is read in pieces: a load that spans fields which the caller has just set would wait for their stores. */
+static inline key_words key_words_of(const unsigned char *key, uint32_t size)
 {
-    const uint64_t sum = key.words[0] * UINT64_C(0x9e3779b97f4a7c15) + key.words[1] * UINT64_C(0xc2b2ae3d27d4eb4e) +
-                         (key.words[2] ^ key.words[2] >> 29) * UINT64_C(0x165667b19e3779fa);
+    uint64_t first = 0, second = 0, rest = 0;
+    if (size >= 8) memcpy(&first, key, 8);
+    if (size >= 16) memcpy(&second, key + 8, 8);
+    for (uint32_t at = 8 * u32_min(size / 8, 2); at < size; at += 2) {
+        uint16_t piece;
+        memcpy(&piece, key + at, 2);
+        rest = rest << 16 | piece;
+    }
+    return (key_words){{first, second, rest}};
+}
+
+/* Folded first, as a product carries nothing downward and a game's keys may differ only in their high bits. */
+static inline uint64_t scramble(uint64_t word, uint64_t odd)
+{
+    return (word ^ word >> 32) * odd;
+}
+
+static inline uint32_t hash_words(key_words key)
+{
+    const uint64_t sum = scramble(key.words[0], UINT64_C(0x9e3779b97f4a7c15)) +
+                         scramble(key.words[1], UINT64_C(0xc2b2ae3d27d4eb4f)) +
+                         scramble(key.words[2], UINT64_C(0x165667b19e3779f9));
     return (uint32_t)((sum ^ sum >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 32);
 }
 
+/* Contacts come and go in every step, so their keys get code of their own, with no loop. */
+enum { CONTACT_KEY_SIZE = offsetof(ls_contact_record, flags) };
+
 static inline uint32_t hash_key(const ls_table *table, const void *key)
 {
-    return hash_words(ls_key_words_of(table, key));
+    const uint32_t size = table->key_size;
+    return hash_words(size == CONTACT_KEY_SIZE ? key_words_of(key, CONTACT_KEY_SIZE) : key_words_of(key, size));
 }
 
 static void add_entry(ls_table *table, ls_table_entry entry)
@@ -82,16 +114,26 @@ bool ls_table_reserve(ls_table *table, const ls_allocator *allocator, uint32_t c
     return true;
 }
 
-uint32_t ls_table_find(const ls_table *table, const void *key)
+LS_KERNEL uint32_t find_key(const ls_table *table, const void *key, uint32_t size)
 {
-    if (!table->entry_count) return LS_NONE;
-    const ls_key_words wanted = ls_key_words_of(table, key);
+    const key_words wanted = key_words_of(key, size);
     const uint32_t hash = hash_words(wanted), mask = table->entry_count - 1;
     for (uint32_t at = hash & mask;; at = (at + 1) & mask) {
         const ls_table_entry entry = table->entries[at];
         if (entry.id == LS_NONE) return LS_NONE;
-        if (entry.hash == hash && ls_record_has_key(table, ls_table_read(table, entry.id), wanted)) return entry.id;
+        if (entry.hash != hash) continue;
+        const key_words found = key_words_of(ls_table_read(table, entry.id), size);
+        if (found.words[0] == wanted.words[0] && found.words[1] == wanted.words[1] && found.words[2] == wanted.words[2])
+            return entry.id;
     }
+}
+
+uint32_t ls_table_find(const ls_table *table, const void *key)
+{
+    if (!table->entry_count) return LS_NONE;
+    if (table->key_size == CONTACT_KEY_SIZE) return find_key(table, key, CONTACT_KEY_SIZE);
+    return table->key_size == sizeof(uint64_t) ? find_key(table, key, sizeof(uint64_t))
+                                               : find_key(table, key, table->key_size);
 }
 
 static inline uint32_t enrol(ls_table *table, uint32_t slot, uint32_t hash)

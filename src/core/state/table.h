@@ -105,29 +105,3 @@ static inline void *ls_table_write(ls_table *table, uint32_t id)
     ls_table_mark(table, table->slot_of[id]);
     return ls_table_slot(table, table->slot_of[id]);
 }
-
-/* A key, of at most 24 bytes, as words that may overlap. */
-typedef struct ls_key_words {
-    uint64_t words[3];
-} ls_key_words;
-
-static inline ls_key_words ls_key_words_of(const ls_table *table, const void *key)
-{
-    const unsigned char *bytes = key;
-    const uint32_t size = table->key_size;
-    uint64_t first = 0, middle = 0, last = 0;
-    if (size >= 8) {
-        memcpy(&first, bytes, 8);
-        memcpy(&middle, bytes + u32_min(size - 8, 8), 8);
-        memcpy(&last, bytes + size - 8, 8);
-    } else {
-        for (uint32_t i = 0; i < size; ++i) first = first << 8 | bytes[i];
-    }
-    return (ls_key_words){{first, middle, last}};
-}
-
-static inline bool ls_record_has_key(const ls_table *table, const void *record, ls_key_words key)
-{
-    const ls_key_words own = ls_key_words_of(table, record);
-    return !((own.words[0] ^ key.words[0]) | (own.words[1] ^ key.words[1]) | (own.words[2] ^ key.words[2]));
-}
