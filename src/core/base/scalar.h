@@ -89,7 +89,7 @@ LS_KERNEL uint32_t count_bits(uint32_t bits)
     return ((bits + (bits >> 4)) & 0x0f0f0f0fU) * 0x01010101U >> 24;
 }
 
-/* `start` is at the start of a cache line. */
+/* For an item of an array that starts at a cache line, if its size is a multiple of half a line. */
 LS_KERNEL void prefetch_bytes(const void *start, size_t size)
 {
     LS_UNROLL for (size_t at = 0; at < size; at += 64) LS_PREFETCH((const char *)start + at);

@@ -33,3 +33,12 @@ LS_KERNEL ls_bounds bounds_around(ls_position origin, ls_vec3 offset, ls_box box
                               position_plus(origin, vec3_add(offset, vec3_add(box.upper, margin)))};
     return bounds;
 }
+
+/* The same for a box about the origin, as conversion rounds toward zero. */
+LS_KERNEL ls_bounds bounds_centered(ls_position origin, ls_vec3 extents, float half_margin)
+{
+    const ls_position zero = {0, 0, 0}, way = position_plus(zero, vec3_add(extents, vec3_all(half_margin)));
+    const ls_bounds bounds = {{origin.x - way.x, origin.y - way.y, origin.z - way.z},
+                              {origin.x + way.x, origin.y + way.y, origin.z + way.z}};
+    return bounds;
+}

@@ -84,9 +84,7 @@ LS_KERNEL_ROUTINE void adopt_manifold(ls_contact_record *contact, const ls_conta
     contact->reference_position = ride.position;
     contact->reference_rotation = ride.rotation;
     contact->point_count = (uint8_t)manifold->point_count;
-    contact->normal = contact->center = vec3_all(0.0f);
-    memset((char *)contact + offsetof(ls_contact_record, point_u), 0,
-           sizeof *contact - offsetof(ls_contact_record, point_u));
+    clear_manifold(contact);
     if (!manifold->point_count) {
         contact->slack = float_clamp(manifold->gap - margin, 0.0f, LS_MAX_SHAPE_SIZE) + tolerance;
         return;

@@ -44,19 +44,20 @@ bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact,
     const ls_substance mixed = ls_substance_mix(base, rider);
     contact->friction = mixed.friction;
     contact->restitution = mixed.restitution;
-    return substance_is_special(base) || substance_is_special(rider);
+    const bool special = substance_is_special(base) || substance_is_special(rider);
+    contact->static_friction = special ? mixed.static_friction : 0.0f;
+    contact->rolling_resistance = mixed.rolling_resistance;
+    return special;
 }
 
-ls_contact_extras ls_contact_extras_of(const ls_state *state, uint32_t id)
+ls_drift ls_contact_drift(const ls_state *state, uint32_t id)
 {
     const ls_contact_record *contact = read_contact(state, id);
     const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
     const ls_substance *base = substance_on(state, contact, link, 0), *rider = substance_on(state, contact, link, 1);
-    const ls_substance mixed = ls_substance_mix(base, rider);
     const ls_quat rider_shape = quat_mul(contact->reference_rotation, read_shape(state, link->shapes[1])->rotation);
     const ls_vec3 drift = vec3_sub(quat_rotate(rider_shape, rider->surface_velocity),
                                    quat_rotate(read_shape(state, link->shapes[0])->rotation, base->surface_velocity));
     const ls_mat3 axes = mat3_around(contact->normal);
-    return (ls_contact_extras){
-        mixed.static_friction, mixed.rolling_resistance, vec3_dot(drift, axes.y), vec3_dot(drift, axes.z), {0}};
+    return (ls_drift){vec3_dot(drift, axes.y), vec3_dot(drift, axes.z)};
 }

@@ -1,6 +1,6 @@
 /* What two materials make together. */
 #pragma once
-#include "core/collision/contact_extras.h"
+#include "core/collision/drift.h"
 #include "core/state/state.h"
 
 static inline bool substance_is_special(const ls_substance *material)
@@ -15,8 +15,7 @@ const ls_substance *ls_substance_of(const ls_state *state, const ls_shape_record
 /* A pair's friction, static friction, restitution and rolling resistance. */
 ls_substance ls_substance_mix(const ls_substance *a, const ls_substance *b);
 
-/* Sets the contact's friction and restitution from its shapes and its triangle's material. Returns whether either
- * material is special. */
+/* Mixes the materials of the contact's shapes, or of its triangle, into it. Returns whether either is special. */
 bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact, const ls_constraint_link *link);
 
-ls_contact_extras ls_contact_extras_of(const ls_state *state, uint32_t id);
+ls_drift ls_contact_drift(const ls_state *state, uint32_t id);

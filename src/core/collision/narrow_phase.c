@@ -51,6 +51,7 @@ LS_KERNEL void prefetch_for_review(const contact_block *block, uint32_t at)
     const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, block->ids[near]);
     for (int side = 0; side < 2; ++side) {
         LS_PREFETCH(read_body(state, link->bodies[side]));
+        LS_PREFETCH(&read_body(state, link->bodies[side])->rotation);
         LS_PREFETCH(shape_link(state, link->shapes[side]));
     }
 }
@@ -81,7 +82,8 @@ static inline void review(contact_block *block, uint32_t first, uint32_t count)
          stale &= stale - 1) {
         const uint32_t at = first + lowest_bit(stale);
         const uint32_t *shapes = constraint_link(state, LS_CONTACTS, block->ids[at])->shapes;
-        const uint32_t a = shape_link(state, shapes[0])->geometry.type, b = shape_link(state, shapes[1])->geometry.type;
+        const uint32_t a = shape_link(state, shapes[0])->type, b = shape_link(state, shapes[1])->type;
+        for (int side = 0; side < 2; ++side) prefetch_bytes(shape_link(state, shapes[side]), sizeof(ls_shape_link));
         unsigned char *list = &block->first_stale[u32_min(a, b) * SHAPE_TYPES + u32_max(a, b)];
         prefetch_bytes(&block->records[at], sizeof(ls_contact_record));
         block->next_stale[at] = *list;

@@ -116,7 +116,7 @@ static bool search_for_unpaired(ls_broad_phase *broad_phase, ls_state *state, co
         if (!LS_RESERVE(state_allocator(state), broad_phase->candidates, count)) return false;
     }
     for (uint32_t i = 0; i < broad_phase->unpaired.count; ++i)
-        shape_link(state, broad_phase->unpaired.items[i])->flags &= ~(uint32_t)LS_SHAPE_IS_UNPAIRED;
+        shape_link(state, broad_phase->unpaired.items[i])->flags &= (uint16_t)~LS_SHAPE_IS_UNPAIRED;
     broad_phase->unpaired.count = 0;
     return true;
 }

@@ -57,6 +57,7 @@ static void hide(const ls_state *state, uint32_t id)
     ls_contact_record *contact = awake_contact(state, id);
     memset((char *)contact + offsetof(ls_contact_record, normal_impulse), 0,
            sizeof *contact - offsetof(ls_contact_record, normal_impulse));
+    contact->rolling_impulse[0] = contact->rolling_impulse[1] = 0.0f;
     for (uint32_t i = 0; i < contact->point_count; ++i) contact->separation[i] = LS_HIDDEN_SEPARATION;
     awake_contact(state, contact->part ? find_contact_part(state, contact, 0) : id)->slack = 0.0f;
 }

@@ -6,16 +6,19 @@
  * few lanes idle. */
 enum { FRAMED_CLASS = LS_MAX_POINTS + 1, CLASSES };
 
+enum { MOST_FETCHED_EARLY = 2048 };
+
 static inline uint32_t class_of(const ls_active *active)
 {
     return active->framed ? FRAMED_CLASS : active->point_count;
 }
 
-void ls_deal_nodes(ls_solver_work *work, uint32_t node_batches, const ls_solver_kernels *kernels, ls_dealer *dealer)
+void ls_deal_nodes(ls_solver_work *work, uint32_t node_batches, uint32_t sinks, const ls_solver_kernels *kernels,
+                   ls_dealer *dealer)
 {
     const uint64_t nodes = (uint64_t)node_batches * kernels->width;
     work->node_slots = ls_deal(dealer, nodes * sizeof(uint32_t));
-    work->nodes = ls_deal(dealer, (nodes + 1) * sizeof(ls_node));
+    work->nodes = ls_deal(dealer, (nodes + 1 + sinks) * sizeof(ls_node));
     work->masses = ls_deal(dealer, (nodes + 1) * sizeof(ls_node_mass));
     work->node_lanes = ls_deal(dealer, (uint64_t)node_batches * kernels->node_lanes_size);
 }
@@ -95,7 +98,7 @@ static uint32_t open_batches(const batcher *maker, uint32_t first, uint32_t coun
     return first;
 }
 
-static void pad(ls_batch *batch, uint32_t width)
+static void pad(ls_batch *batch, uint32_t width, uint32_t sink)
 {
     for (uint32_t at = batch->count, last = batch->count - 1; at < width; ++at) {
         batch->slots[at] = batch->slots[last];
@@ -104,6 +107,9 @@ static void pad(ls_batch *batch, uint32_t width)
             batch->body_slots[side][at] = batch->body_slots[side][last];
         }
     }
+    for (int side = 0; side < 2; ++side)
+        for (uint32_t at = 0; at < width; ++at)
+            batch->sinks[side][at] = batch->nodes[side][at] | (batch->nodes[side][at] ? 0 : sink);
 }
 
 static void batch_colours(batcher *maker, uint32_t *colour_starts)
@@ -125,8 +131,12 @@ static void batch_colours(batcher *maker, uint32_t *colour_starts)
         next = open_batches(maker, first_contact, contacts);
     }
     colour_starts[LS_COLOUR_OVERFLOW] = next;
+    /* Here the contacts come in the order of memory, which is much quicker to fetch than the order of their batches. */
+    const bool fits_cache = maker->count <= MOST_FETCHED_EARLY;
     for (uint32_t i = 0; i < maker->count; ++i) {
         const ls_active active = *active_at(maker, i);
+        if (fits_cache && active.point_count)
+            prefetch_bytes(&maker->work->contacts[active.slot], sizeof(ls_contact_record));
         if (active.colour < LS_COLOURS) put(maker, places[active.colour][class_of(&active)]++, &active);
     }
 }
@@ -169,7 +179,7 @@ void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, co
     layout->colour_starts[LS_COLOUR_OVERFLOW + 1] = end;
     layout->has_joints = false;
     for (uint32_t i = 0, framed = 0; i < end; ++i) {
-        pad(&work->batches[i], width);
+        pad(&work->batches[i], width, layout->sink);
         layout->has_joints |= work->batches[i].point_count == 0;
         if (!work->batches[i].framed) continue;
         ls_find_joint_parts(&work->framed_batches[framed], &work->batches[i], width, state);

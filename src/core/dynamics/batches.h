@@ -7,6 +7,7 @@
 typedef struct ls_portion_layout {
     ls_solver_work work;
     uint32_t first_carrier; /* among the group's nodes, less one */
+    uint32_t sink;
     bool has_joints;
     /* Where each colour's batches begin; then the overflow's, which have one constraint each; then the end. */
     uint32_t colour_starts[LS_COLOUR_OVERFLOW + 2];
@@ -27,7 +28,8 @@ static inline void *ls_deal(ls_dealer *dealer, uint64_t size)
 }
 
 /* These set the pointers of the work or the layout, and write nothing through them. */
-void ls_deal_nodes(ls_solver_work *work, uint32_t node_batches, const ls_solver_kernels *kernels, ls_dealer *dealer);
+void ls_deal_nodes(ls_solver_work *work, uint32_t node_batches, uint32_t sinks, const ls_solver_kernels *kernels,
+                   ls_dealer *dealer);
 void ls_deal_batches(ls_portion_layout *layout, const ls_portion *portion, const ls_solver_kernels *kernels,
                      ls_dealer *dealer);
 

@@ -8,8 +8,8 @@ static void set_link_awake(ls_state *state, uint32_t body, bool awake)
 {
     body_link(state, body)->awake = awake;
     LS_EACH_SHAPE (shape, state, body) {
-        uint32_t *flags = &shape_link(state, shape)->flags;
-        *flags = (*flags & ~(uint32_t)LS_SHAPE_IS_AWAKE) | (awake ? LS_SHAPE_IS_AWAKE : 0);
+        uint16_t *flags = &shape_link(state, shape)->flags;
+        *flags = (uint16_t)((*flags & ~LS_SHAPE_IS_AWAKE) | (awake ? LS_SHAPE_IS_AWAKE : 0));
     }
 }
 

@@ -65,10 +65,11 @@ static void deal_group(const solve_job *job, group_layout *layout, uint32_t grou
     layout->node_batches = layout->member_batches = u32_divide_up(layout->group->body_count, width);
     for (uint32_t i = 0; i < layout->portion_count; ++i)
         layout->node_batches += u32_divide_up(portion_at(islands, layout, i)->carried_count, width);
-    ls_deal_nodes(&layout->work, layout->node_batches, job->kernels, dealer);
+    ls_deal_nodes(&layout->work, layout->node_batches, layout->portion_count, job->kernels, dealer);
     for (uint32_t i = 0, carriers = layout->member_batches; i < layout->portion_count; ++i) {
         const ls_portion *portion = portion_at(islands, layout, i);
-        ls_portion_layout dealt = {.work = layout->work, .first_carrier = carriers * width};
+        ls_portion_layout dealt = {
+            .work = layout->work, .first_carrier = carriers * width, .sink = 1 + layout->node_batches * width + i};
         ls_deal_batches(&dealt, portion, job->kernels, dealer);
         carriers += u32_divide_up(portion->carried_count, width);
         if (layout->portions) layout->portions[i] = dealt;
@@ -203,7 +204,7 @@ static void solve_groups(void *context, uint32_t worker)
 void ls_solver_free(ls_solver *solver, const ls_allocator *allocator)
 {
     ls_release(allocator, solver->memory, solver->size, 1);
-    LS_FREE(allocator, solver->extras);
+    LS_FREE(allocator, solver->drifts);
 }
 
 static bool reserve_bytes(ls_solver *solver, const ls_allocator *allocator, uint64_t size)
@@ -228,7 +229,7 @@ static uint64_t most_memory(const ls_solver_kernels *kernels, uint32_t portions,
     const ls_portion all = {.active_count = constraints + u32_min(constraints, slack) * kernels->width,
                             .framed_count = joints + u32_min(joints, slack) * kernels->width};
     ls_deal(&counter, portions * (uint64_t)(sizeof layout + 5 * (size_t)LS_ALIGNMENT));
-    ls_deal_nodes(&layout.work, (bodies + constraints) / kernels->width + portions + 1, kernels, &counter);
+    ls_deal_nodes(&layout.work, (bodies + constraints) / kernels->width + portions + 1, portions, kernels, &counter);
     ls_deal_batches(&layout, &all, kernels, &counter);
     return counter.used;
 }
@@ -252,7 +253,7 @@ static ls_solver_work tables_of(const ls_solver *solver, const ls_state *state)
                             .joint_frames = (ls_joint_frame_record *)state->tables[LS_SECTION_JOINT_FRAMES].records,
                             .joint_axes = (ls_joint_axis_record *)state->tables[LS_SECTION_JOINT_DRIVES].records,
                             .contacts = (ls_contact_record *)state->tables[LS_SECTION_CONTACTS].records,
-                            .extras = solver->extras.items,
+                            .drifts = solver->drifts.items,
                             .first_awake_contact = state->tables[LS_SECTION_CONTACTS].resting};
 }
 

@@ -7,7 +7,7 @@
 typedef struct ls_solver {
     unsigned char *memory;
     size_t size;
-    LS_ARRAY(ls_contact_extras) extras; /* the caller fills these: see ls_solver_work */
+    LS_ARRAY(ls_drift) drifts; /* the caller fills these: see ls_solver_work */
 } ls_solver;
 
 typedef void ls_bodies_fn(void *context, const uint32_t *slots, uint32_t count);

@@ -1,6 +1,6 @@
 /* What the solver's schedule and its kernels share. Nothing here depends on the lane width. */
 #pragma once
-#include "core/collision/contact_extras.h"
+#include "core/collision/drift.h"
 #include "core/state/records.h"
 
 enum { LS_BATCH_WIDTH = 16 /* the widest back end's */ };
@@ -26,6 +26,7 @@ typedef struct ls_node_mass {
 typedef struct ls_batch {
     uint32_t slots[LS_BATCH_WIDTH];
     uint32_t nodes[2][LS_BATCH_WIDTH];
+    uint32_t sinks[2][LS_BATCH_WIDTH]; /* where results go: the nodes, with one that is never read for node 0 */
     uint32_t body_slots[2][LS_BATCH_WIDTH];
     uint32_t count;
     uint32_t point_count; /* the most in any lane; 0 for joints */
@@ -61,7 +62,7 @@ typedef struct ls_solver_work {
     ls_joint_frame_record *joint_frames;
     ls_joint_axis_record *joint_axes;
     ls_contact_record *contacts;
-    const ls_contact_extras *extras; /* by awake contact, and set only for special ones */
+    const ls_drift *drifts; /* by awake contact, and set only for special ones */
     uint32_t first_awake_contact;
 
     /* Nodes come in batches too, and node i + 1 is lane i % width of batch i / width. A carrier gets a node of its own

@@ -3,9 +3,6 @@
 #include "core/geometry/convex.h"
 #include "core/geometry/surface/layout.h"
 
-/* The share of a solid's size by which rounding in a rotation can move one of its points. */
-#define TURNING_ERROR 1e-6f
-
 static ls_box hull_bounds(const ls_convex *solid)
 {
     const ls_hull *hull = solid->hull;
@@ -19,7 +16,7 @@ static ls_box hull_bounds(const ls_convex *solid)
     }
     const ls_vec3 below = vec3_of(lane_highest(-lower.x), lane_highest(-lower.y), lane_highest(-lower.z));
     const ls_vec3 above = vec3_of(lane_highest(upper.x), lane_highest(upper.y), lane_highest(upper.z));
-    const ls_vec3 slack = vec3_all(TURNING_ERROR * solid->hull_reach);
+    const ls_vec3 slack = vec3_all(LS_TURNING_ERROR * solid->hull_reach);
     return (ls_box){vec3_neg(vec3_add(below, slack)), vec3_add(above, slack)};
 }
 
@@ -28,7 +25,7 @@ static ls_vec3 extents_along_axes(const ls_convex *solid, float sign)
     const ls_vec3 extents =
         vec3_of(convex_extent(solid, vec3_of(sign, 0.0f, 0.0f)), convex_extent(solid, vec3_of(0.0f, sign, 0.0f)),
                 convex_extent(solid, vec3_of(0.0f, 0.0f, sign)));
-    return vec3_add(extents, vec3_all(TURNING_ERROR * solid->radius));
+    return vec3_add(extents, vec3_all(LS_TURNING_ERROR * solid->radius));
 }
 
 static ls_box bounds_by_support(const ls_geometry *geometry, ls_quat rotation)
@@ -53,21 +50,14 @@ static ls_box turned_box(ls_box box, ls_mat3 axes)
     const ls_box y = box_between(vec3_scale(axes.y, box.lower.y), vec3_scale(axes.y, box.upper.y));
     const ls_box z = box_between(vec3_scale(axes.z, box.lower.z), vec3_scale(axes.z, box.upper.z));
     const ls_box sum = {vec3_add(vec3_add(x.lower, y.lower), z.lower), vec3_add(vec3_add(x.upper, y.upper), z.upper)};
-    return box_widened(sum, vec3_all(TURNING_ERROR * vec3_length(box_farthest(box))));
+    return box_widened(sum, vec3_all(LS_TURNING_ERROR * vec3_length(box_farthest(box))));
 }
 
 ls_box ls_geometry_bounds(const ls_geometry *geometry, ls_quat rotation)
 {
     if (geometry_is_surface(geometry)) return turned_box(scaled_surface_bounds(geometry), mat3_from_quat(rotation));
     if (geometry->type >= LS_SHAPE_HULL) return bounds_by_support(geometry, rotation);
-    ls_vec3 upper = vec3_all(geometry->radius);
-    if (geometry->type != LS_SHAPE_SPHERE) {
-        const ls_mat3 axes = mat3_from_quat(rotation);
-        const ls_vec3 half = geometry->half_extents;
-        const ls_mat3 sizes = {vec3_abs(axes.x), vec3_abs(axes.y), vec3_abs(axes.z)};
-        const float slack = TURNING_ERROR * (half.x + half.y + half.z + geometry->radius);
-        upper = vec3_add(mat3_apply(sizes, half), vec3_all(geometry->radius + slack));
-    }
+    const ls_vec3 upper = primitive_extents(geometry, rotation);
     return (ls_box){vec3_neg(upper), upper};
 }
 

@@ -50,6 +50,19 @@ LS_KERNEL bool type_is_curved(uint32_t type)
     return type == LS_SHAPE_CYLINDER || type == LS_SHAPE_CONE;
 }
 
+/* The share of a solid's size by which rounding in a rotation can move one of its points. */
+#define LS_TURNING_ERROR 1e-6f
+
+/* How far a turned sphere, capsule or box reaches along each axis. */
+LS_KERNEL ls_vec3 primitive_extents(const ls_geometry *geometry, ls_quat rotation)
+{
+    const ls_mat3 axes = mat3_from_quat(rotation);
+    const ls_vec3 half = geometry->half_extents;
+    const ls_mat3 sizes = {vec3_abs(axes.x), vec3_abs(axes.y), vec3_abs(axes.z)};
+    const float slack = LS_TURNING_ERROR * (half.x + half.y + half.z + geometry->radius);
+    return vec3_add(mat3_apply(sizes, half), vec3_all(geometry->radius + slack));
+}
+
 /* The bounds of the turned solid, about its origin. Not for planes. */
 ls_box ls_geometry_bounds(const ls_geometry *geometry, ls_quat rotation);
 

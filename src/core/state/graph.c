@@ -33,7 +33,7 @@ ls_geometry ls_shape_geometry(const ls_shape_record *shape, const ls_asset *asse
                          .scale = shape->scale};
 }
 
-static uint32_t flag_if(bool condition, uint32_t flag)
+static uint16_t flag_if(bool condition, uint16_t flag)
 {
     return condition ? flag : 0;
 }
@@ -67,6 +67,7 @@ void ls_link_shape(ls_state *state, uint32_t id)
     }
     link->body = find_body(state, shape->body);
     update_shape_flags(state, id);
+    link->type = (uint16_t)shape->type;
     link->geometry = ls_shape_geometry(shape, entry ? entry->asset : NULL);
     const float offset = vec3_length(shape->position);
     link->reach = shape->type == LS_SHAPE_PLANE ? FLT_MAX : offset + ls_geometry_reach(&link->geometry);

@@ -36,7 +36,8 @@ enum {
 /* All that the review of a contact reads is in the first cache line. */
 typedef struct ls_shape_link {
     LS_ALIGNED(64) ls_bounds bounds; /* with half the contact margin; a plane keeps its origin in `lower` */
-    uint32_t body, flags;
+    uint32_t body;
+    uint16_t flags, type;
     uint32_t next;   /* the body's shapes, by rising number */
     float swing;     /* how far its surface can move for each radian that the body turns */
     ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower`, and half the margin in `upper` */

@@ -139,16 +139,24 @@ typedef struct ls_contact_record {
     ls_vec3 center; /* where friction acts */
     float restitution;
 
-    float point_u[LS_MAX_POINTS], point_v[LS_MAX_POINTS]; /* from the centre, along mat3_around(normal)'s y and z */
+    float static_friction, rolling_resistance; /* 0 unless it is special */
+    float rolling_impulse[2];                  /* this and the next three impulses are of the last substep */
     float separation[LS_MAX_POINTS];
 
-    float normal_impulse[LS_MAX_POINTS]; /* these three are of the last substep */
+    float point_u[LS_MAX_POINTS], point_v[LS_MAX_POINTS]; /* from the centre, along mat3_around(normal)'s y and z */
+
+    float normal_impulse[LS_MAX_POINTS];
     float friction_impulse[2];
     float twist_impulse;
     float step_impulse; /* along the normal, over the whole last step */
-
-    float rolling_impulse[2];
 } ls_contact_record;
+
+LS_KERNEL void clear_manifold(ls_contact_record *contact)
+{
+    contact->normal = contact->center = vec3_all(0.0f);
+    memset((char *)contact + offsetof(ls_contact_record, rolling_impulse), 0,
+           sizeof *contact - offsetof(ls_contact_record, rolling_impulse));
+}
 
 /* Its type, or LS_BODY_ABSENT if it is disabled. */
 LS_KERNEL uint32_t body_role(const ls_body_record *body)

@@ -78,14 +78,16 @@ static const ls_field contact_fields[] = {
     LS_FIELD_IN(ls_contact_record, friction, FLOAT, 0, LS_MAX_FRICTION *LS_MAX_FRICTION),
     LS_FIELD_IN(ls_contact_record, center, FLOAT, -1e10f, 1e10f),
     LS_FIELD_IN(ls_contact_record, restitution, FLOAT, 0, 1),
+    LS_FIELD_IN(ls_contact_record, static_friction, FLOAT, 0, LS_MAX_FRICTION *LS_MAX_FRICTION),
+    LS_FIELD_IN(ls_contact_record, rolling_resistance, FLOAT, 0, LS_MAX_SHAPE_SIZE),
+    LS_FIELD(ls_contact_record, rolling_impulse, FLOAT),
+    LS_FIELD_IN(ls_contact_record, separation, FLOAT, -1e10f, 1e10f),
     LS_FIELD_IN(ls_contact_record, point_u, FLOAT, -1e10f, 1e10f),
     LS_FIELD_IN(ls_contact_record, point_v, FLOAT, -1e10f, 1e10f),
-    LS_FIELD_IN(ls_contact_record, separation, FLOAT, -1e10f, 1e10f),
     LS_FIELD_IN(ls_contact_record, normal_impulse, FLOAT, 0, FLT_MAX),
     LS_FIELD(ls_contact_record, friction_impulse, FLOAT),
     LS_FIELD(ls_contact_record, twist_impulse, FLOAT),
     LS_FIELD_IN(ls_contact_record, step_impulse, FLOAT, 0, FLT_MAX),
-    LS_FIELD(ls_contact_record, rolling_impulse, FLOAT),
 };
 
 static const ls_field layers_fields[] = {

@@ -57,9 +57,7 @@ static void drop_manifold(ls_state *state, uint32_t id)
     contact->colour = LS_NO_COLOUR;
     contact->point_count = constraint_link(state, LS_CONTACTS, id)->point_count = 0;
     contact->slack = 0.0f;
-    contact->normal = contact->center = vec3_all(0.0f);
-    memset((char *)contact + offsetof(ls_contact_record, point_u), 0,
-           sizeof *contact - offsetof(ls_contact_record, point_u));
+    clear_manifold(contact);
 }
 
 void ls_do_contact_disable(ls_world *world, const ls_order *order)
@@ -83,6 +81,7 @@ void ls_do_contact_set_material(ls_world *world, const ls_order *order)
 {
     ls_contact_record *contact = write_contact(&world->state, order->part);
     contact->friction = order->args.contact.friction;
+    contact->static_friction = 0.0f;
     contact->restitution = order->args.contact.restitution;
     world->edits.changes.items[world->edits.changes.count++] = (ls_contact_edit){.contact = order->part};
 }
@@ -95,7 +94,7 @@ void ls_do_contact_set_surface_velocity(ls_world *world, const ls_order *order)
     const ls_vec3 drift = base == order->bodies[0] ? vec3_neg(belt) : belt;
     const ls_mat3 axes = mat3_around(read_contact(state, order->part)->normal);
     world->edits.changes.items[world->edits.changes.count++] =
-        (ls_contact_edit){order->part, true, vec3_dot(drift, axes.y), vec3_dot(drift, axes.z)};
+        (ls_contact_edit){order->part, true, {vec3_dot(drift, axes.y), vec3_dot(drift, axes.z)}};
 }
 
 bool ls_edits_apply(ls_contact_edits *edits, ls_state *state, ls_solver *solver)
@@ -104,19 +103,12 @@ bool ls_edits_apply(ls_contact_edits *edits, ls_state *state, ls_solver *solver)
     if (edits->disabled.count)
         ls_sort(edits->disabled.items, edits->disabled.items + edits->disabled.count, edits->disabled.count);
     if (!edits->changes.count) return true;
-    if (!LS_RESERVE(state_allocator(state), solver->extras, ls_table_awake_count(table))) return false;
+    if (!LS_RESERVE(state_allocator(state), solver->drifts, ls_table_awake_count(table))) return false;
     for (uint32_t i = 0; i < edits->changes.count; ++i) {
         const ls_contact_edit *edit = &edits->changes.items[i];
-        ls_contact_record *contact = write_contact(state, edit->contact);
-        ls_contact_extras *extras = &solver->extras.items[table->slot_of[edit->contact] - table->resting];
-        if (!(contact->flags & LS_CONTACT_SPECIAL)) *extras = (ls_contact_extras){0};
-        if (edit->drifts) {
-            contact->flags |= LS_CONTACT_SPECIAL;
-            extras->drift_u = edit->drift_u;
-            extras->drift_v = edit->drift_v;
-        } else {
-            extras->static_friction = contact->friction;
-        }
+        if (!edit->drifts) continue;
+        write_contact(state, edit->contact)->flags |= LS_CONTACT_SPECIAL;
+        solver->drifts.items[table->slot_of[edit->contact] - table->resting] = edit->drift;
     }
     return true;
 }

@@ -20,7 +20,7 @@ typedef struct ls_contact_args {
 typedef struct ls_contact_edit {
     uint32_t contact;
     bool drifts; /* or else its record has been given another friction and restitution */
-    float drift_u, drift_v;
+    ls_drift drift;
 } ls_contact_edit;
 
 /* Those of the step in hand. */
@@ -31,7 +31,7 @@ typedef struct ls_contact_edits {
 
 void ls_edits_free(ls_contact_edits *edits, const ls_allocator *allocator);
 bool ls_edits_reserve(ls_contact_edits *edits, const ls_allocator *allocator, uint32_t count);
-/* Just before the solve, once the special contacts have their extras. False when out of memory. */
+/* Just before the solve, once the special contacts have their drifts. False when out of memory. */
 bool ls_edits_apply(ls_contact_edits *edits, ls_state *state, ls_solver *solver);
 /* Just after it. */
 void ls_edits_undo(const ls_contact_edits *edits, ls_state *state);

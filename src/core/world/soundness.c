@@ -85,8 +85,9 @@ static ls_result check_contact(const ls_state *state, const ls_contact_record *c
             "it is a part that follows no other");
     REQUIRE(!(kind & LS_CONTACT_PASSIVE) || (!touches && !contact->part), "it is passive but has points or parts");
     REQUIRE(contact->flags & LS_CONTACT_SPECIAL ||
-                (contact->rolling_impulse[0] == 0.0f && contact->rolling_impulse[1] == 0.0f),
-            "it resists rolling but is not special");
+                (contact->static_friction == 0.0f && contact->rolling_resistance == 0.0f &&
+                 contact->rolling_impulse[0] == 0.0f && contact->rolling_impulse[1] == 0.0f),
+            "it has static friction or resists rolling, but is not special");
     REQUIRE(touches == (contact->colour != LS_NO_COLOUR), "it has points without a colour, or a colour without points");
     REQUIRE(!touches || is_unit(vec3_dot(contact->normal, contact->normal)), "its normal is not of unit length");
     /* A back end may skip a missing point or work on it; that is the same only if it is all zero. */

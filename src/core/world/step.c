@@ -53,9 +53,9 @@ static bool grow_contacts(ls_world *world, uint32_t contacts)
 
 static void prepare_special(ls_world *world, uint32_t contact, uint32_t at)
 {
-    const ls_contact_extras extras = world->solver.extras.items[at] = ls_contact_extras_of(&world->state, contact);
+    const ls_drift drift = world->solver.drifts.items[at] = ls_contact_drift(&world->state, contact);
     /* However slowly a belt runs, what it carries must not fall asleep. */
-    for (int side = 0; side < 2 && (extras.drift_u != 0.0f || extras.drift_v != 0.0f); ++side) {
+    for (int side = 0; side < 2 && (drift.u != 0.0f || drift.v != 0.0f); ++side) {
         const uint32_t body = constraint_link(&world->state, LS_CONTACTS, contact)->bodies[side];
         if (body_link(&world->state, body)->awake) write_body(&world->state, body)->rest_time = 0.0f;
     }
@@ -67,7 +67,7 @@ static bool survey_contacts(ls_world *world)
     const ls_state *state = &world->state;
     const ls_table *table = &state->tables[LS_SECTION_CONTACTS];
     if (!state->flagged_contacts) return true;
-    if (!LS_RESERVE(state_allocator(state), world->solver.extras, ls_table_awake_count(table))) return false;
+    if (!LS_RESERVE(state_allocator(state), world->solver.drifts, ls_table_awake_count(table))) return false;
     for (uint32_t slot = table->resting; slot < table->count; ++slot) {
         const uint32_t id = table->id_at[slot];
         const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);

@@ -105,7 +105,7 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
         LS_RESERVE(allocator, world->broad_phase.verdicts, world->broad_phase.candidates.capacity) &&
         LS_RESERVE(allocator, world->broad_phase.new_pairs, 2 * (uint64_t)contacts) &&
         ls_reporter_reserve(&world->reporter, allocator, wanted.events, contacts) &&
-        LS_RESERVE(allocator, world->solver.extras, contacts) &&
+        LS_RESERVE(allocator, world->solver.drifts, contacts) &&
         ls_seam_filter_reserve(&world->seams, allocator, world->state.tables[LS_SECTION_SHAPES].capacity, contacts) &&
         ls_sweeper_reserve(&world->sweeper, allocator, world->state.tables[LS_SECTION_BODIES].capacity) &&
         ls_edits_reserve(&world->edits, allocator, u32_min(contacts, MOST_RESERVED_EDITS)) &&

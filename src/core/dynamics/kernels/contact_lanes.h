@@ -8,33 +8,40 @@
 
 typedef struct point_lanes {
     lane u, v;
-    lane3 response;  /* of the plane's speeds to a unit impulse here */
-    lane mass;       /* 0 for a point that the manifold lacks */
-    lane separation; /* when the step began */
-    lane impulse;
-    lane step_impulse;
+    lane mass; /* 0 for a point that the manifold lacks */
+    lane separation, starting_separation;
+    lane impulse, step_impulse;
     lane distance; /* from the centre */
+    /* How much less impulse it needs for each unit that an earlier point is given. With these, a point waits for the
+     * one before it for only three operations. */
+    lane reliefs[LS_MAX_POINTS - 1];
 } point_lanes;
 
+/* A large island's lanes are read from memory in every pass, so what is seldom needed is kept apart, at the end. */
 typedef struct contact_lanes {
-    lane_mat3 axes; /* the normal and the tangents */
-    lane3 arms[2];  /* from each centre of mass to the manifold's centre */
-    lane_mass masses[2];
-    lane3 parting; /* the plane's displacement so far */
-    point_lanes points[LS_MAX_POINTS];
+    uint32_t bounces, special, locked; /* whether any lane does, or is, or has a body with a locked axis */
+    lane_mat3 axes;                    /* the normal and the tangents */
+    lane3 arms[2];                     /* from each centre of mass to the manifold's centre */
+    lane inverse_masses[2];
+    lane_sym3 inverse_inertias[2];
 
     lane_mat3 coupling; /* by rows: friction's speeds from the plane's impulses */
     lane3 friction_impulse;
     lane friction, twist_mass, twist_to_u, twist_to_v;
     lane grip_uu, grip_uv, grip_vv; /* the tangents' mass matrix */
     lane slip_mass;                 /* no more than its least eigenvalue */
-    uint32_t bounces;
 
-    /* Only if some lane's materials are special. */
-    uint32_t special;
+    point_lanes points[LS_MAX_POINTS];
+
+    lane3 mobilities[2]; /* if locked */
+    lane_sym3 response;  /* if it bounces or is special: of the plane's speeds to its impulses */
+    /* If special. The rolling impulse is about the tangents. */
     lane static_friction, drift_u, drift_v;
-    lane rolling_resistance, rolling_mass, rolling_u, rolling_v; /* the impulse is about the tangents */
+    lane rolling_resistance, rolling_mass, rolling_u, rolling_v;
 } contact_lanes;
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the first argument is declared */
+#define LS_EACH_POINT(i, batch) LS_UNROLL for (uint32_t i = 0; i < LS_MAX_POINTS; ++i) if (i < (batch)->point_count)
 
 /* Of the rider against the base, at the manifold's centre. */
 LS_KERNEL lane_twist relative_twist(const contact_lanes *contact, const lane_twist twists[2])
@@ -77,10 +84,19 @@ LS_KERNEL lane3 add_at_point(const point_lanes *point, lane3 plane, lane impulse
     return lane3_of(plane.x + impulse, plane.y + point->u * impulse, plane.z + point->v * impulse);
 }
 
+LS_KERNEL lane_mass contact_mass(const contact_lanes *contact, int side)
+{
+    const lane inverse = contact->inverse_masses[side];
+    lane_mass mass = {inverse, contact->inverse_inertias[side], lane3_of(inverse, inverse, inverse)};
+    if (contact->locked) mass.mobility = contact->mobilities[side];
+    return mass;
+}
+
 LS_KERNEL void apply_contact_impulse(const ls_solver_work *work, const ls_batch *batch, const contact_lanes *contact,
                                      const lane_twist velocities[2], lane_twist impulse)
 {
-    push_apart(work, batch, velocities, contact->masses, impulse.linear,
+    const lane_mass masses[2] = {contact_mass(contact, 0), contact_mass(contact, 1)};
+    push_apart(work, batch, velocities, masses, impulse.linear,
                lane3_add(lane3_cross(contact->arms[0], impulse.linear), impulse.angular),
                lane3_add(lane3_cross(contact->arms[1], impulse.linear), impulse.angular));
 }

@@ -4,17 +4,28 @@
 
 enum { LS_BOUNCE_ROUNDS = 4 };
 
-typedef struct plane_solution {
-    lane3 speeds, impulse;
-} plane_solution;
+/* One pass over a manifold's points. */
+typedef struct plane_pass {
+    lane3 speeds; /* before it */
+    lane3 impulse;
+    lane changes[LS_MAX_POINTS];
+} plane_pass;
 
-/* Pushes only: the total impulse never goes below zero. */
-LS_KERNEL void push_at_point(point_lanes *point, lane wanted, plane_solution *plane)
+LS_KERNEL void start_pass(plane_pass *pass, lane3 speeds)
 {
-    const lane total = lane_max(wanted, lane_of(0.0f)), change = total - point->impulse;
-    point->impulse = total;
-    plane->speeds = lane3_add_scaled(plane->speeds, point->response, change);
-    plane->impulse = add_at_point(point, plane->impulse, change);
+    pass->speeds = speeds;
+    pass->impulse = lane3_zero();
+    LS_UNROLL for (uint32_t i = 0; i < LS_MAX_POINTS; ++i) pass->changes[i] = lane_of(0.0f);
+}
+
+/* `wanted` is the change of its impulse if the pass had done nothing so far, and the point makes that `share` of the
+ * allowance for what it has. Pushes only: the total never goes below zero. */
+LS_KERNEL void push_at_point(point_lanes *point, uint32_t index, lane wanted, lane share, plane_pass *pass)
+{
+    LS_UNROLL for (uint32_t k = 0; k < index; ++k) wanted -= share * point->reliefs[k] * pass->changes[k];
+    const lane change = pass->changes[index] = lane_max(wanted, -point->impulse);
+    point->impulse += change;
+    pass->impulse = add_at_point(point, pass->impulse, change);
 }
 
 /* Overlap is a spring. A point that is not yet touching may close its gap within the substep, and no more. */
@@ -23,22 +34,23 @@ LS_KERNEL void solve_contacts(const ls_solver_work *work, const ls_batch *batch,
     const ls_step_constants *constants = work->constants;
     const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
                                       gather_velocities(work, batch->nodes[1])};
-    plane_solution plane = {plane_part(&contact->axes, relative_twist(contact, velocities)), lane3_zero()};
+    plane_pass plane;
+    start_pass(&plane, plane_part(&contact->axes, relative_twist(contact, velocities)));
 
     const lane zero = lane_of(0.0f), one = lane_of(1.0f);
-    const lane_mask loose =
-        lane_greater(lane_min(contact->masses[0].inverse_mass, contact->masses[1].inverse_mass), zero);
+    const lane_mask loose = lane_greater(lane_min(contact->inverse_masses[0], contact->inverse_masses[1]), zero);
     const ls_softness soft = constants->contact, firm = constants->anchored_contact;
     const lane bias_rate = lane_select(loose, lane_of(soft.bias_rate), lane_of(firm.bias_rate));
     const lane soft_scale = lane_select(loose, lane_of(soft.mass_scale), lane_of(firm.mass_scale));
-    for (uint32_t i = 0; i < batch->point_count; ++i) {
+    LS_EACH_POINT (i, batch) {
         point_lanes *point = &contact->points[i];
-        const lane separation = point->separation + at_point(point, contact->parting);
+        const lane separation = point->separation;
         const lane_mask apart = lane_greater(separation, zero);
         const lane bias = lane_select(apart, separation * constants->substep_rate,
                                       lane_max(separation * bias_rate, lane_of(-constants->tuning.max_push_speed)));
         const lane rigid = point->impulse - point->mass * (at_point(point, plane.speeds) + bias);
-        push_at_point(point, rigid * lane_select(apart, one, soft_scale), &plane);
+        const lane share = lane_select(apart, one, soft_scale);
+        push_at_point(point, i, rigid * share - point->impulse, share, &plane);
     }
     apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, plane.impulse));
 }
@@ -51,11 +63,12 @@ LS_KERNEL lane3 within_circle(lane u, lane v, lane limit)
     return lane3_of(u * scale, v * scale, lane_of(0.0f));
 }
 
-LS_KERNEL void resist_rolling(contact_lanes *contact, lane load, plane_solution *plane)
+LS_KERNEL void resist_rolling(contact_lanes *contact, lane load, plane_pass *plane)
 {
+    const lane3 speeds = lane3_add(plane->speeds, lane_sym3_apply(contact->response, plane->impulse));
     const lane3 total =
-        within_circle(contact->rolling_u - contact->rolling_mass * plane->speeds.z,
-                      contact->rolling_v + contact->rolling_mass * plane->speeds.y, contact->rolling_resistance * load);
+        within_circle(contact->rolling_u - contact->rolling_mass * speeds.z,
+                      contact->rolling_v + contact->rolling_mass * speeds.y, contact->rolling_resistance * load);
     plane->impulse.y -= total.y - contact->rolling_v;
     plane->impulse.z += total.x - contact->rolling_u;
     contact->rolling_u = total.x;
@@ -101,18 +114,20 @@ LS_KERNEL void relax_contacts(const ls_solver_work *work, const ls_batch *batch,
 {
     const lane_twist moved[2] = {gather_displacements(work, batch->nodes[0]),
                                  gather_displacements(work, batch->nodes[1])};
-    contact->parting = plane_part(&contact->axes, relative_twist(contact, moved));
+    const lane3 parting = plane_part(&contact->axes, relative_twist(contact, moved));
     const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
                                       gather_velocities(work, batch->nodes[1])};
     const lane_twist relative = relative_twist(contact, velocities);
-    plane_solution plane = {plane_part(&contact->axes, relative), lane3_zero()};
+    plane_pass plane;
+    start_pass(&plane, plane_part(&contact->axes, relative));
 
     lane load = lane_of(0.0f), twist_load = load;
-    for (uint32_t i = 0; i < batch->point_count; ++i) {
+    LS_EACH_POINT (i, batch) {
         point_lanes *point = &contact->points[i];
-        const lane gap = lane_max(point->separation + at_point(point, contact->parting), lane_of(0.0f));
+        point->separation = point->starting_separation + at_point(point, parting);
+        const lane gap = lane_max(point->separation, lane_of(0.0f));
         const lane speed = at_point(point, plane.speeds) + gap * work->constants->substep_rate;
-        push_at_point(point, point->impulse - point->mass * speed, &plane);
+        push_at_point(point, i, -(point->mass * speed), lane_of(1.0f), &plane);
         point->step_impulse += point->impulse;
         load += point->impulse;
         twist_load += point->impulse * point->distance;
@@ -151,19 +166,23 @@ LS_KERNEL_ROUTINE void bounce_contacts(const ls_solver_work *work, const ls_batc
     const lane3 approach = plane_part(&contact->axes, relative_twist(contact, starting));
     const lane_twist velocities[2] = {gather_velocities(work, batch->nodes[0]),
                                       gather_velocities(work, batch->nodes[1])};
-    plane_solution plane = {plane_part(&contact->axes, relative_twist(contact, velocities)), lane3_zero()};
+    const lane3 speeds = plane_part(&contact->axes, relative_twist(contact, velocities));
+    lane3 impulse = lane3_zero();
 
     /* The points of a face must agree, or a flat landing would leave spinning. */
     for (int round = 0; round < LS_BOUNCE_ROUNDS; ++round)
         for (uint32_t i = 0; i < batch->point_count; ++i) {
             point_lanes *point = &contact->points[i];
-            const lane speed = at_point(point, approach);
-            const lane_mask fast = lane_less(speed, lane_of(-work->constants->tuning.restitution_threshold));
+            const lane before = at_point(point, approach);
+            const lane now = at_point(point, lane3_add(speeds, lane_sym3_apply(contact->response, impulse)));
+            const lane_mask fast = lane_less(before, lane_of(-work->constants->tuning.restitution_threshold));
             const lane_mask struck = mask_and(lane_greater(restitution, zero), lane_greater(point->step_impulse, zero));
-            const lane wanted = point->impulse - point->mass * (at_point(point, plane.speeds) + restitution * speed);
-            push_at_point(point, lane_select(mask_and(fast, struck), wanted, point->impulse), &plane);
+            const lane wanted = lane_max(-(point->mass * (now + restitution * before)), -point->impulse);
+            const lane change = lane_select(mask_and(fast, struck), wanted, zero);
+            point->impulse += change;
+            impulse = add_at_point(point, impulse, change);
         }
-    apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, plane.impulse));
+    apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, impulse));
 }
 
 /* The impulses are stored first, so that a bounce is not repeated by the next step's warm start. */

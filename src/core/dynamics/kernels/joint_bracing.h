@@ -34,7 +34,7 @@ LS_KERNEL void brace_joints(const ls_solver_work *work, const ls_batch *batch)
             lane_select(rigid, lane_stored(lane_min(last + share * (needed - last), lane_of(LS_MOST_BRACING))), last);
         lane_twist sum = gather_velocities(work, batch->nodes[side]);
         sum.linear.y += only_where(rigid, row[6 + side]);
-        scatter_velocities(work, batch->nodes[side], sum);
+        scatter_velocities(work, batch->sinks[side], sum);
     }
     scatter_items(work->joint_frames, LS_FRAME_ROW(force), row);
 }

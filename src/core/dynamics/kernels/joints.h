@@ -94,7 +94,7 @@ LS_KERNEL void sum_joint_tensions(const ls_solver_work *work, const ls_batch *ba
                      pose);
         lane_twist sum = gather_velocities(work, batch->nodes[side]);
         sum.linear.x += impulse * lane3_length(lane3_sub(lane3_at(side ? anchors + 3 : anchors), lane3_at(pose + 4)));
-        scatter_velocities(work, batch->nodes[side], sum);
+        scatter_velocities(work, batch->sinks[side], sum);
     }
 }
 

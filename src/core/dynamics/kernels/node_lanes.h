@@ -15,8 +15,8 @@ typedef struct lane_motion {
 
 typedef struct lane_mass {
     lane inverse_mass;
-    lane3 mobility; /* the inverse mass along each axis, which is 0 if that is locked */
     lane_sym3 inverse_inertia;
+    lane3 mobility; /* the inverse mass along each axis, which is 0 if that is locked */
 } lane_mass;
 
 /* Fills `rows` with the addresses of those items of an array. */
@@ -70,11 +70,8 @@ LS_KERNEL lane_twist gather_velocities(const ls_solver_work *work, const uint32_
 LS_KERNEL void scatter_velocities(const ls_solver_work *work, const uint32_t nodes[LS_LANES], lane_twist velocity)
 {
     lane row[8];
-    ls_node discarded;
-    void *rows[LS_LANES];
     twist_put(row, velocity);
-    LS_EACH_LANE (i) rows[i] = nodes[i] ? &work->nodes[nodes[i]] : &discarded;
-    lane_scatter(rows, offsetof(ls_node, velocity), row);
+    scatter_items(work->nodes, sizeof(ls_node), nodes, offsetof(ls_node, velocity), row);
 }
 
 LS_KERNEL lane_motion gather_motions(const ls_solver_work *work, const uint32_t nodes[LS_LANES])
@@ -112,8 +109,8 @@ LS_KERNEL lane_mass gather_masses(const ls_solver_work *work, const uint32_t nod
     lane row[8];
     gather_items(work->masses, sizeof(ls_node_mass), nodes, 0, row);
     lane_mass mass = {row[0],
-                      lane3_scale(free_axes(&row[7], LS_BODY_LOCK_X), row[0]),
-                      {row[1], row[2], row[3], row[4], row[5], row[6]}};
+                      {row[1], row[2], row[3], row[4], row[5], row[6]},
+                      lane3_scale(free_axes(&row[7], LS_BODY_LOCK_X), row[0])};
     return mass;
 }
 
@@ -135,11 +132,11 @@ LS_KERNEL void push_apart(const ls_solver_work *work, const ls_batch *batch, con
                           const lane_mass masses[2], lane3 impulse, lane3 torque_a, lane3 torque_b)
 {
     scatter_velocities(
-        work, batch->nodes[0],
+        work, batch->sinks[0],
         twist_of(lane3_sub(velocities[0].linear, lane3_mul(impulse, masses[0].mobility)),
                  lane3_sub(velocities[0].angular, lane_sym3_apply(masses[0].inverse_inertia, torque_a))));
     scatter_velocities(
-        work, batch->nodes[1],
+        work, batch->sinks[1],
         twist_of(lane3_add(velocities[1].linear, lane3_mul(impulse, masses[1].mobility)),
                  lane3_add(velocities[1].angular, lane_sym3_apply(masses[1].inverse_inertia, torque_b))));
 }
