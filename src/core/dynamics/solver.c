@@ -257,6 +257,19 @@ static ls_solver_work tables_of(const ls_solver *solver, const ls_state *state)
                             .first_awake_contact = state->tables[LS_SECTION_CONTACTS].resting};
 }
 
+/* A constraint with no colour has a batch to itself. Where those are many and the most, wide batches would only
+ * multiply the memory: a thousand bodies at one point would take gigabytes. */
+static bool is_mostly_overflow(const ls_actives *actives)
+{
+    enum { MANY = 4096 };
+    uint64_t overflow = 0, all = 0;
+    for (uint32_t i = 0; i < actives->portions.count; ++i) {
+        overflow += actives->portions.items[i].overflow_count;
+        all += actives->portions.items[i].active_count;
+    }
+    return overflow > MANY && 2 * overflow > all;
+}
+
 bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, const ls_solver_kernels *kernels,
               const ls_job_system *jobs, const ls_body_hooks *hooks)
 {
@@ -267,7 +280,7 @@ bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, con
     solve_job job = {.next_group = LS_FIRST_PRIVATE_GROUP,
                      .islands = islands,
                      .state = state,
-                     .kernels = kernels,
+                     .kernels = is_mostly_overflow(&islands->actives) ? &ls_solver_kernels_scalar : kernels,
                      .hooks = hooks,
                      .tables = tables_of(solver, state),
                      .workers = shares ? jobs->thread_count : u32_min(jobs->thread_count, u32_max(private_groups, 1))};
