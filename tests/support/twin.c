@@ -162,7 +162,7 @@ static void rebuild(twin *self)
 
 static void reserve(twin *self)
 {
-    const uint32_t count = roll(self, 100);
+    const uint32_t count = roll(self, 32);
     succeed(self,
             ls_world_reserve(self->world, &(ls_capacity){sizeof(ls_capacity), count, count, count, count, count}));
 }
