@@ -7,7 +7,7 @@ typedef struct ls_triangle {
     ls_vec3 corners[3];
     uint32_t number;
     uint8_t material;
-    uint8_t sharp_edges; /* bit i: the edge from corner i to the next is a rim or a ridge, and can be struck */
+    bool has_rim; /* one of its edges is shared with no other; in a height field, those beside holes are not marked */
 } ls_triangle;
 
 static inline bool geometry_is_surface(const ls_geometry *geometry)
@@ -22,10 +22,21 @@ typedef bool ls_triangle_visitor(void *context, const ls_triangle *triangle);
  * arguments alone. */
 void ls_surface_visit_box(const ls_geometry *surface, ls_box box, ls_triangle_visitor *visit, void *context);
 
-/* Likewise for the box moved by up to *fraction times `travel`, roughly the nearest first. The visitor may lower
- * *fraction. A ray is a box with no size. */
-void ls_surface_visit_sweep(const ls_geometry *surface, ls_box box, ls_vec3 travel, const float *fraction,
-                            ls_triangle_visitor *visit, void *context);
+typedef struct ls_leaf ls_leaf; /* a few triangles, as surface/leaf.h lays them out */
+
+/* A box that moves by up to *fraction times `travel`. A ray is a box with no size. */
+typedef struct ls_surface_sweep {
+    ls_box box;
+    ls_vec3 travel;
+    const float *fraction; /* `visit` may lower it */
+    /* Returns a bit for each triangle that may be met, and writes for each a fraction before which it is not. */
+    uint32_t (*screen)(void *context, const ls_leaf *leaf, float *enters);
+    bool (*visit)(void *context, const ls_triangle *triangle, float enter); /* returns false to stop */
+    void *context;
+} ls_surface_sweep;
+
+/* Screens at least each triangle that the box meets, and visits those that pass, roughly the nearest first. */
+void ls_surface_visit_sweep(const ls_geometry *surface, const ls_surface_sweep *asked);
 
 enum { LS_MAX_PATCHES = 8 };
 

@@ -12,13 +12,13 @@ static const unsigned char one_triangle[] = {
     0, 0, 0, 0,       0, 0, 0, 0,   0, 0, 0, 0,
     0, 0, 0, 0,       0, 0, 0, 0,   0, 0, 0x80, 0x3f,
     0, 0, 0x80, 0x3f, 0, 0, 0, 0,   0, 0, 0, 0,
-    0, 0, 0, 0,   1, 0, 0, 0,   2, 0, 0, 0,   0, 0, 0, 0,   9, 7,
-    1, 0, 0, 0};
+    0, 0, 0, 0,   1, 0, 0, 0,   2, 0, 0, 0,   0, 0, 0, 0,   9, 1,
+    1, 0, 0, 0, 0, 0, 0, 0};
 static const unsigned char one_cell[] = {
     'L', 'S', 'A', 'S', 1, 0, 3, 0,   2, 0, 0, 0,   2, 0, 0, 0,   0, 0, 0x80, 0x3f,   0, 0, 0, 0x40,
     0, 0, 0, 0,   0, 0, 0, 0,   0, 0, 0, 0,   0, 0, 0x80, 0x3f,   9};
 /* clang-format on */
-enum { VERTICES_AT = 20, TRIANGLE_AT = 56, TREE_AT = 74, ROOM = 4096 };
+enum { VERTICES_AT = 20, TRIANGLE_AT = 56, TREE_AT = 74, ROOM = 8192 };
 
 static const ls_vec3 corners[3] = {{-0.0f, 0, 0}, {0, 0, 1}, {1, 0, 0}};
 static const uint32_t indices[3] = {0, 1, 2};
@@ -120,6 +120,7 @@ START_TEST(each_kind_of_damage_is_named)
     expect_byte_refused(TRIANGLE_AT, 3, "missing vertex");
     expect_byte_refused(TRIANGLE_AT, 1, "no area");
     expect_byte_refused(TRIANGLE_AT + 16, 255, "material");
+    expect_byte_refused(TRIANGLE_AT + 17, 2, "rim mark");
     expect_byte_refused(TREE_AT, 0, "gap");
     expect_byte_refused(TREE_AT, 2, "too many triangles");
     expect_byte_refused(TREE_AT, 255, "lacks a node");
@@ -133,10 +134,11 @@ START_TEST(a_tree_may_be_32_nodes_deep_and_no_more)
     const unsigned char count = (unsigned char)(32 + _i);
     unsigned char bytes[ROOM], *at = bytes + TRIANGLE_AT;
     memcpy(bytes, one_triangle, TRIANGLE_AT);
-    bytes[12] = (unsigned char)(3 * count + 1);
+    bytes[12] = (unsigned char)(7 * count + 1);
     bytes[16] = count;
     for (uint32_t i = 0; i < bytes[12]; ++i, at += 18) memcpy(at, one_triangle + TRIANGLE_AT, 18);
-    for (uint32_t i = 1; i <= count; ++i, at += 4) memcpy(at, (unsigned char[]){1, 1, 1, i < count ? 255 : 1}, 4);
+    for (uint32_t i = 1; i <= count; ++i, at += 8)
+        memcpy(at, (unsigned char[]){1, 1, 1, 1, 1, 1, 1, i < count ? 255 : 1}, 8);
     ls_asset *mesh = NULL;
     ck_assert_int_eq(ls_asset_load(bytes, (size_t)(at - bytes), NULL, &mesh, NULL), _i ? LS_ERROR_DAMAGED : LS_OK);
     if (mesh) ck_assert_uint_eq(touch(sphere_of(0.2f), pose_at(0.3f, 0.2f, 0.3f), surface_of(mesh)).count, 1);

@@ -1,4 +1,5 @@
 /* Walks over meshes and height fields, against trying every triangle. */
+#include "core/geometry/surface/leaf.h"
 #include "support/suite.h"
 #include "unit/geometry/reference.h"
 #include "unit/geometry/surfaces.h"
@@ -19,10 +20,17 @@ static bool note(void *fraction, const ls_triangle *triangle)
     return true;
 }
 
-static void visit_all(const ls_geometry *surface)
+static uint32_t pass_all(void *context, const ls_leaf *leaf, float *enters)
 {
-    memset(visits, 0, sizeof visits);
-    ls_surface_visit_box(surface, (ls_box){vec3_all(-1e30f), vec3_all(1e30f)}, note, NULL);
+    (void)context;
+    memset(enters, 0, leaf->count * sizeof *enters);
+    return leaf_bits(*leaf);
+}
+
+static bool note_entered(void *fraction, const ls_triangle *triangle, float enter)
+{
+    EXPECT(enter == 0.0f);
+    return note(fraction, triangle);
 }
 
 /* Whether the moving box holds the point at some fraction up to `last`. */
@@ -73,7 +81,8 @@ static void check_queries(ls_geometry plain)
         float fraction = 1.0f;
         memset(visits, 0, triangles.count * sizeof *visits);
         if (trial % 3)
-            ls_surface_visit_sweep(&surface, box, travel, &fraction, note, &fraction);
+            ls_surface_visit_sweep(&surface,
+                                   &(ls_surface_sweep){box, travel, &fraction, pass_all, note_entered, &fraction});
         else
             ls_surface_visit_box(&surface, box, note, NULL);
         EXPECT(visits[target] == 1);
@@ -144,7 +153,7 @@ static void edit(ls_geometry *field, ls_height_tile *tiles)
     }
 }
 
-START_TEST(a_height_field_gives_what_a_box_meets_through_its_tiles_and_has_its_mesh_s_sharp_edges)
+START_TEST(a_height_field_gives_what_a_box_meets_through_its_tiles)
 {
     for (uint32_t i = 0; i < ROWS * COLUMNS; ++i) heights[i / COLUMNS][i % COLUMNS] = random_between(-1, 1);
     for (uint32_t i = 0; i < sizeof materials; ++i)
@@ -158,44 +167,12 @@ START_TEST(a_height_field_gives_what_a_box_meets_through_its_tiles_and_has_its_m
     if (_i) edit(&field, tiles);
     list_cells();
     check_queries(field);
-
-    visit_all(&field);
-    uint8_t sharp[2 * ROWS * COLUMNS] = {0};
-    for (uint32_t i = 0; i < triangles.count; ++i) {
-        sharp[i] = seen[i].sharp_edges;
-        if (!visits[i]) triangles.corners[i][1] = triangles.corners[i][0];
-        triangles.materials[i] = 0;
-    }
-    ls_asset *mesh = cook_soup(&triangles);
-    const ls_geometry twin = surface_of(mesh);
-    visit_all(&twin);
-    for (uint32_t i = 0; i < triangles.count; ++i) EXPECT(!visits[i] || seen[i].sharp_edges == sharp[i]);
-    ls_asset_release(mesh);
     ls_asset_release(asset);
-}
-END_TEST
-
-START_TEST(rims_and_ridges_are_sharp_and_valleys_and_flats_are_not)
-{
-    const ls_vec3 tail = {0, 0, 0}, head = {0, 0, 1}, own = {1, 0, 0};
-    const ls_vec3 beyond[4] = {{-1, 0, 0}, {-1, 0.5f, 0}, {-1, -0.1f, 0}, own};
-    triangles.count = 0;
-    soup_add(&triangles, tail, head, own);
-    soup_add(&triangles, head, tail, beyond[_i]);
-    ls_asset *mesh = cook_soup(&triangles);
-    const ls_geometry plain = surface_of(mesh), mirrored = scaled_by(plain, vec3_of(-1, 1, 1));
-    visit_all(&plain);
-    ck_assert_uint_eq(seen[0].sharp_edges, _i < 2 ? 6 : 7);
-    visit_all(&mirrored);
-    ck_assert_uint_eq(seen[0].sharp_edges, _i < 2 ? 3 : 7);
-    ls_asset_release(mesh);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mesh_gives_what_a_box_meets_and_little_else, 0, 2);
-    tcase_add_loop_test(tests, a_height_field_gives_what_a_box_meets_through_its_tiles_and_has_its_mesh_s_sharp_edges,
-                        0, 2);
-    tcase_add_loop_test(tests, rims_and_ridges_are_sharp_and_valleys_and_flats_are_not, 0, 4);
+    tcase_add_loop_test(tests, a_height_field_gives_what_a_box_meets_through_its_tiles, 0, 2);
 }

@@ -3,7 +3,7 @@
 #include "core/geometry/convex.h"
 
 typedef struct ls_course {
-    ls_vec3 inverse; /* of the unit direction, and finite */
+    ls_vec3 inverse; /* of the direction, whose length is the unit of distance; finite */
     bool outward;
 } ls_course;
 

@@ -2,6 +2,7 @@
 
 #include "core/base/float_math.h"
 #include "core/geometry/cast/advance.h"
+#include "core/geometry/cast/screen.h"
 
 ls_pose ls_path_pose(const ls_path *path, float fraction)
 {
@@ -20,6 +21,7 @@ ls_pose ls_path_pose(const ls_path *path, float fraction)
 typedef struct surface_search {
     ls_impact_query query; /* its max_fraction falls to that of the first impact so far */
     const ls_piece *a;
+    ls_screen screen;
     ls_impact first;
     /* The last plane that A was found to stay clear of. Over flat ground, one triangle so settles all the others. */
     ls_vec3 clear_point, clear_normal;
@@ -41,9 +43,16 @@ static bool is_under_clear_plane(const surface_search *search, const ls_triangle
     return true;
 }
 
-static bool try_triangle(void *context, const ls_triangle *triangle)
+static uint32_t screen_leaf(void *context, const ls_leaf *leaf, float *enters)
+{
+    const surface_search *search = context;
+    return ls_screen_leaf(&search->screen, leaf, search->query.max_fraction, enters);
+}
+
+static bool try_triangle(void *context, const ls_triangle *triangle, float enter)
 {
     surface_search *search = context;
+    (void)enter;
     if (is_under_clear_plane(search, triangle)) return true;
     ls_advance_notes notes;
     ls_piece b;
@@ -65,26 +74,34 @@ static bool try_triangle(void *context, const ls_triangle *triangle)
 }
 
 /* Seen from the surface, A's centre of mass strays from the chord of its path by an eighth of its acceleration. */
-static ls_box swept_box(const ls_impact_query *query, ls_vec3 *travel)
+static void start_screen(ls_screen *screen, const ls_impact_query *query, const ls_piece *solid)
 {
     const ls_path *a = &query->path_a, *b = &query->path_b;
-    const ls_pose from = pose_within(ls_path_pose(b, 0.0f), a->start);
+    const ls_pose surface = ls_path_pose(b, 0.0f), from = pose_within(surface, a->start);
+    const ls_pose surface_end = ls_path_pose(b, 1.0f);
     const ls_pose end = pose_of(vec3_add(a->start.position, a->displacement), a->start.rotation);
-    *travel = vec3_sub(pose_within(ls_path_pose(b, 1.0f), end).position, from.position);
+    const ls_vec3 travel = vec3_sub(pose_within(surface_end, end).position, from.position);
 
     const float angle_a = vec3_length(a->turn), angle_b = vec3_length(b->turn);
     const float speed = vec3_length(vec3_sub(a->displacement, b->displacement));
     const float farthest = vec3_length(vec3_sub(a->start.position, b->start.position)) + speed;
     const float stray = 0.125f * angle_b * (angle_b * farthest + 2.0f * speed);
-    const float reach = vec3_length(a->shape.position) + ls_geometry_reach(query->a);
+    const float lever = vec3_length(a->shape.position), reach = lever + ls_geometry_reach(query->a);
 
     const ls_pose shape = pose_mul(from, a->shape);
     const ls_box turned =
         box_grown(box_moved(ls_geometry_bounds(query->a, shape.rotation), shape.position), (angle_a + angle_b) * reach);
     const ls_box any_way = box_grown((ls_box){from.position, from.position}, reach);
     const float lengths = vec3_length(from.position) + vec3_length(a->start.position) + reach + speed;
-    return box_grown((ls_box){vec3_max(turned.lower, any_way.lower), vec3_min(turned.upper, any_way.upper)},
-                     stray + float_max(query->target, 0.0f) + query->tolerance + 1e-5f * lengths);
+    const ls_box box = {vec3_max(turned.lower, any_way.lower), vec3_min(turned.upper, any_way.upper)};
+    ls_screen_start(screen, box_grown(box, stray + float_max(query->target, 0.0f) + query->tolerance + 1e-5f * lengths),
+                    travel);
+    if (angle_b > 0.0f) return;
+
+    const ls_pose last = pose_within(surface_end, ls_path_pose(a, 1.0f));
+    ls_screen_follow(screen, solid, shape, vec3_sub(last.position, shape.position),
+                     float_max(query->target, -0.5f * solid->thickness) + query->tolerance + 4e-6f * lengths);
+    if (angle_a > 0.0f) ls_screen_turn(screen, solid, last.rotation, angle_a, lever);
 }
 
 ls_impact ls_time_of_impact(const ls_impact_query *query)
@@ -96,10 +113,15 @@ ls_impact ls_time_of_impact(const ls_impact_query *query)
         ls_piece_init(&b, query->b, NULL);
         return ls_advance_to_impact(query, &a, &b, &notes);
     }
-    surface_search search = {
-        .query = *query, .a = &a, .first = {.kind = LS_IMPACT_NONE, .fraction = query->max_fraction}};
-    ls_vec3 travel;
-    const ls_box box = swept_box(query, &travel);
-    ls_surface_visit_sweep(query->b, box, travel, &search.query.max_fraction, try_triangle, &search);
+    surface_search search;
+    search.query = *query;
+    search.a = &a;
+    search.first = (ls_impact){.kind = LS_IMPACT_NONE, .fraction = query->max_fraction};
+    search.clear_point = search.clear_normal = vec3_all(0.0f);
+    search.clear_slack = 0.0f;
+    start_screen(&search.screen, query, &a);
+    ls_surface_visit_sweep(query->b,
+                           &(ls_surface_sweep){search.screen.box, search.screen.travel, &search.query.max_fraction,
+                                               screen_leaf, try_triangle, &search});
     return search.first;
 }

@@ -17,14 +17,6 @@ ls_surface_view ls_view_from_surface(const ls_encounter *meeting)
     return view;
 }
 
-void ls_visit_along(const ls_encounter *meeting, const ls_surface_view *view, float *fraction,
-                    ls_triangle_visitor *visit, void *context)
-{
-    *fraction = fraction_wanted(meeting);
-    ls_surface_visit_sweep(meeting->geometry, box_grown(view->box, view->slack),
-                           vec3_scale(view->direction, meeting->probe->length), fraction, visit, context);
-}
-
 void ls_probe_geometry(const ls_probe *probe, const ls_geometry *geometry, const ls_pose *pose, ls_finder *finder)
 {
     const ls_encounter meeting = {probe, geometry, *pose, finder};

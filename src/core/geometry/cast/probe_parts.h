@@ -21,9 +21,15 @@ typedef struct ls_surface_view {
 
 ls_surface_view ls_view_from_surface(const ls_encounter *meeting);
 
-/* Visits the triangles along the view's way, up to *fraction, which the visitor keeps at fraction_wanted. */
-void ls_visit_along(const ls_encounter *meeting, const ls_surface_view *view, float *fraction,
-                    ls_triangle_visitor *visit, void *context);
+/* The view's way, lacking what it calls. The visitor keeps *fraction at fraction_wanted. */
+static inline ls_surface_sweep sweep_along(const ls_encounter *meeting, const ls_surface_view *view,
+                                           const float *fraction, void *context)
+{
+    return (ls_surface_sweep){.box = box_grown(view->box, view->slack),
+                              .travel = vec3_scale(view->direction, meeting->probe->length),
+                              .fraction = fraction,
+                              .context = context};
+}
 
 /* No finding is put nearer than this, so whatever rounding does, the surface's tree never prunes one that counts. */
 static inline float earliest_distance(const ls_surface_view *view, const ls_triangle *triangle)

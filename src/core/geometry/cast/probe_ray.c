@@ -23,9 +23,16 @@ static void report_entry(const ls_encounter *meeting, const ls_triangle *triangl
     report(meeting, triangle, finding);
 }
 
-static bool try_triangle(void *context, const ls_triangle *triangle)
+static uint32_t screen_leaf(void *context, const ls_leaf *leaf, float *enters)
+{
+    const ray_search *search = context;
+    return ls_ray_screen(&search->ray, leaf, search->meeting->probe->flags & LS_QUERY_BACK_FACES, enters);
+}
+
+static bool try_triangle(void *context, const ls_triangle *triangle, float enter)
 {
     ray_search *search = context;
+    (void)enter;
     const ls_encounter *meeting = search->meeting;
     ls_ray_entry entry;
     if (!ls_ray_crosses(&search->ray, triangle, meeting->probe->flags & LS_QUERY_BACK_FACES, &entry)) return true;
@@ -39,8 +46,12 @@ void ls_probe_ray(const ls_encounter *meeting)
 {
     if (geometry_is_surface(meeting->geometry)) {
         const ls_surface_view view = ls_view_from_surface(meeting);
-        ray_search search = {meeting, view, ray_view_of(&(ls_ray){view.pose.position, view.direction}), 1.0f};
-        ls_visit_along(meeting, &view, &search.fraction, try_triangle, &search);
+        ray_search search = {meeting, view, ray_view_of(&(ls_ray){view.pose.position, view.direction}),
+                             fraction_wanted(meeting)};
+        ls_surface_sweep way = sweep_along(meeting, &view, &search.fraction, &search);
+        way.screen = screen_leaf;
+        way.visit = try_triangle;
+        ls_surface_visit_sweep(meeting->geometry, &way);
         return;
     }
     const ls_mat3 axes = mat3_from_quat_precisely(meeting->pose.rotation);

@@ -1,5 +1,6 @@
 #include "core/geometry/cast/advance.h"
 #include "core/geometry/cast/probe_parts.h"
+#include "core/geometry/cast/screen.h"
 
 #define SWEEP_TOLERANCE 2e-5f
 /* A sweep that nears a surface by less than this for each metre runs along it. */
@@ -8,7 +9,7 @@
 typedef struct sweep_search {
     const ls_encounter *meeting;
     ls_impact_query query;
-    ls_surface_view view;
+    ls_screen screen;
 } sweep_search;
 
 /* Whether it comes no more than within touching of a plane that it now has `room` to. */
@@ -66,33 +67,50 @@ static void sweep_piece(sweep_search *search, const ls_triangle *triangle, float
     report(meeting, triangle, finding);
 }
 
-static bool try_triangle(void *context, const ls_triangle *triangle)
+static uint32_t screen_leaf(void *context, const ls_leaf *leaf, float *enters)
+{
+    const sweep_search *search = context;
+    return ls_screen_leaf(&search->screen, leaf, search->query.max_fraction, enters);
+}
+
+/* No finding is put nearer than `enter`, so whatever rounding does, nothing that counts is pruned. */
+static bool try_triangle(void *context, const ls_triangle *triangle, float enter)
 {
     sweep_search *search = context;
-    const float earliest = earliest_distance(&search->view, triangle);
-    if (earliest > search->meeting->finder->limit) return true;
-    sweep_piece(search, triangle, earliest);
+    sweep_piece(search, triangle, enter * search->meeting->probe->length);
     search->query.max_fraction = fraction_wanted(search->meeting);
     return wants_more(search->meeting);
+}
+
+static void sweep_surface(sweep_search *search)
+{
+    const ls_encounter *meeting = search->meeting;
+    const ls_surface_view view = ls_view_from_surface(meeting);
+    ls_surface_sweep way = sweep_along(meeting, &view, &search->query.max_fraction, search);
+    way.screen = screen_leaf;
+    way.visit = try_triangle;
+    ls_screen_start(&search->screen, view.box, way.travel);
+    ls_screen_follow(&search->screen, &meeting->probe->piece, view.pose, way.travel,
+                     SWEEP_TOLERANCE + 2.0f * view.slack);
+    ls_surface_visit_sweep(meeting->geometry, &way);
 }
 
 void ls_probe_sweep(const ls_encounter *meeting)
 {
     const ls_probe *probe = meeting->probe;
     const ls_pose centered = pose_of(vec3_all(0.0f), quat_identity());
-    sweep_search search = {.meeting = meeting,
-                           .query = {.a = &probe->geometry,
+    sweep_search search;
+    search.meeting = meeting;
+    search.query = (ls_impact_query){.a = &probe->geometry,
                                      .b = meeting->geometry,
                                      .path_a = {.start = probe->pose,
                                                 .shape = centered,
                                                 .displacement = vec3_scale(probe->direction, probe->length)},
                                      .path_b = {.start = meeting->pose, .shape = centered},
                                      .tolerance = SWEEP_TOLERANCE,
-                                     .max_fraction = fraction_wanted(meeting)}};
-    if (geometry_is_surface(meeting->geometry)) {
-        search.view = ls_view_from_surface(meeting);
-        ls_visit_along(meeting, &search.view, &search.query.max_fraction, try_triangle, &search);
-    } else {
+                                     .max_fraction = fraction_wanted(meeting)};
+    if (geometry_is_surface(meeting->geometry))
+        sweep_surface(&search);
+    else
         sweep_piece(&search, NULL, 0.0f);
-    }
 }

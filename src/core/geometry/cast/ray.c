@@ -1,6 +1,7 @@
 #include "core/geometry/cast/ray.h"
 
 #include "core/geometry/convex.h"
+#include "core/geometry/surface/leaf.h"
 
 /* A smaller slope counts as parallel, which keeps every quotient finite. */
 #define LEAST_SLOPE 1e-18f
@@ -195,4 +196,25 @@ bool ls_ray_crosses(const ls_ray_view *view, const ls_triangle *triangle, bool f
     entry->distance = vec3_dot(weights, vec3_of(a.x, b.x, c.x)) / total;
     entry->normal = front ? area : vec3_neg(area);
     return entry->distance >= 0.0f;
+}
+
+/* The weights have the same bits as in ls_ray_crosses. */
+uint32_t ls_ray_screen(const ls_ray_view *view, const ls_leaf *leaf, bool from_behind_too, float *enters)
+{
+    const lane_mat3 axes = lane_mat3_spread(view->axes);
+    const lane zero = lane_of(0.0f);
+    uint32_t fronts = 0, backs = 0;
+    LS_EACH_BLOCK(at, leaf->count)
+    {
+        lane3 seen[3];
+        leaf_corners(*leaf, at, seen);
+        LS_UNROLL for (uint32_t i = 0; i < 3; ++i) seen[i] =
+            lane_mat3_apply_transposed(axes, lane3_sub(seen[i], lane3_spread(view->origin)));
+        const lane3 a = seen[0], b = seen[1], c = seen[2];
+        const lane3 weights = lane3_of(b.z * c.y - b.y * c.z, c.z * a.y - c.y * a.z, a.z * b.y - a.y * b.z);
+        fronts |= mask_bits(lane_less_equal(zero, lane_min(lane_min(weights.x, weights.y), weights.z))) << at;
+        backs |= mask_bits(lane_less_equal(lane_max(lane_max(weights.x, weights.y), weights.z), zero)) << at;
+        lane_store(enters + at, zero);
+    }
+    return (fronts | (from_behind_too ? backs : 0)) & leaf_bits(*leaf);
 }

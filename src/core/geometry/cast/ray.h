@@ -27,5 +27,8 @@ static inline ls_ray_view ray_view_of(const ls_ray *ray)
     return (ls_ray_view){ray->origin, mat3_around(ray->direction)};
 }
 
+/* As ls_surface_sweep's `screen`: passes at least the triangles that the ray crosses. */
+uint32_t ls_ray_screen(const ls_ray_view *view, const ls_leaf *leaf, bool from_behind_too, float *enters);
+
 /* The normal faces the ray. No ray slips between triangles that share an edge or a corner. */
 bool ls_ray_crosses(const ls_ray_view *view, const ls_triangle *triangle, bool from_behind_too, ls_ray_entry *entry);

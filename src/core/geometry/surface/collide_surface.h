@@ -1,4 +1,5 @@
-/* The kernel behind ls_collide_surface. It takes the triangles in three rounds, the surest first:
+/* The kernel behind ls_collide_surface. Unless the ground is gentle, it takes the triangles in three rounds, the surest
+ * first:
  *
  * 1. Those that the solid's lowest point is well over touch with their faces.
  * 2. The rest are measured. They touch with their faces, or with an edge or corner that is exposed.
@@ -6,7 +7,7 @@
  * two rounds already keeps the solid off them. */
 #pragma once
 #include "core/geometry/scaled_hull.h"
-#include "core/geometry/surface/sieve.h"
+#include "core/geometry/surface/gentle_ground.h"
 #include "core/geometry/surface/triangle_contact.h"
 
 enum { LS_MAX_SHIELDS = 12, LS_MAX_WAITING = 64 };
@@ -246,22 +247,19 @@ LS_KERNEL_ROUTINE ls_box convex_bounds(const ls_convex *solid)
 }
 
 /* Empties the sieve into the waiting list. */
-LS_KERNEL_ROUTINE void sift(ls_surface_search *search, ls_sieve *sieve, const ls_limits *limits)
+LS_KERNEL_ROUTINE void sift(ls_surface_search *search, ls_sieve *sieve, uint32_t kept, const ls_limits *limits)
 {
-    const ls_surface_pair *pair = &search->pair;
-    for (uint32_t kept = sieve_run(sieve, &pair->solid, pair->origin, pair->skin, limits->margin); kept;
-         kept &= kept - 1) {
+    for (kept &= sieve->faced; kept; kept &= kept - 1) {
         if (search->waiting_count == LS_MAX_WAITING) {
             search->overflowed = true;
             settle_waiting(search, LS_MAX_WAITING / 2);
         }
         const uint32_t at = lowest_bit(kept);
         ls_near_triangle *nearby = &search->waiting[search->waiting_count++];
-        LS_UNROLL for (uint32_t i = 0; i < 3; ++i) nearby->triangle.corners[i] =
-            columns_at(sieve_columns(&sieve->corners[i][0][0]), at);
+        LS_UNROLL for (uint32_t i = 0; i < 3; ++i) nearby->triangle.corners[i] = sieve_corner(sieve, at, i);
         nearby->triangle.number = sieve->numbers[at];
         nearby->triangle.material = sieve->materials[at];
-        nearby->normal = columns_at(sieve_columns(&sieve->normals[0][0]), at);
+        nearby->normal = sieve_normal(sieve, at);
         nearby->lowest = sieve->lowest[at];
         nearby->limits = limits_widened(limits, LS_ROUNDING_SHARE * sieve->size[at]);
     }
@@ -277,13 +275,19 @@ LS_KERNEL_ROUTINE void search_surface(ls_surface_search *search, const ls_limits
     pair_walk_start(pair,
                     box_widened(convex_bounds(&pair->solid), vec3_all(pair->skin + limits->margin + limits->rounding)),
                     &walk);
-    for (bool more = true; more;) {
+    for (bool more = true, first = true; more; first = false) {
         ls_triangle triangle;
         while (sieve.count < LS_SIEVE_SIZE && (more = walk_next(&walk, &triangle))) {
             triangle_scale(&triangle, pair->surface);
             sieve_add(&sieve, &triangle);
         }
-        sift(search, &sieve, limits);
+        const uint32_t kept = sieve_run(&sieve, &pair->solid, pair->origin, pair->skin, limits->margin);
+        if (first && !more &&
+            (!kept || (!(kept & sieve.rims) && !walk.met_hole &&
+                       touch_gentle_ground(&sieve, kept, &pair->solid, pair->skin,
+                                           convex_thickness(&pair->solid, pair->skin), limits, &search->pair.found))))
+            return;
+        sift(search, &sieve, kept, limits);
     }
     settle_waiting(search, 0);
 }
@@ -293,12 +297,16 @@ LS_KERNEL uint32_t collide_surface(const ls_geometry *a, const ls_pose *pose_a, 
                                    const ls_pose *pose_b, float margin, ls_patch patches[LS_MAX_PATCHES], float *gap)
 {
     ls_scaled_hull storage;
-    const ls_geometry plain = hull_rescale(a, &storage);
+    ls_geometry rescaled;
+    if (geometry_is_scaled_hull(a)) {
+        rescaled = hull_rescale(a, &storage);
+        a = &rescaled;
+    }
     const ls_mat3 axes = mat3_from_quat_precisely(pose_b->rotation);
     const ls_pose within = pose_of(vec3_all(0.0f), quat_mul(quat_conjugate(pose_b->rotation), pose_a->rotation));
     ls_surface_search search;
     ls_surface_pair *pair = &search.pair;
-    convex_place(&pair->solid, &plain, &within);
+    convex_place(&pair->solid, a, &within);
     pair->skin = geometry_skin(a);
     pair->surface = b;
     pair->origin = mat3_apply_transposed(axes, vec3_sub(pose_a->position, pose_b->position));

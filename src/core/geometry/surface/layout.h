@@ -2,38 +2,44 @@
 #pragma once
 #include "core/geometry/surface.h"
 #include "core/geometry/surface/height_tile.h"
+#include "core/geometry/surface/leaf.h"
 
-enum { LS_MESH_BRANCHES = 4, LS_MESH_LEAF_SIZE = 4, LS_MESH_DEPTH = 32 };
+enum { LS_MESH_BRANCHES = 8, LS_MESH_DEPTH = 32 };
 
-/* A branch is a node's index; or this bit, plus eight times a leaf's first triangle, plus its count. */
+/* A branch is a node's index; or this bit, plus sixteen times a leaf's first triangle, plus its count. */
 #define LS_MESH_LEAF 0x80000000U
 
-/* Rows of the branches' lower x, y and z, then of their upper x, y and z negated, so that a box meets a branch where
- * six comparisons all go one way. An unused branch is a leaf of no triangles. */
+/* An unused branch is a leaf of no triangles, whose bounds are inside out. */
 typedef struct ls_mesh_node {
-    float limits[6 * LS_MESH_BRANCHES];
+    float lower[3][LS_MESH_BRANCHES], upper[3][LS_MESH_BRANCHES];
     uint32_t branches[LS_MESH_BRANCHES];
-    uint32_t padding[LS_MESH_BRANCHES]; /* the widest lanes read this far */
+    uint32_t padding[LS_MESH_BRANCHES];
 } ls_mesh_node;
-
-typedef struct ls_mesh_triangle {
-    uint32_t corners[3];
-    uint32_t number;
-    uint8_t material, sharp_edges;
-} ls_mesh_triangle;
 
 struct ls_surface {
     ls_box bounds;
     /* A mesh. Node 0 is the root. */
-    const ls_vec3 *vertices;
-    const ls_mesh_triangle *triangles;
     const ls_mesh_node *nodes;
+    const float *leaves; /* one after another, each with rows as long as its count */
     /* A height field. */
     ls_grid_size grid;
     float cell_size_x, cell_size_z;
     const float *heights;
     const uint8_t *materials;
 };
+
+LS_KERNEL ls_leaf mesh_leaf(const ls_surface *mesh, uint32_t branch)
+{
+    const ls_leaf leaf = {mesh->leaves + (size_t)((branch & ~LS_MESH_LEAF) >> 4) * LS_LEAF_ROWS, branch & 15,
+                          branch & 15};
+    return leaf;
+}
+
+LS_KERNEL void prefetch_branch(const ls_surface *mesh, uint32_t branch)
+{
+    const float *start = branch & LS_MESH_LEAF ? mesh_leaf(mesh, branch).rows : mesh->nodes[branch].lower[0];
+    LS_UNROLL for (uint32_t at = 0; at < LS_LEAF_ROWS * LS_MESH_LEAF_SIZE; at += 16) LS_PREFETCH(start + at);
+}
 
 LS_KERNEL ls_box box_empty(void)
 {
@@ -74,11 +80,6 @@ LS_KERNEL ls_box triangle_bounds(const ls_vec3 corners[3])
 LS_KERNEL ls_vec3 triangle_area(const ls_vec3 corners[3])
 {
     return vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
-}
-
-LS_KERNEL uint32_t next_corner(uint32_t corner)
-{
-    return corner == 2 ? 0 : corner + 1;
 }
 
 LS_KERNEL uint32_t tile_number_of(const ls_surface *field, uint32_t column, uint32_t row)

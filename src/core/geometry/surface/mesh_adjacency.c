@@ -1,7 +1,6 @@
 /* Finds the vertices that coincide and the triangles that share an edge. */
 #include "core/base/hash.h"
 #include "core/base/sort.h"
-#include "core/geometry/surface/folds.h"
 #include "core/geometry/surface/mesh_draft.h"
 
 /* Open addressing, at most half full. Which item is found never depends on the hash, so byte order may change that. */
@@ -47,7 +46,7 @@ bool ls_mesh_weld(ls_mesh_draft *draft, const ls_mesh_def *def)
     return true;
 }
 
-/* The edges that leave each vertex, sorted. Each is its head times 2^32, plus its triangle's third corner. */
+/* The heads of the edges that leave each vertex, sorted. */
 typedef struct edge_lists {
     ls_u32_array ends; /* vertex v's run from ends[v] up to ends[v + 1] */
     LS_ARRAY(uint64_t) edges;
@@ -62,35 +61,28 @@ static void list_edges(const ls_mesh_draft *draft, edge_lists *lists)
     for (uint32_t i = 1; i < lists->ends.count; ++i) ends[i] += ends[i - 1];
     for (uint32_t i = 0; i < draft->triangles.count; ++i) {
         const uint32_t *at = draft->triangles.items[i].corners;
-        for (uint32_t k = 0; k < 3; ++k)
-            lists->edges.items[--ends[at[k]]] = (uint64_t)at[(k + 1) % 3] << 32 | at[(k + 2) % 3];
+        for (uint32_t k = 0; k < 3; ++k) lists->edges.items[--ends[at[k]]] = at[next_corner(k)];
     }
     for (uint32_t i = 0; i < draft->vertices.count; ++i)
         ls_sort_keys(lists->edges.items + ends[i], ends[i + 1] - ends[i]);
 }
 
-/* It is sharp unless a triangle continues from it, flat or rising. Only the first few that share it are asked, so that
- * a crowd at one edge costs no more than its size. */
-static bool is_sharp(const ls_mesh_draft *draft, const edge_lists *lists, const uint32_t at[3], uint32_t edge)
+static bool has_edge(const edge_lists *lists, uint32_t tail, uint32_t head)
 {
-    enum { MOST_ASKED = 8 };
-    const ls_vec3 *vertices = draft->vertices.items, corners[3] = {vertices[at[0]], vertices[at[1]], vertices[at[2]]};
-    const uint32_t tail = at[edge], head = at[next_corner(edge)], end = lists->ends.items[head + 1];
     const uint64_t *edges = lists->edges.items;
-    uint32_t first = lists->ends.items[head];
+    const uint32_t end = lists->ends.items[tail + 1];
+    uint32_t first = lists->ends.items[tail];
     for (uint32_t after = end; first < after;) {
         const uint32_t middle = first + (after - first) / 2;
-        if (edges[middle] >> 32 < tail)
+        if (edges[middle] < head)
             first = middle + 1;
         else
             after = middle;
     }
-    for (uint32_t i = first; i < u32_min(end, first + MOST_ASKED) && edges[i] >> 32 == tail; ++i)
-        if (!edge_is_sharp(corners, edge, vertices[(uint32_t)edges[i]])) return false;
-    return true;
+    return first < end && edges[first] == head;
 }
 
-bool ls_mesh_mark_sharp_edges(ls_mesh_draft *draft)
+bool ls_mesh_mark_rims(ls_mesh_draft *draft)
 {
     edge_lists lists = {0};
     const bool has_room = LS_RESIZE(draft->allocator, lists.ends, draft->vertices.count + 1) &&
@@ -99,7 +91,7 @@ bool ls_mesh_mark_sharp_edges(ls_mesh_draft *draft)
     for (uint32_t i = 0; has_room && i < draft->triangles.count; ++i) {
         ls_mesh_triangle *triangle = &draft->triangles.items[i];
         for (uint32_t edge = 0; edge < 3; ++edge)
-            triangle->sharp_edges |= (uint8_t)(is_sharp(draft, &lists, triangle->corners, edge) << edge);
+            triangle->has_rim |= !has_edge(&lists, triangle->corners[next_corner(edge)], triangle->corners[edge]);
     }
     LS_FREE(draft->allocator, lists.ends);
     LS_FREE(draft->allocator, lists.edges);

@@ -2,7 +2,6 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/geometry/asset_format.h"
-#include "core/geometry/surface/folds.h"
 #include "core/geometry/surface/mesh_draft.h"
 
 static ls_result check_counts(const ls_mesh_def *def, ls_error *error)
@@ -46,7 +45,7 @@ static ls_result make_draft(ls_mesh_draft *draft, const ls_mesh_def *def, ls_err
         draft->order.items[draft->order.count++] = (ls_draft_triangle){{middle.x, middle.y, middle.z}, number};
     }
     if (draft->order.count == 0) return LS_FAIL(error, LS_ERROR_INVALID, "none of the mesh's triangles has any area");
-    const bool made = ls_mesh_build_tree(draft) && ls_mesh_weld(draft, def) && ls_mesh_mark_sharp_edges(draft);
+    const bool made = ls_mesh_build_tree(draft) && ls_mesh_weld(draft, def) && ls_mesh_mark_rims(draft);
     return made ? LS_OK : LS_OUT_OF_MEMORY(error);
 }
 
@@ -66,7 +65,7 @@ static void write_mesh(ls_writer *writer, const ls_mesh_draft *draft)
         for (uint32_t k = 0; k < 3; ++k) ls_write_uint(writer, triangle->corners[k], 4);
         ls_write_uint(writer, triangle->number, 4);
         ls_write_uint(writer, triangle->material, 1);
-        ls_write_uint(writer, triangle->sharp_edges, 1);
+        ls_write_uint(writer, triangle->has_rim, 1);
     }
     ls_write_bytes(writer, draft->tree.bytes.items, draft->tree.bytes.count);
 }

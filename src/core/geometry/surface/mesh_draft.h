@@ -11,6 +11,13 @@ typedef struct ls_draft_triangle {
     uint32_t number;
 } ls_draft_triangle;
 
+typedef struct ls_mesh_triangle {
+    uint32_t corners[3];
+    uint32_t number;
+    uint8_t material;
+    bool has_rim;
+} ls_mesh_triangle;
+
 typedef struct ls_mesh_draft {
     const ls_allocator *allocator;
     LS_ARRAY(ls_draft_triangle) order; /* those with area */
@@ -18,6 +25,18 @@ typedef struct ls_mesh_draft {
     LS_ARRAY(ls_vec3) vertices;
     LS_ARRAY(ls_mesh_triangle) triangles;
 } ls_mesh_draft;
+
+/* False if it is thinner than a millionth of its length, or too small to compute with. */
+static inline bool triangle_has_area(const ls_vec3 corners[3])
+{
+    float longest = 0.0f;
+    for (uint32_t i = 0; i < 3; ++i) {
+        const ls_vec3 edge = vec3_sub(corners[next_corner(i)], corners[i]);
+        longest = float_max(longest, vec3_dot(edge, edge));
+    }
+    const ls_vec3 area = triangle_area(corners);
+    return vec3_dot(area, area) > float_max(1e-12f * longest * longest, 1e-30f);
+}
 
 static inline void mesh_def_corners(const ls_mesh_def *def, uint32_t number, ls_vec3 corners[3])
 {
@@ -30,4 +49,4 @@ bool ls_mesh_build_tree(ls_mesh_draft *draft);
 /* Fills `triangles` in that order, and `vertices` with each place once, in the order of first use. */
 bool ls_mesh_weld(ls_mesh_draft *draft, const ls_mesh_def *def);
 
-bool ls_mesh_mark_sharp_edges(ls_mesh_draft *draft);
+bool ls_mesh_mark_rims(ls_mesh_draft *draft);

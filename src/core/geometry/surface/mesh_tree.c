@@ -31,15 +31,16 @@ static uint32_t partition(group all)
     return below;
 }
 
-/* Cuts the largest group until there is one for each branch, or all fit in leaves. */
+/* Cuts the largest group until there is one for each branch, or each would fill a node of leaves, or a leaf. */
 static void divide(group parts[LS_MESH_BRANCHES], uint32_t depth)
 {
+    const uint32_t full = LS_MESH_BRANCHES * LS_MESH_LEAF_SIZE;
+    const uint32_t enough = parts[0].count > full ? full * 3 / 4 : LS_MESH_LEAF_SIZE;
     for (uint32_t count = 1; count < LS_MESH_BRANCHES; ++count) {
         group *largest = &parts[0];
         for (uint32_t i = 1; i < count; ++i)
             if (parts[i].count > largest->count) largest = &parts[i];
-        /* A node has room for leaves of two, whose bounds are tighter. */
-        if (largest->count <= 2) return;
+        if (largest->count <= enough) return;
         uint32_t below = depth <= LAST_UNEVEN_DEPTH ? partition(*largest) : 0;
         if (below == 0 || below == largest->count) below = largest->count / 2;
         for (group *part = &parts[count]; part > largest + 1; --part) *part = part[-1];
@@ -55,8 +56,12 @@ static void write_node(ls_writer *tree, group all, uint32_t depth)
     divide(parts, depth);
     for (uint32_t i = 0; i < LS_MESH_BRANCHES; ++i)
         ls_write_uint(tree, parts[i].count > LS_MESH_LEAF_SIZE ? LS_MESH_INNER : parts[i].count, 1);
-    for (uint32_t i = 0; i < LS_MESH_BRANCHES && !tree->failed; ++i)
-        if (parts[i].count > LS_MESH_LEAF_SIZE) write_node(tree, parts[i], depth + 1);
+    for (uint32_t i = 0; i < LS_MESH_BRANCHES && !tree->failed; ++i) {
+        if (parts[i].count > LS_MESH_LEAF_SIZE)
+            write_node(tree, parts[i], depth + 1);
+        else if (parts[i].count)
+            partition(parts[i]); /* so that narrow lanes can often skip half of the leaf */
+    }
 }
 
 bool ls_mesh_build_tree(ls_mesh_draft *draft)

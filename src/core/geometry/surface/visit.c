@@ -1,18 +1,18 @@
-#include "core/geometry/surface/folds.h"
+#include "core/geometry/cast/course.h"
+#include "core/geometry/cast/course_lanes.h"
 #include "core/geometry/surface/walk.h"
 
-typedef struct visitor {
-    const ls_geometry *geometry;
-    ls_triangle_visitor *visit;
-    void *context;
-} visitor;
+_Static_assert((int)LS_MESH_BRANCHES == LS_COURSE_BOXES, "a node is tested at once");
 
 /* A box on its way, in the asset's frame. */
 typedef struct sweep {
-    visitor to;
+    const ls_geometry *geometry;
+    const ls_surface_sweep *asked;
     ls_box box;
     ls_vec3 travel, inverse;
-    const float *fraction;
+    /* A leaf for triangles that are scaled, or come from a height field. */
+    float rows[LS_LEAF_ROWS * LS_MESH_LEAF_SIZE];
+    uint32_t count;
 } sweep;
 
 /* Fractions of the travel. */
@@ -20,52 +20,43 @@ typedef struct interval {
     float enter, leave;
 } interval;
 
-static uint8_t field_sharp_edges(const ls_geometry *field, const ls_triangle *triangle)
-{
-    /* For each edge of a cell's two triangles: the steps to the cell across it, and to the far corner there. */
-    static const int8_t steps[2][3][4] = {{{-1, 0, -1, 1}, {0, 0, 1, 1}, {0, -1, 1, -1}},
-                                          {{1, 0, 2, 0}, {0, 0, 0, 0}, {0, 1, 0, 2}}};
-    const ls_grid_size grid = field->surface->grid;
-    const uint32_t column = triangle->number / 2 % (grid.columns - 1), row = triangle->number / 2 / (grid.columns - 1);
-    uint32_t sharp = 0;
-    for (uint32_t edge = 0; edge < 3; ++edge) {
-        const int8_t *step = steps[triangle->number % 2][edge];
-        const uint32_t next_column = column + (uint32_t)step[0], next_row = row + (uint32_t)step[1];
-        if (next_column >= grid.columns - 1 || next_row >= grid.rows - 1 ||
-            field_material(field, next_column, next_row) == LS_HOLE ||
-            edge_is_sharp(triangle->corners, edge,
-                          field_point(field, column + (uint32_t)step[2], row + (uint32_t)step[3])))
-            sharp |= 1U << edge;
-    }
-    return (uint8_t)sharp;
-}
-
-static bool hand_over(const visitor *to, ls_triangle *triangle)
-{
-    if (to->geometry->type == LS_SHAPE_HEIGHT_FIELD) triangle->sharp_edges = field_sharp_edges(to->geometry, triangle);
-    triangle_scale(triangle, to->geometry);
-    return to->visit(to->context, triangle);
-}
-
-static bool hand_over_all(const visitor *to, ls_walk *walk)
-{
-    ls_triangle triangle;
-    while (walk_next(walk, &triangle))
-        if (!hand_over(to, &triangle)) return false;
-    return true;
-}
-
 void ls_surface_visit_box(const ls_geometry *surface, ls_box box, ls_triangle_visitor *visit, void *context)
 {
     ls_walk walk;
     walk_start(&walk, surface, box_unscaled(surface, box));
-    hand_over_all(&(visitor){surface, visit, context}, &walk);
+    for (ls_triangle triangle; walk_next(&walk, &triangle);) {
+        triangle_scale(&triangle, surface);
+        if (!visit(context, &triangle)) return;
+    }
 }
 
-/* Large but finite for no travel, so that no product with it is NaN. */
-static float inverse_of(float travel)
+/* These three return false to stop. */
+static inline bool hand_over(const ls_surface_sweep *asked, ls_leaf leaf)
 {
-    return float_abs(travel) > 1e-25f ? 1.0f / travel : 1e25f;
+    static const uint32_t places[LS_MESH_LEAF_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
+    float enters[LS_MESH_LEAF_SIZE];
+    ls_pending passed[LS_MESH_LEAF_SIZE];
+    ls_pending *top = push_sorted(passed, places, asked->screen(asked->context, &leaf, enters), enters);
+    while (top > passed && (--top)->distance <= *asked->fraction) {
+        ls_triangle triangle;
+        leaf_read(leaf, top->child, &triangle);
+        if (!asked->visit(asked->context, &triangle, top->distance)) return false;
+    }
+    return true;
+}
+
+static bool hand_over_collected(sweep *way)
+{
+    const ls_leaf leaf = {way->rows, way->count, LS_MESH_LEAF_SIZE};
+    way->count = 0;
+    return !leaf.count || hand_over(way->asked, leaf);
+}
+
+static bool collect(sweep *way, ls_triangle *triangle)
+{
+    triangle_scale(triangle, way->geometry);
+    leaf_write(way->rows, LS_MESH_LEAF_SIZE, way->count++, triangle);
+    return way->count < LS_MESH_LEAF_SIZE || hand_over_collected(way);
 }
 
 /* Narrows the interval to when the moving box lies across a slab. */
@@ -79,50 +70,42 @@ static inline interval within_slab(interval during, float to_lower, float to_upp
 static inline interval within_box(const sweep *way, ls_box box)
 {
     const ls_vec3 to_lower = vec3_sub(box.lower, way->box.upper), to_upper = vec3_sub(box.upper, way->box.lower);
-    interval during = {0.0f, *way->fraction};
+    interval during = {0.0f, *way->asked->fraction};
     during = within_slab(during, to_lower.x, to_upper.x, way->inverse.x);
     during = within_slab(during, to_lower.y, to_upper.y, way->inverse.y);
     return within_slab(during, to_lower.z, to_upper.z, way->inverse.z);
 }
 
-typedef struct waiting_branch {
-    uint32_t branch;
-    float enter;
-} waiting_branch;
-
-/* Writes the branches that the box meets, the nearest last, and returns how many. */
-static uint32_t branches_on_the_way(const sweep *way, const ls_mesh_node *node, waiting_branch *met)
+static bool hand_over_scaled(sweep *way, ls_leaf leaf)
 {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < LS_MESH_BRANCHES && node->branches[i] != LS_MESH_LEAF; ++i) {
-        const float *limits = node->limits + i;
-        const interval during =
-            within_box(way, (ls_box){{limits[0], limits[4], limits[8]}, {-limits[12], -limits[16], -limits[20]}});
-        if (during.enter > during.leave) continue;
-        uint32_t at = count++;
-        for (; at > 0 && met[at - 1].enter < during.enter; --at) met[at] = met[at - 1];
-        met[at] = (waiting_branch){node->branches[i], during.enter};
+    for (uint32_t i = 0; i < leaf.count; ++i) {
+        ls_triangle triangle;
+        leaf_read(leaf, i, &triangle);
+        if (!collect(way, &triangle)) return false;
     }
-    return count;
+    return hand_over_collected(way);
 }
 
-static void sweep_mesh(const sweep *way)
+static void sweep_mesh(sweep *way)
 {
-    const ls_surface *mesh = way->to.geometry->surface;
-    waiting_branch stack[LS_MESH_STACK];
-    stack[0] = (waiting_branch){0, 0.0f};
-    for (uint32_t waiting = 1; waiting > 0;) {
-        const waiting_branch next = stack[--waiting];
-        if (next.enter > *way->fraction) continue;
-        if (!(next.branch & LS_MESH_LEAF)) {
-            waiting += branches_on_the_way(way, &mesh->nodes[next.branch], stack + waiting);
+    const ls_surface *mesh = way->geometry->surface;
+    ls_course_lanes lanes;
+    course_spread(&lanes, way->box, way->inverse);
+    ls_pending stack[LS_MESH_STACK], *top = stack;
+    *top++ = (ls_pending){0.0f, 0};
+    while (top > stack) {
+        const float limit = *way->asked->fraction;
+        if ((--top)->distance > limit) continue;
+        if (top->child & LS_MESH_LEAF) {
+            const ls_leaf leaf = mesh_leaf(mesh, top->child);
+            if (!(way->geometry->scaled ? hand_over_scaled(way, leaf) : hand_over(way->asked, leaf))) return;
             continue;
         }
-        for (uint32_t i = 0; i < (next.branch & 7); ++i) {
-            ls_triangle triangle;
-            mesh_triangle(mesh, ((next.branch & ~LS_MESH_LEAF) >> 3) + i, &triangle);
-            if (!hand_over(&way->to, &triangle)) return;
-        }
+        const ls_mesh_node *node = &mesh->nodes[top->child];
+        float enters[LS_MESH_BRANCHES];
+        const uint32_t bits = boxes_along((const float *)(const void *)node, &lanes, limit, enters);
+        top = push_sorted(top, node->branches, bits, enters);
+        if (bits & (bits - 1)) prefetch_branch(mesh, top[-2].child);
     }
 }
 
@@ -130,14 +113,14 @@ static void sweep_mesh(const sweep *way)
 static void walk_during(ls_walk *walk, const sweep *way, interval during)
 {
     const ls_box moves = box_between(vec3_scale(way->travel, during.enter), vec3_scale(way->travel, during.leave));
-    walk_start(walk, way->to.geometry,
+    walk_start(walk, way->geometry,
                (ls_box){vec3_add(way->box.lower, moves.lower), vec3_add(way->box.upper, moves.upper)});
 }
 
 /* Takes the rows or the columns in turn, whichever the box crosses more of. */
-static void sweep_field(const sweep *way)
+static void sweep_field(sweep *way)
 {
-    const ls_geometry *geometry = way->to.geometry;
+    const ls_geometry *geometry = way->geometry;
     const ls_surface *field = geometry->surface;
     ls_box bounds = field->bounds;
     if (geometry->tile_count) {
@@ -157,21 +140,27 @@ static void sweep_field(const sweep *way)
         *(by_rows ? &bounds.lower.z : &bounds.lower.x) = (float)strip * size;
         *(by_rows ? &bounds.upper.z : &bounds.upper.x) = (float)(strip + 1) * size;
         const interval during = within_box(way, bounds);
-        if (during.enter > *way->fraction) return;
+        if (during.enter > *way->asked->fraction) return;
         if (during.enter > during.leave) continue;
         walk_during(&walk, way, during);
         const ls_cell_range only = {strip, strip + 1};
         walk_start_cells(&walk, geometry, walk.box, by_rows ? walk.columns : only, by_rows ? only : walk.rows);
-        if (!hand_over_all(&way->to, &walk)) return;
+        for (ls_triangle triangle; field_walk_next(&walk, &triangle);)
+            if (!collect(way, &triangle)) return;
+        if (!hand_over_collected(way)) return;
     }
 }
 
-void ls_surface_visit_sweep(const ls_geometry *surface, ls_box box, ls_vec3 travel, const float *fraction,
-                            ls_triangle_visitor *visit, void *context)
+void ls_surface_visit_sweep(const ls_geometry *surface, const ls_surface_sweep *asked)
 {
-    sweep way = {{surface, visit, context}, box_unscaled(surface, box), .fraction = fraction};
-    way.travel = vec3_divide(travel, geometry_scale(surface));
-    way.inverse = vec3_of(inverse_of(way.travel.x), inverse_of(way.travel.y), inverse_of(way.travel.z));
+    sweep way;
+    way.geometry = surface;
+    way.asked = asked;
+    way.count = 0;
+    if (surface->scaled || surface->type != LS_SHAPE_MESH) memset(way.rows, 0, sizeof way.rows);
+    way.box = box_unscaled(surface, asked->box);
+    way.travel = surface->scaled ? vec3_divide(asked->travel, surface->scale) : asked->travel;
+    way.inverse = course_along(way.travel).inverse;
     /* Rounding grows with the way to the farthest triangle, however long the travel is. */
     const float farthest = vec3_sum(vec3_add(box_farthest(way.box), box_farthest(surface->surface->bounds)));
     way.box = box_widened(way.box, vec3_all(LS_ROUNDING_SHARE * farthest));

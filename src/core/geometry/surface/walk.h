@@ -16,13 +16,13 @@ typedef struct ls_walk {
     const ls_geometry *geometry;
     ls_box box;
     /* In a mesh. */
-    float limits[8 * LS_MESH_BRANCHES];
     uint32_t stack[LS_MESH_STACK], waiting;
-    uint32_t leaf; /* what is left of it, as a branch without its top bit */
+    ls_leaf leaf;
+    uint32_t left; /* a bit for each of its triangles that is still to come */
     /* In a height field. */
     ls_cell_range columns, rows;
     uint32_t column;
-    bool has_second;
+    bool has_second, met_hole;
     ls_triangle second; /* of the last cell */
 } ls_walk;
 
@@ -46,19 +46,8 @@ LS_KERNEL void triangle_scale(ls_triangle *triangle, const ls_geometry *geometry
     for (uint32_t i = 0; i < 3; ++i) triangle->corners[i] = vec3_mul(triangle->corners[i], geometry->scale);
     if (!scale_mirrors(geometry->scale)) return;
     const ls_vec3 second = triangle->corners[1];
-    const uint32_t sharp = triangle->sharp_edges;
     triangle->corners[1] = triangle->corners[2];
     triangle->corners[2] = second;
-    triangle->sharp_edges = (uint8_t)((sharp & 1) << 2 | (sharp & 2) | sharp >> 2);
-}
-
-LS_KERNEL void mesh_triangle(const ls_surface *mesh, uint32_t index, ls_triangle *triangle)
-{
-    const ls_mesh_triangle *stored = &mesh->triangles[index];
-    LS_UNROLL for (uint32_t i = 0; i < 3; ++i) triangle->corners[i] = mesh->vertices[stored->corners[i]];
-    triangle->number = stored->number;
-    triangle->material = stored->material;
-    triangle->sharp_edges = stored->sharp_edges;
 }
 
 /* The cells, of `samples` less one, that meet an interval. */
@@ -78,7 +67,7 @@ LS_KERNEL void walk_start_cells(ls_walk *walk, const ls_geometry *geometry, ls_b
     walk->columns = columns;
     walk->rows = rows;
     walk->column = columns.first;
-    walk->has_second = false;
+    walk->has_second = walk->met_hole = false;
     if (columns.first >= columns.end) walk->rows.end = 0;
 }
 
@@ -88,57 +77,74 @@ LS_KERNEL void walk_start(ls_walk *walk, const ls_geometry *geometry, ls_box box
     const ls_cell_range none = {0, 0};
     walk_start_cells(walk, geometry, box, none, none);
     memset(&walk->second, 0, sizeof walk->second);
-    walk->stack[0] = walk->leaf = 0;
+    memset(&walk->leaf, 0, sizeof walk->leaf);
+    walk->stack[0] = walk->left = 0;
     walk->waiting = 1;
-    if (geometry->type == LS_SHAPE_HEIGHT_FIELD) {
+    if (geometry->type == LS_SHAPE_HEIGHT_FIELD)
         walk_start_cells(walk, geometry, box,
                          cells_between(box.lower.x, box.upper.x, surface->cell_size_x, surface->grid.columns),
                          cells_between(box.lower.z, box.upper.z, surface->cell_size_z, surface->grid.rows));
-        return;
-    }
-    const float limits[8] = {box.upper.x, box.upper.y, box.upper.z, -box.lower.x, -box.lower.y, -box.lower.z, 0, 0};
-    LS_UNROLL for (uint32_t row = 0; row < 8; ++row)
-    {
-        LS_UNROLL for (uint32_t i = 0; i < LS_MESH_BRANCHES; ++i) walk->limits[row * LS_MESH_BRANCHES + i] =
-            limits[row];
-    }
+}
+
+LS_KERNEL lane_mask lane3_at_most(lane3 a, lane3 b)
+{
+    return mask_and(mask_and(lane_less_equal(a.x, b.x), lane_less_equal(a.y, b.y)), lane_less_equal(a.z, b.z));
+}
+
+LS_KERNEL uint32_t boxes_met(const ls_box *box, lane3 lower, lane3 upper)
+{
+    return mask_bits(
+        mask_and(lane3_at_most(lower, lane3_spread(box->upper)), lane3_at_most(lane3_spread(box->lower), upper)));
 }
 
 /* A bit for each branch that the box meets. */
-LS_KERNEL uint32_t branches_met(const ls_mesh_node *node, const float *limits)
+LS_KERNEL uint32_t branches_met(const ls_mesh_node *node, const ls_box *box)
+{
+    const float *rows = (const float *)(const void *)node;
+    const ls_leaf bounds = {rows, LS_MESH_BRANCHES, LS_MESH_BRANCHES};
+    uint32_t bits = 0;
+    LS_UNROLL LS_EACH_BLOCK(at, LS_MESH_BRANCHES) bits |=
+        boxes_met(box, columns_block(leaf_columns(bounds, 0), at), columns_block(leaf_columns(bounds, 1), at)) << at;
+    return bits & leaf_bits(bounds);
+}
+
+/* A bit for each triangle whose bounds the box meets. */
+LS_KERNEL uint32_t triangles_met(ls_leaf leaf, const ls_box *box)
 {
     uint32_t bits = 0;
-    LS_UNROLL for (uint32_t at = 0; at < 6 * LS_MESH_BRANCHES; at += LS_LANES)
+    LS_EACH_BLOCK(at, LS_LANES == 1 ? leaf.count : (uint32_t)LS_MESH_LEAF_SIZE)
     {
-        const lane row = lane_load((const float *)(const void *)node + at);
-        bits |= (uint32_t)mask_bits(lane_less_equal(row, lane_load(limits + at))) << at;
+        lane3 corners[3];
+        leaf_corners(leaf, at, corners);
+        bits |= boxes_met(box, corners_lower(corners), corners_upper(corners)) << at;
     }
-    bits &= bits >> 12;
-    return bits & bits >> 4 & bits >> 8 & 15;
+    return bits & leaf_bits(leaf);
 }
 
 LS_KERNEL bool mesh_walk_next(ls_walk *walk, ls_triangle *triangle)
 {
     const ls_surface *mesh = walk->geometry->surface;
-    uint32_t leaf = walk->leaf, waiting = walk->waiting;
-    while (!(leaf & 7)) {
+    uint32_t left = walk->left, waiting = walk->waiting;
+    while (!left) {
         if (waiting == 0) return false;
         const uint32_t branch = walk->stack[--waiting];
         if (branch & LS_MESH_LEAF) {
-            leaf = branch & ~LS_MESH_LEAF;
+            walk->leaf = mesh_leaf(mesh, branch);
+            left = triangles_met(walk->leaf, &walk->box);
             continue;
         }
         const ls_mesh_node *node = &mesh->nodes[branch];
-        for (uint32_t met = branches_met(node, walk->limits); met; met &= met - 1)
+        for (uint32_t met = branches_met(node, &walk->box); met; met &= met - 1) {
             walk->stack[waiting++] = node->branches[lowest_bit(met)];
+            prefetch_branch(mesh, node->branches[lowest_bit(met)]);
+        }
     }
-    mesh_triangle(mesh, leaf >> 3, triangle);
-    walk->leaf = leaf + 8 - 1;
+    leaf_read(walk->leaf, lowest_bit(left), triangle);
+    walk->left = left & (left - 1);
     walk->waiting = waiting;
     return true;
 }
 
-/* Every edge is marked sharp: field_sharp_edges tells them apart, for those who need it. */
 LS_KERNEL bool field_walk_next(ls_walk *walk, ls_triangle *triangle)
 {
     if (walk->has_second) {
@@ -159,9 +165,13 @@ LS_KERNEL bool field_walk_next(ls_walk *walk, ls_triangle *triangle)
             float_min(float_min(a.y, b.y), float_min(c.y, d.y)) > walk->box.upper.y)
             continue;
         const uint8_t material = field_material(field, column, row);
+        walk->met_hole |= material == LS_HOLE;
         if (material == LS_HOLE) continue;
-        const uint32_t number = 2 * (row * (field->surface->grid.columns - 1) + column);
-        const ls_triangle first = {{a, b, c}, number, material, 7}, second = {{d, c, b}, number + 1, material, 7};
+        const ls_grid_size grid = field->surface->grid;
+        const uint32_t number = 2 * (row * (grid.columns - 1) + column);
+        const ls_triangle first = {{a, b, c}, number, material, column == 0 || row == 0};
+        const ls_triangle second = {
+            {d, c, b}, number + 1, material, column + 2 == grid.columns || row + 2 == grid.rows};
         *triangle = first;
         walk->second = second;
         walk->has_second = true;
