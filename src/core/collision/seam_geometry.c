@@ -13,7 +13,7 @@
 /* A contact as the static shape has it, in the world's axes and about the moving body's origin. */
 typedef struct touch {
     const ls_contact_record *record;
-    uint32_t fixed, moving; /* shapes */
+    uint32_t moving; /* a shape */
     const ls_geometry *geometry;
     ls_pose pose;
     ls_vec3 normal;
@@ -26,6 +26,12 @@ typedef struct touch {
 static uint32_t static_side(const ls_state *state, const ls_constraint_link *link)
 {
     return body_link(state, link->bodies[0])->type != LS_BODY_STATIC;
+}
+
+static uint32_t fixed_shape(const ls_state *state, uint32_t contact)
+{
+    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, contact);
+    return link->shapes[static_side(state, link)];
 }
 
 /* From the manifold's axes to the world's, by way of the static body, which has not moved since it was found. */
@@ -51,7 +57,6 @@ static touch touch_of(const ls_state *state, uint32_t id)
     const ls_body_record *fixed = read_body(state, link->bodies[side]);
     const ls_vec3 offset = position_difference(fixed->position, read_body(state, link->bodies[1 - side])->position);
     touch t = {.record = contact,
-               .fixed = link->shapes[side],
                .moving = link->shapes[1 - side],
                .geometry = &shape_link(state, link->shapes[side])->geometry,
                .pose = pose_mul(pose_of(offset, fixed->rotation), shape_pose(read_shape(state, link->shapes[side]))),
@@ -145,9 +150,10 @@ static bool stands_in_for(const touch *support, const touch *contact, float rang
 bool ls_is_seam(const ls_state *state, uint32_t contact, uint32_t support)
 {
     const float margin = contact_margin(&read_settings(state)->tuning);
+    const uint32_t fixed = fixed_shape(state, contact);
+    if (fixed == fixed_shape(state, support) || shape_link(state, fixed)->flags & LS_SHAPE_IS_PLANE) return false;
     touch edge = touch_of(state, contact), floor = touch_of(state, support);
-    if (edge.fixed == floor.fixed || edge.geometry->type == LS_SHAPE_PLANE || !find_triangle(&floor, margin))
-        return false;
+    if (!find_triangle(&floor, margin)) return false;
     const ls_vec3 up = quat_rotate(floor.pose.rotation, nearest_face(&floor));
     const float lean = vec3_length(vec3_sub(floor.normal, up)), edge_lean = vec3_length(vec3_sub(edge.normal, up));
     if (lean > MOST_LEAN || edge_lean < lean + 0.5f * LS_SEAM_NOISE) return false;
