@@ -12,6 +12,7 @@ const char usage[] = "Usage: lockstep-verify [OPTION...] FILE...\n"
                      "  --threads N         simulate on this many threads (default: 1)\n"
                      "  --strict            refuse a replay that was cut short\n"
                      "  --artifacts DIR     keep the states around a divergence in this folder, which must exist\n"
+                     "  --copy OUT          play one FILE, and record it again\n"
                      "  --second-half OUT   play one FILE, and record it from its middle on\n"
                      "  --sample OUT        record a built-in scene, and print each step's hash\n"
                      "  --backends          list the back ends that work here\n"
@@ -59,12 +60,13 @@ static bool *switch_named(const char *word, request *wanted)
 static ls_result check_files(const request *wanted, ls_error *error)
 {
     if (wanted->help || wanted->list_backends) return LS_OK;
-    if (wanted->sample && (wanted->file_count || wanted->second_half))
-        return misuse(error, "%s plays no replay", "--sample");
-    if (wanted->second_half && wanted->file_count != 1) return misuse(error, "%s needs one FILE", "--second-half");
-    if (wanted->second_half && strcmp(wanted->second_half, wanted->files[0]) == 0)
-        return misuse(error, "--second-half would write over %s while playing it", wanted->files[0]);
-    return wanted->sample || wanted->file_count ? LS_OK : misuse(error, "no FILE is given; see %s", "--help");
+    if (!!wanted->sample + !!wanted->copy + !!wanted->second_half > 1)
+        return misuse(error, "%s cannot be combined", "--copy, --second-half and --sample");
+    if (wanted->sample) return wanted->file_count ? misuse(error, "%s plays no replay", "--sample") : LS_OK;
+    if (!wanted->file_count) return misuse(error, "no FILE is given; see %s", "--help");
+    const char *output = wanted->copy ? wanted->copy : wanted->second_half;
+    if (output && wanted->file_count > 1) return misuse(error, "only one FILE can be recorded in %s", output);
+    return LS_OK;
 }
 
 ls_result read_arguments(int count, char **words, request *wanted, ls_error *error)
@@ -76,6 +78,7 @@ ls_result read_arguments(int count, char **words, request *wanted, ls_error *err
     } valued[] = {{"--backend", &backend},
                   {"--threads", &threads},
                   {"--artifacts", &wanted->def.artifacts},
+                  {"--copy", &wanted->copy},
                   {"--sample", &wanted->sample},
                   {"--second-half", &wanted->second_half},
                   {NULL, NULL}};

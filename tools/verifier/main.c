@@ -2,10 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
-#ifdef __wasi__
-#include <unistd.h>
-#endif
 
 static exit_status fail(ls_error *error)
 {
@@ -29,11 +25,11 @@ static exit_status verify(ls_replay *replay, const request *wanted, char *path)
     ls_difference difference = {.size = sizeof difference};
     ls_error error;
     ls_replay_get_info(replay, &info);
-    const ls_result result = wanted->second_half
-                                 ? record_second_half(replay, info.steps, &wanted->def, wanted->second_half, &error)
-                                 : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);
+    const bool records = wanted->copy || wanted->second_half;
+    const ls_result result = records ? record_again(replay, info.steps, wanted, &error)
+                                     : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);
     if (result == LS_OK) {
-        const uint64_t steps = wanted->second_half ? info.steps : verification.steps;
+        const uint64_t steps = records ? info.steps : verification.steps;
         ls_text_make_printable(path);
         printf("%s: ok, %" PRIu64 " step%s%s\n", path, steps, steps == 1 ? "" : "s",
                info.complete ? "" : " (cut short)");
@@ -108,11 +104,6 @@ int wmain(int count, wchar_t **wide)
 #else
 int main(int count, char **words)
 {
-#ifdef __wasi__
-    /* WASI passes no working folder. */
-    const char *folder = getenv("PWD");
-    if (folder) chdir(folder);
-#endif
     return (int)run(count, words);
 }
 #endif

@@ -11,10 +11,10 @@
         if (tried != LS_OK) return tried; \
     } while (0)
 
-/* The first steps are empty and the first bodies have no assets, so that an inexact build parts from an exact one
- * in the middle of a simulation. */
+/* The first steps are empty, and nothing is cooked or computed for the first bodies. So an inexact build first differs
+ * in a step whose commands are the same, where `verify` must catch it. */
 enum { FIRST_BODIES = 5, TERRAIN = 12, CROWD = 13, ROLLBACK = 30, BACKGROUND = 42, STEPS = 48 };
-enum { SIDE = 9, HULL_POINTS = 60, CROWD_SIZE = 96 };
+enum { FIRST_COUNT = 4, SIDE = 9, HULL_POINTS = 60, CROWD_SIZE = 96 };
 
 typedef struct sample {
     ls_world *world;
@@ -50,11 +50,12 @@ static ls_result drop(sample *s, ls_shape_def shape)
     def.position =
         (ls_position){(number % 10 - 5) * LS_FIXED_ONE * 3 / 4, LS_FIXED_ONE, (number / 10 - 5) * LS_FIXED_ONE * 3 / 4};
     const ls_vec3 axis = any_vector(s);
-    def.rotation = ls_quat_from_axis_angle(axis, 3 * any(s));
+    const bool plain = number < FIRST_COUNT;
+    if (!plain) def.rotation = ls_quat_from_axis_angle(axis, 3 * any(s));
     def.velocity = any_vector(s);
     def.angular_velocity = any_vector(s);
     TRY(add_body(s, &def, &shape));
-    if (def.key % 4) return LS_OK;
+    if (plain || def.key % 4) return LS_OK;
     ls_joint_def joint = ls_joint_default((uint32_t)(def.key / 4 % 4), (ls_body){def.key - 1}, (ls_body){def.key});
     TRY(ls_joint_def_place(s->world, &joint, def.position, axis));
     return ls_joint_create(s->world, &joint, NULL);
@@ -128,7 +129,7 @@ static ls_result step(sample *s, uint32_t number)
 {
     switch (number) {
     case FIRST_BODIES:
-        for (int i = 0; i < 4; ++i) TRY(drop(s, ls_shape_box(0.25f, 0.125f, 0.375f)));
+        for (int i = 0; i < FIRST_COUNT; ++i) TRY(drop(s, ls_shape_box(0.25f, 0.125f, 0.375f)));
         break;
     case TERRAIN: TRY(add_terrain(s)); break;
     case CROWD: TRY(add_crowd(s)); break;

@@ -13,7 +13,7 @@ typedef enum exit_status {
 typedef struct request {
     ls_verify_def def;
     bool strict, help, list_backends;
-    const char *sample, *second_half; /* files to write */
+    const char *sample, *copy, *second_half; /* files to write */
     char **files;
     int file_count;
 } request;
@@ -26,9 +26,8 @@ ls_result read_arguments(int count, char **words, request *wanted, ls_error *err
 /* Records a scene whose assets are cooked here, and prints each step's hash. */
 ls_result record_sample(const ls_verify_def *chosen, const char *path, ls_error *error);
 
-/* Plays a replay of that many steps, and records from its middle on. */
-ls_result record_second_half(ls_replay *replay, uint64_t steps, const ls_verify_def *chosen, const char *path,
-                             ls_error *error);
+/* Plays a replay of that many steps, and records it again or its second half. */
+ls_result record_again(ls_replay *replay, uint64_t steps, const request *wanted, ls_error *error);
 
 /* Fills `error` and returns `code`. The format takes one string. */
 ls_result refuse(ls_error *error, ls_result code, const char *format, const char *text);

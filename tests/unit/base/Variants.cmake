@@ -1,20 +1,5 @@
-# Adds to a test a source compiled with definitions and options of its own.
-function(lockstep_test_variant test name source)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "DEFINITIONS;OPTIONS")
-  add_library(${name} OBJECT ${source})
-  lockstep_set_flags(${name})
-  target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
-  target_compile_options(${name} PRIVATE ${arg_OPTIONS})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${name} PRIVATE lockstep_internal)
-  target_link_libraries(${test} PRIVATE ${name})
-endfunction()
-
-foreach(backend IN LISTS LOCKSTEP_BACKENDS)
-  string(TOUPPER ${backend} upper)
-  lockstep_test_variant(unit.base.lane lane_probe_${backend} unit/base/lane_probe.c
-                        DEFINITIONS LS_LANES_${upper} OPTIONS ${LOCKSTEP_FLAGS_${backend}})
-endforeach()
+include(${PROJECT_SOURCE_DIR}/tests/Variants.cmake)
+lockstep_lane_probes(unit.base.lane)
 
 # The negative control: the self-check, miscompiled on purpose.
 if(sse2 IN_LIST LOCKSTEP_BACKENDS)

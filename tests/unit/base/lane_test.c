@@ -1,8 +1,10 @@
 /* Each test runs on every back end that the processor has, against plain C. */
 #include "core/base/float_math.h"
 #include "core/base/platform.h"
+#include "support/expect.h"
+#include "support/suite.h"
 #include "unit/base/lane_probe.h"
-#include "unit/fixed/samples.h"
+#include "unit/fixed/any_fixed.h"
 
 #define ENTRY(suffix, id) {lane_probe_##suffix, id},
 static const struct {
@@ -58,7 +60,8 @@ static void expect_differences(int backend, lane_probe *probe)
     for (int i = 0; i < PROBE_WIDTH; ++i) {
         const ls_fixed exact = probe->to[i] - probe->from[i];
         EXPECT(same(probe->difference[i], float_from_fixed(exact)));
-        EXPECT(fabsl(probe->difference[i] - real_of(exact)) <= fabsl(real_of(exact)) * FLT_EPSILON);
+        const double real = (double)exact * 0x1p-32;
+        EXPECT(fabs((double)probe->difference[i] - real) <= fabs(real) * (double)FLT_EPSILON);
     }
 }
 
