@@ -6,22 +6,18 @@
 #include <lockstep/jobs.h>
 #include <stdatomic.h>
 
-/* How far one worker's share has been claimed, counted over all phases. */
+/* How far one worker's share has been claimed and finished, counted over all phases. */
 typedef struct ls_phase_share {
     _Alignas(LS_ALIGNMENT) atomic_uint claimed;
+    _Alignas(LS_ALIGNMENT) atomic_uint finished;
 } ls_phase_share;
-
-/* All zero to begin with. */
-typedef struct ls_phases {
-    ls_phase_share shares[LS_MAX_THREADS];
-    _Alignas(LS_ALIGNMENT) atomic_uint finished_claims;
-} ls_phases;
 
 /* One worker's way through them. */
 typedef struct ls_phase_walker {
-    ls_phases *phases;
+    ls_phase_share *shares; /* one for each worker, all zero to begin with */
     uint32_t worker, workers;
     uint32_t claims; /* in each share, over the phases so far */
+    uint64_t absent; /* a bit for each worker that took no part in the last one */
 } ls_phase_walker;
 
 typedef void ls_phase_fn(void *context, uint32_t begin, uint32_t end);

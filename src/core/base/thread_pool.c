@@ -13,46 +13,52 @@ struct ls_thread_pool {
     ls_monitor *monitor;
     ls_thread *threads[LS_MAX_THREADS];
     uint32_t started;
-    /* Whoever lowers `unclaimed` may read the job, which stays in place until `unfinished` is 0. */
+    /* Whoever clears a bit of `unclaimed` may read the job, which stays in place until `unfinished` is 0. */
     ls_job *job;
     void *argument;
-    uint32_t count;
-    atomic_uint unclaimed, unfinished, sleepers;
+    atomic_uint_least64_t unclaimed;
+    atomic_uint numbered, unfinished, sleepers;
     atomic_bool busy, stopping;
 };
 
-static bool run_one(ls_thread_pool *pool)
+static bool is_unclaimed(ls_thread_pool *pool, uint32_t index)
 {
-    unsigned left = atomic_load(&pool->unclaimed);
-    while (left && !atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) continue;
-    if (!left) return false;
-    pool->job(pool->argument, pool->count - left);
+    return atomic_load(&pool->unclaimed) >> index & 1;
+}
+
+static bool try_to_run(ls_thread_pool *pool, uint32_t index)
+{
+    const uint64_t bit = UINT64_C(1) << index;
+    if (!is_unclaimed(pool, index) || !(atomic_fetch_and(&pool->unclaimed, ~bit) & bit)) return false;
+    pool->job(pool->argument, index);
     atomic_fetch_sub(&pool->unfinished, 1);
     return true;
 }
 
-static bool has_news(ls_thread_pool *pool)
+static bool has_news(ls_thread_pool *pool, uint32_t index)
 {
-    return atomic_load(&pool->unclaimed) || atomic_load(&pool->stopping);
+    return is_unclaimed(pool, index) || atomic_load(&pool->stopping);
 }
 
-static void wait_for_news(ls_thread_pool *pool)
+static void wait_for_news(ls_thread_pool *pool, uint32_t index)
 {
     const uint64_t start = ls_clock_ns();
     for (uint32_t turns = 0; ls_clock_ns() - start < NS_BEFORE_SLEEPING; ls_wait_briefly(&turns))
-        if (has_news(pool)) return;
+        if (has_news(pool, index)) return;
     ls_monitor_lock(pool->monitor);
     atomic_fetch_add(&pool->sleepers, 1);
-    while (!has_news(pool)) ls_monitor_wait(pool->monitor);
+    while (!has_news(pool, index)) ls_monitor_wait(pool->monitor);
     atomic_fetch_sub(&pool->sleepers, 1);
     ls_monitor_unlock(pool->monitor);
 }
 
+/* A thread always takes the same index, and so finds that index's data in its cache. */
 static void serve(void *argument)
 {
     ls_thread_pool *pool = argument;
+    const uint32_t index = atomic_fetch_add(&pool->numbered, 1) + 1;
     while (!atomic_load(&pool->stopping))
-        if (!run_one(pool)) wait_for_news(pool);
+        if (!try_to_run(pool, index)) wait_for_news(pool, index);
 }
 
 static void wake_sleepers(ls_thread_pool *pool)
@@ -66,17 +72,17 @@ static void wake_sleepers(ls_thread_pool *pool)
 static void run(void *context, ls_job *job, void *argument, uint32_t count)
 {
     ls_thread_pool *pool = context;
-    if (atomic_exchange(&pool->busy, true)) {
+    if (count > LS_MAX_THREADS || atomic_exchange(&pool->busy, true)) {
         for (uint32_t i = 0; i < count; ++i) job(argument, i);
         return;
     }
     pool->job = job;
     pool->argument = argument;
-    pool->count = count;
+
     atomic_store(&pool->unfinished, count);
-    atomic_store(&pool->unclaimed, count);
+    atomic_store(&pool->unclaimed, count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX);
     wake_sleepers(pool);
-    while (run_one(pool)) continue;
+    for (uint32_t i = 0; i < count; ++i) try_to_run(pool, i);
     for (uint32_t turns = 0; atomic_load(&pool->unfinished);) ls_wait_briefly(&turns);
     atomic_store(&pool->busy, false);
 }

@@ -55,8 +55,8 @@ uint32_t ls_most_private_weight(uint32_t total_weight, uint32_t thread_count)
 
 uint32_t ls_most_shared_portions(uint32_t total_weight, uint32_t thread_count)
 {
-    const uint32_t for_threads = thread_count > 1 ? thread_count * GROUPS_FOR_EACH_THREAD : 1;
-    return u32_max(u32_min(for_threads, total_weight / LEAST_PORTION_WEIGHT), total_weight / MOST_PORTION_WEIGHT + 1);
+    const uint32_t threads = u32_min(thread_count, total_weight / LEAST_PORTION_WEIGHT + 1);
+    return threads * (total_weight / threads / MOST_PORTION_WEIGHT + 1);
 }
 
 /* Numbers the islands, and returns their weight in halves. */

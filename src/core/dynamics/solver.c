@@ -18,11 +18,8 @@ typedef struct group_layout {
     uint32_t portion_count;
 } group_layout;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): each counter has a cache line to itself */
 typedef struct solve_job {
-    ls_phases phases;
-    _Alignas(LS_ALIGNMENT) atomic_uint next_group;
-    _Alignas(LS_ALIGNMENT) const ls_islands *islands;
+    const ls_islands *islands;
     const ls_state *state;
     const ls_solver_kernels *kernels;
     const ls_body_hooks *hooks;
@@ -30,6 +27,7 @@ typedef struct solve_job {
     group_layout shared;
     unsigned char *private_memory;
     size_t private_size;
+    ls_phase_share *shares;
     uint32_t workers;
 } solve_job;
 
@@ -91,18 +89,29 @@ static void open_group(const solve_job *job, group_layout *layout, uint32_t grou
     layout->constants = ls_step_constants_for(&read_settings(job->state)->tuning, layout->group->effort);
 }
 
+/* The portions that threads divide among them. The overflow's goes with the last. */
+static uint32_t main_portions(const group_layout *layout)
+{
+    return u32_max(layout->portion_count - 1, 1);
+}
+
+static uint32_t with_overflow(const group_layout *layout, uint32_t end)
+{
+    return end == main_portions(layout) ? layout->portion_count : end;
+}
+
 static void lay_out_portions(void *context, uint32_t begin, uint32_t end)
 {
     const group_run *run = context;
     const ls_islands *islands = run->job->islands;
     const group_layout *layout = run->layout;
     const uint32_t width = run->job->kernels->width;
-    for (uint32_t i = begin; i < end; ++i)
+    for (uint32_t i = begin; i < with_overflow(layout, end); ++i)
         ls_lay_out_portion(&layout->portions[i], portion_at(islands, layout, i), &islands->actives, run->job->state,
                            width);
     const uint64_t batches = layout->member_batches;
-    const uint32_t first = (uint32_t)(batches * begin / layout->portion_count);
-    const uint32_t last = (uint32_t)(batches * end / layout->portion_count);
+    const uint32_t first = (uint32_t)(batches * begin / main_portions(layout));
+    const uint32_t last = (uint32_t)(batches * end / main_portions(layout));
     if (first < last)
         ls_lay_out_members(&layout->work, islands->bodies.items + layout->group->first_body, first, last, width);
 }
@@ -140,7 +149,8 @@ static void run_on_nodes(void *context, uint32_t begin, uint32_t end)
 static void run_on_portions(void *context, uint32_t begin, uint32_t end)
 {
     const group_run *run = context;
-    for (const ls_portion_layout *portion = run->layout->portions + begin; begin < end; ++begin, ++portion) {
+    for (uint32_t i = begin; i < with_overflow(run->layout, end); ++i) {
+        const ls_portion_layout *portion = &run->layout->portions[i];
         const uint32_t first = portion->colour_starts[run->first_colour],
                        last = portion->colour_starts[run->end_colour];
         if (first < last) run->job->kernels->stages[run->stage](&portion->work, first, last);
@@ -162,8 +172,7 @@ static void run_stage(group_run *run, ls_stage stage)
         for (uint64_t left = run->colours; left; left &= left - 1) {
             run->first_colour = lowest_bit(left);
             run->end_colour = run->first_colour + 1;
-            ls_share_phase(&run->walker, layout->portion_count - (run->first_colour < LS_COLOUR_OVERFLOW), 1,
-                           run_on_portions, run);
+            ls_share_phase(&run->walker, main_portions(layout), 1, run_on_portions, run);
         }
     }
 }
@@ -171,7 +180,7 @@ static void run_stage(group_run *run, ls_stage stage)
 static void run_group(const solve_job *job, const group_layout *layout, ls_phase_walker walker)
 {
     group_run run = {.job = job, .layout = layout, .walker = walker};
-    ls_share_phase(&run.walker, layout->portion_count, 1, lay_out_portions, &run);
+    ls_share_phase(&run.walker, main_portions(layout), 1, lay_out_portions, &run);
     survey_portions(&run);
     if (run.has_joints) run_stage(&run, LS_STAGE_TENSION);
     run_stage(&run, LS_STAGE_LOAD);
@@ -193,12 +202,25 @@ static void solve_alone(const solve_job *job, uint32_t group, uint32_t worker)
     run_group(job, &layout, (ls_phase_walker){.workers = 1});
 }
 
-static void solve_groups(void *context, uint32_t worker)
+static void solve_private_groups(void *context, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    solve_job *job = context;
-    for (uint32_t group; (group = atomic_fetch_add(&job->next_group, 1)) < job->islands->groups.count;)
-        solve_alone(job, group, worker);
-    if (job->shared.group) run_group(job, &job->shared, (ls_phase_walker){&job->phases, worker, job->workers, 0});
+    for (uint32_t i = begin; i < end; ++i) solve_alone(context, LS_FIRST_PRIVATE_GROUP + i, worker);
+}
+
+static void take_part(void *context, uint32_t worker)
+{
+    const solve_job *job = context;
+    run_group(job, &job->shared, (ls_phase_walker){.shares = job->shares, .worker = worker, .workers = job->workers});
+}
+
+static void solve_shared_group(solve_job *job, const ls_job_system *jobs, unsigned char *memory)
+{
+    ls_phase_share shares[LS_MAX_THREADS];
+    open_group(job, &job->shared, LS_SHARED_GROUP, memory);
+    job->workers = u32_min(jobs->thread_count, main_portions(&job->shared));
+    job->shares = memset(shares, 0, job->workers * sizeof *shares);
+    ls_run_workers(jobs, job->workers, take_part, job);
+    job->shares = NULL;
 }
 
 void ls_solver_free(ls_solver *solver, const ls_allocator *allocator)
@@ -277,24 +299,23 @@ bool ls_solve(ls_solver *solver, const ls_islands *islands, ls_state *state, con
     if (!islands->groups.count) return true;
     const bool shares = groups[LS_SHARED_GROUP].body_count;
     const uint32_t private_groups = islands->groups.count - LS_FIRST_PRIVATE_GROUP;
-    solve_job job = {.next_group = LS_FIRST_PRIVATE_GROUP,
-                     .islands = islands,
+    solve_job job = {.islands = islands,
                      .state = state,
                      .kernels = is_mostly_overflow(&islands->actives) ? &ls_solver_kernels_scalar : kernels,
                      .hooks = hooks,
-                     .tables = tables_of(solver, state),
-                     .workers = shares ? jobs->thread_count : u32_min(jobs->thread_count, u32_max(private_groups, 1))};
+                     .tables = tables_of(solver, state)};
+    const uint32_t workers = u32_min(jobs->thread_count, u32_max(private_groups, 1));
     const uint64_t shared_size = shares ? group_memory(&job, LS_SHARED_GROUP) : 0;
     uint64_t private_size = 0;
     for (uint32_t i = LS_KINEMATIC_GROUP; i < islands->groups.count; ++i) {
         const uint64_t size = group_memory(&job, i);
         if (size > private_size) private_size = size;
     }
-    if (!reserve_bytes(solver, state_allocator(state), shared_size + job.workers * private_size)) return false;
+    if (!reserve_bytes(solver, state_allocator(state), shared_size + workers * private_size)) return false;
     job.private_memory = solver->memory + shared_size;
     job.private_size = (size_t)private_size;
-    if (shares) open_group(&job, &job.shared, LS_SHARED_GROUP, solver->memory);
-    ls_run_workers(jobs, job.workers, solve_groups, &job);
+    if (shares) solve_shared_group(&job, jobs, solver->memory);
+    ls_parallel_for(jobs, private_groups, 1, solve_private_groups, &job);
     if (groups[LS_KINEMATIC_GROUP].body_count) solve_alone(&job, LS_KINEMATIC_GROUP, 0);
     return true;
 }

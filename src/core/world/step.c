@@ -9,7 +9,19 @@
 
 #include <inttypes.h>
 
-enum { CONTACTS_FOR_EACH_JOB = 128 };
+enum { CONTACTS_FOR_EACH_JOB = 128, RECORDS_FOR_EACH_THREAD = 1024 };
+
+/* A small world loses more by passing its records between caches than it gains from threads. */
+static ls_job_system jobs_worth_using(const ls_world *world)
+{
+    const ls_table *tables = world->state.tables;
+    const uint32_t awake = ls_table_awake_count(&tables[LS_SECTION_BODIES]) +
+                           ls_table_awake_count(&tables[LS_SECTION_JOINTS]) +
+                           ls_table_awake_count(&tables[LS_SECTION_CONTACTS]);
+    ls_job_system jobs = world->jobs;
+    jobs.thread_count = u32_min(jobs.thread_count, 1 + awake / RECORDS_FOR_EACH_THREAD);
+    return jobs;
+}
 
 /* Returns the time since the last lap. */
 static uint64_t lap(uint64_t *clock)
@@ -104,10 +116,11 @@ static bool move_bodies(ls_world *world)
 {
     ls_state *state = &world->state;
     const ls_table *bodies = &state->tables[LS_SECTION_BODIES], *targets = &state->tables[LS_SECTION_TARGETS];
+    const ls_job_system jobs = jobs_worth_using(world);
     const ls_body_hooks hooks = {note_starts, note_ends, world};
     world->poses.stepped_at = ++world->poses.now;
     if (!ls_sweeper_reserve_by_body(&world->sweeper, state_allocator(state), bodies->capacity) ||
-        !ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &world->jobs, &hooks))
+        !ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &jobs, &hooks))
         return false;
     ls_edits_undo(&world->edits, state);
     if (!ls_review_joints(world)) return false;
@@ -135,8 +148,9 @@ static bool finish(ls_world *world)
 static bool collide(ls_world *world, uint64_t *clock)
 {
     ls_state *state = &world->state;
+    ls_job_system jobs = jobs_worth_using(world);
     ls_aim_at_targets(state);
-    if (!ls_broad_phase_find_pairs(&world->broad_phase, state, &world->jobs) ||
+    if (!ls_broad_phase_find_pairs(&world->broad_phase, state, &jobs) ||
         !ls_contacts_create(state, &world->broad_phase))
         return false;
     world->last_step.broad_phase_ns = lap(clock);
@@ -144,7 +158,8 @@ static bool collide(ls_world *world, uint64_t *clock)
     const uint32_t contacts = ls_table_awake_count(&state->tables[LS_SECTION_CONTACTS]);
     world->books.news.count = 0;
     if (!add_news(world, contacts)) return false;
-    ls_parallel_for(&world->jobs, contacts, CONTACTS_FOR_EACH_JOB, narrow_range, world);
+    jobs = jobs_worth_using(world);
+    ls_parallel_for(&jobs, contacts, CONTACTS_FOR_EACH_JOB, narrow_range, world);
     if (!grow_contacts(world, contacts)) return false;
     world->last_step.narrow_phase_ns = lap(clock);
     return true;
@@ -165,10 +180,10 @@ static LS_NOINLINE bool first_half(ls_world *world)
 static LS_NOINLINE bool second_half(ls_world *world)
 {
     ls_state *state = &world->state;
+    const ls_job_system jobs = jobs_worth_using(world);
     uint64_t clock = ls_clock_ns();
-    if (!ls_hide_seams(&world->seams, state, &world->jobs) || !survey_contacts(world) ||
-        !ls_edits_apply(&world->edits, state, &world->solver) ||
-        !ls_islands_build(&world->islands, state, &world->jobs))
+    if (!ls_hide_seams(&world->seams, state, &jobs) || !survey_contacts(world) ||
+        !ls_edits_apply(&world->edits, state, &world->solver) || !ls_islands_build(&world->islands, state, &jobs))
         return false;
     world->last_step.islands_ns += lap(&clock);
 
