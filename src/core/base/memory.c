@@ -51,6 +51,11 @@ void ls_release(const ls_allocator *allocator, void *memory, size_t count, size_
     }
 }
 
+void ls_touch(void *items, size_t first, size_t end, size_t item_size)
+{
+    if (first < end) memset((unsigned char *)items + first * item_size, 0, (end - first) * item_size);
+}
+
 bool ls_array_grow(const ls_allocator *allocator, void *items_pointer, uint32_t *capacity, uint32_t count,
                    uint64_t wanted, size_t item_size)
 {

@@ -1,5 +1,7 @@
 /* Allocation through the caller's allocator, and growable arrays. Every `allocator` may be NULL or all zero. */
 #pragma once
+#include "core/base/compiler.h"
+
 #include <lockstep/base.h>
 
 enum { LS_ALIGNMENT = 64 };
@@ -9,6 +11,14 @@ void *ls_allocate(const ls_allocator *allocator, size_t count, size_t item_size)
 void *ls_allocate_zeroed(const ls_allocator *allocator, size_t count, size_t item_size);
 /* With the sizes it was allocated with. NULL is ignored. */
 void ls_release(const ls_allocator *allocator, void *memory, size_t count, size_t item_size);
+
+/* Clears the items from `first` to `end`, which are not in use, so that the system maps their memory now. */
+void ls_touch(void *items, size_t first, size_t end, size_t item_size);
+
+static inline void ls_prefetch_bytes(const void *bytes, size_t size)
+{
+    for (size_t at = 0; at < size; at += LS_ALIGNMENT) LS_PREFETCH((const char *)bytes + at);
+}
 
 /* A copy to keep. */
 static inline ls_allocator ls_allocator_or_default(const ls_allocator *allocator)

@@ -48,6 +48,7 @@ static ls_page *write_page(ls_archive *archive, ls_section section, const ls_tab
     else
         page = ls_allocate(&archive->allocator, 1, page_size(section));
     if (!page) return NULL;
+    LS_PREFETCH(archive->free_pages[section]);
     *page = (ls_page){.references = 1, .count = ls_records_in_page(table->count, index)};
     memcpy(ls_page_records(page), ls_table_slot(table, index * LS_PAGE_RECORDS),
            (size_t)page->count * table->layout->size);

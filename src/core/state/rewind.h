@@ -1,8 +1,8 @@
-/* Taking a table back to a save, in two halves so that the world can repair derived data between them. */
+/* Taking a table back to a save, in stages so that the world can repair derived data between them. */
 #pragma once
 #include "core/state/pages.h"
 
-/* A slot whose contents differ from the save's. */
+/* A slot whose contents differ from the save's in a way that derived data may depend on. */
 typedef struct ls_arrival {
     const void *record;
     uint32_t slot;
@@ -17,10 +17,14 @@ typedef struct ls_rewind {
 
 void ls_rewind_free(ls_rewind *rewind, const ls_allocator *allocator);
 
-/* Finds the differences and reserves all that ls_rewind_apply needs. It changes no record. `base` is what the table's
+/* Finds the pages that differ and reserves all that the next two need. It changes no record. `base` is what the table's
  * unsaved marks are measured from. */
-bool ls_rewind_plan(ls_rewind *rewind, const ls_allocator *allocator, ls_table *table, ls_saved_table *base,
-                    const ls_saved_table *target);
+bool ls_rewind_prepare(ls_rewind *rewind, const ls_allocator *allocator, ls_table *table, ls_saved_table *base,
+                       const ls_saved_table *target);
+
+/* Derived data depends only on a record's first `linked_size` bytes, which include its key. Those that agree that far
+ * with the save's are restored now, in the one pass that most need, and the rest are listed. */
+void ls_rewind_begin(ls_rewind *rewind, ls_table *table, const ls_saved_table *target, size_t linked_size);
 
 /* Afterwards every arrival has its id. The caller makes `target` the base. */
-void ls_rewind_apply(ls_rewind *rewind, ls_table *table, const ls_saved_table *target);
+void ls_rewind_finish(ls_rewind *rewind, ls_table *table, const ls_saved_table *target);

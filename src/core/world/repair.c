@@ -10,6 +10,20 @@
          arrival != end; ++arrival)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* How much of the start of a record the links, bounds and candidates are derived from. */
+static size_t linked_size(const ls_state *state, ls_section section)
+{
+    switch (section) {
+    case LS_SECTION_SHAPES: return offsetof(ls_shape_record, density);
+    case LS_SECTION_JOINTS: return offsetof(ls_joint_record, anchor_a);
+    case LS_SECTION_CONTACTS: return offsetof(ls_contact_record, feature);
+    case LS_SECTION_BODIES:
+    case LS_SECTION_LAYERS:
+    case LS_SECTION_TILES: return state->tables[section].layout->size;
+    default: return state->tables[section].key_size;
+    }
+}
+
 /* A pair that gains or loses its contact may have been left out of the candidates, or in them. */
 static void unpair_contact(ls_world *world, uint32_t id)
 {
@@ -67,16 +81,16 @@ static void unlink_shape(ls_world *world, uint32_t id)
     ls_unlink_shape(&world->state, id);
 }
 
-/* Unlinks the records that go, and those that differ in their first `linked_size` bytes. */
-static void unlink_changed(ls_world *world, ls_section section, size_t linked_size,
-                           void (*unlink)(ls_world *, uint32_t))
+/* Unlinks the records that go, and those whose links would differ. */
+static void unlink_changed(ls_world *world, ls_section section, void (*unlink)(ls_world *, uint32_t))
 {
+    const size_t linked = linked_size(&world->state, section);
     const ls_rewind *rewind = &world->rewinds[section];
     for (uint32_t i = 0; i < rewind->departures.count; ++i) unlink(world, rewind->departures.items[i]);
     EACH_ARRIVAL (arrival, rewind) {
         if (arrival->id == LS_NONE) continue;
         arrival->relink =
-            memcmp(ls_table_read(&world->state.tables[section], arrival->id), arrival->record, linked_size) != 0;
+            memcmp(ls_table_read(&world->state.tables[section], arrival->id), arrival->record, linked) != 0;
         if (arrival->relink) unlink(world, arrival->id);
     }
 }
@@ -132,17 +146,20 @@ LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_
 {
     ls_state *state = &world->state;
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
-        if (!ls_rewind_plan(&world->rewinds[section], state_allocator(state), &state->tables[section],
-                            &state->saved[section], &saved[section]))
+        if (!ls_rewind_prepare(&world->rewinds[section], state_allocator(state), &state->tables[section],
+                               &state->saved[section], &saved[section]))
             return false;
     if (!ls_reserve_derived(world, state, &world->broad_phase)) return false;
 
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
+        ls_rewind_begin(&world->rewinds[section], &state->tables[section], &saved[section],
+                        linked_size(state, section));
     unlink_contacts(world);
-    unlink_changed(world, LS_SECTION_JOINTS, offsetof(ls_joint_record, anchor_a), unlink_joint);
-    unlink_changed(world, LS_SECTION_SHAPES, offsetof(ls_shape_record, density), unlink_shape);
+    unlink_changed(world, LS_SECTION_JOINTS, unlink_joint);
+    unlink_changed(world, LS_SECTION_SHAPES, unlink_shape);
     unpair_unfiltered(world);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
-        ls_rewind_apply(&world->rewinds[section], &state->tables[section], &saved[section]);
+        ls_rewind_finish(&world->rewinds[section], &state->tables[section], &saved[section]);
         ls_saved_table_assign(&state->saved[section], &saved[section], state->archive, section);
     }
     link_arrivals(world);
