@@ -9,9 +9,9 @@ typedef struct ls_bundle ls_bundle;
 LS_API ls_result ls_bundle_create(const ls_allocator *allocator, ls_bundle **bundle, ls_world **workshop,
                                   ls_error *error);
 
-/* Ends the building and destroys the workshop. LS_ERROR_INVALID if it was used for something else, LS_ERROR_MEMORY if a
- * command could not be kept; the bundle is then good only to destroy. Afterwards it never changes, and any threads and
- * worlds may use it at once. */
+/* Ends the building and takes the workshop back. LS_ERROR_INVALID if it was used for something else, LS_ERROR_MEMORY if
+ * a command could not be kept; the bundle is then good only to destroy. Afterwards it never changes, and any threads
+ * and worlds may use it at once. */
 LS_API ls_result ls_bundle_finish(ls_bundle *bundle, ls_error *error);
 
 /* NULL is ignored. What it added to a world stays there. */

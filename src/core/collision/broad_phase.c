@@ -107,8 +107,7 @@ void ls_broad_phase_add(ls_broad_phase *broad_phase, ls_state *state, uint32_t s
     ls_shape_link *link = shape_link(state, shape);
     if (link->flags & LS_SHAPE_IS_ABSENT) return;
     const ls_body_record *body = read_body(state, link->body);
-    const uint32_t *roots = broad_phase->forest.roots;
-    if (roots[LS_STATIC_TREE] == LS_NONE && roots[LS_MOVING_TREE] == LS_NONE) broad_phase->origin = body->position;
+    if (ls_forest_is_empty(&broad_phase->forest)) broad_phase->origin = body->position;
     update_bounds(state, shape, body);
     ls_broad_phase_unpair(broad_phase, state, shape);
     if (link->flags & LS_SHAPE_IS_PLANE) {

@@ -50,11 +50,28 @@ static inline lane3 corners_at(const float corners[3][LS_TREE_WIDTH], uint32_t a
     return lane3_of(lane_load(&corners[0][at]), lane_load(&corners[1][at]), lane_load(&corners[2][at]));
 }
 
-static ls_box node_box(const ls_tree_node *node)
+static inline ls_box node_box(const ls_tree_node *node)
 {
-    ls_box box = box_at(node, 0);
-    LS_UNROLL for (uint32_t at = 1; at < LS_TREE_WIDTH; ++at) box = box_union(box, box_at(node, at));
-    return box;
+    float lower[3], upper[3];
+    LS_UNROLL for (int axis = 0; axis < 3; ++axis)
+    {
+        lane low = lane_load(node->lower[axis]), high = lane_load(node->upper[axis]);
+        LS_UNROLL for (uint32_t at = LS_LANES; at < LS_TREE_WIDTH; at += LS_LANES)
+        {
+            low = lane_min(low, lane_load(&node->lower[axis][at]));
+            high = lane_max(high, lane_load(&node->upper[axis][at]));
+        }
+        float lows[LS_LANES], highs[LS_LANES];
+        lane_store(lows, low);
+        lane_store(highs, high);
+        lower[axis] = lows[0];
+        upper[axis] = highs[0];
+        LS_EACH_LANE (i) {
+            lower[axis] = float_min(lower[axis], lows[i]);
+            upper[axis] = float_max(upper[axis], highs[i]);
+        }
+    }
+    return (ls_box){vec3_of(lower[0], lower[1], lower[2]), vec3_of(upper[0], upper[1], upper[2])};
 }
 
 static uint32_t place_of(const ls_tree_node *node, uint32_t child)
@@ -79,6 +96,11 @@ bool ls_forest_reserve(ls_forest *forest, const ls_allocator *allocator, uint32_
 {
     return items <= forest->leaves.count || (LS_RESERVE(allocator, forest->nodes, items / (LEAST - 1) + 2 * LS_TREES) &&
                                              LS_RESIZE(allocator, forest->leaves, items));
+}
+
+void ls_forest_touch(ls_forest *forest)
+{
+    ls_touch(forest->nodes.items, forest->nodes.count, forest->nodes.capacity, sizeof(ls_tree_node));
 }
 
 static void remove_entry(ls_tree_node *node, uint32_t at)
@@ -274,16 +296,18 @@ void ls_tree_move(ls_forest *forest, ls_tree tree, uint32_t item, const ls_box *
 {
     const uint32_t index = forest->leaves.items[item];
     ls_tree_node *leaf = &forest->nodes.items[index];
-    if (leaf->parent != LS_NONE) {
-        const ls_tree_node *parent = &forest->nodes.items[leaf->parent];
-        const ls_box room = box_at(parent, place_of(parent, index));
-        if (!box_contains(&room, box)) {
-            ls_tree_remove(forest, tree, item);
-            ls_tree_insert(forest, tree, item, box);
-            return;
-        }
-    }
     set_box(leaf, place_of(leaf, item), *box);
+    if (leaf->parent == LS_NONE) return;
+    const ls_tree_node *parent = &forest->nodes.items[leaf->parent];
+    const ls_box room = box_at(parent, place_of(parent, index));
+    if (box_contains(&room, box)) return;
+    /* The item stays if its leaf has only moved. Letting leaves grow costs searches more than it saves here. */
+    if (half_area(node_box(leaf)) <= half_area(room)) {
+        refit(forest, index);
+    } else {
+        ls_tree_remove(forest, tree, item);
+        ls_tree_insert(forest, tree, item, box);
+    }
 }
 
 static inline uint32_t overlapping_children(const ls_tree_node *node, lane3 lower, lane3 upper)
@@ -313,4 +337,62 @@ void ls_tree_query(const ls_forest *forest, ls_tree tree, const ls_box *box, ls_
         else
             for (; bits; bits &= bits - 1) visit(context, node->children[lowest_bit(bits)]);
     }
+}
+
+ls_shift ls_tree_shift(const ls_forest *forest, ls_tree tree, ls_vec3 offset)
+{
+    const ls_box all = node_box(&forest->nodes.items[forest->roots[tree]]);
+    const ls_vec3 farthest = vec3_add(vec3_max(vec3_abs(all.lower), vec3_abs(all.upper)), vec3_abs(offset));
+    const ls_vec3 slack = vec3_scale(farthest, 4.0f * FLT_EPSILON);
+    return (ls_shift){vec3_sub(offset, slack), vec3_add(offset, slack)};
+}
+
+static bool meets_any(const ls_forest *forest, ls_tree tree, ls_box box)
+{
+    const lane3 lower = lane3_spread(box.lower), upper = lane3_spread(box.upper);
+    uint32_t stack[MOST_LEVELS * LS_TREE_WIDTH], depth = 0;
+    if (forest->roots[tree] != LS_NONE) stack[depth++] = forest->roots[tree];
+    while (depth) {
+        const ls_tree_node *node = &forest->nodes.items[stack[--depth]];
+        uint32_t bits = overlapping_children(node, lower, upper);
+        if (bits && !node->level) return true;
+        for (; bits; bits &= bits - 1) stack[depth++] = node->children[lowest_bit(bits)];
+    }
+    return false;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): at most MOST_LEVELS deep */
+static uint32_t copy_node(ls_forest *forest, const ls_graft *graft, uint32_t original, bool near_moving)
+{
+    const ls_tree_node *from = &graft->from->nodes.items[original];
+    const uint32_t index = new_node(forest, from->level);
+    for (uint32_t at = 0; from->level && at < from->count; ++at)
+        ls_prefetch_bytes(&graft->from->nodes.items[from->children[at]], sizeof *from);
+    for (uint32_t at = 0; at < from->count; ++at) {
+        entry copy = {.box = box_shifted(box_at(from, at), graft->shift)};
+        const bool meets = near_moving && meets_any(forest, LS_MOVING_TREE, copy.box);
+        copy.child =
+            from->level ? copy_node(forest, graft, from->children[at], meets) : graft->items[from->children[at]];
+        append(forest, index, &copy);
+        if (meets && !from->level) graft->visit_near(graft->context, copy.child);
+    }
+    return index;
+}
+
+void ls_tree_graft(ls_forest *forest, const ls_graft *graft)
+{
+    const ls_tree_node *nodes = forest->nodes.items;
+    uint32_t *root = &forest->roots[LS_STATIC_TREE];
+    uint32_t shorter = copy_node(forest, graft, graft->from->roots[LS_STATIC_TREE], true);
+    if (*root == LS_NONE || nodes[*root].level < nodes[shorter].level) {
+        const uint32_t taller = shorter;
+        shorter = *root;
+        *root = taller;
+    }
+    if (shorter == LS_NONE) return;
+    /* A root may have too few children to be any other node, so they go in one by one. */
+    const ls_tree_node top = nodes[shorter];
+    free_node(forest, shorter);
+    for (uint32_t at = 0; at < top.count; ++at)
+        insert_at_level(forest, LS_STATIC_TREE, (entry){box_at(&top, at), top.children[at]}, top.level);
 }

@@ -7,6 +7,7 @@
 
 /* Below this many awake records, waking another thread costs more than it saves. */
 enum { RECORDS_WORTH_SHARING = 2048 };
+enum { BYTES_AHEAD = 2048 };
 
 typedef struct rehash {
     ls_table *table;
@@ -17,6 +18,8 @@ LS_KERNEL uint64_t hash_records(const ls_layout *layout, const unsigned char *re
 {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < count; ++i, record += size) {
+        /* As an integer, since it may lie past the table's end. NOLINTNEXTLINE(performance-no-int-to-ptr) */
+        ls_prefetch_bytes((const void *)((uintptr_t)record + BYTES_AHEAD), size);
         unsigned char swapped[LS_MAX_RECORD_SIZE];
         if (LS_BIG_ENDIAN) ls_record_swap(layout, record, swapped);
         sum += XXH3_64bits(LS_BIG_ENDIAN ? swapped : record, size);
@@ -32,6 +35,16 @@ LS_FLATTEN uint64_t ls_hash_records(const ls_layout *layout, const void *records
     if (layout->size == sizeof(ls_body_record)) return hash_records(layout, records, count, sizeof(ls_body_record));
     if (layout->size == sizeof(ls_joint_record)) return hash_records(layout, records, count, sizeof(ls_joint_record));
     return hash_records(layout, records, count, layout->size);
+}
+
+void ls_table_take_hashes(ls_table *table, uint32_t first, uint32_t count, const uint64_t *sums)
+{
+    for (uint32_t page = u32_divide_up(first, LS_PAGE_RECORDS); page < (first + count) / LS_PAGE_RECORDS; ++page) {
+        const uint64_t *before = &sums[page * LS_PAGE_RECORDS - first], hash = before[LS_PAGE_RECORDS] - *before;
+        table->hash += hash - table->page_hashes[page];
+        table->page_hashes[page] = hash;
+        table->unhashed[page / LS_WORD_PAGES] &= ~(UINT64_C(1) << page % LS_WORD_PAGES);
+    }
 }
 
 static uint64_t rehash_words(ls_table *table, uint32_t begin, uint32_t end)

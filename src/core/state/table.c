@@ -114,6 +114,14 @@ bool ls_table_reserve(ls_table *table, const ls_allocator *allocator, uint32_t c
     return true;
 }
 
+void ls_table_touch(ls_table *table)
+{
+    ls_touch(table->records, table->count, table->capacity, table->layout->size);
+    ls_touch(table->links, table->id_count, table->capacity, table->link_size);
+    ls_touch(table->id_at, table->count, table->capacity, sizeof(uint32_t));
+    ls_touch(table->slot_of, table->id_count, table->capacity, sizeof(uint32_t));
+}
+
 LS_KERNEL uint32_t find_key(const ls_table *table, const void *key, uint32_t size)
 {
     const key_words wanted = key_words_of(key, size);
@@ -138,13 +146,7 @@ uint32_t ls_table_find(const ls_table *table, const void *key)
 
 static inline uint32_t enrol(ls_table *table, uint32_t slot, uint32_t hash)
 {
-    uint32_t id;
-    if (table->free_count) {
-        id = table->free_ids[--table->free_count];
-    } else {
-        id = table->id_count++;
-        memset(table->links + (size_t)id * table->link_size, 0, table->link_size);
-    }
+    const uint32_t id = table->free_count ? table->free_ids[--table->free_count] : table->id_count++;
     table->id_at[slot] = id;
     table->slot_of[id] = slot;
     add_entry(table, (ls_table_entry){hash, id});
@@ -153,6 +155,7 @@ static inline uint32_t enrol(ls_table *table, uint32_t slot, uint32_t hash)
 
 uint32_t ls_table_enrol(ls_table *table, uint32_t slot)
 {
+    if (!table->free_count) memset(table->links + (size_t)table->id_count * table->link_size, 0, table->link_size);
     return enrol(table, slot, hash_key(table, ls_table_slot(table, slot)));
 }
 
@@ -187,7 +190,29 @@ uint32_t ls_table_insert(ls_table *table, const void *record, bool awake)
     const uint32_t end = table->count++, slot = awake ? end : table->resting++;
     move_record(table, slot, end);
     memcpy(ls_table_slot(table, slot), record, table->layout->size);
-    return enrol(table, slot, hash_key(table, record));
+    return ls_table_enrol(table, slot);
+}
+
+static void mark_slots(ls_table *table, uint32_t first, uint32_t end)
+{
+    for (uint32_t slot = first; slot < end; slot = (slot | (LS_PAGE_RECORDS - 1)) + 1) ls_table_mark(table, slot);
+}
+
+void ls_table_insert_resting(ls_table *table, const void *records, uint32_t count)
+{
+    const uint32_t first = table->resting, in_the_way = u32_min(count, ls_table_awake_count(table));
+    const size_t size = table->layout->size;
+    table->resting += count;
+    table->count += count;
+    for (uint32_t i = 0; i < in_the_way; ++i) move_record(table, first + i, table->count - in_the_way + i);
+    mark_slots(table, first, first + count);
+    /* A page at a time, so that the keys are read while they are in the cache. */
+    for (uint32_t done = 0; done < count;) {
+        const uint32_t end = u32_min(done + LS_PAGE_RECORDS, count);
+        const unsigned char *record = (const unsigned char *)records + done * size;
+        memcpy(ls_table_slot(table, first + done), record, (end - done) * size);
+        for (; done < end; ++done, record += size) enrol(table, first + done, hash_key(table, record));
+    }
 }
 
 void ls_table_remove(ls_table *table, uint32_t id)
@@ -215,8 +240,7 @@ void ls_table_set_awake(ls_table *table, uint32_t id, bool awake)
 
 void ls_table_mark_awake(ls_table *table)
 {
-    for (uint32_t slot = table->resting; slot < table->count; slot = (slot | (LS_PAGE_RECORDS - 1)) + 1)
-        ls_table_mark(table, slot);
+    mark_slots(table, table->resting, table->count);
 }
 
 void ls_table_put(ls_table *table, const void *record)

@@ -41,10 +41,15 @@ void ls_table_free(ls_table *table, const ls_allocator *allocator);
 /* Nothing else here allocates or fails. Pointers to records and links do not survive it. */
 bool ls_table_reserve(ls_table *table, const ls_allocator *allocator, uint32_t capacity);
 
+/* Writes to the room that is reserved, so that the system maps its memory now. */
+void ls_table_touch(ls_table *table);
+
 /* `key` is laid out as the start of a record. Returns the id, or LS_NONE. */
 uint32_t ls_table_find(const ls_table *table, const void *key);
 /* The key is new and there is room. Returns the id. */
 uint32_t ls_table_insert(ls_table *table, const void *record, bool awake);
+/* The same for many, which take the slots from `resting` on. The caller must write the whole of each link. */
+void ls_table_insert_resting(ls_table *table, const void *records, uint32_t count);
 void ls_table_remove(ls_table *table, uint32_t id);
 /* For records with no links. The first replaces the record with that key, or else inserts it, given room. */
 void ls_table_put(ls_table *table, const void *record);

@@ -1,5 +1,6 @@
 #include "core/collision/contacts.h"
 #include "core/world/commands.h"
+#include "core/world/scenery.h"
 
 #include <inttypes.h>
 #include <lockstep/bundle.h>
@@ -18,6 +19,8 @@ struct ls_bundle {
     LS_ARRAY(kept_command) commands;
     LS_ARRAY(uint64_t) words; /* their fields */
     uint32_t most_records[LS_SECTION_COUNT], asset_uses;
+    bool only_creates; /* bodies and shapes */
+    ls_scenery scenery;
 };
 
 static void spoil(ls_bundle *bundle, ls_result code, const char *cause)
@@ -45,6 +48,7 @@ static void keep_command(ls_observer *observer, const ls_command *command)
     }
     memcpy(bundle->words.items + first, command->fields, size);
     ls_asset_retain(command->asset);
+    bundle->only_creates &= command->type == LS_COMMAND_body_create || command->type == LS_COMMAND_shape_create;
     bundle->asset_uses += command->asset != NULL;
 }
 
@@ -63,8 +67,10 @@ static void lose_workshop(ls_observer *observer)
 {
     ls_bundle *bundle = (ls_bundle *)observer;
     /* A table grew only as far as some command needed, give or take its headroom. */
-    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
-        bundle->most_records[section] = bundle->workshop->state.tables[section].capacity;
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
+        const ls_table *table = &bundle->workshop->state.tables[section];
+        bundle->most_records[section] = bundle->only_creates ? table->count : table->capacity;
+    }
     for (uint32_t i = 0; i < bundle->commands.count; ++i) {
         kept_command *kept = &bundle->commands.items[i];
         kept->leaves_body = kept->type == LS_COMMAND_body_create &&
@@ -94,7 +100,8 @@ ls_result ls_bundle_create(const ls_allocator *allocator, ls_bundle **bundle, ls
                                         .restored = refuse_use,
                                         .destroyed = lose_workshop},
                            .allocator = def.allocator,
-                           .workshop = *workshop};
+                           .workshop = *workshop,
+                           .only_creates = true};
     ls_world_add_observer(*workshop, &(*bundle)->observer);
     return LS_OK;
 }
@@ -102,6 +109,12 @@ ls_result ls_bundle_create(const ls_allocator *allocator, ls_bundle **bundle, ls
 ls_result ls_bundle_finish(ls_bundle *bundle, ls_error *error)
 {
     if (!bundle) return LS_FAIL(error, LS_ERROR_INVALID, "the bundle is NULL");
+    ls_world *workshop = bundle->workshop;
+    if (workshop && workshop->observers == &bundle->observer && !bundle->observer.next && bundle->only_creates &&
+        bundle->fault.code == LS_OK && ls_scenery_make(&bundle->scenery, workshop)) {
+        ls_world_remove_observer(workshop, &bundle->observer);
+        lose_workshop(&bundle->observer);
+    }
     ls_world_destroy(bundle->workshop);
     if (error && bundle->fault.code != LS_OK) *error = bundle->fault;
     return bundle->fault.code;
@@ -112,6 +125,7 @@ void ls_bundle_destroy(ls_bundle *bundle)
     if (!bundle) return;
     const ls_allocator allocator = bundle->allocator;
     ls_world_destroy(bundle->workshop);
+    ls_scenery_free(&bundle->scenery);
     for (uint32_t i = 0; i < bundle->commands.count; ++i) ls_asset_release(bundle->commands.items[i].asset);
     LS_FREE(&allocator, bundle->commands);
     LS_FREE(&allocator, bundle->words);
@@ -125,17 +139,31 @@ static ls_result check_bundle(ls_world *world, const ls_bundle *bundle)
     return LS_FAIL(&world->error, LS_ERROR_INVALID, "the bundle is NULL, or ls_bundle_finish has not succeeded on it");
 }
 
-/* The commands succeeded in the workshop, so only a taken key or a lack of memory could stop one here. */
-static ls_result make_way(ls_world *world, const ls_bundle *bundle)
+static ls_result refuse_key(ls_world *world, ls_section section, uint64_t key)
 {
+    return LS_FAIL(&world->error, LS_ERROR_EXISTS, "key %" PRIu64 " of the bundle's %s is already in use", key,
+                   ls_section_name(section));
+}
+
+static ls_result check_keys(ls_world *world, const ls_bundle *bundle)
+{
+    if (bundle->scenery.model) {
+        const uint64_t key = ls_scenery_taken_key(&bundle->scenery, world);
+        return key ? refuse_key(world, LS_SECTION_BODIES, key) : LS_OK;
+    }
     for (uint32_t i = 0; i < bundle->commands.count; ++i) {
         const kept_command *kept = &bundle->commands.items[i];
         const uint64_t key = bundle->words.items[kept->first_word];
         const ls_section section = kept->type == LS_COMMAND_body_create ? LS_SECTION_BODIES : LS_SECTION_JOINTS;
-        if (creates(kept->type) && find_record(&world->state, section, &key))
-            return LS_FAIL(&world->error, LS_ERROR_EXISTS, "key %" PRIu64 " of the bundle's %s is already in use", key,
-                           ls_section_name(section));
+        if (creates(kept->type) && find_record(&world->state, section, &key)) return refuse_key(world, section, key);
     }
+    return LS_OK;
+}
+
+/* The commands succeeded in the workshop, so only a taken key or a lack of memory could stop one here. */
+static ls_result make_way(ls_world *world, const ls_bundle *bundle)
+{
+    LS_TRY(check_keys(world, bundle));
     for (ls_section section = LS_SECTION_BODIES; section < LS_SECTION_COUNT; ++section)
         LS_TRY(ls_world_make_room(world, section,
                                   bundle->most_records[section] +
@@ -145,10 +173,27 @@ static ls_result make_way(ls_world *world, const ls_bundle *bundle)
     return LS_OUT_OF_MEMORY(&world->error);
 }
 
+static void announce_commands(ls_world *world, const ls_bundle *bundle)
+{
+    world_new_stamp(world);
+    for (uint32_t i = 0; world->observers && i < bundle->commands.count; ++i) {
+        const kept_command *kept = &bundle->commands.items[i];
+        ls_command command = {.type = kept->type, .asset = kept->asset};
+        memcpy(command.fields, bundle->words.items + kept->first_word, ls_command_layout(kept->type)->size);
+        world_new_stamp(world);
+        LS_EACH_OBSERVER (observer, world) observer->command(observer, &command);
+    }
+}
+
 ls_result ls_world_add_bundle(ls_world *world, const ls_bundle *bundle)
 {
     LS_TRY(check_bundle(world, bundle));
     LS_TRY(make_way(world, bundle));
+    if (ls_scenery_suits(&bundle->scenery, world)) {
+        announce_commands(world, bundle);
+        ls_scenery_add(&bundle->scenery, world);
+        return LS_OK;
+    }
     for (uint32_t i = 0; i < bundle->commands.count; ++i) {
         const kept_command *kept = &bundle->commands.items[i];
         ls_order order = {.asset = kept->asset};

@@ -98,7 +98,9 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         LS_TRY(reserve_records(world, section, counts[section]));
         world->reserved[section] = u32_max(world->reserved[section], counts[section]);
+        ls_table_touch(&world->state.tables[section]);
     }
+    ls_forest_touch(&world->broad_phase.forest);
     const ls_allocator *allocator = ls_world_allocator(world);
     const uint32_t constraints = joints + contacts;
     if (LS_RESERVE(allocator, world->broad_phase.candidates, CANDIDATES_FOR_EACH_CONTACT * (uint64_t)contacts) &&
