@@ -6,6 +6,7 @@ option(LOCKSTEP_BUILD_TOOLS "Build the lockstep program and the benchmarks" ${PR
 option(LOCKSTEP_BUILD_VERIFIER "Build lockstep-verify, which runs on every target" ON)
 option(LOCKSTEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_BUILD_FUZZERS "Build the libFuzzer programs with the tests; needs clang and a sanitizer" OFF)
 option(LOCKSTEP_VECTOR_BACKENDS "Build the vector back ends beside the scalar one" ON)
 option(LOCKSTEP_WARNINGS_AS_ERRORS "Stop at the first warning" OFF)
 

@@ -27,3 +27,6 @@ target_compile_definitions(determinism.golden PRIVATE GOLDEN_FOLDER="${CMAKE_CUR
 include(unit/base/Variants.cmake)
 
 add_subdirectory(cli)
+if(LOCKSTEP_BUILD_FUZZERS)
+  add_subdirectory(fuzz)
+endif()

@@ -31,13 +31,17 @@ static bool same_name(ls_asset_name a, ls_asset_name b)
 
 static ls_result load(ls_asset_shelf *shelf, uint32_t number, ls_error *error)
 {
-    const ls_indexed_asset *entry = &shelf->replay->index.assets.items[number];
+    const ls_index *index = &shelf->replay->index;
+    const ls_indexed_asset *entry = &index->assets.items[number];
+    /* Assets that overlapped in the stream could together unpack to more than a file may. */
+    const uint64_t end = number + 1 < index->assets.count ? entry[1].place.stream : shelf->replay->stream_end;
     ls_input_seek(&shelf->input, entry->place);
     ls_record record;
     LS_TRY(ls_input_next(&shelf->input, &shelf->replay->header, &record, error));
     ls_reader reader = ls_reader_of(record.payload.bytes, record.payload.size);
     const ls_asset_name recorded = ls_read_asset_name(&reader);
-    if (record.kind != LS_KIND_ASSET || reader.failed || !same_name(recorded, entry->name))
+    if (record.kind != LS_KIND_ASSET || reader.failed || !same_name(recorded, entry->name) ||
+        shelf->input.at.stream > end)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "an asset is not where the index says");
     ls_asset *asset = NULL;
     LS_TRY(ls_asset_load(reader.at, reader.left, &shelf->replay->allocator, &asset, error));

@@ -29,6 +29,10 @@ enum {
     LS_MAX_ASSETS = 1 << 17
 };
 
+/* No part of a file, from its start, unpacks to more than LS_MAX_EXPANSION times its size plus LS_FREE_STREAM_BYTES. So
+ * the work of reading a file follows its size, and a recording may still be of any length. */
+enum { LS_MAX_EXPANSION = 1024, LS_FREE_STREAM_BYTES = LS_MAX_FLUSH_BYTES + (1 << 24) };
+
 enum {
     LS_KIND_STEP = 0,
     LS_KIND_HASH = 1,
@@ -77,6 +81,14 @@ static inline void ls_writer_swap(ls_writer *a, ls_writer *b)
 typedef struct ls_place {
     uint64_t file, stream;
 } ls_place;
+
+/* How many bytes longer the file would have to be for `stream` bytes of stream to be within the limit there. */
+static inline uint64_t ls_file_shortfall(uint64_t file, uint64_t stream)
+{
+    const uint64_t needed =
+        stream > LS_FREE_STREAM_BYTES ? (stream - LS_FREE_STREAM_BYTES - 1) / LS_MAX_EXPANSION + 1 : 0;
+    return needed > file ? needed - file : 0;
+}
 
 typedef struct ls_record {
     uint32_t kind;        /* LS_KIND_COMMAND for every command */

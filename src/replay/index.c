@@ -43,10 +43,18 @@ bool ls_index_find_state(const ls_index *index, uint64_t state, uint32_t *segmen
     return false;
 }
 
+static ls_result check_counts(uint64_t keyframes, uint64_t assets, ls_error *error)
+{
+    if (keyframes > LS_MAX_KEYFRAMES) return LS_FAIL(error, LS_ERROR_LIMIT, "more than %d keyframes", LS_MAX_KEYFRAMES);
+    return assets > LS_MAX_ASSETS ? LS_FAIL(error, LS_ERROR_LIMIT, "more than %d assets", LS_MAX_ASSETS) : LS_OK;
+}
+
 static ls_result add_asset(ls_index *index, ls_indexed_asset entry, ls_error *error)
 {
     const uint32_t count = index->assets.count, rank = asset_rank(index, entry.name);
-    if (count == LS_MAX_ASSETS) return LS_FAIL(error, LS_ERROR_LIMIT, "more than %d assets", LS_MAX_ASSETS);
+    LS_TRY(check_counts(0, count + 1, error));
+    if (count && entry.place.stream <= index->assets.items[count - 1].place.stream)
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "an asset is out of order");
     if (!LS_RESERVE(index->allocator, index->assets_by_name, count + 1) ||
         !LS_PUSH(index->allocator, index->assets, entry))
         return LS_OUT_OF_MEMORY(error);
@@ -60,7 +68,7 @@ static ls_result add_asset(ls_index *index, ls_indexed_asset entry, ls_error *er
 static ls_result add_segment(ls_index *index, ls_segment segment, ls_error *error)
 {
     const uint32_t count = index->segments.count;
-    if (count == LS_MAX_KEYFRAMES) return LS_FAIL(error, LS_ERROR_LIMIT, "more than %d keyframes", LS_MAX_KEYFRAMES);
+    LS_TRY(check_counts(count + 1, 0, error));
     const bool opens = segment.reason == LS_KEYFRAME_OPENING;
     const bool follows = count && (segment.reason == LS_KEYFRAME_RESTORE ||
                                    (segment.reason == LS_KEYFRAME_PERIODIC &&
@@ -151,6 +159,7 @@ ls_result ls_index_read(ls_index *index, ls_span payload, ls_error *error)
         index->tallies[kind].count = ls_read_varint(&reader);
         index->tallies[kind].bytes = ls_read_varint(&reader);
     }
+    LS_TRY(check_counts(index->tallies[LS_KIND_KEYFRAME].count, index->tallies[LS_KIND_ASSET].count, error));
     for (uint64_t i = 0; i < index->tallies[LS_KIND_KEYFRAME].count && !reader.failed; ++i) {
         ls_segment segment = {.place = read_place(&reader)};
         segment.reason = (uint32_t)ls_read_uint(&reader, 1);

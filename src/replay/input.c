@@ -78,7 +78,10 @@ static ls_result read_block(ls_input *input, ls_error *error)
         input->at.file += in.pos;
     }
     input->block = ls_reader_of(out.dst, out.pos);
-    return LS_OK;
+    if (!ls_file_shortfall(input->at.file, input->at.stream + out.pos)) return LS_OK;
+    return LS_FAIL(error, LS_ERROR_LIMIT,
+                   "its first %" PRIu64 " bytes unpack to more than the limit of %d times their size plus %d MiB",
+                   input->at.file, LS_MAX_EXPANSION, LS_FREE_STREAM_BYTES >> 20);
 }
 
 ls_result ls_input_read(ls_input *input, void *bytes, size_t size, ls_error *error)

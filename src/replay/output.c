@@ -1,6 +1,8 @@
 #include "replay/output.h"
 
-enum { LEVEL = 3, WINDOW_LOG = 20, CHUNK_SIZE = 1 << 14 };
+#include <string.h>
+
+enum { LEVEL = 3, WINDOW_LOG = 20, CHUNK_SIZE = 1 << 14, SPARE_PADDING = 1 << 12 };
 
 static ls_result compress(ls_output *output, const void *bytes, size_t size, ZSTD_EndDirective end, ls_error *error)
 {
@@ -42,6 +44,25 @@ void ls_output_free(ls_output *output)
     ls_writer_free(&output->compressed);
 }
 
+/* A stream that compresses better than a reader allows gets a skippable frame, which makes room for any next flush. */
+static ls_result pad(ls_output *output, ZSTD_EndDirective last, ls_error *error)
+{
+    const uint64_t next_end = output->end.stream + LS_MAX_VARINT_SIZE + LS_MAX_FLUSH_BYTES + LS_CHECK_SIZE;
+    const uint64_t shortfall = ls_file_shortfall(output->end.file, next_end);
+    if (!shortfall) return LS_OK;
+    if (last != ZSTD_e_end) LS_TRY(compress(output, "", 0, ZSTD_e_end, error));
+    ls_writer *file = &output->compressed;
+    const uint32_t start = file->bytes.count, size = (uint32_t)shortfall + SPARE_PADDING;
+    ls_write_uint(file, ZSTD_MAGIC_SKIPPABLE_START, 4);
+    ls_write_uint(file, size, 4);
+    unsigned char *padding = ls_write_space(file, size);
+    if (!padding) return LS_OUT_OF_MEMORY(error);
+    memset(padding, 0, size);
+    XXH3_64bits_update(&output->digest, file->bytes.items + start, file->bytes.count - start);
+    output->end.file += file->bytes.count - start;
+    return LS_OK;
+}
+
 static ls_result flush(ls_output *output, ZSTD_EndDirective end, ls_error *error)
 {
     ls_writer *records = &output->records;
@@ -60,17 +81,19 @@ static ls_result flush(ls_output *output, ZSTD_EndDirective end, ls_error *error
 
 ls_result ls_output_flush(ls_output *output, ls_error *error)
 {
-    return flush(output, ZSTD_e_flush, error);
+    LS_TRY(flush(output, ZSTD_e_flush, error));
+    return pad(output, ZSTD_e_flush, error);
 }
 
 ls_result ls_output_end_frame(ls_output *output, ls_error *error)
 {
-    return flush(output, ZSTD_e_end, error);
+    LS_TRY(flush(output, ZSTD_e_end, error));
+    return pad(output, ZSTD_e_end, error);
 }
 
 ls_result ls_output_finish(ls_output *output, ls_place index, ls_error *error)
 {
-    LS_TRY(ls_output_end_frame(output, error));
+    LS_TRY(flush(output, ZSTD_e_end, error));
     ls_writer *file = &output->compressed;
     const uint32_t start = file->bytes.count;
     ls_write_uint(file, LS_TRAILER_MAGIC, 4);

@@ -3,8 +3,8 @@
 #include "core/base/hash.h"
 #include "core/world/definitions.h"
 #include "core/world/observer.h"
+#include "core/world/serialize.h"
 
-#include <lockstep/snapshot.h>
 #include <lockstep/stepping.h>
 
 #include <inttypes.h>
@@ -27,8 +27,8 @@ static ls_result load_records(ls_player *player, ls_error *error)
     const ls_timeline *timeline = &player->timeline;
     const ls_span state = ls_span_of(&timeline->records);
     LS_TRY(ls_shelf_stock(&player->shelf, state, error));
-    const ls_result result = ls_world_deserialize(player->world, state.bytes, state.size, player->shelf.needed.items,
-                                                  player->shelf.needed.count);
+    const ls_result result = ls_world_read_image(player->world, state.bytes, state.size, player->shelf.needed.items,
+                                                 player->shelf.needed.count);
     LS_TRY(world_result(player, result, error));
     if (ls_world_step_number(player->world) != timeline->now.state ||
         (ls_replay_is_native(player->replay) && ls_world_hash(player->world) != timeline->hash))
@@ -212,7 +212,7 @@ static ls_result load_final_state(ls_world *world, ls_player *player, ls_error *
     LS_TRY(ls_state_of_world(player->world, &player->scratch, error));
     const ls_span state = ls_span_of(&player->scratch);
     LS_TRY(ls_shelf_stock(&player->shelf, state, error));
-    return ls_world_deserialize(world, state.bytes, state.size, player->shelf.needed.items, player->shelf.needed.count);
+    return ls_world_read_image(world, state.bytes, state.size, player->shelf.needed.items, player->shelf.needed.count);
 }
 
 ls_result ls_world_load_file(ls_world *world, const char *path)

@@ -1,6 +1,6 @@
 #include "replay/records.h"
 
-#include <lockstep/snapshot.h>
+#include "core/world/serialize.h"
 
 #include <string.h>
 
@@ -185,10 +185,10 @@ void ls_state_filter(ls_span state, ls_watch watch, ls_writer *part)
 
 ls_result ls_state_of_world(ls_world *world, ls_writer *state, ls_error *error)
 {
-    const size_t size = ls_world_serialized_size(world);
+    const size_t size = ls_world_image_size(world);
     ls_writer_empty(state);
     unsigned char *bytes = ls_write_space(state, size);
     if (!bytes) return LS_OUT_OF_MEMORY(error);
-    const ls_result result = ls_world_serialize(world, bytes, size);
+    const ls_result result = ls_world_write_image(world, bytes);
     return result == LS_OK ? LS_OK : LS_FAIL(error, result, "%s", ls_world_error(world));
 }

@@ -52,5 +52,5 @@ void ls_state_end_section(ls_state_builder *builder);
 
 /* Replaces what `part` holds with the settings, and the records that name a watched body. */
 void ls_state_filter(ls_span state, ls_watch watch, ls_writer *part);
-/* Replaces what `state` holds with the world's portable snapshot. */
+/* Replaces what `state` holds with the world's image. */
 ls_result ls_state_of_world(ls_world *world, ls_writer *state, ls_error *error);

@@ -140,7 +140,8 @@ static ls_result read_step(ls_timeline *timeline, ls_error *error)
             LS_TRY(take_item(timeline, &record, error));
         } else if (record.kind == LS_KIND_STEP && !running) {
             running = true;
-        } else if (record.kind == LS_KIND_TRACE && running && timeline->replay->header.trace) {
+        } else if (record.kind == LS_KIND_TRACE && running && timeline->replay->header.trace &&
+                   !step->trace.bytes.count) {
             ls_write_bytes(&step->trace, record.payload.bytes, record.payload.size);
             if (step->trace.failed) return LS_OUT_OF_MEMORY(error);
         } else if (record.kind == LS_KIND_HASH && running) {

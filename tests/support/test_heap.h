@@ -1,11 +1,13 @@
-/* An allocator that counts, fills new memory with a pattern, and refuses on request. */
+/* An allocator that counts, fills new memory with a pattern, and refuses on request. Any threads may share it. */
 #pragma once
 #include <lockstep/base.h>
 
 typedef struct test_heap {
-    uint64_t calls;
-    uint64_t refuse_call; /* counted from 1; 0 refuses none */
-    size_t bytes;         /* now held */
+    _Atomic uint64_t calls;
+    uint64_t refuse_call;       /* counted from 1; 0 refuses none */
+    _Atomic bool refuses_later; /* every call after that one too */
+    size_t cap;                 /* on what is held at once; 0 for none */
+    _Atomic size_t bytes, peak; /* held now, and at most */
     unsigned char fill;
 } test_heap;
 

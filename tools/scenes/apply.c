@@ -196,10 +196,6 @@ const char *scene_refusal(const ls_world *world)
     const char *message = ls_world_error(world);
     const char *colon = strstr(message, ": ");
     if (colon && memchr(message, '_', strcspn(message, " "))) message = colon + 2;
-    /* Nor has the file the library's groups of fields. */
-    static const char *const groups[] = {"material.", "options.", "filter."};
-    for (size_t i = 0; i < COUNT_OF(groups); ++i)
-        if (strncmp(message, groups[i], strlen(groups[i])) == 0) message += strlen(groups[i]);
     return message;
 }
 

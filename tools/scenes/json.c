@@ -1,6 +1,7 @@
 #include "json.h"
 #include "utf8.h"
 
+#include <errno.h>
 #include <float.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -8,6 +9,8 @@
 #include <string.h>
 
 #define MAX_COORDINATE 1e9
+
+enum { MAX_DEPTH = 32, MAX_VALUES = 8000000 };
 
 typedef struct message {
     char text[sizeof(ls_error)];
@@ -87,6 +90,29 @@ static bool is_plain_text(scene_draft *draft, const char *path, const char *text
     return true;
 }
 
+/* cJSON takes some 80 bytes for each value, and reports deep nesting as bad syntax. Every value but the first follows
+ * a comma or an opening bracket. */
+static bool is_within_limits(scene_draft *draft, const char *path, const char *text, size_t size)
+{
+    long depth = 0, values = 1;
+    bool quoted = false;
+    for (size_t at = 0; at < size && depth <= MAX_DEPTH && values <= MAX_VALUES; ++at) {
+        const char next = text[at];
+        if (next == '"') quoted = !quoted;
+        if (quoted) {
+            at += next == '\\';
+            continue;
+        }
+        const bool opens = next == '[' || next == '{';
+        depth += opens - (next == ']' || next == '}');
+        values += opens || next == ',';
+    }
+    if (depth > MAX_DEPTH)
+        draft_fail(draft, LS_ERROR_LIMIT, "%s: arrays and objects are nested more than %d deep", path, MAX_DEPTH);
+    if (values > MAX_VALUES) draft_fail(draft, LS_ERROR_LIMIT, "%s: it has more than %d values", path, MAX_VALUES);
+    return !draft_failed(draft);
+}
+
 /* cJSON tells where it stopped and not why, so the message quotes the text there. */
 static message syntax_problem(const char *text, size_t size, size_t offset)
 {
@@ -105,11 +131,13 @@ static message syntax_problem(const char *text, size_t size, size_t offset)
 
 cJSON *json_parse(scene_draft *draft, const char *path, const char *text, size_t size)
 {
-    if (!is_plain_text(draft, path, text, size)) return NULL;
+    if (!is_within_limits(draft, path, text, size) || !is_plain_text(draft, path, text, size)) return NULL;
     const char *end = text;
+    errno = 0;
     cJSON *value = cJSON_ParseWithLengthOpts(text, size, &end, false);
     size_t offset = (size_t)(end - text);
     if (!value) {
+        if (errno == ENOMEM) draft_fail(draft, LS_ERROR_MEMORY, "%s: out of memory", path);
         fail_at_offset(draft, path, text, offset, syntax_problem(text, size, offset).text);
         return NULL;
     }

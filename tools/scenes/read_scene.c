@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FILE_MEBIBYTES = 256 };
+enum { MAX_FILE_MEBIBYTES = 256, MAX_LISTED = 1000000 };
 
 static const char *const solvers[] = {"tgs", "pgs", NULL};
 
@@ -140,6 +140,15 @@ static void read_opening_state(scene_reader *reader, json_node top)
     JSON_EACH_ITEM (item, &bodies) read_asleep(reader, item, created[item.index]);
 }
 
+/* An item of three bytes may take a kilobyte. */
+static bool has_lists_within_limit(json_node top)
+{
+    for (const cJSON *list = top.value->child; list; list = list->next)
+        if (cJSON_GetArraySize(list) > MAX_LISTED)
+            draft_fail(top.draft, LS_ERROR_LIMIT, "%s: %s: more than %d items", top.name, list->string, MAX_LISTED);
+    return !draft_failed(top.draft);
+}
+
 static void read_scene(scene_reader *reader, json_node top)
 {
     static const scene_field fields[] = {{.name = "steps"},
@@ -153,7 +162,8 @@ static void read_scene(scene_reader *reader, json_node top)
                                          {.name = "length_scale"},
                                          {.name = "broad_phase"},
                                          {0}};
-    if (!IS_OBJECT_OF(top, fields, settings_fields) || !begin_rehearsal(reader, top)) return;
+    if (!IS_OBJECT_OF(top, fields, settings_fields) || !has_lists_within_limit(top) || !begin_rehearsal(reader, top))
+        return;
     ls_scene *scene = &reader->draft.scene;
     const json_node commands = json_field(&top, "commands");
     const size_t most_bodies =

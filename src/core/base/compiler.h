@@ -19,13 +19,21 @@
 #define LS_GNU_C 0
 #endif
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define LS_SANITIZED 1
+#elif defined(__has_feature)
+#define LS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define LS_SANITIZED 0
+#endif
+
 /* Kernels are pure functions in the common subset of C and C++. LS_KERNEL is always inlined; LS_KERNEL_ROUTINE, for
  * the larger ones, is left to the compiler. */
 #if defined(__CUDACC__)
 #define LS_KERNEL static __host__ __device__ __forceinline__
 #define LS_KERNEL_ROUTINE static __host__ __device__ __noinline__ inline
-#elif LS_GNU_C && !defined(__OPTIMIZE__)
-/* Inlining without optimising is slow to compile, and gives huge stack frames. */
+#elif LS_GNU_C && (!defined(__OPTIMIZE__) || LS_SANITIZED)
+/* Inlining without optimising, or under a sanitizer, is slow to compile, and gives huge stack frames. */
 #define LS_KERNEL static inline
 #define LS_KERNEL_ROUTINE static inline
 #elif LS_GNU_C

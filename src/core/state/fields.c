@@ -52,6 +52,15 @@ void ls_record_tidy(const ls_layout *layout, void *record)
     }
 }
 
+/* Records group some fields that the public definitions list plainly. */
+static const char *public_name(const ls_field *field)
+{
+    static const char *const groups[] = {"material.", "options.", "filter."};
+    for (size_t i = 0; i < LS_COUNT_OF(groups); ++i)
+        if (strncmp(field->name, groups[i], strlen(groups[i])) == 0) return field->name + strlen(groups[i]);
+    return field->name;
+}
+
 static const char *element_suffix(const ls_field *field, uint32_t element)
 {
     static const char suffixes[4][3] = {".x", ".y", ".z", ".w"};
@@ -61,7 +70,7 @@ static const char *element_suffix(const ls_field *field, uint32_t element)
 static ls_result check_range(const ls_field *field, uint32_t element, double value, ls_error *error)
 {
     if (value >= field->least && value <= field->most) return LS_OK;
-    return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is %.9g; it must be from %.6g to %.6g", field->name,
+    return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is %.9g; it must be from %.6g to %.6g", public_name(field),
                    element_suffix(field, element), value, field->least, field->most);
 }
 
@@ -69,10 +78,10 @@ static ls_result check_float(const ls_field *field, const void *record, uint32_t
 {
     const float value = float_at(field, record, element);
     if (!float_is_finite(value))
-        return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is not a finite number", field->name,
+        return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is not a finite number", public_name(field),
                        element_suffix(field, element));
     if (float_abs(value) < LS_TINY && ls_field_bits(field, record, element) != 0)
-        return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is -0 or too small to store", field->name,
+        return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is -0 or too small to store", public_name(field),
                        element_suffix(field, element));
     return check_range(field, element, (double)value, error);
 }
@@ -81,7 +90,7 @@ static ls_result check_fixed(const ls_field *field, const void *record, uint32_t
 {
     const ls_fixed value = (ls_fixed)ls_field_bits(field, record, element);
     if (value >= -LS_WORLD_EDGE && value <= LS_WORLD_EDGE) return LS_OK;
-    return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is not within 1e9 m of the origin", field->name,
+    return LS_FAIL(error, LS_ERROR_INVALID, "%s%s is not within 1e9 m of the origin", public_name(field),
                    element_suffix(field, element));
 }
 
@@ -91,7 +100,7 @@ static ls_result check_text(const ls_field *field, const void *record, ls_error 
     bool padded = text[field->count - 1] == 0;
     for (uint32_t i = 1; i < field->count; ++i) padded = padded && (text[i - 1] || !text[i]);
     if (padded) return LS_OK;
-    return LS_FAIL(error, LS_ERROR_INVALID, "%s is not text of at most %d bytes", field->name, field->count - 1);
+    return LS_FAIL(error, LS_ERROR_INVALID, "%s is not text of at most %d bytes", public_name(field), field->count - 1);
 }
 
 static ls_result check_field(const ls_field *field, const void *record, ls_error *error)

@@ -1,4 +1,4 @@
-/* Portable snapshots.
+/* The image of a state, which keyframes and portable snapshots hold.
  *
  * The bytes are "LSST", a 32-bit format version and a 32-bit number of sections; then, for each section that is not
  * empty, its layout (schema.h), a 32-bit number of records, and the records by rising key. All is little-endian. */

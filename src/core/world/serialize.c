@@ -1,4 +1,7 @@
 /* Portable snapshots. */
+#include "core/world/serialize.h"
+
+#include "core/base/hash.h"
 #include "core/state/portable.h"
 #include "core/world/joint_rules.h"
 #include "core/world/loader.h"
@@ -6,19 +9,42 @@
 
 #include <inttypes.h>
 
-size_t ls_world_serialized_size(const ls_world *world)
+enum { REVISION_SIZE = 4, CHECK_SIZE = LS_SEAL_SIZE - REVISION_SIZE };
+
+size_t ls_world_image_size(const ls_world *world)
 {
     return world && !world_is_running(world) ? ls_portable_size(&world->state) : 0;
+}
+
+size_t ls_world_serialized_size(const ls_world *world)
+{
+    const size_t size = ls_world_image_size(world);
+    return size ? size + LS_SEAL_SIZE : 0;
+}
+
+ls_result ls_world_write_image(ls_world *world, void *image)
+{
+    LS_TRY(ls_world_check_usable(world));
+    return ls_portable_write(&world->state, image) ? LS_OK : LS_OUT_OF_MEMORY(&world->error);
+}
+
+static void put_uint(unsigned char *at, uint64_t value, size_t size)
+{
+    for (size_t i = 0; i < size; ++i) at[i] = (unsigned char)(value >> 8 * i);
 }
 
 ls_result ls_world_serialize(ls_world *world, void *bytes, size_t capacity)
 {
     LS_TRY(ls_world_check_usable(world));
-    const size_t size = ls_portable_size(&world->state);
+    const size_t size = ls_world_serialized_size(world);
     if (!bytes || capacity < size)
         return LS_FAIL(&world->error, LS_ERROR_INVALID, "the snapshot needs %zu bytes, and there is room for %zu", size,
                        bytes ? capacity : 0);
-    return ls_portable_write(&world->state, bytes) ? LS_OK : LS_OUT_OF_MEMORY(&world->error);
+    LS_TRY(ls_world_write_image(world, bytes));
+    unsigned char *seal = (unsigned char *)bytes + size - LS_SEAL_SIZE;
+    put_uint(seal, ls_physics_revision(), REVISION_SIZE);
+    put_uint(seal + REVISION_SIZE, XXH3_64bits(bytes, size - CHECK_SIZE), CHECK_SIZE);
+    return LS_OK;
 }
 
 typedef struct portable_source {
@@ -99,6 +125,38 @@ static ls_result fill_from_bytes(ls_loader *loader, const void *context)
     return ls_check_joints_are_whole(&loader->state, error);
 }
 
+ls_result ls_world_read_image(ls_world *world, const void *image, size_t size, ls_asset *const *assets,
+                              uint32_t asset_count)
+{
+    LS_TRY(ls_world_check_not_running(world));
+    ls_asset_set *set = &world->state.archive->assets;
+    if (!LS_RESERVE(ls_world_allocator(world), *set, (uint64_t)set->count + asset_count))
+        return LS_OUT_OF_MEMORY(&world->error);
+
+    for (uint32_t i = 0; i < asset_count; ++i) ++ls_asset_set_add(set, assets[i])->live_uses;
+    const ls_result result = ls_world_load(world, fill_from_bytes, &(portable_source){image, size});
+    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_drop_live(set, ls_asset_get_name(assets[i]));
+    LS_TRY(result);
+    world_new_stamp(world);
+    ls_world_tell_restored(world);
+    return LS_OK;
+}
+
+static ls_result check_seal(const unsigned char *bytes, size_t size, ls_error *error)
+{
+    /* What is no snapshot, or is one of a later format, is not called damaged. Its head is as long as a seal. */
+    ls_portable_reader head;
+    LS_TRY(ls_portable_open(bytes, size, &head, error));
+    ls_reader seal = ls_reader_of(bytes + size - LS_SEAL_SIZE, LS_SEAL_SIZE);
+    const uint32_t revision = (uint32_t)ls_read_uint(&seal, REVISION_SIZE);
+    if (ls_read_uint(&seal, CHECK_SIZE) != XXH3_64bits(bytes, size - CHECK_SIZE))
+        return LS_FAIL(error, LS_ERROR_DAMAGED, "the snapshot is damaged or cut short: its check value does not match");
+    if (revision == ls_physics_revision()) return LS_OK;
+    return LS_FAIL(error, LS_ERROR_REVISION,
+                   "the snapshot has physics revision %u and this release has %u, so the two would not step alike",
+                   revision, ls_physics_revision());
+}
+
 ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, ls_asset *const *assets,
                                uint32_t asset_count)
 {
@@ -106,15 +164,6 @@ ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, 
     bool given = bytes && (assets || !asset_count);
     for (uint32_t i = 0; given && i < asset_count; ++i) given = assets[i] != NULL;
     if (!given) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the bytes or an asset are NULL");
-    ls_asset_set *set = &world->state.archive->assets;
-    if (!LS_RESERVE(ls_world_allocator(world), *set, (uint64_t)set->count + asset_count))
-        return LS_OUT_OF_MEMORY(&world->error);
-
-    for (uint32_t i = 0; i < asset_count; ++i) ++ls_asset_set_add(set, assets[i])->live_uses;
-    const ls_result result = ls_world_load(world, fill_from_bytes, &(portable_source){bytes, size});
-    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_drop_live(set, ls_asset_get_name(assets[i]));
-    LS_TRY(result);
-    world_new_stamp(world);
-    ls_world_tell_restored(world);
-    return LS_OK;
+    LS_TRY(check_seal(bytes, size, &world->error));
+    return ls_world_read_image(world, bytes, size - LS_SEAL_SIZE, assets, asset_count);
 }

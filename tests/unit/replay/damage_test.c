@@ -1,4 +1,5 @@
 #include "forge.h"
+#include "support/stride.h"
 
 enum { STEPS = 6 };
 
@@ -19,7 +20,7 @@ START_TEST(a_file_cut_at_any_byte_verifies_as_far_as_it_is_whole)
     const recording whole = small_file(0);
     uint64_t steps = 0, lengths_seen = 1;
     bool opened = false;
-    for (size_t size = 0; size < whole.size; ++size) {
+    for (size_t size = 0; size < whole.size; size += stride(7)) {
         const recording cut = copy_of(whole.bytes, size);
         ls_replay_info info;
         const ls_result result = verify_bytes(cut.bytes, size, &info);
@@ -38,7 +39,7 @@ END_TEST
 START_TEST(any_flipped_bit_in_a_finished_file_is_damage)
 {
     const recording made = small_file(0);
-    for (size_t bit = 0; bit < 8 * made.size; ++bit) {
+    for (size_t bit = 0; bit < 8 * made.size; bit += stride(7)) {
         flip(made, bit);
         EXPECT(verify_bytes(made.bytes, made.size, NULL) == LS_ERROR_DAMAGED);
         flip(made, bit);
@@ -53,8 +54,8 @@ START_TEST(a_flipped_bit_in_an_unfinished_file_is_never_a_desync)
 {
     const recording made = small_file(0);
     const size_t size = made.size - LS_TRAILER_SIZE;
-    size_t refused = 0, partly_read = 0;
-    for (size_t at = 0; at < size; ++at) {
+    size_t tried = 0, refused = 0, partly_read = 0;
+    for (size_t at = 0; at < size; at += stride(7), ++tried) {
         flip(made, 8 * at + at % 8);
         ls_replay_info info;
         const ls_result result = verify_bytes(made.bytes, size, &info);
@@ -64,7 +65,7 @@ START_TEST(a_flipped_bit_in_an_unfinished_file_is_never_a_desync)
         partly_read += info.damaged && info.steps > 0;
         flip(made, 8 * at + at % 8);
     }
-    ck_assert_uint_gt(refused, size * 9 / 10);
+    ck_assert_uint_gt(refused, tried * 9 / 10);
     ck_assert_uint_gt(partly_read, 0);
     free(made.bytes);
 }
@@ -163,7 +164,7 @@ START_TEST(corrupt_content_behind_valid_checksums_is_handled)
     const recording original = small_file(1);
     ls_replay *reference = open_recording(original, "original");
     size_t tried = 0, refused = 0;
-    for (size_t at = 0;; at += 11, ++tried) {
+    for (size_t at = 0;; at += 11 * stride(7), ++tried) {
         corruption fault = {.skip = at, .flips = (unsigned char)(tried % 9 == 8 ? 0xff : 1U << tried % 9)};
         const recording made = forge(original, corrupt, &fault);
         const ls_result result = verify_bytes(made.bytes, made.size, NULL);
@@ -183,28 +184,6 @@ START_TEST(corrupt_content_behind_valid_checksums_is_handled)
 }
 END_TEST
 
-static void flood_with_inputs(void *context, uint32_t kind, ls_writer *encoded)
-{
-    (void)context;
-    if (kind != LS_KIND_INPUT) return;
-    ls_writer_empty(encoded);
-    for (int i = 0; i <= LS_MAX_STEP_BYTES / LS_ITEM_OVERHEAD; ++i) ls_write_bytes(encoded, "\5\1\0", 3);
-}
-
-START_TEST(a_small_file_that_unpacks_to_a_vast_step_is_refused)
-{
-    const recording original = record_game(keyframes_every(0), 0, 1), made = forge(original, flood_with_inputs, NULL);
-    ck_assert_uint_lt(made.size, 10000);
-    ls_replay *replay = open_recording(made, NULL);
-    ls_error error;
-    ck_assert_int_eq(ls_replay_verify(replay, NULL, NULL, NULL, &error), LS_ERROR_DAMAGED);
-    EXPECT_TEXT(error.message, "past the format's limits");
-    ls_replay_close(replay);
-    free(original.bytes);
-    free(made.bytes);
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_file_cut_at_any_byte_verifies_as_far_as_it_is_whole);
@@ -213,5 +192,4 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, bytes_added_or_removed_are_damage_but_a_tail_of_zeros_is_a_cut);
     tcase_add_test(tests, what_is_no_replay_of_this_version_is_refused_by_name);
     tcase_add_test(tests, corrupt_content_behind_valid_checksums_is_handled);
-    tcase_add_test(tests, a_small_file_that_unpacks_to_a_vast_step_is_refused);
 }

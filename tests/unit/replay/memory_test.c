@@ -1,39 +1,8 @@
 #include "forge.h"
-
-/* Counts what is live, and can refuse one request. */
-typedef struct heap {
-    size_t live, peak;
-    uint64_t requests, refuses_at; /* from 1; 0 for never */
-    bool refuses_all;
-} heap;
-
-static void *allocate(void *context, size_t size)
-{
-    heap *from = context;
-    if (++from->requests == from->refuses_at || from->refuses_all) return NULL;
-    from->live += size;
-    if (from->live > from->peak) from->peak = from->live;
-    return aligned_alloc(64, size);
-}
-
-static void release(void *context, void *memory, size_t size)
-{
-    ((heap *)context)->live -= size;
-    free(memory);
-}
-
-static ls_allocator allocator_of(heap *from)
-{
-    return (ls_allocator){from, allocate, release};
-}
-
-static bool refused(const heap *from)
-{
-    return from->requests >= from->refuses_at;
-}
+#include "support/test_heap.h"
 
 /* The world has all it needs from a rehearsal, so the requests that follow are the recorder's. */
-static ls_world *rehearsed_game(heap *from, ls_snapshot **start)
+static ls_world *rehearsed_game(test_heap *from, ls_snapshot **start)
 {
     ls_world *world = game_create_with(allocator_of(from));
     EXPECT(ls_world_reserve(world, &(ls_capacity){sizeof(ls_capacity), 64, 64, 8, 256, 0}) == LS_OK &&
@@ -54,10 +23,10 @@ START_TEST(each_allocation_of_a_recorder_may_fail)
     def.trace = def.watched_count = 1;
     def.watched = &(ls_body){BALL};
     for (bool failed = true; failed; failures += failed) {
-        heap from = {0};
+        test_heap from = {0};
         ls_snapshot *start = NULL;
         ls_world *world = rehearsed_game(&from, &start);
-        from.refuses_at = from.requests + failures + 1;
+        from.refuse_call = from.calls + failures + 1;
         ls_recorder *recorder = NULL;
         ls_result result = ls_recorder_open_memory(world, &def, &recorder);
         game_run_to(world, recorder, 6);
@@ -71,18 +40,18 @@ START_TEST(each_allocation_of_a_recorder_may_fail)
             EXPECT(verify_bytes(bytes, size, &info) == LS_OK || !info.keyframes);
             EXPECT(info.complete == (result == LS_OK));
         }
-        failed = refused(&from);
+        failed = has_refused(&from);
         EXPECT(result == (failed ? LS_ERROR_MEMORY : LS_OK));
         ls_snapshot_destroy(start);
         ls_world_destroy(world);
         ls_recorder_close(recorder);
-        EXPECT(from.live == 0);
+        EXPECT(from.bytes == 0);
     }
     ck_assert_uint_gt(failures, 10);
 }
 END_TEST
 
-static ls_result read_every_way(recording sound, recording diverged, heap *from)
+static ls_result read_every_way(recording sound, recording diverged, test_heap *from)
 {
     const ls_allocator allocator = allocator_of(from);
     ls_replay *a = NULL, *b = NULL;
@@ -105,10 +74,10 @@ START_TEST(each_allocation_of_a_reader_may_fail)
     const recording sound = record_game(def, 0, 7), diverged = record_miscalculation(def, 4, 7);
     uint64_t failures = 0;
     for (bool failed = true; failed; failures += failed) {
-        heap from = {.refuses_at = failures + 1};
+        test_heap from = {.refuse_call = failures + 1};
         const ls_result result = read_every_way(sound, diverged, &from);
-        failed = refused(&from);
-        EXPECT(result == (failed ? LS_ERROR_MEMORY : LS_ERROR_DIVERGED) && from.live == 0);
+        failed = has_refused(&from);
+        EXPECT(result == (failed ? LS_ERROR_MEMORY : LS_ERROR_DIVERGED) && from.bytes == 0);
     }
     ck_assert_uint_gt(failures, 50);
     free(sound.bytes);
@@ -118,7 +87,7 @@ END_TEST
 
 START_TEST(a_failed_step_is_recorded_as_such)
 {
-    heap from = {0};
+    test_heap from = {0};
     ls_world *world = game_create_with(allocator_of(&from));
     ls_recorder *recorder = start_recording(world, keyframes_every(0));
     ls_snapshot *snapshot = NULL;
@@ -127,9 +96,8 @@ START_TEST(a_failed_step_is_recorded_as_such)
     for (uint64_t key = 1000; key < 1100; ++key) add_body(world, key, LS_BODY_DYNAMIC, NULL, 9, 9, ls_shape_sphere(1));
     EXPECT_OK(ls_output_flush(&recorder->encoder.output, NULL)); /* so that the step's first request is the world's */
     EXPECT(LS_RESERVE(&recorder->allocator, recorder->encoder.output.compressed.bytes, 1 << 17));
-    from.refuses_all = true;
+    from.refuse_call = from.calls + 1;
     ck_assert_int_eq(ls_world_step(world), LS_ERROR_MEMORY);
-    from.refuses_all = false;
     EXPECT_OK(ls_world_restore(world, snapshot));
     game_run_to(world, recorder, 5);
     const recording made = finish_recording(recorder);
@@ -164,7 +132,7 @@ static size_t peak_of_verifying(uint64_t minutes)
     }
     ls_world_destroy(world);
     const recording made = finish_recording(recorder);
-    heap from = {0};
+    test_heap from = {0};
     const ls_allocator allocator = allocator_of(&from);
     ls_replay *replay = NULL;
     EXPECT_OK(ls_replay_open_memory(made.bytes, made.size, NULL, &allocator, &replay, NULL));

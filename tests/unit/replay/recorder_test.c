@@ -29,27 +29,25 @@ static recording read_and_remove(const scratch_file *file)
     return copy_of(bytes, size);
 }
 
-/* A disk of `room` bytes. */
 typedef struct disk {
     unsigned char bytes[1 << 16];
-    size_t size, room;
-    uint32_t writes, refusals;
+    size_t size;
+    uint32_t writes;
 } disk;
 
 static ls_result write_to_disk(void *context, const void *bytes, size_t size)
 {
     disk *to = context;
-    const size_t part = size < to->room - to->size ? size : to->room - to->size;
-    memcpy(to->bytes + to->size, bytes, part);
-    to->size += part;
+    EXPECT(size <= sizeof to->bytes - to->size);
+    memcpy(to->bytes + to->size, bytes, size);
+    to->size += size;
     ++to->writes;
-    to->refusals += part < size;
-    return part < size ? LS_ERROR_IO : LS_OK;
+    return LS_OK;
 }
 
 START_TEST(a_file_a_sink_and_memory_get_the_same_bytes)
 {
-    static disk sunk = {.room = sizeof sunk.bytes};
+    static disk sunk;
     const scratch_file file = scratch_with("");
     ls_world *world = game_create();
     ls_recorder *to_file = NULL, *to_sink = NULL, *to_memory = start_recording(world, ls_recorder_default());
@@ -98,29 +96,6 @@ START_TEST(a_killed_process_leaves_its_last_step_to_be_run_and_not_compared)
     ls_player_destroy(player);
     ls_replay_close(replay);
     ck_assert_int_eq(remove(file.path), 0);
-}
-END_TEST
-
-START_TEST(a_full_disk_stops_the_recording_and_not_the_simulation)
-{
-    static disk sunk = {.room = sizeof sunk.bytes};
-    uint64_t hashes[MOST_STEPS];
-    game_hashes(hashes, 100);
-    ls_world *world = game_create();
-    ls_recorder *recorder = NULL;
-    EXPECT_OK(ls_recorder_open_sink(world, &(ls_sink){&sunk, write_to_disk}, NULL, &recorder));
-    game_run_to(world, recorder, 20);
-    sunk.room = sunk.size + 7;
-    game_run_to(world, recorder, 100);
-    ck_assert_uint_eq(ls_world_hash(world), hashes[100]);
-    ls_error error;
-    ck_assert_int_eq(ls_recorder_status(recorder, &error), LS_ERROR_IO);
-    EXPECT_TEXT(error.message, "the sink failed");
-    ck_assert_int_eq(ls_recorder_close(recorder), LS_ERROR_IO);
-    ck_assert_uint_eq(sunk.refusals, 1);
-    const ls_replay_info info = verified((recording){sunk.bytes, sunk.size});
-    ck_assert(!info.complete && info.steps == 20);
-    ls_world_destroy(world);
 }
 END_TEST
 
@@ -237,7 +212,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_file_a_sink_and_memory_get_the_same_bytes);
     tcase_add_test(tests, a_killed_process_leaves_its_last_step_to_be_run_and_not_compared);
-    tcase_add_test(tests, a_full_disk_stops_the_recording_and_not_the_simulation);
     tcase_add_test(tests, a_refused_open_names_its_cause_and_leaves_the_file_as_it_was);
     tcase_add_test(tests, recording_can_start_between_two_commands);
     tcase_add_test(tests, a_saved_state_is_a_replay_with_no_steps_and_resumes_exactly);

@@ -1,10 +1,23 @@
 /* What the tests of scenes share. */
 #pragma once
+#include "core/base/hash.h"
 #include "scenes/scene.h"
 #include "support/suite.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* scripts/fuzz starts from the scenes of these tests. */
+static inline void keep_as_seed(const char *json, size_t size)
+{
+    if (!getenv("LOCKSTEP_WRITE_SCENE_SEEDS") || size > 8192) return;
+    char name[32];
+    (void)snprintf(name, sizeof name, "%016" PRIx64, XXH3_64bits(json, size));
+    FILE *file = fopen(name, "wb");
+    ck_assert(file && fwrite(json, 1, size, file) == size && fclose(file) == 0);
+}
 
 /* Reads JSON written with single quotes, as the file "s.json". */
 static inline ls_result parse_quoted(const char *text, ls_scene **scene, ls_error *error)
@@ -12,6 +25,7 @@ static inline ls_result parse_quoted(const char *text, ls_scene **scene, ls_erro
     const size_t size = strlen(text);
     char *json = malloc(size + 1);
     for (size_t i = 0; i < size; ++i) json[i] = (char)(text[i] == '\'' ? '"' : text[i]);
+    keep_as_seed(json, size);
     const ls_result result = ls_scene_parse("s.json", json, size, scene, error);
     free(json);
     return result;

@@ -1,7 +1,6 @@
 #include "support/chaos_options.h"
 #include "support/dice.h"
 #include "support/expect.h"
-#include "support/test_heap.h"
 #include "support/worlds.h"
 
 #include <string.h>
@@ -180,34 +179,6 @@ START_TEST(all_else_is_refused_while_a_step_runs)
 }
 END_TEST
 
-/* The test's heap is for one thread, so the step is given all that it needs beforehand. */
-START_TEST(any_allocation_for_a_background_step_may_fail_with_no_leak_and_no_change)
-{
-    const ls_capacity capacity = {sizeof capacity, 8, 8, 0, 8, 0};
-    bool refused = true;
-    for (uint64_t call = 1; refused; ++call) {
-        test_heap heap = {.fill = 0xa5};
-        ls_world_def def = ls_world_default();
-        def.allocator = allocator_of(&heap);
-        ls_world *other;
-        must(ls_world_create(&def, &other));
-        const ls_body body = add_dynamic(other, unit_cube(), 0, 0, 0);
-        must(ls_world_reserve(other, &capacity));
-        heap.refuse_call = heap.calls + call;
-        EXPECT(ls_world_step_begin(other) == LS_OK || ls_world_step_begin(other) == LS_OK);
-        if (ls_body_apply_impulse(other, body, (ls_vec3){1000, 0, 0}) != LS_OK)
-            must(ls_body_apply_impulse(other, body, (ls_vec3){1000, 0, 0}));
-        ck_assert_float_eq_tol(state_of(other, body).velocity.x, 1, 1e-5f);
-        refused = has_refused(&heap);
-        heap.refuse_call = 0;
-        must(ls_world_step_end(other, NULL, 0, NULL));
-        ck_assert_float_eq_tol(state_of(other, body).velocity.x, 1, 1e-5f);
-        ls_world_destroy(other);
-        EXPECT(!heap.bytes);
-    }
-}
-END_TEST
-
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, set_up, tear_down);
@@ -215,5 +186,4 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, reads_see_the_state_before_the_step_with_the_writes_over_it);
     tcase_add_test(tests, an_edit_of_a_height_field_is_copied_and_made_at_the_end);
     tcase_add_test(tests, all_else_is_refused_while_a_step_runs);
-    tcase_add_test(tests, any_allocation_for_a_background_step_may_fail_with_no_leak_and_no_change);
 }

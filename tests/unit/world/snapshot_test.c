@@ -1,3 +1,5 @@
+#include "core/base/hash.h"
+#include "core/world/serialize.h"
 #include "support/chaos.h"
 #include "support/expect.h"
 #include "support/test_heap.h"
@@ -91,7 +93,43 @@ START_TEST(a_missing_asset_is_named_and_the_world_is_left_as_it_was)
 }
 END_TEST
 
-START_TEST(a_snapshot_with_a_byte_changed_is_refused_or_is_a_state_that_steps_alike_everywhere)
+START_TEST(a_snapshot_with_any_bit_changed_or_cut_anywhere_is_refused)
+{
+    ls_world *world = new_world();
+    add_dynamic(world, unit_cube(), 0, 0, 0);
+    size_t size;
+    unsigned char *bytes = serialized(world, &size);
+    for (size_t bit = 0; bit < 8 * size; ++bit) {
+        const bool in_version = bit / 32 == 1;
+        bytes[bit / 8] ^= (unsigned char)(1U << bit % 8);
+        EXPECT(ls_world_deserialize(world, bytes, size, NULL, 0) ==
+               (in_version ? LS_ERROR_UNSUPPORTED : LS_ERROR_DAMAGED));
+        bytes[bit / 8] ^= (unsigned char)(1U << bit % 8);
+        EXPECT(ls_world_deserialize(world, bytes, bit / 8, NULL, 0) == LS_ERROR_DAMAGED);
+    }
+    ck_assert(strstr(ls_world_error(world), "damaged or cut short"));
+    must(ls_world_deserialize(world, bytes, size, NULL, 0));
+    free(bytes);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(a_snapshot_of_another_physics_revision_is_refused_as_such)
+{
+    ls_world *world = new_world();
+    size_t size;
+    unsigned char *bytes = serialized(world, &size);
+    ++bytes[size - LS_SEAL_SIZE];
+    const uint64_t check = XXH3_64bits(bytes, size - 8);
+    for (size_t i = 0; i < 8; ++i) bytes[size - 8 + i] = (unsigned char)(check >> 8 * i);
+    ck_assert_int_eq(ls_world_deserialize(world, bytes, size, NULL, 0), LS_ERROR_REVISION);
+    ck_assert(strstr(ls_world_error(world), "physics revision"));
+    free(bytes);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(an_image_with_a_byte_changed_is_refused_or_is_a_state_that_steps_alike_everywhere)
 {
     chaos source = chaos_create(1);
     ls_world *world = new_world(), *scalar = new_world();
@@ -102,16 +140,17 @@ START_TEST(a_snapshot_with_a_byte_changed_is_refused_or_is_a_state_that_steps_al
     }
     size_t size;
     unsigned char *bytes = serialized(world, &size);
+    size -= LS_SEAL_SIZE;
     uint32_t refused = 0;
     /* Each try costs a whole load. The stride is a prime, so it falls on every part of the records in turn. */
     const size_t stride = 13, tries = size / stride;
     for (size_t at = 0; at < size; at += stride) {
         const unsigned char flip = (unsigned char)(at % 3 ? 1U << at % 8 : 0xff);
         const uint64_t hash = ls_world_hash(world);
-        EXPECT(at % 50 || ls_world_deserialize(world, bytes, at, source.assets, CHAOS_ASSETS) == LS_ERROR_DAMAGED);
+        EXPECT(at % 50 || ls_world_read_image(world, bytes, at, source.assets, CHAOS_ASSETS) == LS_ERROR_DAMAGED);
         bytes[at] ^= flip;
-        if (ls_world_deserialize(world, bytes, size, source.assets, CHAOS_ASSETS) == LS_OK) {
-            EXPECT(ls_world_deserialize(scalar, bytes, size, source.assets, CHAOS_ASSETS) == LS_OK);
+        if (ls_world_read_image(world, bytes, size, source.assets, CHAOS_ASSETS) == LS_OK) {
+            EXPECT(ls_world_read_image(scalar, bytes, size, source.assets, CHAOS_ASSETS) == LS_OK);
             EXPECT(ls_world_step(world) == LS_OK && ls_world_step(scalar) == LS_OK);
             EXPECT(ls_world_hash(world) == ls_world_hash(scalar));
         } else {
@@ -133,5 +172,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_rollback_brings_back_removed_bodies_settings_and_the_key_counter, 0, 2);
     tcase_add_test(tests, a_snapshot_keeps_its_assets_alive_and_no_longer);
     tcase_add_test(tests, a_missing_asset_is_named_and_the_world_is_left_as_it_was);
-    tcase_add_test(tests, a_snapshot_with_a_byte_changed_is_refused_or_is_a_state_that_steps_alike_everywhere);
+    tcase_add_test(tests, a_snapshot_with_any_bit_changed_or_cut_anywhere_is_refused);
+    tcase_add_test(tests, a_snapshot_of_another_physics_revision_is_refused_as_such);
+    tcase_add_test(tests, an_image_with_a_byte_changed_is_refused_or_is_a_state_that_steps_alike_everywhere);
 }

@@ -1,0 +1,102 @@
+/* Loads or cooks an asset, and uses one that is accepted in a world. */
+#include "core/base/bytes.h"
+#include "fuzz/harness.h"
+#include "fuzz/inputs.h"
+
+#include <stdlib.h>
+
+enum { MOST_NUMBERS = 3 * 400 };
+
+typedef struct numbers {
+    uint32_t count;
+    union {
+        float values[MOST_NUMBERS];
+        ls_vec3 points[MOST_NUMBERS / 3];
+    };
+} numbers;
+
+static void read_numbers(ls_reader *reader, bool on_grid, uint32_t most, numbers *read)
+{
+    for (read->count = 0; reader->left && !reader->failed && read->count < most; ++read->count)
+        read->values[read->count] = on_grid ? ((float)ls_read_uint(reader, 1) - 128) / 16 : ls_read_float(reader);
+}
+
+/* A count of vertices, the vertices, and a byte for each corner. The corners are the materials too. */
+static ls_result cook_mesh(ls_reader reader, bool on_grid, ls_asset **mesh, ls_error *error)
+{
+    numbers vertices;
+    uint32_t corners[MOST_NUMBERS], corner_count = 0;
+    read_numbers(&reader, on_grid, 3 * (uint32_t)ls_read_uint(&reader, 1), &vertices);
+    for (; corner_count < reader.left && corner_count < MOST_NUMBERS; ++corner_count)
+        corners[corner_count] = reader.at[corner_count];
+    const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
+    return ls_mesh_create(&def, NULL, mesh, error);
+}
+
+/* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */
+static ls_result cook_field(ls_reader reader, bool on_grid, ls_asset **field, ls_error *error)
+{
+    numbers heights;
+    ls_height_field_def def = {.size = sizeof def, .heights = heights.values};
+    def.columns = (uint32_t)ls_read_uint(&reader, 1);
+    def.cell_size_x = ls_read_float(&reader);
+    def.cell_size_z = ls_read_float(&reader);
+    def.materials = reader.at;
+    read_numbers(&reader, on_grid, MOST_NUMBERS, &heights);
+    def.rows = def.columns ? heights.count / def.columns : 0;
+    return ls_height_field_create(&def, NULL, field, error);
+}
+
+static ls_result make(ls_reader reader, ls_asset **asset, ls_error *error)
+{
+    const uint64_t way = ls_read_uint(&reader, 1);
+    const bool on_grid = way & COOK_ON_GRID;
+    numbers cloud;
+    switch (way % ASSET_WAYS) {
+    case ASSET_LOAD: return ls_asset_load(reader.at, reader.left, NULL, asset, error);
+    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, asset, error);
+    case ASSET_COOK_FIELD: return cook_field(reader, on_grid, asset, error);
+    default:
+        read_numbers(&reader, on_grid, MOST_NUMBERS, &cloud);
+        return ls_hull_create(cloud.points, cloud.count / 3, NULL, asset, error);
+    }
+}
+
+/* The world refuses a shape of the wrong kind, size or mass. */
+static void offer(ls_world *world, uint32_t type, double x, ls_shape_def shape)
+{
+    ls_body_def def = ls_body_default();
+    def.type = type;
+    def.position = ls_position_from_doubles(x, x / 2, 0.3 * x);
+    def.velocity.y = type == LS_BODY_DYNAMIC ? (float)(-30 * x) : 0;
+    ls_body body;
+    HOLDS(ls_body_create(world, &def, &body) == LS_OK);
+    if (ls_shape_create(world, body, &shape, NULL) != LS_OK) HOLDS(ls_body_destroy(world, body) == LS_OK);
+}
+
+static void use(ls_asset *asset)
+{
+    ls_world *world = new_fuzz_world(ls_world_default().settings);
+    ls_shape_def mirrored = ls_shape_hull(asset);
+    mirrored.scale = (ls_vec3){-0.5f, 1, 2};
+    offer(world, LS_BODY_STATIC, 0, ls_shape_mesh(asset));
+    offer(world, LS_BODY_STATIC, 0, ls_shape_height_field(asset));
+    offer(world, LS_BODY_DYNAMIC, 0, ls_shape_hull(asset));
+    offer(world, LS_BODY_DYNAMIC, 0.1, mirrored);
+    offer(world, LS_BODY_DYNAMIC, 0.2, ls_shape_box(0.3f, 0.2f, 0.4f));
+    offer(world, LS_BODY_DYNAMIC, 0.8, ls_shape_capsule(0.2f, 0.3f));
+    offer(world, LS_BODY_DYNAMIC, -0.5, ls_shape_cylinder(0.2f, 0.3f));
+    exercise(world);
+    ls_world_destroy(world);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    ls_asset *asset = NULL;
+    ls_error error = {0};
+    if (checked(make(ls_reader_of(data, size), &asset, &error), &error) == LS_OK) use(asset);
+    /* What a cooker wrote, the reader must accept. */
+    HOLDS(error.code != LS_ERROR_DAMAGED || asset || !size || data[0] % ASSET_WAYS == ASSET_LOAD);
+    ls_asset_release(asset);
+    return 0;
+}

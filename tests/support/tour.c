@@ -1,0 +1,275 @@
+#include "support/tour.h"
+
+#include "core/base/error.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM, HAND, STREAMED, LATE = STREAMED + 2 };
+enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
+enum { SHOULDER = 1, WRIST, ROPE, RAIL };
+
+static bool is_repeated(const tour *t, ls_world *world, ls_result result)
+{
+    if (t->again) return t->again(t->context, world, result);
+    if (result == LS_OK) return false;
+    (void)fprintf(stderr, "the tour was refused: %s\n", ls_world_error(world));
+    abort();
+}
+
+#define GIVE(call)                                   \
+    do {                                             \
+        if (t->before) t->before(t->context, world); \
+    } while (is_repeated(t, world, call))
+
+static ls_body body(uint64_t key)
+{
+    return (ls_body){key};
+}
+
+static ls_shape shape(uint64_t key, uint32_t number)
+{
+    return (ls_shape){{key}, number};
+}
+
+static ls_body_def body_def(uint64_t key, uint32_t type, double x, double y, double z)
+{
+    ls_body_def def = ls_body_default();
+    def.key = key;
+    def.type = type;
+    def.position = ls_position_from_doubles(x, y, z);
+    def.flags = LS_BODY_SLEEP_EVENTS;
+    return def;
+}
+
+static void add_shape(const tour *t, ls_world *world, ls_shape name, ls_shape_def def)
+{
+    def.number = (uint32_t)name.number;
+    def.flags |= LS_SHAPE_CONTACT_EVENTS | LS_SHAPE_HIT_EVENTS;
+    GIVE(ls_shape_create(world, name.body, &def, NULL));
+}
+
+static void add_body(const tour *t, ls_world *world, ls_body_def def, ls_shape_def solid)
+{
+    GIVE(ls_body_create(world, &def, NULL));
+    add_shape(t, world, shape(def.key, 1), solid);
+}
+
+static void add_dynamic(const tour *t, ls_world *world, uint64_t key, double x, double y, ls_shape_def solid)
+{
+    add_body(t, world, body_def(key, LS_BODY_DYNAMIC, x, y, 0), solid);
+}
+
+static ls_shape_def placed(ls_shape_def def, float x, float y, float z)
+{
+    def.position = (ls_vec3){x, y, z};
+    return def;
+}
+
+static void add_bodies(const tour *t, ls_world *world)
+{
+    ls_body_def def = body_def(GROUND, LS_BODY_STATIC, 0, 0, 0);
+    ls_shape_def sensor = ls_shape_box(1, 1, 1), ball = ls_shape_sphere(0.5f);
+    def.name = "ground";
+    sensor.flags = LS_SHAPE_SENSOR;
+    ball.rolling_resistance = 0.05f;
+    ball.restitution = 0.5f;
+    add_body(t, world, def, ls_shape_plane());
+    add_shape(t, world, shape(GROUND, MESH), placed(ls_shape_mesh(t->assets[TOUR_MESH]), 5, 0.1f, 0));
+    add_shape(t, world, shape(GROUND, FIELD), placed(ls_shape_height_field(t->assets[TOUR_FIELD]), 8, 0.1f, -1));
+    add_shape(t, world, shape(GROUND, SENSOR), sensor);
+    add_shape(t, world, shape(GROUND, WALL), placed(ls_shape_box(0.05f, 2, 2), -6, 2, 0));
+
+    add_dynamic(t, world, BOX, 0, 0.5, ls_shape_box(0.5f, 0.5f, 0.5f));
+    add_dynamic(t, world, BALL, 0, 1.5, ball);
+    add_dynamic(t, world, PILL, 5, 0.65, ls_shape_capsule(0.25f, 0.3f));
+    add_dynamic(t, world, ROCK, 9, 0.2, ls_shape_hull(t->assets[TOUR_HULL]));
+    add_dynamic(t, world, CAN, 2, 0.3, ls_shape_cylinder(0.4f, 0.3f));
+    add_dynamic(t, world, CONE, -2, 0.6, ls_shape_cone(0.4f, 0.4f));
+    add_body(t, world, body_def(LIFT, LS_BODY_KINEMATIC, -2, 0.1, 0), ls_shape_box(0.6f, 0.1f, 0.6f));
+    add_dynamic(t, world, SLEEPER, 14, 0.5, ls_shape_sphere(0.5f));
+    add_dynamic(t, world, ARM, 0, 5, ls_shape_box(0.4f, 0.1f, 0.1f));
+    add_dynamic(t, world, HAND, 1, 5, ls_shape_sphere(0.2f));
+    def = body_def(BULLET, LS_BODY_DYNAMIC, -10, 1, 0);
+    def.flags = LS_BODY_BULLET | LS_BODY_MOVE_EVENTS;
+    def.velocity.x = 150;
+    add_body(t, world, def, ls_shape_sphere(0.05f));
+}
+
+static void add_joint(const tour *t, ls_world *world, uint64_t key, uint32_t type, uint64_t a, uint64_t b, ls_vec3 at)
+{
+    ls_joint_def def = ls_joint_default(type, body(a), body(b));
+    def.key = key;
+    def.anchor_a = at;
+    def.length = type == LS_JOINT_DISTANCE ? 1.0f : 0.0f;
+    GIVE(ls_joint_create(world, &def, NULL));
+}
+
+static void add_joints(const tour *t, ls_world *world)
+{
+    const ls_joint shoulder = {SHOULDER}, wrist = {WRIST}, rail = {RAIL};
+    const ls_quat straight = {0, 0, 0, 1};
+    add_joint(t, world, SHOULDER, LS_JOINT_HINGE, GROUND, ARM, (ls_vec3){0, 5, 0});
+    add_joint(t, world, WRIST, LS_JOINT_BALL, ARM, HAND, (ls_vec3){1, 0, 0});
+    add_joint(t, world, ROPE, LS_JOINT_DISTANCE, GROUND, HAND, (ls_vec3){1, 6, 0});
+    add_joint(t, world, RAIL, LS_JOINT_SIX_DOF, GROUND, CAN, (ls_vec3){2, 0.3f, 0});
+    GIVE(ls_joint_set_limit(world, shoulder, LS_AXIS_TWIST, (ls_joint_limit){-1, 1, 0, 1}));
+    GIVE(ls_joint_set_motor(world, shoulder, LS_AXIS_TWIST, (ls_joint_motor){1, 50}));
+    GIVE(ls_joint_set_spring(world, rail, LS_AXIS_X, (ls_joint_spring){0.1f, 2, 1, LS_UNLIMITED}));
+    GIVE(ls_joint_set_rotation_spring(world, wrist, (ls_joint_rotation_spring){straight, 2, 1, 100}));
+    GIVE(ls_joint_set_rotation_motor(world, wrist, (ls_joint_rotation_motor){{0, 1, 0}, 5}));
+    GIVE(ls_joint_set_frames(world, wrist, (ls_vec3){0.9f, 0, 0}, straight, (ls_vec3){-0.1f, 0, 0}, straight));
+    GIVE(ls_joint_set_collide(world, rail, true));
+    GIVE(ls_joint_set_locked(world, rail, 1 << LS_AXIS_Z));
+}
+
+static void add_extras(const tour *t, ls_world *world)
+{
+    const ls_shape_def ice = ls_shape_sphere(1);
+    const float heights[] = {0.05f, 0};
+    GIVE(ls_world_set_layers_collide(world, 1, 2, false));
+    GIVE(ls_body_set_ignored(world, body(BOX), body(CAN), true));
+    GIVE(ls_body_override_mass(world, body(BALL), LS_MASS_TOTAL, &(ls_mass){.mass = 40}));
+    GIVE(ls_shape_set_triangle_material(world, shape(GROUND, MESH), 1, &ice));
+    GIVE(ls_height_field_edit(world, shape(GROUND, FIELD), &(ls_height_area){0, 0, 2, 1}, heights, NULL));
+    GIVE(ls_body_sleep(world, body(SLEEPER)));
+}
+
+static void push_about(const tour *t, ls_world *world)
+{
+    const ls_vec3 nudge = {1, 0, 2};
+    const ls_position point = ls_position_from_doubles(0.2, 1.5, 0);
+    GIVE(ls_body_set_velocity(world, body(PILL), (ls_vec3){0, -2, 0}));
+    GIVE(ls_body_set_angular_velocity(world, body(ROCK), nudge));
+    GIVE(ls_body_set_damping(world, body(ARM), 0.1f, 0.2f));
+    GIVE(ls_body_apply_impulse(world, body(BALL), nudge));
+    GIVE(ls_body_apply_impulse_at(world, body(BALL), nudge, point));
+    GIVE(ls_body_apply_angular_impulse(world, body(BALL), nudge));
+    GIVE(ls_body_apply_force(world, body(BOX), nudge));
+    GIVE(ls_body_apply_force_at(world, body(BOX), nudge, point));
+    GIVE(ls_body_apply_torque(world, body(CAN), nudge));
+    GIVE(ls_body_push(world, body(HAND), LS_PUSH_ACCELERATION, nudge, nudge, true));
+    GIVE(ls_body_set_target(world, body(LIFT), ls_position_from_doubles(-2, 0.11, 0), (ls_quat){0, 0.01f, 0, 1}));
+}
+
+static void change_things(const tour *t, ls_world *world)
+{
+    ls_settings settings = ls_world_default().settings;
+    ls_body_def options = ls_body_default();
+    const ls_shape_def rock = ls_shape_hull(t->assets[TOUR_HULL]);
+    settings.iterations = 2;
+    options.flags = LS_BODY_LOCK_Z | LS_BODY_STABILIZE;
+    options.substeps = 5;
+    GIVE(ls_world_set_settings(world, &settings));
+    GIVE(ls_body_set_options(world, body(PILL), &options));
+    GIVE(ls_body_set_type(world, body(LIFT), LS_BODY_DYNAMIC));
+    GIVE(ls_body_wake(world, body(SLEEPER), 1));
+    GIVE(ls_body_set_pose(world, body(BULLET), ls_position_from_doubles(0.7, 0.5, 0), (ls_quat){0, 0, 0, 1}));
+    GIVE(ls_shape_set(world, shape(CONE, 1), &rock));
+    GIVE(ls_joint_set_strength(world, (ls_joint){WRIST}, 0.001f, LS_UNLIMITED));
+    add_dynamic(t, world, LATE, 2, 0.9, ls_shape_box(0.3f, 0.3f, 0.3f));
+}
+
+static void remove_things(const tour *t, ls_world *world)
+{
+    GIVE(ls_joint_set_broken(world, (ls_joint){RAIL}, true));
+    GIVE(ls_joint_destroy(world, (ls_joint){ROPE}));
+    GIVE(ls_body_set_enabled(world, body(PILL), false));
+    GIVE(ls_shape_destroy(world, shape(GROUND, FIELD)));
+    GIVE(ls_body_destroy(world, body(BOX)));
+}
+
+void tour_command(const tour *t, ls_world *world, uint64_t step)
+{
+    switch (step) {
+    case 0:
+        add_bodies(t, world);
+        add_joints(t, world);
+        add_extras(t, world);
+        break;
+    case 2: push_about(t, world); break;
+    case 3: GIVE(ls_world_add_bundle(world, t->bundle)); break;
+    case 4: change_things(t, world); break;
+    case 6: remove_things(t, world); break;
+    case 7: GIVE(ls_world_remove_bundle(world, t->bundle)); break;
+    default: break;
+    }
+}
+
+bool tour_splits(uint64_t step)
+{
+    return step == 2;
+}
+
+bool tour_can_queue(uint64_t step)
+{
+    return step > 0 && step % 2 == 0;
+}
+
+ls_result tour_step(const tour *t, ls_world *world)
+{
+    if (!tour_splits(ls_world_step_number(world))) return ls_world_step(world);
+    LS_TRY(ls_world_collide(world));
+    ls_contact contacts[2];
+    uint32_t count;
+    GIVE(ls_world_contacts(world, NULL, 0, contacts, 2, &count));
+    GIVE(ls_contact_disable(world, shape(CAN, 0), shape(GROUND, 0)));
+    GIVE(ls_contact_set_material(world, shape(BOX, 1), shape(BALL, 1), 0, 0.1f, 0.2f));
+    GIVE(ls_contact_set_surface_velocity(world, shape(GROUND, PLANE), shape(BOX, 1), 0, (ls_vec3){1, 0, 0}));
+    return ls_world_solve(world);
+}
+
+void tour_queries(ls_position near, const ls_shape_def *probe, ls_query queries[TOUR_QUERIES])
+{
+    for (uint32_t kind = 0; kind < TOUR_QUERIES; ++kind) {
+        ls_query *query = &queries[kind];
+        *query = ls_query_default(kind, near);
+        query->mode = kind == LS_QUERY_SWEEP ? LS_QUERY_CLOSEST : LS_QUERY_ALL;
+        query->flags = LS_QUERY_SENSORS;
+        query->travel = (ls_vec3){10, -1, 0.1f};
+        query->max_distance = 3;
+        query->shapes = probe;
+        query->shape_count = kind != LS_QUERY_RAY;
+    }
+}
+
+static ls_result cook(tour *t, const ls_allocator *allocator)
+{
+    const ls_vec3 rock[] = {{0, 0.5f, 0}, {0.5f, 0, 0}, {-0.4f, 0, 0.4f}, {-0.4f, 0, -0.4f}, {0.1f, -0.1f, 0}};
+    const ls_vec3 bowl[] = {{0, 0, 0}, {1, 0.2f, 1}, {1, 0.2f, -1}, {-1, 0.2f, -1}, {-1, 0.2f, 1}, {2, 0.2f, 0}};
+    const uint32_t corners[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1, 1, 5, 2};
+    const uint8_t materials[] = {0, 1, 0, 1, 0, LS_HOLE};
+    const float heights[] = {0.1f, 0, 0.1f, 0.2f, 0, 0, 0, 0.1f, 0.1f, 0, 0.2f, 0};
+    const ls_mesh_def mesh = {sizeof mesh, 6, bowl, corners, materials, 5};
+    const ls_height_field_def field = {sizeof field, 4, 3, 1, 1, heights, materials};
+    LS_TRY(ls_hull_create(rock, 5, allocator, &t->assets[TOUR_HULL], NULL));
+    LS_TRY(ls_mesh_create(&mesh, allocator, &t->assets[TOUR_MESH], NULL));
+    return ls_height_field_create(&field, allocator, &t->assets[TOUR_FIELD], NULL);
+}
+
+static bool keep_refusal(void *kept, ls_world *world, ls_result result)
+{
+    (void)world;
+    if (*(ls_result *)kept == LS_OK) *(ls_result *)kept = result;
+    return false;
+}
+
+ls_result tour_open(tour *t, const ls_allocator *allocator)
+{
+    *t = (tour){0};
+    ls_world *workshop = NULL;
+    LS_TRY(cook(t, allocator));
+    LS_TRY(ls_bundle_create(allocator, &t->bundle, &workshop, NULL));
+    ls_result result = LS_OK;
+    const tour builder = {.again = keep_refusal, .context = &result};
+    add_dynamic(&builder, workshop, STREAMED, -4, 0.1, ls_shape_hull(t->assets[TOUR_HULL]));
+    add_dynamic(&builder, workshop, STREAMED + 1, -4, 1, ls_shape_sphere(0.2f));
+    add_joint(&builder, workshop, STREAMED, LS_JOINT_SLIDER, STREAMED, STREAMED + 1, (ls_vec3){0, 0.9f, 0});
+    return result == LS_OK ? ls_bundle_finish(t->bundle, NULL) : result;
+}
+
+void tour_close(tour *t)
+{
+    ls_bundle_destroy(t->bundle);
+    for (int i = 0; i < TOUR_ASSETS; ++i) ls_asset_release(t->assets[i]);
+}
