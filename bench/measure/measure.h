@@ -12,6 +12,7 @@ int measure_snapshots(const ls_scene *scene);
 int measure_resimulation(const ls_scene *scene);
 int measure_idle_bodies(const ls_scene *scene);
 int measure_streaming(const ls_scene *scene);
+int measure_queries(const ls_scene *scene);
 
 /* Both end the program if something is wrong. */
 void require(bool holds, const char *problem);

@@ -1,5 +1,6 @@
 // Jolt in its cross-platform deterministic mode: default iteration counts, keys as body ids, gyroscopic torque on.
-// After the last step it also times saving and restoring its state, with a real step before each.
+// After the last step it also times queries, and then saving and restoring its state, with a real step before each.
+#include "../query_load.h"
 #include "driver.hpp"
 #include <Jolt/Jolt.h>
 
@@ -8,12 +9,16 @@
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/BroadPhase/BroadPhaseLayerInterfaceTable.h>
 #include <Jolt/Physics/Collision/BroadPhase/ObjectVsBroadPhaseLayerFilterTable.h>
+#include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/ObjectLayerPairFilterTable.h>
+#include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/ShapeCast.h>
 #include <Jolt/Physics/Constraints/PointConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/Physics/StateRecorder.h>
@@ -41,7 +46,33 @@ struct FlatRecorder final : StateRecorder {
     }
 };
 
+// `ask` returns the fraction of the travel at which there is a hit, or a number above 1.
+template <class Ask> json time_queries(int count, float half_side, Ask ask)
+{
+    uint64_t seed = 1;
+    std::vector<planned_query> plans(count);
+    for (planned_query &plan : plans) plan = plan_query(&seed, half_side);
+    std::array<double, QUERY_ROUNDS> times;
+    double hits = 0, distance = 0;
+    for (double &time : times) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int i = 0; i < count; ++i) {
+            const float *from = plans[i].start, *by = plans[i].travel, *turn = plans[i].rotation;
+            const Vec3 travel(by[0], by[1], by[2]);
+            const float fraction =
+                ask(i, RVec3(from[0], from[1], from[2]), travel, Quat(turn[0], turn[1], turn[2], turn[3]));
+            if (fraction <= 1) hits += 1, distance += fraction * travel.Length();
+        }
+        time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    }
+    std::sort(times.begin(), times.end());
+    return {{"ms", times[QUERY_ROUNDS / 2]},
+            {"hits", hits / QUERY_ROUNDS},
+            {"mean_distance", distance / std::max(hits, 1.0)}};
+}
+
 struct Jolt {
+    float half_side = 0; // the farthest that a dynamic body starts from the middle, along x
     BroadPhaseLayerInterfaceTable trees{2, 2};
     ObjectLayerPairFilterTable pairs{2};
     TempAllocatorImpl scratch{512 << 20};
@@ -99,6 +130,7 @@ struct Jolt {
         ShapeRefC &shape = shapes[s.dump()];
         if (!shape) shape = cook(s);
         const V4 r = rotation_of(b);
+        if (type_of(b) == "dynamic") half_side = std::max(half_side, std::abs(position[0]));
         const bool fixed = type_of(b) == "static";
         const EMotionType motion = fixed                       ? EMotionType::Static
                                    : type_of(b) == "kinematic" ? EMotionType::Kinematic
@@ -149,8 +181,34 @@ struct Jolt {
                 out(b.GetAngularVelocity()),
                 !b.IsActive()};
     }
+    // With no locks, which is Jolt's fastest way. A ray's normal is asked for, as Lockstep gives one with each hit.
+    void report_queries(json &out)
+    {
+        const NarrowPhaseQuery &world = system.GetNarrowPhaseQueryNoLock();
+        Vec3 normals = Vec3::sZero();
+        out["rays"] = time_queries(RAY_COUNT, half_side, [&](int, RVec3 start, Vec3 travel, Quat) {
+            const RRayCast ray(start, travel);
+            RayCastResult hit;
+            if (!world.CastRay(ray, hit)) return 2.0f;
+            const Body *body = system.GetBodyLockInterfaceNoLock().TryGetBody(hit.mBodyID);
+            normals += body->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, ray.GetPointOnRay(hit.mFraction));
+            return hit.mFraction;
+        });
+        out["rays"]["upward"] = normals.GetY();
+        const ShapeRefC swept[SWEPT_SHAPES] = {new SphereShape(SWEPT_RADIUS),
+                                               new CapsuleShape(SWEPT_HALF_HEIGHT, SWEPT_RADIUS),
+                                               new BoxShape(Vec3::sReplicate(SWEPT_RADIUS), 0.0f)};
+        out["sweeps"] = time_queries(SWEEP_COUNT, half_side, [&](int i, RVec3 start, Vec3 travel, Quat turn) {
+            const RShapeCast cast(swept[i % SWEPT_SHAPES], Vec3::sReplicate(1),
+                                  RMat44::sRotationTranslation(turn.Normalized(), start), travel);
+            ClosestHitCollisionCollector<CastShapeCollector> closest;
+            world.CastShape(cast, ShapeCastSettings(), start, closest);
+            return closest.HadHit() ? closest.mHit.mFraction : 2.0f;
+        });
+    }
     void report(json &out)
     {
+        report_queries(out);
         FlatRecorder recorder;
         const auto timed_ms = [&](auto work) {
             recorder.at = 0;

@@ -147,6 +147,19 @@ static void the_strongest_joints_torn_apart(ls_world *world)
     }
 }
 
+/* The square of the impulse that would stop it is too small for a float, and its neighbour in the batch resists. */
+static void the_faintest_spin_beside_rolling_resistance(ls_world *world)
+{
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0.5, 0);
+    ls_shape_def ball = ls_shape_sphere(0.5f);
+    def.angular_velocity.x = 1e-15f;
+    ball.density = 1e-8f;
+    add_floor(world, 0);
+    add_solid(world, def, ball);
+    ball.rolling_resistance = 0.1f;
+    add_dynamic(world, ball, 3, 0.5, 0);
+}
+
 static const struct {
     void (*build)(ls_world *world);
     int steps;
@@ -159,6 +172,7 @@ static const struct {
     {the_fastest_bullets, 2},
     {the_largest_and_smallest_at_the_edge, 5},
     {the_strongest_joints_torn_apart, 10},
+    {the_faintest_spin_beside_rolling_resistance, 2},
 };
 
 enum { USUAL, SLOWEST_AND_HARSHEST, QUICKEST_AND_HARSHEST, SETTINGS };

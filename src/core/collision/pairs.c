@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-enum { SHAPES_FOR_EACH_JOB = 32, CANDIDATES_FOR_EACH_JOB = 512, PAIRS_HELD = 256 };
+enum { SHAPES_FOR_EACH_JOB = 32, CANDIDATES_FOR_EACH_JOB = 512, PAIRS_HELD = 256, MOST_PARTNERS = 32 };
 
 typedef struct search_job {
     const ls_broad_phase *broad_phase;
@@ -18,6 +18,8 @@ typedef struct search_job {
 typedef struct searcher {
     search_job *job;
     uint32_t shape, count;
+    /* Some of the shapes that it has contacts with. Noting them is quicker than looking each pair up. */
+    uint32_t partner_count, partners[MOST_PARTNERS];
     ls_pair held[PAIRS_HELD];
 } searcher;
 
@@ -56,10 +58,23 @@ static void consider(void *context, uint32_t other)
     const ls_shape_link *a = shape_link(state, search->shape), *b = shape_link(state, other);
     const bool found_twice = b->flags & LS_SHAPE_IS_UNPAIRED && other < search->shape;
     if (found_twice || !((a->flags | b->flags) & LS_SHAPE_IS_AWAKE) || !shapes_can_pair(a, b)) return;
-    const ls_pair pair = {{search->shape, other}};
-    if (shapes_overlap(a, b) && !wants_new_contact(state, pair)) return;
-    search->held[search->count++] = pair;
+    bool is_partner = false;
+    for (uint32_t i = 0; i < search->partner_count; ++i) is_partner |= search->partners[i] == other;
+    search->held[search->count] = (ls_pair){{search->shape, other}};
+    search->count += !is_partner;
     if (search->count == PAIRS_HELD) hand_in(search);
+}
+
+static void note_partners(searcher *search, const ls_state *state)
+{
+    uint32_t looks = 0;
+    search->partner_count = 0;
+    LS_EACH_EDGE (edge, state, LS_CONTACTS, shape_link(state, search->shape)->body) {
+        const uint32_t *shapes = constraint_link(state, LS_CONTACTS, edge / 2)->shapes;
+        search->partners[search->partner_count] = shapes[1 - edge % 2];
+        search->partner_count += shapes[edge % 2] == search->shape;
+        if (++looks == MOST_PARTNERS) break;
+    }
 }
 
 static void search_range(void *context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -75,6 +90,7 @@ static void search_range(void *context, uint32_t begin, uint32_t end, uint32_t w
         if (state->tables[LS_SECTION_SHAPES].slot_of[search.shape] == LS_NONE) continue;
         const uint32_t flags = shape_link(state, search.shape)->flags;
         if (flags & LS_SHAPE_IS_INERT) continue;
+        note_partners(&search, state);
         const bool by_tree = !broad_phase->pruning.lists.count || flags & LS_SHAPE_IS_PLANE;
         if (by_tree) ls_broad_phase_visit_near(broad_phase, state, LS_MOVING_TREE, search.shape, consider, &search);
         if (by_tree && flags & LS_SHAPE_IS_AWAKE)

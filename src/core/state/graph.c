@@ -96,8 +96,9 @@ void ls_link_body_type(ls_state *state, uint32_t id)
     ls_body_link *link = body_link(state, id);
     const uint32_t role = body_role(read_body(state, id));
     LS_EACH_EDGE (edge, state, LS_CONTACTS, id)
-        body_link(state, body_across(state, LS_CONTACTS, edge))->static_contact_count +=
-            (role == LS_BODY_STATIC) - (link->type == LS_BODY_STATIC);
+        if (!constraint_link(state, LS_CONTACTS, edge / 2)->part)
+            body_link(state, body_across(state, LS_CONTACTS, edge))->static_contact_count +=
+                (role == LS_BODY_STATIC) - (link->type == LS_BODY_STATIC);
     link->type = (uint8_t)role;
     ls_link_body_options(state, id);
     link->colours = 0;
@@ -123,7 +124,8 @@ void ls_link_colour(ls_state *state, ls_constraint_kind kind, uint32_t id, uint3
 
 static bool is_on_static(const ls_state *state, ls_constraint_kind kind, uint32_t edge)
 {
-    return kind == LS_CONTACTS && body_link(state, body_across(state, kind, edge))->type == LS_BODY_STATIC;
+    return kind == LS_CONTACTS && !constraint_link(state, kind, edge / 2)->part &&
+           body_link(state, body_across(state, kind, edge))->type == LS_BODY_STATIC;
 }
 
 static void attach(ls_state *state, ls_constraint_kind kind, uint32_t id, uint32_t colour)

@@ -8,8 +8,9 @@ typedef enum ls_constraint_kind { LS_JOINTS, LS_CONTACTS, LS_CONSTRAINT_KINDS } 
 typedef struct ls_body_link {
     uint32_t first_shape;
     uint32_t first_edge[LS_CONSTRAINT_KINDS]; /* an edge is twice a constraint's id, plus the side this body is on */
-    uint32_t joint_count, static_contact_count;
-    uint32_t colours; /* a bit for each that its constraints have; 0 unless dynamic */
+    uint32_t joint_count;
+    uint32_t static_contact_count; /* with static shapes, and not counting further parts */
+    uint32_t colours;              /* a bit for each that its constraints have; 0 unless dynamic */
     uint32_t flags;
     uint8_t type; /* its role: see body_role */
     bool awake;
