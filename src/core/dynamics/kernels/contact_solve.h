@@ -55,11 +55,11 @@ LS_KERNEL void solve_contacts(const ls_solver_work *work, const ls_batch *batch,
     apply_contact_impulse(work, batch, contact, velocities, plane_impulse(&contact->axes, plane.impulse));
 }
 
-/* Returns the impulse (u, v) scaled back to the limit. */
+/* Returns the impulse (u, v) scaled back to the limit. A limit of zero gives zero, even if the squares underflow. */
 LS_KERNEL lane3 within_circle(lane u, lane v, lane limit)
 {
     const lane size = lane_sqrt(u * u + v * v);
-    const lane scale = lane_select(lane_greater(size, limit), limit / lane_max(size, lane_of(LS_TINY)), lane_of(1.0f));
+    const lane scale = lane_select(lane_less(size, limit), lane_of(1.0f), limit / lane_max(size, lane_of(LS_TINY)));
     return lane3_of(u * scale, v * scale, lane_of(0.0f));
 }
 

@@ -222,14 +222,26 @@ LS_KERNEL_ROUTINE bool touch_face(ls_surface_search *search, const ls_near_trian
     return true;
 }
 
+LS_KERNEL bool is_under_lowest_point(const ls_surface_pair *pair, const ls_near_triangle *nearby)
+{
+    return is_over_triangle(nearby, convex_support_point(&pair->solid, vec3_neg(nearby->normal)),
+                            -nearby->limits.rounding);
+}
+
 /* Runs two rounds, and the third too if more than `hidden_room` would be left for it. */
 LS_KERNEL_ROUTINE void settle_waiting(ls_surface_search *search, uint32_t hidden_room)
 {
-    uint64_t unsure = 0, hidden = 0;
+    uint64_t unsure = 0, under = 0, hidden = 0;
     for (uint32_t i = search->hidden_count; i < search->waiting_count; ++i)
         unsure |= (uint64_t)!touch_face(search, &search->waiting[i]) << i;
-    for (; unsure; unsure &= unsure - 1)
-        hidden |= (uint64_t)touch_outline(search, &search->waiting[lowest_bit(unsure)]) << lowest_bit(unsure);
+    /* With no shield yet, a seam just beside the lowest point would pass for an exposed edge if it came first. */
+    for (uint64_t left = search->shield_count ? 0 : unsure; left; left &= left - 1)
+        under |= (uint64_t)is_under_lowest_point(&search->pair, &search->waiting[lowest_bit(left)]) << lowest_bit(left);
+    while (unsure) {
+        const uint32_t at = lowest_bit(unsure & under ? unsure & under : unsure);
+        hidden |= (uint64_t)touch_outline(search, &search->waiting[at]) << at;
+        unsure ^= UINT64_C(1) << at;
+    }
     for (; hidden; hidden &= hidden - 1) search->waiting[search->hidden_count++] = search->waiting[lowest_bit(hidden)];
     if (search->hidden_count > hidden_room) touch_all_hidden(search);
     search->waiting_count = search->hidden_count;
