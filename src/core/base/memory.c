@@ -57,11 +57,11 @@ void ls_touch(void *items, size_t first, size_t end, size_t item_size)
 }
 
 bool ls_array_grow(const ls_allocator *allocator, void *items_pointer, uint32_t *capacity, uint32_t count,
-                   uint64_t wanted, size_t item_size)
+                   uint64_t wanted, bool exactly, size_t item_size)
 {
     if (wanted > UINT32_MAX) return false;
     /* The headroom keeps a count that wavers from allocating again. */
-    const uint64_t roomy = wanted + wanted / 4 + *capacity / 4 + 8;
+    const uint64_t roomy = exactly ? wanted : wanted + wanted / 4 + *capacity / 4 + 8;
     const uint32_t grown = roomy > UINT32_MAX ? UINT32_MAX : (uint32_t)roomy;
     void *old = NULL, *items = ls_allocate(allocator, grown, item_size);
     if (!items) return false;

@@ -38,9 +38,12 @@ static inline ls_allocator ls_allocator_or_default(const ls_allocator *allocator
 
 /* These yield false, and leave the array as it was, when memory is refused. Growing keeps the first `count` items.
  * `array` is the struct itself, and is evaluated more than once. */
-#define LS_RESERVE(allocator, array, wanted) \
-    ((wanted) <= (array).capacity ||         \
-     ls_array_grow(allocator, &(array).items, &(array).capacity, (array).count, wanted, LS_ITEM_SIZE(array)))
+#define LS_GROW(allocator, array, wanted, exactly) \
+    ((wanted) <= (array).capacity ||               \
+     ls_array_grow(allocator, &(array).items, &(array).capacity, (array).count, wanted, exactly, LS_ITEM_SIZE(array)))
+#define LS_RESERVE(allocator, array, wanted) LS_GROW(allocator, array, wanted, false)
+/* For an array that follows a table's capacity, which has headroom of its own. */
+#define LS_RESERVE_EXACTLY(allocator, array, wanted) LS_GROW(allocator, array, wanted, true)
 #define LS_RESIZE(allocator, array, wanted) \
     (LS_RESERVE(allocator, array, wanted) && ((array).count = (uint32_t)(wanted), true))
 #define LS_PUSH(allocator, array, item) \
@@ -53,4 +56,4 @@ typedef LS_ARRAY(uint32_t) ls_u32_array;
 typedef LS_ARRAY(unsigned char) ls_byte_array;
 
 bool ls_array_grow(const ls_allocator *allocator, void *items_pointer, uint32_t *capacity, uint32_t count,
-                   uint64_t wanted, size_t item_size);
+                   uint64_t wanted, bool exactly, size_t item_size);

@@ -30,7 +30,8 @@ bool ls_broad_phase_reserve(ls_broad_phase *broad_phase, const ls_state *state)
     const ls_allocator *allocator = state_allocator(state);
     const uint32_t shapes = state->tables[LS_SECTION_SHAPES].capacity;
     return ls_forest_reserve(&broad_phase->forest, allocator, shapes) &&
-           LS_RESERVE(allocator, broad_phase->planes, shapes) && LS_RESERVE(allocator, broad_phase->unpaired, shapes) &&
+           LS_RESERVE_EXACTLY(allocator, broad_phase->planes, shapes) &&
+           LS_RESERVE_EXACTLY(allocator, broad_phase->unpaired, shapes) &&
            LS_RESERVE(allocator, broad_phase->escaped, state->tables[LS_SECTION_BODIES].capacity);
 }
 

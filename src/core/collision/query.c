@@ -52,9 +52,12 @@ static void try_shape(void *context, uint32_t id)
 {
     const world_search *search = context;
     const ls_shape_link *link = shape_link(search->state, id);
+    /* These would otherwise be fetched one after another. */
+    prefetch_bytes(read_shape(search->state, id), offsetof(ls_shape_record, group));
+    const ls_body_record *body = read_body(search->state, link->body);
+    prefetch_bytes(body, offsetof(ls_body_record, center));
     const float least = link->flags & LS_SHAPE_IS_PLANE ? 0.0f : distance_to(search, &link->bounds);
     if (least > float_max(search->list->finder.limit, 0.0f)) return;
-    const ls_body_record *body = read_body(search->state, link->body);
     if (search->query->flags & LS_QUERY_AT_TARGETS && body->type == LS_BODY_KINEMATIC &&
         is_seen_at_target(search, find_record(search->state, LS_SECTION_TARGETS, &body->key)))
         return;
@@ -109,12 +112,13 @@ void ls_query_search(const ls_state *state, const ls_broad_phase *broad_phase, l
     const ls_vec3 size = vec3_max(search.box.upper, vec3_neg(search.box.lower));
     const ls_vec3 slack = vec3_add_scaled(vec3_all(1e-6f), vec3_add(vec3_abs(place), size), 1e-6f);
     const ls_box box = box_moved(search.box, place);
+    const uint32_t types = query->filter.body_types, static_bit = 1U << LS_BODY_STATIC;
     const ls_tree_search walk = {{vec3_sub(box.lower, slack), vec3_add(box.upper, slack)},
                                  search.course,
                                  &list->finder.limit,
+                                 {[LS_STATIC_TREE] = types & static_bit, [LS_MOVING_TREE] = types & ~static_bit},
+                                 shape_link(state, 0),
                                  try_shape,
                                  &search};
-    const uint32_t static_bit = 1U << LS_BODY_STATIC;
-    if (query->filter.body_types & static_bit) ls_tree_search_run(&broad_phase->forest, LS_STATIC_TREE, &walk);
-    if (query->filter.body_types & ~static_bit) ls_tree_search_run(&broad_phase->forest, LS_MOVING_TREE, &walk);
+    ls_tree_search_run(&broad_phase->forest, &walk);
 }

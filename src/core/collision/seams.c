@@ -19,7 +19,7 @@ void ls_seam_filter_free(ls_seam_filter *filter, const ls_allocator *allocator)
 
 bool ls_seam_filter_reserve(ls_seam_filter *filter, const ls_allocator *allocator, uint32_t shapes, uint32_t contacts)
 {
-    if (!LS_RESERVE(allocator, filter->latest, shapes)) return false;
+    if (!LS_RESERVE_EXACTLY(allocator, filter->latest, shapes)) return false;
     while (filter->latest.count < shapes) filter->latest.items[filter->latest.count++] = LS_NONE;
     return LS_RESERVE(allocator, filter->footings, contacts);
 }

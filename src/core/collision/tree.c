@@ -94,8 +94,12 @@ void ls_forest_free(ls_forest *forest, const ls_allocator *allocator)
 
 bool ls_forest_reserve(ls_forest *forest, const ls_allocator *allocator, uint32_t items)
 {
-    return items <= forest->leaves.count || (LS_RESERVE(allocator, forest->nodes, items / (LEAST - 1) + 2 * LS_TREES) &&
-                                             LS_RESIZE(allocator, forest->leaves, items));
+    if (items <= forest->leaves.count) return true;
+    if (!LS_RESERVE_EXACTLY(allocator, forest->nodes, items / (LEAST - 1) + 2 * LS_TREES) ||
+        !LS_RESERVE_EXACTLY(allocator, forest->leaves, items))
+        return false;
+    forest->leaves.count = items;
+    return true;
 }
 
 void ls_forest_touch(ls_forest *forest)

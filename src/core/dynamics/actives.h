@@ -39,6 +39,7 @@ typedef struct ls_post {
 typedef struct ls_portion {
     uint32_t first_active, active_count; /* in `order` */
     uint32_t overflow_count, carried_count, framed_count;
+    uint32_t colours; /* a bit for each that it has */
 } ls_portion;
 
 enum { LS_MOST_CHUNKS = 32 };

@@ -27,9 +27,11 @@ void ls_deal_batches(ls_portion_layout *layout, const ls_portion *portion, const
                      ls_dealer *dealer)
 {
     const uint32_t width = kernels->width, coloured = portion->active_count - portion->overflow_count;
-    const uint64_t batches = coloured / width + u32_min(coloured, 3 * LS_COLOURS) + (uint64_t)portion->overflow_count;
+    const uint32_t colours = count_bits(portion->colours);
+    /* In each colour, plain joints, framed joints and contacts may each leave a batch part full. */
+    const uint64_t batches = coloured / width + u32_min(coloured, 3 * colours) + (uint64_t)portion->overflow_count;
     const uint64_t framed =
-        u32_min(portion->framed_count, portion->framed_count / width + LS_COLOURS + portion->overflow_count);
+        u32_min(portion->framed_count, portion->framed_count / width + colours + portion->overflow_count);
     layout->work.framed_batches = ls_deal(dealer, framed * sizeof(ls_framed_batch));
     layout->work.framed_lanes = ls_deal(dealer, framed * kernels->framed_lanes_size);
     layout->overflow_order = ls_deal(dealer, 2 * sizeof(ls_sort_item) * (uint64_t)portion->overflow_count);

@@ -249,7 +249,8 @@ static uint64_t most_memory(const ls_solver_kernels *kernels, uint32_t portions,
     ls_dealer counter = {0};
     const uint32_t slack = 3 * LS_COLOURS * portions;
     const ls_portion all = {.active_count = constraints + u32_min(constraints, slack) * kernels->width,
-                            .framed_count = joints + u32_min(joints, slack) * kernels->width};
+                            .framed_count = joints + u32_min(joints, slack) * kernels->width,
+                            .colours = UINT32_MAX};
     ls_deal(&counter, portions * (uint64_t)(sizeof layout + 5 * (size_t)LS_ALIGNMENT));
     ls_deal_nodes(&layout.work, (bodies + constraints) / kernels->width + portions + 1, portions, kernels, &counter);
     ls_deal_batches(&layout, &all, kernels, &counter);

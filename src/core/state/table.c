@@ -91,7 +91,7 @@ bool ls_table_reserve(ls_table *table, const ls_allocator *allocator, uint32_t c
     if (capacity > LS_MAX_RECORDS) return false;
     ls_table grown = *table;
     grown.capacity =
-        u32_min(u32_max(capacity + capacity / 8, table->capacity + table->capacity / 2 + 8), LS_MAX_RECORDS);
+        u32_min(u32_max(capacity + capacity / 16, table->capacity + table->capacity / 4 + 8), LS_MAX_RECORDS);
     for (grown.entry_count = 16; grown.entry_count < grown.capacity + grown.capacity / 2;) grown.entry_count *= 2;
     const size_t words = ls_table_words(&grown);
     grown.records = ls_allocate(allocator, grown.capacity, table->layout->size);

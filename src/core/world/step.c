@@ -165,6 +165,20 @@ static bool collide(ls_world *world, uint64_t *clock)
     return true;
 }
 
+/* In a level's first step every contact is new, and the lists that sort them would stay that long for good. */
+static void shorten_sorting_lists(ls_world *world)
+{
+    enum { LONG = 4096, UNUSED_SHARE = 64 };
+    const ls_allocator *allocator = ls_world_allocator(world);
+    const uint32_t used = world->broad_phase.new_pairs.count + world->books.uncoloured.count;
+    const uint32_t held = world->broad_phase.new_pairs.capacity + world->books.uncoloured.capacity;
+    const uint32_t constraints =
+        world->state.tables[LS_SECTION_CONTACTS].capacity + world->state.tables[LS_SECTION_JOINTS].capacity;
+    if (world->reserved[LS_SECTION_CONTACTS] || held < LONG || held < constraints || used > held / UNUSED_SHARE) return;
+    LS_FREE(allocator, world->broad_phase.new_pairs);
+    LS_FREE(allocator, world->books.uncoloured);
+}
+
 static LS_NOINLINE bool first_half(ls_world *world)
 {
     const ls_waker waker = world_waker(world);
@@ -193,6 +207,7 @@ static LS_NOINLINE bool second_half(ls_world *world)
     world->last_step.solve_ns = lap(&clock);
 
     if (!finish(world)) return false;
+    shorten_sorting_lists(world);
     ++write_settings(state)->step;
     world->last_step.finish_ns = lap(&clock);
     world->last_step.islands = world->islands.islands.count;

@@ -15,16 +15,16 @@ void ls_sweeper_free(ls_sweeper *sweeper, const ls_allocator *allocator)
 
 bool ls_sweeper_reserve_by_body(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies)
 {
-    if (!LS_RESERVE(allocator, sweeper->flight_of, bodies)) return false;
+    if (!LS_RESERVE_EXACTLY(allocator, sweeper->flight_of, bodies)) return false;
     while (sweeper->flight_of.count < bodies) sweeper->flight_of.items[sweeper->flight_of.count++] = LS_NONE;
-    return LS_RESERVE(allocator, sweeper->paces, bodies);
+    return LS_RESERVE_EXACTLY(allocator, sweeper->paces, bodies);
 }
 
 bool ls_sweeper_reserve(ls_sweeper *sweeper, const ls_allocator *allocator, uint32_t bodies)
 {
     return ls_sweeper_reserve_by_body(sweeper, allocator, bodies) && LS_RESERVE(allocator, sweeper->flights, bodies) &&
            LS_RESERVE(allocator, sweeper->meetings, bodies) && LS_RESERVE(allocator, sweeper->hits, bodies) &&
-           ls_forest_reserve(&sweeper->forest, allocator, bodies);
+           ls_forest_reserve(&sweeper->forest, allocator, sweeper->flights.capacity);
 }
 
 static bool is_sooner(const ls_meeting *a, const ls_meeting *b)
@@ -89,9 +89,10 @@ static void keep_flight(ls_world *world, const ls_flight *flight)
     if (*index != LS_NONE) {
         sweeper->flights.items[*index] = *flight;
         if (sweeper->has_bullets) ls_tree_move(&sweeper->forest, LS_MOVING_TREE, *index, &box);
-    } else if ((!sweeper->has_bullets || ls_forest_reserve(&sweeper->forest, allocator, sweeper->flights.count + 1)) &&
-               LS_PUSH(allocator, sweeper->flights, *flight)) {
-        *index = sweeper->flights.count - 1;
+    } else if (LS_RESERVE(allocator, sweeper->flights, sweeper->flights.count + 1) &&
+               (!sweeper->has_bullets || ls_forest_reserve(&sweeper->forest, allocator, sweeper->flights.capacity))) {
+        *index = sweeper->flights.count++;
+        sweeper->flights.items[*index] = *flight;
         if (sweeper->has_bullets) ls_tree_insert(&sweeper->forest, LS_MOVING_TREE, *index, &box);
     } else {
         sweeper->failed = true;

@@ -54,7 +54,8 @@ static bool reserve_starts(ls_world *world, uint32_t bodies)
 {
     const uint32_t had = world->starts.count;
     if (bodies <= had) return true;
-    if (!LS_RESIZE(ls_world_allocator(world), world->starts, bodies)) return false;
+    if (!LS_RESERVE_EXACTLY(ls_world_allocator(world), world->starts, bodies)) return false;
+    world->starts.count = bodies;
     memset(world->starts.items + had, 0, (bodies - had) * sizeof(ls_start));
     return true;
 }
@@ -63,7 +64,7 @@ bool ls_reserve_derived(ls_world *world, ls_state *state, ls_broad_phase *broad_
 {
     return ls_broad_phase_reserve(broad_phase, state) && ls_reserve_tiles(state) &&
            reserve_starts(world, state->tables[LS_SECTION_BODIES].capacity) &&
-           LS_RESERVE(state_allocator(state), world->wake_stack, state->tables[LS_SECTION_BODIES].capacity);
+           LS_RESERVE_EXACTLY(state_allocator(state), world->wake_stack, state->tables[LS_SECTION_BODIES].capacity);
 }
 
 static ls_result reserve_records(ls_world *world, ls_section section, uint64_t count)

@@ -2,7 +2,7 @@
  * normal, which is cheap to measure and never more than the true separation, until it is used up. */
 #include "core/geometry/cast/advance.h"
 
-enum { MOST_ROUNDS = 64, MOST_MEASUREMENTS = 1024 };
+enum { GUESSES = 4, MOST_ROUNDS = 64, MOST_MEASUREMENTS = 1024 };
 
 /* The least tolerance, as a share of the lengths in the problem. */
 #define TOLERANCE_SHARE 2e-6f
@@ -153,6 +153,30 @@ static bool reaches_face(approach *pair, float end)
     return reaches;
 }
 
+/* Without turning, a few cheap directions show most misses, and go most of the way to a hit: the one across the line of
+ * travel, and then those between the centres. */
+static bool may_meet(approach *pair, float end)
+{
+    const ls_vec3 way = vec3_sub(pair->a.path->displacement, pair->b.path->displacement);
+    const float square = vec3_dot(way, way);
+    if (square < 1e-12f) return true;
+    const ls_vec3 between =
+        vec3_sub(pose_apply(pair->b.pose, pair->b.piece->center), pose_apply(pair->a.pose, pair->a.piece->center));
+    for (uint32_t guess = 0; guess < GUESSES; ++guess) {
+        const ls_vec3 toward =
+            vec3_add_scaled(between, way, guess ? -pair->fraction : -vec3_dot(between, way) / square);
+        if (vec3_dot(toward, toward) < 1e-12f) continue;
+        const ls_vec3 normal = vec3_unit(toward);
+        const float room = room_along(pair, normal);
+        if (room > pair->target + pair->tolerance) {
+            if (!use_up(pair, normal, room, end)) return false;
+        } else if (guess) {
+            break;
+        }
+    }
+    return true;
+}
+
 /* No separation is below minus the two thicknesses for long, so a target near that could be stepped over. */
 static float thickness_of(const approach *pair)
 {
@@ -194,6 +218,8 @@ ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, 
     approach pair = approach_of(query, a, b);
     *notes = (ls_advance_notes){pair.tolerance, triangle && !reaches_face(&pair, query->max_fraction)};
     if (notes->clears_plane) return none;
+    const bool slides = !triangle && query->b->type != LS_SHAPE_PLANE && pair.a.angle == 0.0f && pair.b.angle == 0.0f;
+    if (slides && !may_meet(&pair, query->max_fraction)) return none;
     for (uint32_t round = 1;; ++round) {
         const ls_proximity nearest = ls_piece_distance(a, pair.a.pose, b, pair.b.pose);
         const float room = room_along(&pair, nearest.normal);

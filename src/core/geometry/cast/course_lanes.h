@@ -80,14 +80,16 @@ typedef struct ls_pending {
     uint32_t child;
 } ls_pending;
 
+static inline void insert_pending(const ls_pending *bottom, ls_pending *place, ls_pending added)
+{
+    for (; place > bottom && place[-1].distance < added.distance; --place) *place = place[-1];
+    *place = added;
+}
+
 /* Pushes the chosen children so that the nearest is on top. Returns the new top. */
 static inline ls_pending *push_sorted(ls_pending *top, const uint32_t *children, uint32_t bits, const float *distances)
 {
-    for (const ls_pending *bottom = top; bits; bits &= bits - 1) {
-        const ls_pending added = {distances[lowest_bit(bits)], children[lowest_bit(bits)]};
-        ls_pending *place = top++;
-        for (; place > bottom && place[-1].distance < added.distance; --place) *place = place[-1];
-        *place = added;
-    }
+    for (const ls_pending *bottom = top; bits; bits &= bits - 1)
+        insert_pending(bottom, top++, (ls_pending){distances[lowest_bit(bits)], children[lowest_bit(bits)]});
     return top;
 }

@@ -103,13 +103,25 @@ static stretch within_hull(const ls_ray *ray, const ls_geometry *geometry)
     const ls_vec3 scale = geometry->scale;
     const ls_vec3 shrink = geometry->scaled ? vec3_of(1.0f / scale.x, 1.0f / scale.y, 1.0f / scale.z) : vec3_all(1.0f);
     const ls_vec3 origin = vec3_mul(ray->origin, shrink), direction = vec3_mul(ray->direction, shrink);
-    stretch inside = whole_line();
-    for (uint32_t face = 0; face < hull->face_count && inside.enter <= inside.leave; ++face) {
-        const ls_vec3 normal = columns_at(hull->normals, face);
-        clip(&inside, vec3_dot(normal, origin) - hull->offsets[face], vec3_dot(normal, direction), normal);
+    const lane least = lane_of(LEAST_SLOPE), never = lane_of(-FLT_MAX);
+    float enters[LS_MAX_HULL_FACES + LS_HULL_PADDING];
+    lane last_enter = never, first_leave = never; /* the second is negated */
+    LS_EACH_BLOCK(at, hull->face_count)
+    {
+        const lane height = hull_plane_distances(hull, at, lane3_spread(origin));
+        const lane slope = lane3_dot(columns_block(hull->normals, at), lane3_spread(direction));
+        const lane way = height / lane_max(lane_abs(slope), least);
+        const lane_mask falls = lane_less(slope, -least), rises = lane_greater(slope, least);
+        const lane_mask passes_over = mask_and(mask_not(falls), lane_greater(height, lane_of(0.0f)));
+        const lane enter = lane_select(falls, way, never);
+        lane_store(enters + at, enter);
+        last_enter = lane_max(last_enter, enter);
+        first_leave = lane_max(first_leave, lane_select(rises, way, lane_select(passes_over, -never, never)));
     }
-    inside.normal = vec3_mul(inside.normal, shrink);
-    return inside;
+    const float leave = -lane_highest(first_leave);
+    if (lane_highest(last_enter) > leave) return nowhere();
+    const ls_found face = find_highest(enters, hull->face_count, last_enter);
+    return (stretch){face.value, leave, vec3_mul(columns_at(hull->normals, face.index), shrink)};
 }
 
 /* The endless cone below the tip: the points whose distance from the axis is at most `flare` times their depth. */
