@@ -230,6 +230,7 @@ static void tally_chunks(void *context, uint32_t first_chunk, uint32_t end_chunk
             const ls_active *active = &actives.list.items[i];
             ls_portion *tally = &tallies[portion_of(&actives, job->first_shared, active)];
             ++tally->active_count;
+            tally->joint_count += !active->point_count;
             tally->colours |= (uint32_t)(UINT64_C(1) << active->colour);
             if (!(active->framed | active->carried | (active->colour == LS_COLOUR_OVERFLOW))) continue;
             tally->framed_count += active->framed;
@@ -247,6 +248,7 @@ static void add_up_tallies(ls_actives *actives)
             ls_portion *tally = &tallies_of(actives, chunk)[i];
             tally->first_active = next;
             next += tally->active_count;
+            sum.joint_count += tally->joint_count;
             sum.overflow_count += tally->overflow_count;
             sum.carried_count += tally->carried_count;
             sum.framed_count += tally->framed_count;

@@ -38,7 +38,7 @@ typedef struct ls_post {
 /* Constraints that one thread lays out, and that are batched only with each other. */
 typedef struct ls_portion {
     uint32_t first_active, active_count; /* in `order` */
-    uint32_t overflow_count, carried_count, framed_count;
+    uint32_t joint_count, overflow_count, carried_count, framed_count;
     uint32_t colours; /* a bit for each that it has */
 } ls_portion;
 

@@ -36,7 +36,9 @@ void ls_deal_batches(ls_portion_layout *layout, const ls_portion *portion, const
     layout->work.framed_lanes = ls_deal(dealer, framed * kernels->framed_lanes_size);
     layout->overflow_order = ls_deal(dealer, 2 * sizeof(ls_sort_item) * (uint64_t)portion->overflow_count);
     layout->work.batches = ls_deal(dealer, batches * sizeof(ls_batch));
-    layout->work.batch_lanes = ls_deal(dealer, batches * kernels->batch_lanes_size);
+    const uint64_t of_joints = portion->joint_count / width;
+    const uint64_t lanes = of_joints * kernels->joint_lane_count + (batches - of_joints) * kernels->contact_lane_count;
+    layout->work.batch_lanes = ls_deal(dealer, lanes * width * sizeof(float));
 }
 
 /* Clears the nodes from `first` to the end of the batch that `end` is in, whose last lanes repeat the last body. */
@@ -165,8 +167,9 @@ static uint32_t batch_overflow(batcher *maker, const ls_state *state, uint32_t n
 }
 
 void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, const ls_actives *actives,
-                        const ls_state *state, uint32_t width)
+                        const ls_state *state, const ls_solver_kernels *kernels)
 {
+    const uint32_t width = kernels->width;
     ls_solver_work *work = &layout->work;
     batcher maker = {work,
                      *actives,
@@ -180,7 +183,9 @@ void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, co
     if (portion->overflow_count) end = batch_overflow(&maker, state, end, layout->overflow_order);
     layout->colour_starts[LS_COLOUR_OVERFLOW + 1] = end;
     layout->has_joints = false;
-    for (uint32_t i = 0, framed = 0; i < end; ++i) {
+    for (uint32_t i = 0, framed = 0, lanes = 0; i < end; ++i) {
+        work->batches[i].first_lane = lanes;
+        lanes += work->batches[i].point_count ? kernels->contact_lane_count : kernels->joint_lane_count;
         pad(&work->batches[i], width, layout->sink);
         layout->has_joints |= work->batches[i].point_count == 0;
         if (!work->batches[i].framed) continue;

@@ -39,4 +39,4 @@ void ls_lay_out_members(const ls_solver_work *work, const uint32_t *slots, uint3
 
 /* Also readies the nodes of its carriers. */
 void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, const ls_actives *actives,
-                        const ls_state *state, uint32_t width);
+                        const ls_state *state, const ls_solver_kernels *kernels);

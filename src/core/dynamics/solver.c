@@ -108,7 +108,7 @@ static void lay_out_portions(void *context, uint32_t begin, uint32_t end)
     const uint32_t width = run->job->kernels->width;
     for (uint32_t i = begin; i < with_overflow(layout, end); ++i)
         ls_lay_out_portion(&layout->portions[i], portion_at(islands, layout, i), &islands->actives, run->job->state,
-                           width);
+                           run->job->kernels);
     const uint64_t batches = layout->member_batches;
     const uint32_t first = (uint32_t)(batches * begin / main_portions(layout));
     const uint32_t last = (uint32_t)(batches * end / main_portions(layout));

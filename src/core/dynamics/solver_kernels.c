@@ -33,9 +33,12 @@ LOOP(relax, LS_STAGE_RELAX)
 LOOP(finish, LS_STAGE_FINISH)
 LOOP(store, LS_STAGE_STORE)
 
+_Static_assert(sizeof(joint_lanes) <= sizeof(contact_lanes), "room is reserved as for contacts");
+
 const ls_solver_kernels LS_ON_BACKEND(ls_solver_kernels) = {
     LS_LANES,
     sizeof(body_lanes),
-    sizeof(batch_lanes),
     sizeof(framed_lanes),
+    sizeof(contact_lanes) / sizeof(lane),
+    sizeof(joint_lanes) / sizeof(lane),
     {tension, load, prepare, advance, solve, integrate, relax, finish, store}};

@@ -31,6 +31,7 @@ typedef struct ls_batch {
     uint32_t count;
     uint32_t point_count; /* the most in any lane; 0 for joints */
     uint32_t framed;      /* for joints with frames, their ls_framed_batch, counted from 1; or else 0 */
+    uint32_t first_lane;  /* of its own, in the work's `batch_lanes` */
 } ls_batch;
 
 /* The slots of the further records of a batch's joints. */
@@ -102,7 +103,8 @@ LS_KERNEL bool stage_is_on_nodes(ls_stage stage)
 
 typedef struct ls_solver_kernels {
     uint32_t width;
-    uint32_t node_lanes_size, batch_lanes_size, framed_lanes_size; /* bytes for each batch */
+    uint32_t node_lanes_size, framed_lanes_size;   /* bytes for each batch */
+    uint32_t contact_lane_count, joint_lane_count; /* lanes for each batch; joints need the fewer */
     /* Each runs on a range of node batches or constraint batches, in order. */
     void (*stages[LS_STAGE_COUNT])(const ls_solver_work *work, uint32_t begin, uint32_t end);
 } ls_solver_kernels;

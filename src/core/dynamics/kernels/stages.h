@@ -5,11 +5,6 @@
 #include "core/dynamics/kernels/contact_solve.h"
 #include "core/dynamics/kernels/joint_frames.h"
 
-typedef union batch_lanes {
-    contact_lanes contact;
-    joint_lanes joint;
-} batch_lanes;
-
 LS_KERNEL void run_on_joints(const ls_solver_work *work, ls_stage stage, const ls_batch *batch, joint_lanes *lanes)
 {
     if (stage == LS_STAGE_TENSION) sum_joint_tensions(work, batch);
@@ -35,11 +30,14 @@ LS_KERNEL void run_stage(const ls_solver_work *work, ls_stage stage, uint32_t in
         if (stage == LS_STAGE_LOAD || stage == LS_STAGE_ADVANCE) advance_bodies(work, index, lanes);
         if (stage == LS_STAGE_INTEGRATE) integrate_bodies(work, index, lanes);
         if (stage == LS_STAGE_STORE) store_bodies(work, index, lanes);
-    } else if (work->batches[index].point_count) {
-        run_on_contacts(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].contact);
-    } else if (work->batches[index].framed) {
-        run_on_framed_joints(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].joint);
-    } else {
-        run_on_joints(work, stage, &work->batches[index], &((batch_lanes *)work->batch_lanes)[index].joint);
+        return;
     }
+    const ls_batch *batch = &work->batches[index];
+    void *lanes = (lane *)work->batch_lanes + batch->first_lane;
+    if (batch->point_count)
+        run_on_contacts(work, stage, batch, (contact_lanes *)lanes);
+    else if (batch->framed)
+        run_on_framed_joints(work, stage, batch, (joint_lanes *)lanes);
+    else
+        run_on_joints(work, stage, batch, (joint_lanes *)lanes);
 }
