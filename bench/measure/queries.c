@@ -20,7 +20,8 @@ static float half_side_of(const ls_scene *scene)
 /* `shape` is NULL for a ray. */
 static ls_query query_of(const planned_query *plan, const ls_shape_def *shape)
 {
-    const ls_position start = ls_position_from_doubles(plan->start[0], plan->start[1], plan->start[2]);
+    const ls_position start =
+        ls_position_from_doubles((double)plan->start[0], (double)plan->start[1], (double)plan->start[2]);
     const ls_vec3 travel = {plan->travel[0], plan->travel[1], plan->travel[2]};
     if (!shape) return ls_query_ray(start, travel);
     ls_query query = ls_query_sweep(shape, start, travel);
