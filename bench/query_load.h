@@ -2,7 +2,8 @@
 #pragma once
 #include <stdint.h>
 
-enum { RAY_COUNT = 100000, SWEEP_COUNT = 10000, QUERY_ROUNDS = 5 };
+/* The quickest round counts, as it has the least of the machine's noise in it. */
+enum { RAY_COUNT = 100000, SWEEP_COUNT = 10000, QUERY_ROUNDS = 15 };
 
 /* Sweep i is of shape i % SWEPT_SHAPES: a sphere, a capsule of this radius and half height, or a cube. */
 enum { SWEPT_SPHERE, SWEPT_CAPSULE, SWEPT_BOX, SWEPT_SHAPES };

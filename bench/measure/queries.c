@@ -31,8 +31,7 @@ static ls_query query_of(const planned_query *plan, const ls_shape_def *shape)
 
 static void time_queries(const ls_world *world, const char *name, uint32_t count, const ls_shape_def *shapes)
 {
-    samples times = {0};
-    double hits = 0, distance = 0;
+    double least = INFINITY, hits = 0, distance = 0;
     for (uint32_t round = 0; round < QUERY_ROUNDS; ++round) {
         const double start = milliseconds_now();
         for (uint32_t i = 0; i < count; ++i) {
@@ -44,10 +43,10 @@ static void time_queries(const ls_world *world, const char *name, uint32_t count
             hits += found;
             distance += found ? (double)hit.distance : 0;
         }
-        add_sample(&times, milliseconds_now() - start);
+        least = fmin(least, milliseconds_now() - start);
     }
     print_name(name);
-    printf("{\"ms\": %.6g, \"hits\": %.0f, \"mean_distance\": %.6g}", take_median(&times), hits / QUERY_ROUNDS,
+    printf("{\"ms\": %.6g, \"hits\": %.0f, \"mean_distance\": %.6g}", least, hits / QUERY_ROUNDS,
            distance / fmax(hits, 1));
 }
 

@@ -65,8 +65,7 @@ template <class Ask> json time_queries(int count, float half_side, Ask ask)
         }
         time = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
     }
-    std::sort(times.begin(), times.end());
-    return {{"ms", times[QUERY_ROUNDS / 2]},
+    return {{"ms", *std::min_element(times.begin(), times.end())},
             {"hits", hits / QUERY_ROUNDS},
             {"mean_distance", distance / std::max(hits, 1.0)}};
 }

@@ -27,11 +27,15 @@ typedef struct ls_broad_phase {
 } ls_broad_phase;
 
 /* Rounding never reverses an order, so bounds that overlap give boxes that overlap. */
-static inline ls_vec3 tree_point(const ls_broad_phase *broad_phase, ls_position point)
+static inline ls_vec3 point_from(ls_position origin, ls_position point)
 {
-    const ls_position origin = broad_phase->origin;
     return vec3_scale(vec3_of((float)(point.x - origin.x), (float)(point.y - origin.y), (float)(point.z - origin.z)),
                       1.0f / (float)LS_FIXED_ONE);
+}
+
+static inline ls_vec3 tree_point(const ls_broad_phase *broad_phase, ls_position point)
+{
+    return point_from(broad_phase->origin, point);
 }
 
 static inline ls_box tree_box(const ls_broad_phase *broad_phase, const ls_bounds *bounds)

@@ -28,9 +28,8 @@ static bool passes_filter(const world_search *search, const ls_shape_record *sha
 static float distance_to(const world_search *search, const ls_bounds *bounds)
 {
     const ls_position from = search->query->position;
-    return course_distance(
-        &search->course, search->box,
-        (ls_box){position_difference(bounds->lower, from), position_difference(bounds->upper, from)});
+    return course_distance(&search->course, search->box,
+                           (ls_box){point_from(from, bounds->lower), point_from(from, bounds->upper)});
 }
 
 static bool is_seen_at_target(const world_search *search, const ls_target_record *target)
@@ -44,7 +43,9 @@ static void try_placed(const world_search *search, uint32_t id, ls_position posi
     const ls_shape_link *link = shape_link(search->state, id);
     const ls_shape_record *shape = read_shape(search->state, id);
     if (!passes_filter(search, shape, link->body)) return;
-    const ls_pose pose = pose_for_query(search->query, position, rotation, shape_pose(shape));
+    const ls_pose pose = link->flags & LS_SHAPE_IS_CENTERED
+                             ? pose_of(position_difference(position, search->query->position), rotation)
+                             : pose_for_query(search->query, position, rotation, shape_pose(shape));
     ls_hit_list_try(search->list, (ls_shape){{shape->body}, shape->number}, &link->geometry, &pose, least);
 }
 
@@ -117,7 +118,7 @@ void ls_query_search(const ls_state *state, const ls_broad_phase *broad_phase, l
                                  search.course,
                                  &list->finder.limit,
                                  {[LS_STATIC_TREE] = types & static_bit, [LS_MOVING_TREE] = types & ~static_bit},
-                                 shape_link(state, 0),
+                                 (const ls_shape_link *)state->tables[LS_SECTION_SHAPES].links,
                                  try_shape,
                                  &search};
     ls_tree_search_run(&broad_phase->forest, &walk);

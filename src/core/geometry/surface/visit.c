@@ -105,6 +105,7 @@ static void sweep_mesh(sweep *way)
         float enters[LS_MESH_BRANCHES];
         const uint32_t bits = boxes_along((const float *)(const void *)node, &lanes, limit, enters);
         top = push_sorted(top, node->branches, bits, enters);
+        if (bits) prefetch_branch(mesh, top[-1].child);
         if (bits & (bits - 1)) prefetch_branch(mesh, top[-2].child);
     }
 }
