@@ -1,4 +1,4 @@
-"""Takes the measurements. Each part returns plain figures; table.py judges them."""
+"""Takes the measurements. Each part returns plain figures; targets.py judges them."""
 
 from __future__ import annotations
 

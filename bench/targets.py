@@ -77,10 +77,6 @@ def steps(scenes: Json) -> Iterator[Row]:
     yield Row(
         "Allocations in the last quarter of the steps", "none", listed(counts, "{:.0f}"), not any(counts.values())
     )
-    pyramids = scenes["pyramids"]
-    memory = {kind: pyramids[f"{kind}_bytes"] / pyramids["bodies"] for kind in ("steady", "peak")}
-    what = "Memory for each body in `pyramids`"
-    yield Row(what, "steady under 2048 B", listed(memory, "{:.0f} B"), memory["steady"] < 2048)
 
 
 def recording(figures: Json) -> Iterator[Row]:
@@ -111,8 +107,13 @@ def scale(scenes: Json) -> Iterator[Row]:
 
     ratios = {name: for_each_body(sizes["large"]) / for_each_body(sizes["small"]) for name, sizes in scenes.items()}
     yield all_under("Time for each body at scale 10, over scale 1", ratios, 1.3, "{:.2f}")
-    memory = {"pyramids": for_each_body(scenes["pyramids"]["large"], "steady_bytes")}
-    yield all_under("Steady memory for each body at scale 10", memory, 2048, "{:.0f} B")
+    small, large = scenes["pyramids"]["small"], scenes["pyramids"]["large"]
+    memory = {"pyramids": for_each_body(large, "steady_bytes")}
+    note = (
+        f"; {for_each_body(large, 'peak_bytes'):.0f} B in the first step,"
+        f" and {for_each_body(small, 'steady_bytes'):.0f} B at scale 1"
+    )
+    yield all_under("Memory for each body at scale 10", memory, 2048, "{:.0f} B", note)
 
 
 def queries(scenes: Json) -> Iterator[Row]:

@@ -33,8 +33,10 @@ static void add_joint(dice *d, uint32_t member)
 {
     const uint64_t key = key_of(d->source, member);
     const bool to_hub = d->source->crowd > KEYS && member > 0 && member < SPOKES;
-    if (to_hub) chaos_create_joint(d, key, (ls_body){key}, (ls_body){key_of(d->source, 0)});
-    else if (member % LAYERS && !below(d, 6)) chaos_create_joint(d, key, (ls_body){key - 1}, (ls_body){key});
+    if (to_hub)
+        chaos_create_joint(d, key, (ls_body){key}, (ls_body){key_of(d->source, 0)});
+    else if (member % LAYERS && !below(d, 6))
+        chaos_create_joint(d, key, (ls_body){key - 1}, (ls_body){key});
 }
 
 void chaos_gather_crowd(const chaos *source, ls_world *world)
