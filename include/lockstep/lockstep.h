@@ -19,4 +19,5 @@
 #include "shape.h"
 #include "snapshot.h"
 #include "stepping.h"
+#include "triangles.h"
 #include "world.h"

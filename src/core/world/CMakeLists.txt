@@ -7,4 +7,4 @@ lockstep_sources(query.c query_check.c)
 lockstep_sources(broad_phase_choice.c bundle.c scenery.c)
 lockstep_sources(sweep.c sweep_flight.c sweep_response.c sweep_search.c)
 lockstep_sources(accumulator.c background.c body_view.c contact_edits.c contact_list.c drawing.c drawing_shapes.c
-                 render_poses.c)
+                 render_poses.c triangles.c)
