@@ -134,7 +134,7 @@ static LS_NOINLINE void copy_model(const ls_scenery *scenery, ls_world *world)
         ls_shape_link *link = shape_link(state, shapes[i]);
         const uint32_t listed = shapes[i] < used_ids ? link->flags & LS_SHAPE_IS_UNPAIRED : 0;
         *link = *from;
-        link->flags = (from->flags & ~(uint32_t)LS_SHAPE_IS_UNPAIRED) | listed;
+        link->flags = (uint16_t)((from->flags & ~(uint32_t)LS_SHAPE_IS_UNPAIRED) | listed);
         link->body = bodies[from->body];
         link->next = new_id(shapes, from->next);
         link->enlarged = box_shifted(from->enlarged, shift);
