@@ -13,14 +13,16 @@ void ls_shelf_free(ls_asset_shelf *shelf)
     ls_input_close(&shelf->input);
 }
 
+/* The index of a recording that is still arriving grows. */
 static ls_result prepare(ls_asset_shelf *shelf, ls_error *error)
 {
     const ls_replay *replay = shelf->replay;
-    if (shelf->by_number.count) return LS_OK;
+    const uint32_t known = shelf->by_number.count;
+    if (known == replay->index.assets.count) return LS_OK;
     ls_input_close(&shelf->input);
     LS_TRY(ls_input_open(&shelf->input, &replay->source, &replay->allocator, error));
     if (!LS_RESIZE(&replay->allocator, shelf->by_number, replay->index.assets.count)) return LS_OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; i < shelf->by_number.count; ++i) shelf->by_number.items[i] = NULL;
+    for (uint32_t i = known; i < shelf->by_number.count; ++i) shelf->by_number.items[i] = NULL;
     return LS_OK;
 }
 
