@@ -5,6 +5,7 @@
 #include <lockstep/query.h>
 
 typedef struct ls_observer ls_observer;
+struct ls_flight;
 
 struct ls_observer {
     /* The command is valid, has its keys resolved, and is about to be applied. */
@@ -19,6 +20,8 @@ struct ls_observer {
     void (*restored)(ls_observer *observer);
     /* The world is about to go, and has dropped the observer. */
     void (*destroyed)(ls_observer *observer);
+    /* A sweep has brought two bodies together, which leaves no sign in the state. On the step's thread; may be NULL. */
+    void (*impact)(ls_observer *observer, const struct ls_flight *pair);
     ls_observer *next; /* the world's */
 };
 

@@ -176,6 +176,8 @@ static void settle(ls_world *world, const ls_meeting *meeting)
         ls_flight_advance(&flights[side], meeting->time);
         turned[side] = body_link(state, flights[side].body)->type == LS_BODY_DYNAMIC;
     }
+    LS_EACH_OBSERVER (observer, world)
+        if (observer->impact) observer->impact(observer, flights);
     if (meeting->impact.kind == LS_IMPACT_HIT) {
         note_hit(world, meeting->shapes, &flights[!turned[0]], ls_sweep_respond(state, meeting, flights));
         ls_watch_impact(&world->reporter, state, meeting->shapes);
