@@ -31,7 +31,18 @@ typedef enum option_flag {
     OPTION_HELP = 1 << 18
 } option_flag;
 
-enum { MAX_JOBS = 256 };
+enum { MAX_JOBS = 256, MAX_OWN_OPTIONS = 12, MAX_OWN_VALUES = 256 };
+
+/* An option that takes a value and that one command reads for itself, so it needs no flag. With the name of a shared
+ * option, it only gives that one other help. */
+typedef struct own_option {
+    const char *name, *value, *help;
+} own_option;
+
+typedef struct own_value {
+    const char *name;
+    char *text;
+} own_value;
 
 typedef struct command_line {
     const char **operands;
@@ -43,6 +54,8 @@ typedef struct command_line {
     uint32_t threads;
     ls_backend backend;
     char *output, *junit, *artifacts;
+    own_value own[MAX_OWN_VALUES]; /* in the order given */
+    int own_count;
 } command_line;
 
 static inline bool has_option(const command_line *line, unsigned flags)
@@ -56,6 +69,7 @@ typedef struct cli_command {
     const char *operands; /* as the usage line shows them */
     int least_operands, most_operands;
     unsigned options;
+    own_option own_options[MAX_OWN_OPTIONS];
     const char *details; /* ends the command's help */
     bool lists_scenes;   /* in its help */
     exit_status (*run)(const command_line *line);
@@ -63,6 +77,11 @@ typedef struct cli_command {
 
 extern const cli_command run_command, verify_command, diff_command, info_command, dump_command, backends_command,
     bench_command;
+
+/* The last value given for one of the command's own options, or NULL. */
+const char *own_text(const command_line *line, const char *name);
+/* False, with a message, for anything but a whole number in that range. */
+bool parse_whole(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *value);
 
 /* Reads the words from the command's name on, and runs the command if they are right. */
 exit_status parse_and_run(const cli_command *command, int count, const char **words);

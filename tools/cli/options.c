@@ -33,7 +33,7 @@ static const struct poptOption all_options[] = {
 
 enum { OPTION_COUNT = sizeof all_options / sizeof *all_options };
 
-static bool parse_whole(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *value)
+bool parse_whole(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *value)
 {
     char *end = NULL;
     errno = 0;
@@ -118,12 +118,40 @@ static bool parse_value(command_line *line, int flag, const char *text)
     }
 }
 
+const char *own_text(const command_line *line, const char *name)
+{
+    for (int i = line->own_count; i-- > 0;)
+        if (strcmp(line->own[i].name, name) == 0) return line->own[i].text;
+    return NULL;
+}
+
+/* For popt. No flag has more than one bit. */
+static int own_number(int index)
+{
+    return index << 2 | 3;
+}
+
+static bool keep_own_value(command_line *line, const char *name, char *text)
+{
+    if (text && line->own_count < MAX_OWN_VALUES) {
+        line->own[line->own_count++] = (own_value){name, text};
+        return true;
+    }
+    free(text);
+    fail("--%s: a command takes at most %d such options", name, MAX_OWN_VALUES);
+    return false;
+}
+
 static bool parse_options(const cli_command *command, poptContext context, command_line *line)
 {
     int flag = 0;
     while ((flag = poptGetNextOpt(context)) > 0) {
-        line->given |= (unsigned)flag;
         char *text = poptGetOptArg(context);
+        if (flag == own_number(flag >> 2)) {
+            if (!keep_own_value(line, command->own_options[flag >> 2].name, text)) return false;
+            continue;
+        }
+        line->given |= (unsigned)flag;
         const bool valid = parse_value(line, flag, text);
         free(text);
         if (!valid) return false;
@@ -161,12 +189,28 @@ static exit_status run_parsed(const cli_command *command, poptContext context, c
     return command->run(line);
 }
 
+static void list_options(const cli_command *command, struct poptOption *table)
+{
+    struct poptOption *end = table;
+    for (int i = 0; i < MAX_OWN_OPTIONS && command->own_options[i].name; ++i) {
+        const own_option *own = &command->own_options[i];
+        *end++ = (struct poptOption){own->name, 0, POPT_ARG_STRING, NULL, own_number(i), own->help, own->value};
+    }
+    for (const struct poptOption *shared = all_options; shared < all_options + OPTION_COUNT; ++shared) {
+        if (!((command->options | OPTION_HELP) & (unsigned)shared->val)) continue;
+        struct poptOption *place = table;
+        while (place < end && strcmp(place->longName, shared->longName) != 0) ++place;
+        const char *help = place < end ? place->descrip : shared->descrip;
+        end += place == end;
+        *place = *shared;
+        place->descrip = help;
+    }
+}
+
 exit_status parse_and_run(const cli_command *command, int count, const char **words)
 {
-    struct poptOption table[OPTION_COUNT + 1] = {0};
-    size_t used = 0;
-    for (size_t i = 0; i < OPTION_COUNT; ++i)
-        if ((command->options | OPTION_HELP) & (unsigned)all_options[i].val) table[used++] = all_options[i];
+    struct poptOption table[MAX_OWN_OPTIONS + OPTION_COUNT + 1] = {0};
+    list_options(command, table);
 
     /* popt starts its usage line with the first word. */
     char title[64];
@@ -183,6 +227,7 @@ exit_status parse_and_run(const cli_command *command, int count, const char **wo
                          .backend = LS_BACKEND_BEST};
     exit_status status = context ? STATUS_BAD_INPUT : fail("out of memory");
     if (context && parse_options(command, context, &line)) status = run_parsed(command, context, &line);
+    for (int i = 0; i < line.own_count; ++i) free(line.own[i].text);
     free(line.output);
     free(line.junit);
     free(line.artifacts);
