@@ -36,10 +36,17 @@ typedef struct ls_replay_info {
     const ls_metadata *metadata;
     const ls_body *watched;
     uint64_t queries, query_bytes;
+    uint64_t game_hashes, game_hash_bytes, line_bytes;
 } ls_replay_info;
 
 /* `info->size` must be set to sizeof *info. */
 LS_API ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info);
+
+#define LS_DEFAULT_SEEK_MEMORY (UINT64_C(64) << 20)
+
+/* Players and verification leave copies of states in the replay as they pass, from which later seeks start. This frees
+ * them, and sets the most bytes that they may take from now on: 0 for a replay that is only played through. */
+LS_API void ls_replay_set_seek_memory(ls_replay *replay, uint64_t bytes);
 
 /* Turns control characters, and bytes that are not UTF-8, into '?'. For text from elsewhere, such as ls_body_name. */
 LS_API void ls_text_make_printable(char *text);
@@ -47,12 +54,16 @@ LS_API void ls_text_make_printable(char *text);
 /* Re-simulates a replay in a world of its own. */
 typedef struct ls_player ls_player;
 
-/* As in ls_world_def. */
 typedef struct ls_player_def {
     uint32_t size;
+    /* As in ls_world_def. */
     ls_backend backend;
     uint32_t thread_count;
     ls_job_system jobs;
+    /* 1 shows what the recording machine computed, as is always done under another physics revision: keyframes and full
+     * traces are loaded, and other steps simulated, with watched bodies put as traced. No query is asked again, and a
+     * state with another hash is approximate and no error. 0 */
+    uint32_t as_recorded;
 } ls_player_def;
 
 LS_API void ls_player_def_init(ls_player_def *def, uint32_t size);
@@ -78,13 +89,14 @@ LS_API bool ls_player_done(const ls_player *player);
 
 /* Plays what ls_player_upcoming describes, and compares the state with the recorded hash and any keyframe there.
  * It also asks the step's recorded queries again, as a seek does not, and compares their answers.
- * After LS_ERROR_DIVERGED, ls_player_explain says more, and play may go on. Under another physics revision nothing is
- * compared and the result is LS_OK. LS_ERROR_INVALID when done. After any other error only a seek can go on. */
+ * After LS_ERROR_DIVERGED, ls_player_explain says more, and play may go on. With `as_recorded`, or under another
+ * physics revision, there is no such result. LS_ERROR_INVALID when done. After any other error only a seek can go on.
+ */
 LS_API ls_result ls_player_step(ls_player *player, ls_error *error);
 
-/* Goes to a state, which excludes the commands of the step with that number, by playing from the keyframe before it. If
- * restores made the recording pass it more than once, goes to the last. LS_ERROR_NOT_FOUND, with no move, if it is not
- * there. LS_ERROR_DIVERGED stops after the step that diverged. */
+/* Goes to a state, which excludes the commands of the step with that number, by playing from the keyframe or the kept
+ * state before it. If restores made the recording pass it more than once, goes to the last. LS_ERROR_NOT_FOUND, with no
+ * move, if it is not there. LS_ERROR_DIVERGED stops after the step that diverged. */
 LS_API ls_result ls_player_seek(ls_player *player, uint64_t state, ls_error *error);
 
 enum {
@@ -100,7 +112,7 @@ typedef struct ls_step_info {
     uint32_t kind;
     uint64_t number;
     uint64_t hash; /* of the recorded state after it; 0 unless LS_STEP_HASHED or LS_STEP_RESTORE */
-    uint32_t command_count, input_count, mark_count, query_count;
+    uint32_t command_count, input_count, mark_count, query_count, game_hash_count, line_count;
 } ls_step_info;
 
 /* The step that starts from the player's state. `step->size` must be set to sizeof *step. */
@@ -111,6 +123,11 @@ LS_API ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
 LS_API const char *ls_player_command(ls_player *player, uint32_t index);
 LS_API const void *ls_player_input(const ls_player *player, uint32_t index, uint32_t *channel, size_t *size);
 LS_API const char *ls_player_mark(const ls_player *player, uint32_t index);
+/* Returns its name. */
+LS_API const char *ls_player_game_hash(const ls_player *player, uint32_t index, uint64_t *hash);
+/* Returns how many debug lines the game recorded in the player's state, and gives the first `capacity`, measured from
+ * `origin` as those of ls_world_draw are. */
+LS_API uint32_t ls_player_lines(const ls_player *player, ls_position origin, ls_line *lines, uint32_t capacity);
 
 /* Replaces a world's state with the final state of a replay, such as ls_world_save_file writes. Fails as opening and
  * seeking do, with the message in ls_world_error and the world as it was. */

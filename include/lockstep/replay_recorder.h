@@ -4,6 +4,7 @@
  * as if it were not recorded, and what was written reads as a replay cut short. */
 #pragma once
 #include "body.h"
+#include "drawing.h"
 
 typedef struct ls_recorder ls_recorder;
 
@@ -65,6 +66,14 @@ LS_API ls_result ls_recorder_open_sink(ls_world *world, const ls_sink *sink, con
  * LS_ERROR_LIMIT past LS_MAX_NOTE_BYTES, which leaves the recording running; else as ls_recorder_status. */
 LS_API ls_result ls_recorder_input(ls_recorder *recorder, uint32_t channel, const void *bytes, size_t size);
 LS_API ls_result ls_recorder_mark(ls_recorder *recorder, const char *text);
+
+/* A hash of some part of the game's own state as it is now, stored with the coming step. Only ls_replay_diff and the
+ * game can compare it. LS_ERROR_INVALID unless `name` has 1 to LS_MAX_NAME_BYTES bytes; else as ls_recorder_status. */
+LS_API ls_result ls_recorder_game_hash(ls_recorder *recorder, const char *name, uint64_t hash);
+
+/* The game's own debug lines, measured from `origin`, to be shown with the present state. Calls add up.
+ * LS_ERROR_INVALID, with none recorded, if one is not finite; else as ls_recorder_status. */
+LS_API ls_result ls_recorder_lines(ls_recorder *recorder, ls_position origin, const ls_line *lines, uint32_t count);
 
 /* Writes the held steps numbered below `state`. Does nothing in immediate mode. Returns as ls_recorder_status. */
 LS_API ls_result ls_recorder_confirm(ls_recorder *recorder, uint64_t state);

@@ -112,13 +112,12 @@ static ls_result put_trace(ls_encoder *encoder, ls_span state, ls_error *error)
     return put(encoder, LS_KIND_TRACE, error);
 }
 
-/* A command, an input, a mark or a query. */
+/* A command, a query or a note. */
 static ls_result put_item(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
     encoder->step_bytes += event->bytes.size + LS_ITEM_OVERHEAD;
     if (encoder->step_bytes > LS_MAX_STEP_BYTES)
-        return LS_FAIL(error, LS_ERROR_LIMIT,
-                       "one step's commands, inputs, marks and queries are past the limit of %d bytes",
+        return LS_FAIL(error, LS_ERROR_LIMIT, "one step's commands, queries and notes are past the limit of %d bytes",
                        LS_MAX_STEP_BYTES);
     if (event->kind == LS_KIND_COMMAND) {
         unsigned char *last = encoder->last_commands.bytes.items + (size_t)event->detail * LS_MAX_RECORD_SIZE;

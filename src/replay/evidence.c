@@ -1,5 +1,13 @@
 #include "replay/evidence.h"
 
+/* One that simulates, whatever the caller's definition says. */
+static ls_result create_player(ls_replay *replay, const ls_player_def *def, ls_player **player, ls_error *error)
+{
+    LS_TRY(ls_player_create(replay, def, player, error));
+    (*player)->def.as_recorded = 0;
+    return LS_OK;
+}
+
 static ls_result copy_known(const ls_timeline *timeline, ls_evidence *evidence, ls_error *error)
 {
     if (timeline->knowledge == LS_KNOWS_NO_RECORDS) return LS_OK;
@@ -41,7 +49,7 @@ ls_result ls_evidence_gather(ls_replay *replay, const ls_player_def *def, ls_mom
     ls_writer_free(&evidence->records);
     *evidence = (ls_evidence){.records.allocator = &replay->allocator};
     ls_player *player = NULL;
-    LS_TRY(ls_player_create(replay, def, &player, error));
+    LS_TRY(create_player(replay, def, &player, error));
     const ls_result result = gather(player, moment, evidence, error);
     ls_player_destroy(player);
     return ls_replay_named(replay, result, error);
@@ -51,7 +59,7 @@ ls_result ls_evidence_simulate(ls_replay *replay, const ls_player_def *def, ls_m
                                ls_evidence evidence[2], ls_error *error)
 {
     ls_player *player = NULL;
-    LS_TRY(ls_player_create(replay, def, &player, error));
+    LS_TRY(create_player(replay, def, &player, error));
     ls_result result = go_to_keyframe(player, from.segment, error);
     if (result == LS_OK) result = play_on_to(player, state, error);
     if (result == LS_OK) result = ls_evidence_of_player(player, evidence, error);

@@ -46,6 +46,9 @@ enum {
     LS_KIND_INDEX = 9,
     LS_KIND_FIRST_OPTIONAL = 16, /* unknown kinds below this are refused, and those from it are skipped */
     LS_KIND_QUERY = 16,
+    LS_KIND_GAME_HASH = 17,
+    LS_KIND_LINES = 18,
+    LS_KIND_LAST_KNOWN = LS_KIND_LINES,
     LS_KIND_COMMAND = 32 /* plus twice the command's type, plus its phase */
 };
 

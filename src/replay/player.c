@@ -21,19 +21,55 @@ static ls_result wrong_records(const ls_player *player, ls_error *error)
                    player->timeline.now.state);
 }
 
+static ls_result read_image(ls_player *player, ls_span image, ls_error *error)
+{
+    LS_TRY(ls_shelf_stock(&player->shelf, image, error));
+    const ls_result result = ls_world_read_image(player->world, image.bytes, image.size, player->shelf.needed.items,
+                                                 player->shelf.needed.count);
+    return world_result(player, result, error);
+}
+
+ls_result ls_player_load(ls_player *player, ls_span image, bool approximate, ls_error *error)
+{
+    const ls_timeline *timeline = &player->timeline;
+    LS_TRY(read_image(player, image, error));
+    if (ls_world_step_number(player->world) != timeline->now.state ||
+        (ls_replay_is_native(player->replay) && !approximate && ls_world_hash(player->world) != timeline->hash))
+        return wrong_records(player, error);
+    player->approximate = approximate;
+    player->diverged = false;
+    return LS_OK;
+}
+
 /* The timeline must know all the records. */
 static ls_result load_records(ls_player *player, ls_error *error)
 {
+    return ls_player_load(player, ls_span_of(&player->timeline.records), false, error);
+}
+
+/* If the simulated world cannot hold them, as when it has them asleep among others, it stays as it is. */
+static ls_result put_watched_bodies(ls_player *player, ls_error *error)
+{
+    ls_writer merged = {.allocator = &player->replay->allocator};
+    LS_TRY(ls_state_of_world(player->world, &player->scratch, error));
+    ls_state_overlay(ls_span_of(&player->scratch), ls_span_of(&player->timeline.records), "bodies", &merged);
+    const ls_result result = merged.failed ? LS_ERROR_MEMORY : read_image(player, ls_span_of(&merged), NULL);
+    ls_writer_free(&merged);
+    return result == LS_ERROR_MEMORY ? LS_OUT_OF_MEMORY(error) : LS_OK;
+}
+
+static bool has_recorded_state(const ls_player *player)
+{
+    return ls_replay_is_native(player->replay) && ls_world_hash(player->world) == player->timeline.hash;
+}
+
+static ls_result show_records(ls_player *player, ls_error *error)
+{
     const ls_timeline *timeline = &player->timeline;
-    const ls_span state = ls_span_of(&timeline->records);
-    LS_TRY(ls_shelf_stock(&player->shelf, state, error));
-    const ls_result result = ls_world_read_image(player->world, state.bytes, state.size, player->shelf.needed.items,
-                                                 player->shelf.needed.count);
-    LS_TRY(world_result(player, result, error));
-    if (ls_world_step_number(player->world) != timeline->now.state ||
-        (ls_replay_is_native(player->replay) && ls_world_hash(player->world) != timeline->hash))
-        return wrong_records(player, error);
-    player->approximate = player->diverged = false;
+    if (timeline->knowledge >= LS_KNOWS_TRACED_RECORDS) return load_records(player, error);
+    if (timeline->knowledge == LS_KNOWS_WATCHED_RECORDS && !has_recorded_state(player))
+        LS_TRY(put_watched_bodies(player, error));
+    player->approximate = !has_recorded_state(player);
     return LS_OK;
 }
 
@@ -71,44 +107,40 @@ static ls_result compare(ls_player *player, ls_error *error)
                    timeline->hash);
 }
 
+static ls_result simulate(ls_player *player, ls_error *error)
+{
+    ls_world *world = player->world;
+    LS_TRY(ls_player_execute(player, error));
+    if (!ls_replay_is_native(player->replay)) player->approximate = true;
+    return world_result(player, ls_world_is_mid_step(world) ? ls_world_solve(world) : ls_world_step(world), error);
+}
+
 static ls_result play(ls_player *player, ls_error *error)
 {
     ls_timeline *timeline = &player->timeline;
     const uint32_t kind = timeline->step.kind;
-    const bool runs = kind == LS_STEP_HASHED || kind == LS_STEP_UNHASHED, native = ls_replay_is_native(player->replay);
-    if (player->diverged && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS) LS_TRY(load_records(player, error));
+    if (player->diverged && !player->keeps_own_course && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS)
+        LS_TRY(load_records(player, error));
     player->diverged = player->answered_otherwise = false;
-    if (runs || (kind == LS_STEP_RESTORE && ls_player_has_questions(player))) LS_TRY(ls_player_execute(player, error));
-    if (runs) {
-        ls_world *world = player->world;
-        LS_TRY(world_result(player, ls_world_is_mid_step(world) ? ls_world_solve(world) : ls_world_step(world), error));
-        if (!native) player->approximate = true;
-    }
+    if (ls_timeline_runs(timeline) && !ls_player_skips_simulation(player)) LS_TRY(simulate(player, error));
+    if (kind == LS_STEP_RESTORE && ls_player_has_questions(player)) LS_TRY(ls_player_execute(player, error));
     LS_TRY(ls_timeline_advance(timeline, error));
-    if (kind == LS_STEP_RESTORE || (runs && !native && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS))
-        return load_records(player, error);
-    return kind == LS_STEP_HASHED && native ? compare(player, error) : LS_OK;
+    if (kind == LS_STEP_RESTORE) return load_records(player, error);
+    if (kind != LS_STEP_HASHED) return LS_OK;
+    if (ls_player_shows_records(player)) return show_records(player, error);
+    return ls_replay_is_native(player->replay) ? compare(player, error) : LS_OK;
 }
 
 ls_result ls_player_advance(ls_player *player, ls_error *error)
 {
     const uint64_t step = player->timeline.now.state;
+    const bool hashed = player->timeline.step.kind == LS_STEP_HASHED;
     ls_result result = play(player, error);
     if (result == LS_OK) result = ls_player_check_answers(player, error);
     player->lost = result != LS_OK && result != LS_ERROR_DIVERGED;
+    if (hashed && !player->lost) ls_player_offer_checkpoint(player);
     if (result != LS_OK) ls_error_prefix(error, "step %" PRIu64, step);
     return result;
-}
-
-ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error)
-{
-    player->lost = true;
-    player->answered_otherwise = false;
-    LS_TRY(ls_timeline_seek(&player->timeline, moment.segment, error));
-    LS_TRY(load_records(player, error));
-    player->lost = false;
-    while (player->timeline.now.state != moment.state) LS_TRY(ls_player_advance(player, error));
-    return LS_OK;
 }
 
 void ls_player_def_init(ls_player_def *def, uint32_t size)
@@ -139,6 +171,7 @@ ls_result ls_player_create(ls_replay *replay, const ls_player_def *def, ls_playe
     if (!replay || !created) return LS_FAIL(error, LS_ERROR_INVALID, "the replay or the place for the player is NULL");
     ls_player_def whole = ls_player_default();
     if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_player_def", error));
+    if (whole.as_recorded > 1) return LS_FAIL(error, LS_ERROR_INVALID, "as_recorded must be 0 or 1");
     ls_player *player = ls_allocate_zeroed(&replay->allocator, 1, sizeof *player);
     if (!player) return ls_replay_named(replay, LS_OUT_OF_MEMORY(error), error);
     player->replay = replay;
@@ -190,17 +223,6 @@ ls_result ls_player_step(ls_player *player, ls_error *error)
     const ls_result result = ls_player_advance(player, error);
     player->asks = false;
     return ls_replay_named(player->replay, result, error);
-}
-
-ls_result ls_player_seek(ls_player *player, uint64_t state, ls_error *error)
-{
-    ls_moment moment = {0, state};
-    if (!ls_index_find_state(&player->replay->index, state, &moment.segment))
-        return LS_FAIL(error, LS_ERROR_NOT_FOUND,
-                       "%s: there is no state %" PRIu64 "; it starts at %" PRIu64 " and ends at %" PRIu64,
-                       player->replay->name, state, ls_replay_first_state(player->replay),
-                       ls_replay_last_state(player->replay));
-    return ls_replay_named(player->replay, ls_player_go_to(player, moment, error), error);
 }
 
 static ls_result load_final_state(ls_world *world, ls_player *player, ls_error *error)

@@ -24,22 +24,45 @@ struct ls_player {
     ls_query_room *query_room; /* made for the first query */
     bool asks;                 /* the recorded queries again, while it plays */
     bool answered_otherwise;   /* one of them, in the step just played */
+    bool keeps_own_course;     /* it loads none of the file's states, but for a restore, and asks every query */
+    uint64_t refused_commands; /* so far, by an approximate state */
     bool approximate;
     bool diverged; /* in the step just played, whose state the world still has */
     bool lost;     /* an error has parted the world from the timeline */
     char command_text[8192];
 };
 
+/* Whether the file's records take the place of simulated ones, and are not compared with them. */
+static inline bool ls_player_shows_records(const ls_player *player)
+{
+    return !player->keeps_own_course && (player->def.as_recorded || !ls_replay_is_native(player->replay));
+}
+
+/* Whether the upcoming step will only be loaded from its trace. */
+static inline bool ls_player_skips_simulation(const ls_player *player)
+{
+    const ls_timeline *timeline = &player->timeline;
+    return ls_player_shows_records(player) && timeline->step.kind == LS_STEP_HASHED &&
+           timeline->step.trace.bytes.count && !player->replay->header.watched.count &&
+           timeline->knowledge >= LS_KNOWS_TRACED_RECORDS;
+}
+
+/* Gives the world an image of the timeline's present state. Unless approximate, it must have the recorded hash. */
+ls_result ls_player_load(ls_player *player, ls_span image, bool approximate, ls_error *error);
 ls_result ls_player_advance(ls_player *player, ls_error *error);
+/* Leaves a checkpoint of the present state, if one is wanted there. */
+void ls_player_offer_checkpoint(ls_player *player);
 /* Loads the segment's keyframe and plays on to the state, which must be in the segment. */
 ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error);
+/* The same from a checkpoint or the present state, if that is nearer. */
+ls_result ls_player_jump_to(ls_player *player, ls_moment moment, ls_error *error);
 /* Runs the upcoming step's commands on the world, and among them the queries that are to be asked. */
 ls_result ls_player_execute(ls_player *player, ls_error *error);
 
 static inline bool ls_player_has_questions(const ls_player *player)
 {
-    return player->asks && player->timeline.step.queries.count && !player->approximate &&
-           ls_replay_is_native(player->replay);
+    return player->asks && player->timeline.step.queries.count &&
+           (player->keeps_own_course || (!player->approximate && !ls_player_shows_records(player)));
 }
 
 /* Asks the queries of an upcoming step that never ran. Its commands are run too, so only a seek may follow. */

@@ -1,6 +1,7 @@
 /* A recorded step's contents: executed on the world, or shown to the caller. */
 #include "core/world/command.h"
 #include "core/world/definitions.h"
+#include "replay/notes.h"
 #include "replay/player.h"
 #include "replay/text.h"
 
@@ -39,6 +40,7 @@ static ls_result execute(ls_player *player, const ls_item *item, ls_error *error
     const ls_result result = ls_world_execute(player->world, &command);
     if (result == LS_ERROR_MEMORY) return LS_OUT_OF_MEMORY(error);
     /* Only commands that were accepted are recorded, so the recorded state cannot refuse one. */
+    player->refused_commands += result != LS_OK;
     if (result == LS_OK || player->approximate || !ls_replay_is_native(player->replay)) return LS_OK;
     return LS_FAIL(error, LS_ERROR_DAMAGED, "damaged: the command %s is refused: %s", stored->name,
                    ls_world_error(player->world));
@@ -67,7 +69,9 @@ ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)
                                 .command_count = recorded->commands.count,
                                 .input_count = recorded->inputs.count,
                                 .mark_count = recorded->marks.count,
-                                .query_count = recorded->queries.count};
+                                .query_count = recorded->queries.count,
+                                .game_hash_count = recorded->game_hashes.count,
+                                .line_count = ls_player_lines(player, (ls_position){0, 0, 0}, NULL, 0)};
     return ls_write_definition(step, &whole, sizeof whole);
 }
 
@@ -96,4 +100,25 @@ const char *ls_player_mark(const ls_player *player, uint32_t index)
     const ls_timeline *timeline = &player->timeline;
     if (player->lost || index >= timeline->step.marks.count) return NULL;
     return (const char *)ls_item_bytes(timeline, &timeline->step.marks.items[index]);
+}
+
+const char *ls_player_game_hash(const ls_player *player, uint32_t index, uint64_t *hash)
+{
+    const ls_timeline *timeline = &player->timeline;
+    if (player->lost || index >= timeline->step.game_hashes.count) return NULL;
+    const unsigned char *payload = ls_item_bytes(timeline, &timeline->step.game_hashes.items[index]);
+    if (hash) *hash = ls_game_hash_of(payload);
+    return (const char *)payload + LS_GAME_HASH_SIZE;
+}
+
+uint32_t ls_player_lines(const ls_player *player, ls_position origin, ls_line *lines, uint32_t capacity)
+{
+    const ls_timeline *timeline = &player->timeline;
+    uint32_t count = 0;
+    for (uint32_t i = 0; !player->lost && i < timeline->step.lines.count; ++i) {
+        const ls_span payload = ls_item_span(timeline, &timeline->step.lines.items[i]);
+        if (lines && count < capacity) ls_lines_read(payload, origin, lines + count, capacity - count);
+        count += ls_lines_count(payload.size);
+    }
+    return count;
 }

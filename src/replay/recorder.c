@@ -97,26 +97,6 @@ ls_result ls_recorder_open_sink(ls_world *world, const ls_sink *sink, const ls_r
     return conclude_open(world, recorder);
 }
 
-static ls_result add_note(ls_recorder *recorder, uint32_t kind, uint32_t channel, ls_span bytes)
-{
-    if (!recorder || !recorder->world || (bytes.size && !bytes.bytes)) return LS_ERROR_INVALID;
-    if (bytes.size > LS_MAX_NOTE_BYTES) return LS_ERROR_LIMIT;
-    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = kind, .detail = channel, .bytes = bytes});
-    if (recorder->holds) ls_recorders_restamp(recorder->world);
-    return recorder->error.code;
-}
-
-ls_result ls_recorder_input(ls_recorder *recorder, uint32_t channel, const void *bytes, size_t size)
-{
-    return add_note(recorder, LS_KIND_INPUT, channel, (ls_span){bytes, size});
-}
-
-ls_result ls_recorder_mark(ls_recorder *recorder, const char *text)
-{
-    if (!text) return LS_ERROR_INVALID;
-    return add_note(recorder, LS_KIND_MARK, 0, (ls_span){(const unsigned char *)text, strlen(text)});
-}
-
 ls_result ls_recorder_confirm(ls_recorder *recorder, uint64_t state)
 {
     if (!recorder) return LS_ERROR_INVALID;

@@ -10,7 +10,7 @@ struct ls_recorder {
     ls_allocator allocator;
     ls_world *world; /* NULL once either has left the other */
     ls_held held;
-    ls_writer state; /* scratch for a snapshot or a query */
+    ls_writer state; /* scratch for a snapshot, a query or a note */
     ls_file *file;
     ls_sink sink; /* until it has either, the bytes stay in the encoder */
     char name[LS_PATH_TEXT_SIZE];
@@ -25,8 +25,10 @@ struct ls_recorder {
 void ls_recorder_follow(ls_recorder *recorder, ls_world *world);
 /* Fills in the event's state as that after the step to come, and holds or encodes it. */
 void ls_recorder_add_to_step(ls_recorder *recorder, ls_recorder_event event);
+/* An input, a mark, a game hash or lines. Returns as ls_recorder_input. */
+ls_result ls_recorder_add_note(ls_recorder *recorder, uint32_t kind, uint32_t channel, ls_span bytes);
 /* Makes the present a new point in the world's history, for all its recorders, so that a snapshot saved from now on
- * brings back the inputs and marks so far, and one saved before undoes them. */
+ * brings back the notes so far, and one saved before undoes them. */
 void ls_recorders_restamp(ls_world *world);
 /* Encodes the first `count` held events. */
 void ls_recorder_release(ls_recorder *recorder, uint32_t count);

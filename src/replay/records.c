@@ -183,6 +183,20 @@ void ls_state_filter(ls_span state, ls_watch watch, ls_writer *part)
     }
 }
 
+void ls_state_overlay(ls_span state, ls_span part, const char *section, ls_writer *merged)
+{
+    ls_writer_empty(merged);
+    ls_write_bytes(merged, state.bytes, state.size);
+    ls_portable_section under, over;
+    if (merged->failed || !ls_section_find(state, section, &under) || !ls_section_find(part, section, &over) ||
+        !ls_layouts_alike(&under.stored.layout, &over.stored.layout))
+        return;
+    ls_rows rows[2] = {ls_rows_of(&under), ls_rows_of(&over)};
+    for (const unsigned char *pair[2]; ls_rows_join(&under.stored.layout, rows, pair);)
+        if (pair[0] && pair[1])
+            memcpy(merged->bytes.items + (pair[0] - state.bytes), pair[1], under.stored.layout.size);
+}
+
 ls_result ls_state_of_world(ls_world *world, ls_writer *state, ls_error *error)
 {
     const size_t size = ls_world_image_size(world);

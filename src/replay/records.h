@@ -52,5 +52,7 @@ void ls_state_end_section(ls_state_builder *builder);
 
 /* Replaces what `part` holds with the settings, and the records that name a watched body. */
 void ls_state_filter(ls_span state, ls_watch watch, ls_writer *part);
+/* Replaces what `merged` holds with `state`, but with the records of one section as `part` has them, where both do. */
+void ls_state_overlay(ls_span state, ls_span part, const char *section, ls_writer *merged);
 /* Replaces what `state` holds with the world's image. */
 ls_result ls_state_of_world(ls_world *world, ls_writer *state, ls_error *error);

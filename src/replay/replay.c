@@ -27,7 +27,8 @@ static ls_result open_replay(const char *name, const ls_source *memory, const ls
     ls_replay *replay = ls_allocate_zeroed(allocator, 1, sizeof *replay);
     if (!replay) return LS_OUT_OF_MEMORY(error);
     replay->allocator = ls_allocator_or_default(allocator);
-    replay->index.allocator = &replay->allocator;
+    replay->index.allocator = replay->checkpoints.allocator = &replay->allocator;
+    ls_checkpoints_reset(&replay->checkpoints, LS_DEFAULT_SEEK_MEMORY);
     ls_text_copy_path(replay->name, name);
     replay->name_hash = XXH3_64bits(name, strlen(name));
     if (memory) replay->source = *memory;
@@ -64,7 +65,13 @@ void ls_replay_close(ls_replay *replay)
     ls_file_close(replay->source.file, NULL);
     ls_header_free(&replay->header, &allocator);
     ls_index_free(&replay->index);
+    ls_checkpoints_reset(&replay->checkpoints, 0);
     ls_release(&allocator, replay, 1, sizeof *replay);
+}
+
+void ls_replay_set_seek_memory(ls_replay *replay, uint64_t bytes)
+{
+    if (replay) ls_checkpoints_reset(&replay->checkpoints, bytes);
 }
 
 ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
@@ -101,6 +108,9 @@ ls_result ls_replay_get_info(const ls_replay *replay, ls_replay_info *info)
         .trace_bytes = tallies[LS_KIND_TRACE].bytes,
         .queries = tallies[LS_KIND_QUERY].count,
         .query_bytes = tallies[LS_KIND_QUERY].bytes,
+        .game_hashes = tallies[LS_KIND_GAME_HASH].count,
+        .game_hash_bytes = tallies[LS_KIND_GAME_HASH].bytes,
+        .line_bytes = tallies[LS_KIND_LINES].bytes,
         .library_version = header->library_version,
         .platform = header->platform,
         .metadata = header->metadata.items,

@@ -1,5 +1,6 @@
-/* An open replay: its bytes, its header and its index. Nothing here changes once it is open. */
+/* An open replay: its bytes, its header and its index. Only its checkpoints change once it is open. */
 #pragma once
+#include "replay/checkpoints.h"
 #include "replay/index.h"
 #include "replay/input.h"
 #include "replay/records.h"
@@ -11,6 +12,7 @@ struct ls_replay {
     ls_source source;
     ls_header header;
     ls_index index;
+    ls_checkpoints checkpoints;
     uint64_t stream_end; /* of the flushes that can be played */
     bool complete;
     ls_error damage; /* what is wrong after them, in a file with no trailer */

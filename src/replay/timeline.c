@@ -1,5 +1,6 @@
 #include "replay/timeline.h"
 
+#include "replay/notes.h"
 #include "replay/text.h"
 #include "replay/trace.h"
 
@@ -23,6 +24,8 @@ void ls_timeline_close(ls_timeline *timeline)
     LS_FREE(step->bytes.allocator, step->inputs);
     LS_FREE(step->bytes.allocator, step->marks);
     LS_FREE(step->bytes.allocator, step->queries);
+    LS_FREE(step->bytes.allocator, step->game_hashes);
+    LS_FREE(step->bytes.allocator, step->lines);
     ls_writer_free(&step->bytes);
     ls_writer_free(&step->trace);
     ls_writer_free(&step->keyframe);
@@ -45,7 +48,7 @@ static ls_result next_record(ls_timeline *timeline, ls_record *record, ls_error 
         *record = (ls_record){.kind = LS_KIND_INDEX};
         if (!input->records.left && input->at.stream >= timeline->replay->stream_end) return LS_OK;
         LS_TRY(ls_input_next(input, &timeline->replay->header, record, error));
-    } while (record->kind == LS_KIND_ASSET || (record->kind > LS_KIND_QUERY && record->kind < LS_KIND_COMMAND));
+    } while (record->kind == LS_KIND_ASSET || (record->kind > LS_KIND_LAST_KNOWN && record->kind < LS_KIND_COMMAND));
     return LS_OK;
 }
 
@@ -96,21 +99,33 @@ static ls_result take_item(ls_timeline *timeline, const ls_record *record, ls_er
     } else if (record->kind == LS_KIND_QUERY) {
         item.detail = step->commands.count;
         items = &step->queries;
+    } else if (record->kind == LS_KIND_GAME_HASH) {
+        if (!ls_game_hash_name_fits(bytes.size - LS_GAME_HASH_SIZE))
+            return malformed(timeline, "a game hash is malformed", error);
+        items = &step->game_hashes;
+    } else if (record->kind == LS_KIND_LINES) {
+        if (!ls_lines_check(bytes)) return malformed(timeline, "debug lines are malformed", error);
+        items = &step->lines;
     }
     /* Each item is kept with a NUL after it, which counts towards its overhead. */
-    const uint64_t earlier =
-        (uint64_t)step->commands.count + step->inputs.count + step->marks.count + step->queries.count;
+    const uint64_t earlier = step->item_count++;
     if (bytes.size > LS_MAX_NOTE_BYTES ||
         item.offset - earlier + bytes.size + (earlier + 1) * LS_ITEM_OVERHEAD > LS_MAX_STEP_BYTES)
-        return malformed(timeline, "its commands, inputs, marks or queries are past the format's limits", error);
+        return malformed(timeline, "its commands, queries and notes are past the format's limits", error);
     item.size = (uint32_t)bytes.size;
     unsigned char *copy = ls_write_space(&step->bytes, bytes.size + 1);
     if (!copy || !LS_PUSH(step->bytes.allocator, *items, item)) return LS_OUT_OF_MEMORY(error);
-    if (record->kind == LS_KIND_MARK)
-        ls_text_copy_printable((char *)copy, bytes);
-    else
-        memcpy(copy, bytes.bytes, bytes.size);
+    memcpy(copy, bytes.bytes, bytes.size);
+    if (record->kind == LS_KIND_MARK || record->kind == LS_KIND_GAME_HASH) {
+        const size_t text_at = record->kind == LS_KIND_MARK ? 0 : LS_GAME_HASH_SIZE;
+        ls_text_copy_printable((char *)copy + text_at, (ls_span){bytes.bytes + text_at, bytes.size - text_at});
+    }
     return LS_OK;
+}
+
+static bool is_note(uint32_t kind)
+{
+    return kind == LS_KIND_INPUT || kind == LS_KIND_MARK || kind == LS_KIND_GAME_HASH || kind == LS_KIND_LINES;
 }
 
 /* A periodic keyframe belongs to the step before it. */
@@ -135,7 +150,7 @@ static ls_result read_step(ls_timeline *timeline, ls_error *error)
     for (bool running = false;;) {
         ls_record record;
         LS_TRY(next_record(timeline, &record, error));
-        if (record.kind == LS_KIND_INPUT || record.kind == LS_KIND_MARK || (record.kind == LS_KIND_QUERY && !running) ||
+        if (is_note(record.kind) || (record.kind == LS_KIND_QUERY && !running) ||
             (record.kind == LS_KIND_COMMAND && running == (record.phase == LS_PHASE_WITHIN_STEP))) {
             LS_TRY(take_item(timeline, &record, error));
         } else if (record.kind == LS_KIND_STEP && !running) {
@@ -181,6 +196,7 @@ static ls_result load_step(ls_timeline *timeline, ls_error *error)
     ls_recorded_step *step = &timeline->step;
     step->hash = 0;
     step->commands.count = step->inputs.count = step->marks.count = step->queries.count = 0;
+    step->game_hashes.count = step->lines.count = step->item_count = 0;
     ls_writer_empty(&step->bytes);
     ls_writer_empty(&step->trace);
     ls_writer_empty(&step->keyframe);

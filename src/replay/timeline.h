@@ -2,7 +2,7 @@
 #pragma once
 #include "replay/replay.h"
 
-/* A command, an input, a mark or a query, within its step's bytes. */
+/* A command, a query or a note (an input, a mark, a game hash or lines), within its step's bytes. */
 typedef struct ls_item {
     uint32_t detail; /* a command's type, an input's channel, or how many commands come before a query */
     uint32_t phase;
@@ -14,7 +14,8 @@ typedef LS_ARRAY(ls_item) ls_item_array;
 typedef struct ls_recorded_step {
     uint32_t kind;
     uint64_t hash;
-    ls_item_array commands, inputs, marks, queries;
+    ls_item_array commands, inputs, marks, queries, game_hashes, lines;
+    uint32_t item_count; /* of them all */
     ls_writer bytes;
     ls_writer trace;    /* empty if it has none */
     ls_writer keyframe; /* of the state that it leads to, as a portable snapshot; empty if it has none */
@@ -63,6 +64,11 @@ static inline bool ls_timeline_runs(const ls_timeline *timeline)
 static inline const unsigned char *ls_item_bytes(const ls_timeline *timeline, const ls_item *item)
 {
     return timeline->step.bytes.bytes.items + item->offset;
+}
+
+static inline ls_span ls_item_span(const ls_timeline *timeline, const ls_item *item)
+{
+    return (ls_span){ls_item_bytes(timeline, item), item->size};
 }
 
 static inline const ls_layout *ls_item_layout(const ls_timeline *timeline, const ls_item *command)

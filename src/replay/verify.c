@@ -120,7 +120,7 @@ static ls_result verify(verifier *v, ls_difference *difference, ls_error *error)
     ls_report_deliver(&report, difference);
     LS_TRY(checked);
 
-    const ls_player_def def = {sizeof def, v->def.backend, v->def.thread_count, v->def.jobs};
+    const ls_player_def def = {sizeof def, v->def.backend, v->def.thread_count, v->def.jobs, 0};
     LS_TRY(ls_player_create(v->replay, &def, &v->player, error));
     v->outcome.backend = ls_world_backend(v->player->world);
     const ls_result result = play_range(v, error);

@@ -25,6 +25,7 @@ static exit_status verify(ls_replay *replay, const request *wanted, char *path)
     ls_difference difference = {.size = sizeof difference};
     ls_error error;
     ls_replay_get_info(replay, &info);
+    ls_replay_set_seek_memory(replay, 0);
     const bool records = wanted->copy || wanted->second_half;
     const ls_result result = records ? record_again(replay, info.steps, wanted, &error)
                                      : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);

@@ -118,7 +118,7 @@ START_TEST(a_failed_step_is_recorded_as_such)
 }
 END_TEST
 
-static size_t peak_of_verifying(uint64_t minutes)
+static size_t peak_of_verifying(uint64_t minutes, uint64_t seek_memory)
 {
     const ls_world_def def = ls_world_default();
     ls_world *world = NULL;
@@ -137,15 +137,19 @@ static size_t peak_of_verifying(uint64_t minutes)
     ls_replay *replay = NULL;
     EXPECT_OK(ls_replay_open_memory(made.bytes, made.size, NULL, &allocator, &replay, NULL));
     ck_assert_uint_eq(info_of(replay).keyframes, minutes);
+    ls_replay_set_seek_memory(replay, seek_memory);
     EXPECT_OK(ls_replay_verify(replay, NULL, NULL, NULL, NULL));
     ls_replay_close(replay);
     free(made.bytes);
     return from.peak;
 }
 
-START_TEST(an_hour_takes_no_more_memory_to_play_than_two_minutes_but_for_its_index)
+START_TEST(an_hour_takes_no_more_memory_than_two_minutes_but_for_its_index_and_seeking)
 {
-    ck_assert_uint_le(peak_of_verifying(60), peak_of_verifying(2) + sizeof(ls_segment) * 2 * 60);
+    enum { SEEK_MEMORY = 200000 };
+    const size_t hour = peak_of_verifying(60, SEEK_MEMORY), minutes = peak_of_verifying(2, 0);
+    ck_assert_uint_le(hour, minutes + sizeof(ls_segment) * 2 * 60 + SEEK_MEMORY);
+    ck_assert_uint_ge(hour, minutes + SEEK_MEMORY / 2);
 }
 END_TEST
 
@@ -154,5 +158,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, each_allocation_of_a_recorder_may_fail, 0, 2);
     tcase_add_loop_test(tests, each_allocation_of_a_reader_may_fail, 0, 2);
     tcase_add_test(tests, a_failed_step_is_recorded_as_such);
-    tcase_add_test(tests, an_hour_takes_no_more_memory_to_play_than_two_minutes_but_for_its_index);
+    tcase_add_test(tests, an_hour_takes_no_more_memory_than_two_minutes_but_for_its_index_and_seeking);
 }

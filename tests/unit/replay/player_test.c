@@ -253,7 +253,7 @@ START_TEST(later_kinds_of_record_are_skipped_if_optional_and_refused_if_not)
 {
     const recording original = record_game(keyframes_every(4), 0, 10);
     for (uint32_t kind = LS_KIND_INDEX + 1; kind < LS_KIND_COMMAND; ++kind) {
-        if (kind == LS_KIND_QUERY) continue;
+        if (kind >= LS_KIND_FIRST_OPTIONAL && kind <= LS_KIND_LAST_KNOWN) continue;
         const recording later = forge(original, follow_hashes_with, &kind);
         ck_assert_int_eq(verify_bytes(later.bytes, later.size, NULL), kind >= 16 ? LS_OK : LS_ERROR_UNSUPPORTED);
         free(later.bytes);

@@ -75,6 +75,7 @@ void check_file(const command_line *line, const listed_file *file, ls_progress p
         note_problem(checked, file->problem, file->reason);
     } else if (ls_replay_open_file(file->path, NULL, &replay, &checked->error) == LS_OK) {
         const ls_verify_def def = chosen_verification(line, progress);
+        ls_replay_set_seek_memory(replay, 0);
         checked->opened = copy_info(replay, &checked->info);
         if (checked->opened)
             checked->verdict = verify_replay(replay, &def, checked);
