@@ -36,6 +36,9 @@ typedef struct ls_recorder_def {
     uint32_t metadata_count;
     const ls_body *watched;
     const ls_metadata *metadata;
+    /* For ls_recorder_open_flight. */
+    uint32_t flight_seconds; /* of steps, at the world's rate; 30 */
+    uint32_t flight_bytes;   /* for them and their keyframes, all taken at the start; 32 MiB */
 } ls_recorder_def;
 
 LS_API void ls_recorder_def_init(ls_recorder_def *def, uint32_t size);
@@ -62,6 +65,16 @@ LS_API ls_result ls_recorder_open_memory(ls_world *world, const ls_recorder_def 
 LS_API ls_result ls_recorder_open_sink(ls_world *world, const ls_sink *sink, const ls_recorder_def *def,
                                        ls_recorder **recorder);
 
+/* A flight recorder keeps the last `flight_seconds`, or as much as fits, and writes only when asked. Restores are
+ * followed as in confirmed mode, with no need to confirm. `mode` is ignored, `trace` must be 0, and keyframes come at
+ * least four times in that span. LS_ERROR_LIMIT if `flight_bytes` is under four times the size of the state. */
+LS_API ls_result ls_recorder_open_flight(ls_world *world, const ls_recorder_def *def, ls_recorder **recorder);
+/* Each writes what a flight recorder has as a complete replay, and leaves it running. The world may have failed or be
+ * gone. If writing fails, a file that was at `path` is as it was. A recorder that has stopped writes what it had then,
+ * and returns its error. They allocate, so they are not for a signal handler. */
+LS_API ls_result ls_recorder_write_flight(const ls_recorder *recorder, const char *path, ls_error *error);
+LS_API ls_result ls_recorder_send_flight(const ls_recorder *recorder, const ls_sink *sink, ls_error *error);
+
 /* The game's raw input, and a line of UTF-8 text, for the coming step. `channel` is yours: a player's number, say.
  * LS_ERROR_LIMIT past LS_MAX_NOTE_BYTES, which leaves the recording running; else as ls_recorder_status. */
 LS_API ls_result ls_recorder_input(ls_recorder *recorder, uint32_t channel, const void *bytes, size_t size);
@@ -75,7 +88,7 @@ LS_API ls_result ls_recorder_game_hash(ls_recorder *recorder, const char *name, 
  * LS_ERROR_INVALID, with none recorded, if one is not finite; else as ls_recorder_status. */
 LS_API ls_result ls_recorder_lines(ls_recorder *recorder, ls_position origin, const ls_line *lines, uint32_t count);
 
-/* Writes the held steps numbered below `state`. Does nothing in immediate mode. Returns as ls_recorder_status. */
+/* Writes the held steps numbered below `state`. Only confirmed mode has any. Returns as ls_recorder_status. */
 LS_API ls_result ls_recorder_confirm(ls_recorder *recorder, uint64_t state);
 
 /* LS_OK, or the error that stopped the recording. */

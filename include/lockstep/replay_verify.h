@@ -50,7 +50,8 @@ typedef struct ls_verification {
     uint32_t unrepeatable;
     /* Names within the folder, or empty. They differ for replays opened under different names, and among back ends. */
     char artifacts[LS_ARTIFACT_COUNT][128];
-    ls_error artifact_error; /* why some are missing; it does not change the result */
+    ls_error artifact_error;        /* why some are missing; it does not change the result */
+    uint64_t unchecked_game_hashes; /* in the range; only ls_replay_diff and ls_replay_feed can compare them */
 } ls_verification;
 
 /* Simulates the replay again. `def`, `verification` and `difference` may be NULL; set the `size` of each that is not.

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { STEPS_EACH_SIDE = 10, MOST_STEM_BYTES = 60, MOST_PATH_BYTES = 4096 };
+enum { STEPS_EACH_SIDE = 10, MOST_PATH_BYTES = 4096 };
 
 typedef struct keeper {
     const char *folder;
@@ -19,22 +19,11 @@ typedef struct keeper {
     char path[MOST_PATH_BYTES];
 } keeper;
 
-static bool is_plain(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-';
-}
-
-/* "match-1f0c92ab.step-30", in characters that every file system and shell takes. */
+/* "match-1f0c92ab.step-30". */
 static void choose_stem(keeper *k, const ls_replay *replay)
 {
-    const char *base = replay->name;
-    for (const char *at = base; *at; ++at)
-        if (*at == '/' || *at == '\\') base = at + 1;
-    const char *extension = strrchr(base, '.');
-    const size_t length = extension ? (size_t)(extension - base) : strlen(base);
     ls_text stem = ls_text_in(k->stem, sizeof k->stem);
-    for (size_t i = 0; i < length && i < MOST_STEM_BYTES; ++i)
-        ls_text_add(&stem, "%c", is_plain(base[i]) ? base[i] : '_');
+    ls_text_add_stem(&stem, replay->name);
     const uint32_t tag = (uint32_t)replay->name_hash + (uint32_t)k->verification->backend;
     ls_text_add(&stem, "-%08" PRIx32 ".step-%" PRIu64, tag, k->before.state);
 }
@@ -75,21 +64,8 @@ static ls_result save_state(keeper *k, ls_world *world, uint32_t artifact, ls_er
     return LS_OK;
 }
 
-/* Without them, a diff with the original would find the inputs different. */
-static void copy_notes(const ls_player *player, ls_recorder *recorder)
-{
-    const ls_recorded_step *step = &player->timeline.step;
-    for (uint32_t i = 0; i < step->inputs.count; ++i) {
-        const ls_item *input = &step->inputs.items[i];
-        ls_recorder_input(recorder, input->detail, ls_item_bytes(&player->timeline, input), input->size);
-    }
-    for (uint32_t i = 0; i < step->marks.count; ++i) ls_recorder_mark(recorder, ls_player_mark(player, i));
-}
-
-/* Goes on from this machine's own state, where a player that has diverged would take up the file's. */
 static ls_result play_own_step(ls_player *player, ls_error *error)
 {
-    player->diverged = false;
     const ls_result result = ls_player_step(player, error);
     return result == LS_ERROR_DIVERGED ? LS_OK : result;
 }
@@ -98,7 +74,7 @@ static ls_result trace_steps(keeper *k, ls_player *player, ls_recorder *recorder
 {
     const ls_timeline *timeline = &player->timeline;
     while (timeline->now.state != k->before.state) {
-        copy_notes(player, recorder);
+        ls_player_copy_notes(player, recorder);
         LS_TRY(play_own_step(player, error));
     }
     if (player->approximate)
@@ -106,12 +82,12 @@ static ls_result trace_steps(keeper *k, ls_player *player, ls_recorder *recorder
     else
         LS_TRY(save_state(k, player->world, LS_ARTIFACT_BEFORE, error));
     if (!ls_timeline_runs(timeline)) {
-        copy_notes(player, recorder);
+        ls_player_copy_notes(player, recorder);
         const ls_result result = ls_player_ask_only(player, error);
         return result == LS_ERROR_DIVERGED ? LS_OK : result;
     }
     for (int i = 0; i <= STEPS_EACH_SIDE && ls_timeline_runs(timeline); ++i) {
-        copy_notes(player, recorder);
+        ls_player_copy_notes(player, recorder);
         LS_TRY(play_own_step(player, error));
         if (i == 0 && k->has_after && ls_world_hash(player->world) != k->after_hash) k->verification->unrepeatable = 1;
     }
@@ -123,6 +99,7 @@ static ls_result run_again(keeper *k, ls_player *player, ls_error *error)
 {
     const ls_moment keyframe = {k->before.segment, player->replay->index.segments.items[k->before.segment].first_state};
     LS_TRY(ls_player_go_to(player, keyframe, error));
+    player->keeps_own_course = true;
     while (k->before.state - player->timeline.now.state > STEPS_EACH_SIDE) LS_TRY(play_own_step(player, error));
 
     ls_recorder_def traced = k->recording;

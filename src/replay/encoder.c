@@ -1,8 +1,5 @@
 #include "replay/encoder.h"
 
-#include "core/base/sort.h"
-#include "core/world/command.h"
-#include "replay/header.h"
 #include "replay/trace.h"
 
 #include <string.h>
@@ -35,21 +32,16 @@ static ls_result put(ls_encoder *encoder, uint32_t kind, ls_error *error)
     return urgent || output->records.bytes.count >= FLUSH_TARGET ? ls_output_flush(output, error) : LS_OK;
 }
 
-ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, ls_recorder_def def, ls_error *error)
+ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, ls_encoding encoding, ls_error *error)
 {
     encoder->index.allocator = encoder->payload.allocator = encoder->last_commands.allocator = allocator;
     encoder->keyframe.allocator = encoder->traced.allocator = encoder->now_traced.allocator = allocator;
-    encoder->traces = def.trace;
-    if (!ls_write_space(&encoder->last_commands, (size_t)ls_command_type_count() * LS_MAX_RECORD_SIZE) ||
-        !LS_RESIZE(allocator, encoder->watched, def.watched_count))
+    encoder->makes_traces = encoding.makes_traces;
+    encoder->watch = encoding.watch;
+    if (!ls_write_space(&encoder->last_commands, (size_t)encoding.command_types * LS_MAX_RECORD_SIZE))
         return LS_OUT_OF_MEMORY(error);
-    if (def.watched_count) {
-        memcpy(encoder->watched.items, def.watched, def.watched_count * sizeof *def.watched);
-        ls_sort_keys(&encoder->watched.items->key, def.watched_count);
-        def.watched = encoder->watched.items;
-    }
     LS_TRY(ls_output_start(&encoder->output, allocator, error));
-    ls_header_write(&encoder->payload, &def);
+    ls_write_bytes(&encoder->payload, encoding.header.bytes, encoding.header.size);
     return put(encoder, LS_KIND_HEADER, error);
 }
 
@@ -62,7 +54,6 @@ void ls_encoder_free(ls_encoder *encoder)
     ls_writer_free(&encoder->last_commands);
     ls_writer_free(&encoder->traced);
     ls_writer_free(&encoder->now_traced);
-    LS_FREE(encoder->index.allocator, encoder->watched);
 }
 
 static ls_result put_asset(ls_encoder *encoder, const ls_asset *asset, ls_error *error)
@@ -80,7 +71,7 @@ static ls_result put_asset(ls_encoder *encoder, const ls_asset *asset, ls_error 
 
 static ls_result keep_traced(ls_encoder *encoder, ls_span state, ls_writer *kept, ls_error *error)
 {
-    ls_state_filter(state, (ls_watch){encoder->watched.items, encoder->watched.count}, kept);
+    ls_state_filter(state, encoder->watch, kept);
     return kept->failed ? LS_OUT_OF_MEMORY(error) : LS_OK;
 }
 
@@ -96,7 +87,7 @@ static ls_result put_keyframe(ls_encoder *encoder, ls_error *error)
 
 static ls_result take_keyframe(ls_encoder *encoder, const ls_recorder_event *event, ls_error *error)
 {
-    if (encoder->traces) LS_TRY(keep_traced(encoder, event->bytes, &encoder->traced, error));
+    if (encoder->makes_traces) LS_TRY(keep_traced(encoder, event->bytes, &encoder->traced, error));
     const uint32_t reason = encoder->index.segments.count ? event->detail : LS_KEYFRAME_OPENING;
     ls_write_keyframe_head(&encoder->keyframe, (ls_keyframe_head){reason, event->state, event->hash});
     ls_write_bytes(&encoder->keyframe, event->bytes.bytes, event->bytes.size);
@@ -104,11 +95,15 @@ static ls_result take_keyframe(ls_encoder *encoder, const ls_recorder_event *eve
     return reason == LS_KEYFRAME_PERIODIC ? LS_OK : put_keyframe(encoder, error);
 }
 
-static ls_result put_trace(ls_encoder *encoder, ls_span state, ls_error *error)
+static ls_result put_trace(ls_encoder *encoder, ls_span bytes, ls_error *error)
 {
-    LS_TRY(keep_traced(encoder, state, &encoder->now_traced, error));
-    ls_trace_make(ls_span_of(&encoder->traced), ls_span_of(&encoder->now_traced), &encoder->payload);
-    ls_writer_swap(&encoder->traced, &encoder->now_traced);
+    if (encoder->makes_traces) {
+        LS_TRY(keep_traced(encoder, bytes, &encoder->now_traced, error));
+        ls_trace_make(ls_span_of(&encoder->traced), ls_span_of(&encoder->now_traced), &encoder->payload);
+        ls_writer_swap(&encoder->traced, &encoder->now_traced);
+    } else {
+        ls_write_bytes(&encoder->payload, bytes.bytes, bytes.size);
+    }
     return put(encoder, LS_KIND_TRACE, error);
 }
 

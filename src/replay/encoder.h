@@ -13,6 +13,13 @@ typedef struct ls_recorder_event {
     ls_span bytes; /* an item's payload, with a command unpacked, or the portable snapshot for a keyframe or a trace */
 } ls_recorder_event;
 
+typedef struct ls_encoding {
+    ls_span header;         /* the record's payload */
+    uint32_t command_types; /* that it lists */
+    bool makes_traces;      /* from the whole states that trace events have; else those have the record's payload */
+    ls_watch watch;         /* for them; it must outlive the encoder */
+} ls_encoding;
+
 typedef struct ls_encoder {
     ls_output output;
     ls_index index;
@@ -20,13 +27,13 @@ typedef struct ls_encoder {
     ls_writer keyframe;      /* a periodic one, which waits until there is something to play from it */
     ls_writer last_commands; /* of each type, LS_MAX_RECORD_SIZE apart */
     ls_writer traced, now_traced;
-    LS_ARRAY(ls_body) watched;
-    bool traces;
+    ls_watch watch;
+    bool makes_traces;
     uint64_t step_bytes;
 } ls_encoder;
 
-/* On zeroed memory; writes the header. `def` has been checked. Free it whatever the result. */
-ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, ls_recorder_def def, ls_error *error);
+/* On zeroed memory; writes the header. Free it whatever the result. */
+ls_result ls_encoder_start(ls_encoder *encoder, const ls_allocator *allocator, ls_encoding encoding, ls_error *error);
 void ls_encoder_free(ls_encoder *encoder);
 
 /* The bytes gather in output.compressed. After an error the encoder can only be freed. */

@@ -1,7 +1,17 @@
 /* Saying how a player has just diverged from its replay. */
+#include "core/base/platform.h"
 #include "replay/evidence.h"
+#include "replay/request.h"
 
 #include <inttypes.h>
+
+static void add_platforms(ls_report *report, const ls_player *player)
+{
+    const ls_replay *replay = player->replay;
+    ls_text_add(&report->text, "%s: recorded by Lockstep %.40s on %.100s; played by %s on %s, with the %s back end\n",
+                replay->name, replay->header.library_version, replay->header.platform, ls_version(), ls_platform_name(),
+                ls_backend_name(ls_world_backend(player->world)));
+}
 
 static ls_result explain(ls_player *player, ls_report *report, ls_evidence evidence[2], ls_error *error)
 {
@@ -13,16 +23,13 @@ static ls_result explain(ls_player *player, ls_report *report, ls_evidence evide
     ls_report_line(report, "step", step);
     ls_text_add(&report->text, "diverged: the state hash is %016" PRIx64 " here, %016" PRIx64 " in the file\n",
                 ls_world_hash(player->world), player->timeline.hash);
-    ls_text_add(&report->text, "%s: recorded by Lockstep %.40s on %.100s; played by %s on the %s back end\n",
-                replay->name, replay->header.library_version, replay->header.platform, ls_version(),
-                ls_backend_name(ls_world_backend(player->world)));
+    add_platforms(report, player);
 
     LS_TRY(ls_replay_named(replay, ls_evidence_of_player(player, evidence, error), error));
     LS_TRY(ls_evidence_compare(report, evidence, now.state, "step", step, error));
     if (report->difference.objects || player->timeline.knowledge >= LS_KNOWS_TRACED_RECORDS) return LS_OK;
 
-    ls_text_add(&report->text, "%s: to see the fields at step %" PRIu64 ", record it with a full trace there\n",
-                replay->name, step);
+    ls_request_step(report, &replay, &(bool){true}, 1, step);
     ls_moment keyframe;
     if (!ls_next_keyframe(replay, now, &keyframe)) return LS_OK;
     ls_text_add(&report->text, "%s: its next keyframe is state %" PRIu64 "\n", replay->name, keyframe.state);
@@ -35,12 +42,14 @@ ls_result ls_player_explain(ls_player *player, ls_difference *difference, ls_err
     if (!player || !(player->diverged || player->answered_otherwise) || player->lost)
         return LS_FAIL(error, LS_ERROR_INVALID, "the player has not just diverged");
     LS_TRY(ls_report_check_size(difference, error));
-    if (!player->diverged) {
-        ls_player_explain_answer(player, difference);
-        return LS_OK;
-    }
     ls_report report;
     ls_report_start(&report, player->replay->name, "here", "in the file");
+    if (!player->diverged) {
+        ls_report_take(&report, ls_player_other_answer(player));
+        add_platforms(&report, player);
+        ls_report_deliver(&report, difference);
+        return LS_OK;
+    }
     ls_evidence evidence[2] = {0};
     const ls_result result = explain(player, &report, evidence, error);
     ls_writer_free(&evidence[0].records);

@@ -58,18 +58,13 @@ static ls_result put_watched_bodies(ls_player *player, ls_error *error)
     return result == LS_ERROR_MEMORY ? LS_OUT_OF_MEMORY(error) : LS_OK;
 }
 
-static bool has_recorded_state(const ls_player *player)
-{
-    return ls_replay_is_native(player->replay) && ls_world_hash(player->world) == player->timeline.hash;
-}
-
 static ls_result show_records(ls_player *player, ls_error *error)
 {
     const ls_timeline *timeline = &player->timeline;
     if (timeline->knowledge >= LS_KNOWS_TRACED_RECORDS) return load_records(player, error);
-    if (timeline->knowledge == LS_KNOWS_WATCHED_RECORDS && !has_recorded_state(player))
+    if (timeline->knowledge == LS_KNOWS_WATCHED_RECORDS && !ls_player_has_recorded_state(player))
         LS_TRY(put_watched_bodies(player, error));
-    player->approximate = !has_recorded_state(player);
+    player->approximate = !ls_player_has_recorded_state(player);
     return LS_OK;
 }
 

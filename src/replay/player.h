@@ -38,6 +38,11 @@ static inline bool ls_player_shows_records(const ls_player *player)
     return !player->keeps_own_course && (player->def.as_recorded || !ls_replay_is_native(player->replay));
 }
 
+static inline bool ls_player_has_recorded_state(const ls_player *player)
+{
+    return ls_replay_is_native(player->replay) && ls_world_hash(player->world) == player->timeline.hash;
+}
+
 /* Whether the upcoming step will only be loaded from its trace. */
 static inline bool ls_player_skips_simulation(const ls_player *player)
 {
@@ -56,6 +61,8 @@ void ls_player_offer_checkpoint(ls_player *player);
 ls_result ls_player_go_to(ls_player *player, ls_moment moment, ls_error *error);
 /* The same from a checkpoint or the present state, if that is nearer. */
 ls_result ls_player_jump_to(ls_player *player, ls_moment moment, ls_error *error);
+/* Gives a recorder of the player's world the upcoming step's notes: its game hashes only if the state is theirs. */
+void ls_player_copy_notes(const ls_player *player, ls_recorder *recorder);
 /* Runs the upcoming step's commands on the world, and among them the queries that are to be asked. */
 ls_result ls_player_execute(ls_player *player, ls_error *error);
 
@@ -71,5 +78,6 @@ ls_result ls_player_ask_only(ls_player *player, ls_error *error);
 ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error);
 /* LS_ERROR_DIVERGED if one has been noted. */
 ls_result ls_player_check_answers(const ls_player *player, ls_error *error);
-void ls_player_explain_answer(const ls_player *player, ls_difference *difference);
+/* The report of the answer that was noted. */
+const ls_difference *ls_player_other_answer(const ls_player *player);
 void ls_player_free_queries(ls_player *player);

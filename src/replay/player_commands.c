@@ -3,6 +3,7 @@
 #include "core/world/definitions.h"
 #include "replay/notes.h"
 #include "replay/player.h"
+#include "replay/recorder.h"
 #include "replay/text.h"
 
 #include <lockstep/stepping.h>
@@ -57,6 +58,22 @@ ls_result ls_player_execute(ls_player *player, ls_error *error)
         if (i < commands->count) LS_TRY(execute(player, &commands->items[i], error));
     }
     return LS_OK;
+}
+
+static void copy_items(const ls_timeline *timeline, const ls_item_array *items, uint32_t kind, ls_recorder *recorder)
+{
+    for (uint32_t i = 0; i < items->count; ++i)
+        ls_recorder_add_note(recorder, kind, items->items[i].detail, ls_item_span(timeline, &items->items[i]));
+}
+
+void ls_player_copy_notes(const ls_player *player, ls_recorder *recorder)
+{
+    const ls_timeline *timeline = &player->timeline;
+    copy_items(timeline, &timeline->step.inputs, LS_KIND_INPUT, recorder);
+    copy_items(timeline, &timeline->step.marks, LS_KIND_MARK, recorder);
+    copy_items(timeline, &timeline->step.lines, LS_KIND_LINES, recorder);
+    if (ls_world_hash(player->world) == timeline->hash)
+        copy_items(timeline, &timeline->step.game_hashes, LS_KIND_GAME_HASH, recorder);
 }
 
 ls_result ls_player_upcoming(const ls_player *player, ls_step_info *step)

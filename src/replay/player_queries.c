@@ -1,10 +1,8 @@
 /* Asking a recorded query again, and saying how its answer differs. */
+#include "replay/answer_diff.h"
 #include "replay/player.h"
-#include "replay/recorded_query.h"
-#include "replay/report.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 struct ls_query_room {
     ls_shape_def shapes[LS_MAX_QUERY_SHAPES];
@@ -37,54 +35,20 @@ static ls_result unpack(ls_player *player, const ls_recorded_query *recorded, ls
     return LS_OK;
 }
 
-/* `hits` are the first that differ, here and in the file; both are NULL if only the counts do. */
-static void describe(ls_player *player, uint32_t index, const ls_recorded_query *recorded, uint32_t count,
-                     uint32_t place, const unsigned char *const hits[2])
-{
-    static const char *const kinds[] = {"a ray", "a sweep", "an overlap", "a closest point", "contacts"};
-    ls_query_room *room = player->query_room;
-    ls_report *report = &room->report;
-    ls_difference *difference = &report->difference;
-    ls_report_start(report, player->replay->name, "here", "in the file");
-    difference->kind = LS_DIFFERENCE_QUERY;
-    difference->step = player->timeline.now.state;
-    difference->command = index;
-
-    ls_text summary = ls_text_in(room->summary, sizeof room->summary);
-    ls_text_add(&summary, "query %u (%s) has another answer: ", index, kinds[recorded->head.kind]);
-    if (count != recorded->head.count) {
-        ls_text_add(&summary, "%u hit%s here, %u in the file", count, count == 1 ? "" : "s", recorded->head.count);
-    } else {
-        const ls_layout *const layouts[2] = {&ls_hit_layout, &ls_hit_layout};
-        ls_report_first_value(report, layouts, hits);
-        ls_text_add(&summary, "hit %u differs in %s", place, difference->field);
-        if (difference->ulps)
-            ls_text_add(&summary, " (%" PRIu64 " ulp%s)", difference->ulps, difference->ulps == 1 ? "" : "s");
-    }
-    ls_report_line(report, "step", difference->step);
-    ls_text_add(&report->text, "%s\n  ", room->summary);
-    ls_text_add_command(&report->text, &ls_query_head_layout, recorded->head_bytes);
-    for (int side = 0; side < 2 && hits[0]; ++side) {
-        difference->key = ls_stored_bits(ls_hit_layout.fields, hits[side], 0);
-        ls_text_add(&report->text, "\n  %s: ", report->sides[side]);
-        ls_text_add_command(&report->text, &ls_hit_layout, hits[side]);
-    }
-    ls_text_add(&report->text, "\n");
-    player->answered_otherwise = true;
-}
-
 static void compare(ls_player *player, uint32_t index, const ls_recorded_query *recorded, uint32_t count)
 {
-    for (uint32_t i = 0; i < recorded->head.hit_count && i < count; ++i) {
-        ls_hit portable;
-        ls_record_swap(&ls_hit_layout, &player->query_room->hits[i], &portable);
-        const unsigned char *const hits[2] = {(const unsigned char *)&portable, recorded->hits + i * sizeof portable};
-        if (memcmp(hits[0], hits[1], sizeof portable) == 0) continue;
-        describe(player, index, recorded, count, i, hits);
-        return;
-    }
-    if (count != recorded->head.count)
-        describe(player, index, recorded, count, 0, (const unsigned char *const[2]){NULL, NULL});
+    ls_query_room *room = player->query_room;
+    ls_recorded_query answers[2] = {*recorded, *recorded};
+    answers[0].head.count = count;
+    if (count < recorded->head.hit_count) answers[0].head.hit_count = count;
+    answers[0].hits = (const unsigned char *)room->hits;
+    for (uint32_t i = 0; i < answers[0].head.hit_count; ++i)
+        ls_record_swap(&ls_hit_layout, &room->hits[i], &room->hits[i]);
+    if (!ls_answers_differ(answers)) return;
+    ls_report_start(&room->report, player->replay->name, "here", "in the file");
+    ls_report_answers(&room->report, answers, player->timeline.now.state, index,
+                      ls_text_in(room->summary, sizeof room->summary));
+    player->answered_otherwise = true;
 }
 
 ls_result ls_player_ask_again(ls_player *player, uint32_t index, ls_error *error)
@@ -123,7 +87,7 @@ ls_result ls_player_ask_only(ls_player *player, ls_error *error)
     return result;
 }
 
-void ls_player_explain_answer(const ls_player *player, ls_difference *difference)
+const ls_difference *ls_player_other_answer(const ls_player *player)
 {
-    ls_report_deliver(&player->query_room->report, difference);
+    return &player->query_room->report.difference;
 }

@@ -1,8 +1,9 @@
-/* A recorder follows a world, and passes its events to an encoder, at once or when they are confirmed. */
+/* A recorder follows a world, and passes its events to an encoder, at once or when they are confirmed. A flight
+ * recorder leaves its own encoder unused, and starts another each time that it is written out. */
 #pragma once
-#include "core/base/file.h"
 #include "core/world/observer.h"
-#include "replay/held.h"
+#include "replay/destination.h"
+#include "replay/flight.h"
 
 struct ls_recorder {
     ls_encoder encoder;
@@ -10,14 +11,25 @@ struct ls_recorder {
     ls_allocator allocator;
     ls_world *world; /* NULL once either has left the other */
     ls_held held;
-    ls_writer state; /* scratch for a snapshot, a query or a note */
-    ls_file *file;
-    ls_sink sink; /* until it has either, the bytes stay in the encoder */
+    ls_flight_log flight;
+    ls_writer header;
+    LS_ARRAY(ls_body) watched;
+    ls_writer state;            /* scratch for a snapshot, a query or a note */
+    ls_destination destination; /* until it has one, the bytes stay in the encoder */
     char name[LS_PATH_TEXT_SIZE];
     uint32_t keyframe_interval;
-    bool holds, keeps_bytes, finished;
+    bool holds, traces, keeps_bytes, finished;
+    bool is_fed;    /* its inputs come from a replay, and not from the game */
     ls_error error; /* that stopped it */
 };
+
+static inline ls_encoding ls_recorder_encoding(const ls_recorder *recorder)
+{
+    return (ls_encoding){ls_span_of(&recorder->header),
+                         ls_command_type_count(),
+                         recorder->traces,
+                         {recorder->watched.items, recorder->watched.count}};
+}
 
 /* These do nothing once the recorder has stopped. */
 

@@ -15,16 +15,8 @@ static void run_out_of_memory(ls_recorder *recorder)
 
 void ls_recorder_deliver(ls_recorder *recorder)
 {
-    ls_writer *compressed = &recorder->encoder.output.compressed;
-    const ls_span ready = ls_span_of(compressed);
-    if (!running(recorder) || !ready.size || (!recorder->file && !recorder->sink.write)) return;
-    if (recorder->file) {
-        ls_file_write(recorder->file, ready.bytes, ready.size, &recorder->error);
-    } else {
-        const ls_result result = recorder->sink.write(recorder->sink.context, ready.bytes, ready.size);
-        if (result != LS_OK) ls_error_write(&recorder->error, result, "the sink failed: %s", ls_result_text(result));
-    }
-    ls_writer_empty(compressed);
+    if (running(recorder))
+        ls_destination_take(&recorder->destination, &recorder->encoder.output.compressed, &recorder->error);
 }
 
 void ls_recorder_release(ls_recorder *recorder, uint32_t count)
@@ -40,7 +32,9 @@ void ls_recorder_release(ls_recorder *recorder, uint32_t count)
 static void add(ls_recorder *recorder, ls_recorder_event event)
 {
     if (!running(recorder)) return;
-    if (recorder->holds) {
+    if (recorder->flight.steps) {
+        ls_flight_push(&recorder->flight, &recorder->held, &event, ls_world_stamp(recorder->world), &recorder->error);
+    } else if (recorder->holds) {
         if (!ls_held_push(&recorder->held, &event, ls_world_stamp(recorder->world))) run_out_of_memory(recorder);
     } else if (event.kind != LS_KIND_STAMP) {
         ls_encoder_add(&recorder->encoder, &event, &recorder->error);
@@ -140,11 +134,12 @@ static void after_step(ls_observer *observer, ls_result result)
         return;
     }
     const uint64_t state = ls_world_step_number(recorder->world);
-    if (recorder->encoder.traces && serialize(recorder))
+    if (recorder->traces && serialize(recorder))
         add(recorder,
             (ls_recorder_event){.kind = LS_KIND_TRACE, .state = state, .bytes = ls_span_of(&recorder->state)});
     add(recorder, (ls_recorder_event){.kind = LS_KIND_HASH, .state = state, .hash = ls_world_hash(recorder->world)});
-    if (recorder->keyframe_interval && state % recorder->keyframe_interval == 0)
+    if ((recorder->keyframe_interval && state % recorder->keyframe_interval == 0) ||
+        (recorder->flight.steps && ls_flight_wants_keyframe(&recorder->flight, &recorder->held)))
         add_keyframe(recorder, LS_KEYFRAME_PERIODIC);
 }
 

@@ -20,6 +20,7 @@ ls_result ls_recorder_add_note(ls_recorder *recorder, uint32_t kind, uint32_t ch
 
 ls_result ls_recorder_input(ls_recorder *recorder, uint32_t channel, const void *bytes, size_t size)
 {
+    if (recorder && recorder->is_fed) return recorder->error.code;
     return ls_recorder_add_note(recorder, LS_KIND_INPUT, channel, (ls_span){bytes, size});
 }
 

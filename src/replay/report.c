@@ -17,6 +17,12 @@ void ls_report_start(ls_report *report, const char *subject, const char *first_s
     report->sides[1] = second_side;
 }
 
+void ls_report_take(ls_report *report, const ls_difference *other)
+{
+    report->difference = *other;
+    report->text.length = strlen(other->text);
+}
+
 void ls_report_line(ls_report *report, const char *unit, uint64_t number)
 {
     if (report->subject) ls_text_add(&report->text, "%s: ", report->subject);

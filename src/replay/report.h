@@ -14,6 +14,8 @@ typedef struct ls_report {
 } ls_report;
 
 void ls_report_start(ls_report *report, const char *subject, const char *first_side, const char *second_side);
+/* Goes on from another report's findings and text. */
+void ls_report_take(ls_report *report, const ls_difference *other);
 /* Starts a line such as "match.lsr: step 12: ". */
 void ls_report_line(ls_report *report, const char *unit, uint64_t number);
 ls_result ls_report_check_size(const ls_difference *difference, ls_error *error);

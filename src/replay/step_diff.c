@@ -47,17 +47,30 @@ static void report_commands(const ls_timeline sides[2], const ls_item *const ite
     ls_text_add(&report->text, "\n");
 }
 
+static bool same_command_at(const ls_timeline sides[2], uint32_t index, const ls_item *items[2], ls_report *report)
+{
+    for (int side = 0; side < 2; ++side) items[side] = item_at(&sides[side].step.commands, index);
+    return same_command(sides, items, report);
+}
+
+uint32_t ls_count_alike_commands(const ls_timeline sides[2])
+{
+    const ls_item *items[2];
+    uint32_t count = 0;
+    while (same_command_at(sides, count, items, NULL)) ++count;
+    return count;
+}
+
 bool ls_commands_differ(const ls_timeline sides[2], ls_report *report)
 {
-    for (uint32_t i = 0;; ++i) {
-        const ls_item *const items[2] = {item_at(&sides[0].step.commands, i), item_at(&sides[1].step.commands, i)};
-        if (!items[0] && !items[1]) return false;
-        if (same_command(sides, items, report)) continue;
-        if (!report) return true;
-        report->difference.command = i;
-        report_commands(sides, items, report);
-        return true;
-    }
+    const uint32_t alike = ls_count_alike_commands(sides);
+    if (alike == sides[0].step.commands.count && alike == sides[1].step.commands.count) return false;
+    if (!report) return true;
+    const ls_item *items[2];
+    same_command_at(sides, alike, items, report);
+    report->difference.command = alike;
+    report_commands(sides, items, report);
+    return true;
 }
 
 static void report_inputs(const ls_timeline sides[2], const ls_item *const items[2], uint32_t from, ls_report *report)

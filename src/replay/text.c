@@ -9,6 +9,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef _WIN32
+#define BACKSLASH_SEPARATES true
+#else
+#define BACKSLASH_SEPARATES false
+#endif
+
+enum { MOST_STEM_BYTES = 60 };
+
 /* Control characters, and those that reorder or break a line. */
 static bool controls_display(uint32_t code)
 {
@@ -76,6 +84,40 @@ void ls_text_add(ls_text *text, const char *format, ...)
     /* The cut may have split a character. */
     text->length = text->capacity - 1;
     for (size_t at = text->length; at-- > 0 && (unsigned char)text->chars[at] >= 0x80;) text->chars[at] = '?';
+}
+
+const char *ls_base_name(const char *path)
+{
+    const char *base = path;
+    for (const char *at = path; *at; ++at)
+        if (*at == '/' || (*at == '\\' && BACKSLASH_SEPARATES)) base = at + 1;
+    return base;
+}
+
+static bool is_plain(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
+}
+
+void ls_text_add_stem(ls_text *text, const char *path)
+{
+    const char *base = ls_base_name(path), *extension = strrchr(base, '.');
+    const size_t length = extension ? (size_t)(extension - base) : strlen(base);
+    for (size_t i = 0; i < length && i < MOST_STEM_BYTES; ++i)
+        ls_text_add(text, "%c", is_plain(base[i]) ? base[i] : '_');
+}
+
+void ls_text_add_operand(ls_text *text, const char *path)
+{
+    const char *odd = path;
+    while (is_plain(*odd) || *odd == '.' || *odd == '/') ++odd;
+    const char *quote = *odd || !*path ? "'" : "";
+    ls_text_add(text, " %s%s", quote, *path == '-' ? "./" : "");
+    for (const char *at = path; *at; ++at) {
+        if (*at == '\'') ls_text_add(text, "'\\'");
+        ls_text_add(text, "%c", *at);
+    }
+    ls_text_add(text, "%s", quote);
 }
 
 /* The fewest digits, from six up, that read back as the same float. */

@@ -17,6 +17,13 @@ void ls_text_copy_printable(char *copy, ls_span text);
 /* Of a long path, keeps the end. */
 void ls_text_copy_path(char copy[LS_PATH_TEXT_SIZE], const char *path);
 
+/* A path without its folders. */
+const char *ls_base_name(const char *path);
+/* That without its extension, in at most 60 characters that every file system and shell takes. */
+void ls_text_add_stem(ls_text *text, const char *path);
+/* A space and a printable path, quoted so that a POSIX shell gives it to a program as one word and as no option. */
+void ls_text_add_operand(ls_text *text, const char *path);
+
 /* These take little-endian records. */
 void ls_text_add_number(ls_text *text, const ls_field *field, uint64_t bits);
 void ls_text_add_value(ls_text *text, const ls_field *field, const unsigned char *record);

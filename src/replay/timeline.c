@@ -162,7 +162,9 @@ static ls_result read_step(ls_timeline *timeline, ls_error *error)
         } else if (record.kind == LS_KIND_HASH && running) {
             return take_hash(timeline, &record, error);
         } else if (record.kind == LS_KIND_FAILED && running) {
+            ls_reader reader = ls_reader_of(record.payload.bytes, record.payload.size);
             step->kind = LS_STEP_FAILED;
+            step->failure = (uint32_t)ls_read_uint(&reader, 4);
             return LS_OK;
         } else if (record.kind == LS_KIND_KEYFRAME && !running) {
             step->kind = LS_STEP_RESTORE;

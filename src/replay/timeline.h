@@ -13,6 +13,7 @@ typedef LS_ARRAY(ls_item) ls_item_array;
 
 typedef struct ls_recorded_step {
     uint32_t kind;
+    uint32_t failure; /* the ls_result of one that failed */
     uint64_t hash;
     ls_item_array commands, inputs, marks, queries, game_hashes, lines;
     uint32_t item_count; /* of them all */

@@ -49,6 +49,7 @@ static ls_result play_step(verifier *v, ls_error *error)
     const uint32_t kind = timeline->step.kind, queries = kind == LS_STEP_FAILED ? 0 : timeline->step.queries.count;
     const bool runs = ls_timeline_runs(timeline);
     v->before = timeline->now;
+    if (v->before.state >= v->def.from) v->outcome.unchecked_game_hashes += timeline->step.game_hashes.count;
     LS_TRY(kind == LS_STEP_END ? ls_replay_named(v->replay, ls_player_ask_only(v->player, error), error)
                                : ls_player_step(v->player, error));
     if (runs && v->def.progress.report) v->def.progress.report(v->def.progress.context, ++v->simulated, v->to_simulate);

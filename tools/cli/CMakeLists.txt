@@ -1,7 +1,7 @@
 # Objects, so that a test can link the program again with a fault in it.
 add_library(lockstep_cli_objects OBJECT
   main.c bodies.c events.c inputs.c options.c output_file.c print.c progress.c
-  backends.c bench.c diff.c dump.c info.c run.c
+  backends.c bench.c copy.c diff.c dump.c info.c run.c
   verify/check.c verify/files.c verify/junit.c verify/queue.c verify/results.c verify/verify.c)
 lockstep_set_flags(lockstep_cli_objects)
 target_compile_definitions(lockstep_cli_objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)

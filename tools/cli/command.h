@@ -1,13 +1,8 @@
 /* The program's commands, each in its own file, and the options that they share. */
 #pragma once
-#include <lockstep/lockstep.h>
+#include "../exit_status.h"
 
-typedef enum exit_status {
-    STATUS_OK = 0,
-    STATUS_DIFFERENT = 1,
-    STATUS_BAD_INPUT = 2,
-    STATUS_OTHER_REVISION = 3
-} exit_status;
+#include <lockstep/lockstep.h>
 
 typedef enum option_flag {
     OPTION_STEPS = 1 << 0,
@@ -75,6 +70,7 @@ typedef struct cli_command {
     exit_status (*run)(const command_line *line);
 } cli_command;
 
+extern const cli_command trim_command, rerecord_command;
 extern const cli_command run_command, verify_command, diff_command, info_command, dump_command, backends_command,
     bench_command;
 
@@ -82,6 +78,9 @@ extern const cli_command run_command, verify_command, diff_command, info_command
 const char *own_text(const command_line *line, const char *name);
 /* False, with a message, for anything but a whole number in that range. */
 bool parse_whole(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *value);
+
+/* Of --from and --to. */
+exit_status check_range(const command_line *line);
 
 /* Reads the words from the command's name on, and runs the command if they are right. */
 exit_status parse_and_run(const cli_command *command, int count, const char **words);

@@ -22,6 +22,8 @@ static exit_status diff_files(const command_line *line)
     ls_replay_info info;
     ls_replay *a = open_replay(line, line->operands[0], &info);
     ls_replay *b = open_replay(line, line->operands[1], &info);
+    ls_replay_set_seek_memory(a, 0);
+    ls_replay_set_seek_memory(b, 0);
     const exit_status status = a && b ? compare(line, a, b) : STATUS_BAD_INPUT;
     ls_replay_close(a);
     ls_replay_close(b);
@@ -35,7 +37,8 @@ const cli_command diff_command = {
     .least_operands = 2,
     .most_operands = 2,
     .options = OPTION_THREADS | OPTION_BACKEND | OPTION_STRICT,
-    .details = "Compares the states, commands and inputs of two replays, not their metadata.\n"
+    .details = "Compares the states, commands, inputs, query answers and game hashes of two\n"
+               "replays, and not their marks, lines or metadata.\n"
                "Exit status: 0 equal, 1 different, 2 bad input, 3 other physics revisions.\n",
     .run = diff_files,
 };

@@ -9,7 +9,7 @@ typedef struct named_count {
 } named_count;
 
 typedef struct content_sizes {
-    named_count parts[9]; /* ends with no name */
+    named_count parts[12]; /* ends with no name */
 } content_sizes;
 
 static content_sizes sizes_of(const ls_replay_info *info)
@@ -20,6 +20,9 @@ static content_sizes sizes_of(const ls_replay_info *info)
                             {"commands", info->command_bytes},
                             {"inputs", info->input_bytes},
                             {"marks", info->mark_bytes},
+                            {"queries", info->query_bytes},
+                            {"game_hashes", info->game_hash_bytes},
+                            {"lines", info->line_bytes},
                             {"hashes", info->hash_bytes},
                             {"trace", info->trace_bytes}}};
 }
@@ -42,6 +45,7 @@ static void print_json(const ls_replay_info *info)
                                       {"inputs", info->inputs},
                                       {"marks", info->marks},
                                       {"queries", info->queries},
+                                      {"game_hashes", info->game_hashes},
                                       {"keyframes", info->keyframes},
                                       {"keyframe_interval", info->keyframe_interval},
                                       {"restores", info->restores},
@@ -72,6 +76,9 @@ static void print_report(const char *path, const ls_replay_info *info)
     printf("  holds     %s, %s, %s, %s\n", counted(info->commands, "command", "commands").text,
            counted(info->inputs, "input", "inputs").text, counted(info->marks, "mark", "marks").text,
            counted(info->assets, "asset", "assets").text);
+    if (info->queries || info->game_hashes)
+        printf("            %s, %s\n", counted(info->queries, "query", "queries").text,
+               counted(info->game_hashes, "game hash", "game hashes").text);
     if (info->trace)
         printf("  trace     %s\n",
                info->watched_count ? counted(info->watched_count, "body", "bodies").text : "everything");
@@ -85,7 +92,7 @@ static void print_report(const char *path, const ls_replay_info *info)
     printf("  size      %s; before compression:\n", byte_size(info->file_bytes).text);
     const content_sizes sizes = sizes_of(info);
     for (const named_count *part = sizes.parts; part->name; ++part)
-        if (part->count) printf("            %-10s%s\n", part->name, byte_size(part->count).text);
+        if (part->count) printf("            %-12s%s\n", part->name, byte_size(part->count).text);
 }
 
 static exit_status describe_file(const command_line *line)

@@ -6,8 +6,9 @@
 #include <signal.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&run_command,  &verify_command,   &diff_command,  &info_command,
-                                              &dump_command, &backends_command, &bench_command, NULL};
+static const cli_command *const commands[] = {
+    &run_command,  &verify_command,   &diff_command,     &info_command,  &dump_command,
+    &trim_command, &rerecord_command, &backends_command, &bench_command, NULL};
 
 static void print_overview(FILE *to)
 {

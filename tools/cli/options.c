@@ -118,6 +118,12 @@ static bool parse_value(command_line *line, int flag, const char *text)
     }
 }
 
+exit_status check_range(const command_line *line)
+{
+    if (line->from < line->to) return STATUS_OK;
+    return fail("--from %" PRIu64 " --to %" PRIu64 " leaves no step: --to must be the higher", line->from, line->to);
+}
+
 const char *own_text(const command_line *line, const char *name)
 {
     for (int i = line->own_count; i-- > 0;)

@@ -27,13 +27,15 @@ static exit_status verify(ls_replay *replay, const request *wanted, char *path)
     ls_replay_get_info(replay, &info);
     ls_replay_set_seek_memory(replay, 0);
     const bool records = wanted->copy || wanted->second_half;
-    const ls_result result = records ? record_again(replay, info.steps, wanted, &error)
+    const ls_result result = records ? record_again(replay, &info, wanted, &error)
                                      : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);
     if (result == LS_OK) {
         const uint64_t steps = records ? info.steps : verification.steps;
         ls_text_make_printable(path);
         printf("%s: ok, %" PRIu64 " step%s%s\n", path, steps, steps == 1 ? "" : "s",
                info.complete ? "" : " (cut short)");
+        if (verification.unchecked_game_hashes)
+            printf("%s: its game hashes were not checked; only `lockstep diff` and the game can compare them\n", path);
         return STATUS_OK;
     }
     if (!*difference.text || (result != LS_ERROR_DIVERGED && result != LS_ERROR_REVISION)) return fail(&error);
@@ -44,8 +46,6 @@ static exit_status verify(ls_replay *replay, const request *wanted, char *path)
 
 static exit_status verify_files(const request *wanted)
 {
-    static const int rank[] = {
-        [STATUS_OK] = 0, [STATUS_OTHER_REVISION] = 1, [STATUS_DIFFERENT] = 2, [STATUS_BAD_INPUT] = 3};
     exit_status worst = STATUS_OK;
     for (int i = 0; i < wanted->file_count; ++i) {
         ls_replay *replay = NULL;
@@ -53,7 +53,7 @@ static exit_status verify_files(const request *wanted)
         const bool opened = ls_replay_open_file(wanted->files[i], NULL, &replay, &error) == LS_OK;
         const exit_status status = opened ? verify(replay, wanted, wanted->files[i]) : fail(&error);
         ls_replay_close(replay);
-        if (rank[status] > rank[worst]) worst = status;
+        worst = worse_status(worst, status);
     }
     return worst;
 }

@@ -1,42 +1,21 @@
 #include "verifier.h"
 
-static ls_result play(ls_player *player, uint64_t steps, ls_error *error)
-{
-    ls_result result = LS_OK;
-    for (; result == LS_OK && steps && !ls_player_done(player); --steps) result = ls_player_step(player, error);
-    return result;
-}
+#include <inttypes.h>
+#include <stdio.h>
 
-static ls_result record_rest(ls_player *player, uint64_t steps, const char *path, ls_error *error)
+ls_result record_again(ls_replay *replay, const ls_replay_info *info, const request *wanted, ls_error *error)
 {
-    ls_world *world = ls_player_world(player);
-    ls_recorder_def def = ls_recorder_default();
-    def.keyframe_interval = steps < UINT32_MAX ? (uint32_t)steps / 2 + 1 : LS_KEYFRAME_EACH_MINUTE;
-    ls_recorder *recorder = NULL;
-    ls_result result = ls_recorder_open_file(world, path, &def, &recorder);
-    if (result != LS_OK) return refuse(error, result, "%s", ls_world_error(world));
-    result = play(player, UINT64_MAX, error);
-    if (result == LS_OK) result = ls_recorder_finish(recorder, error);
-    ls_recorder_close(recorder);
-    return result;
-}
-
-ls_result record_again(ls_replay *replay, uint64_t steps, const request *wanted, ls_error *error)
-{
-    const char *path = wanted->copy ? wanted->copy : wanted->second_half;
-    /* It could be the replay that is being played, under any name. */
-    ls_replay *old = NULL;
-    if (ls_replay_open_file(path, NULL, &old, NULL) == LS_OK) {
-        ls_replay_close(old);
-        return refuse(error, LS_ERROR_EXISTS, "%s is a replay already, and is not written over", path);
-    }
-    ls_player_def def = ls_player_default();
+    ls_copy_def def = ls_copy_default();
     def.backend = wanted->def.backend;
     def.thread_count = wanted->def.thread_count;
-    ls_player *player = NULL;
-    ls_result result = ls_player_create(replay, &def, &player, error);
-    if (result == LS_OK && wanted->second_half) result = play(player, steps / 2, error);
-    if (result == LS_OK) result = record_rest(player, steps, path, error);
-    ls_player_destroy(player);
-    return result;
+    def.path = wanted->copy ? wanted->copy : wanted->second_half;
+    if (wanted->second_half) def.from = info->first_step / 2 + info->last_step / 2;
+    ls_recorder_def recording = ls_recorder_default();
+    if (info->steps < UINT32_MAX) recording.keyframe_interval = (uint32_t)info->steps / 2 + 1;
+    ls_copy_outcome outcome = {.size = sizeof outcome};
+    const ls_result result = ls_replay_rerecord(replay, &def, &recording, &outcome, error);
+    if (result != LS_OK || !outcome.changed || info->physics_revision != ls_physics_revision()) return result;
+    snprintf(error->message, sizeof error->message, "%s: step %" PRIu64 " diverged while it was recorded again",
+             wanted->files[0], outcome.changed_step);
+    return error->code = LS_ERROR_DIVERGED;
 }

@@ -1,14 +1,8 @@
 /* lockstep-verify: needs only the library and standard C, so it runs wherever the library does. */
 #pragma once
-#include <lockstep/lockstep.h>
+#include "../exit_status.h"
 
-/* As those of `lockstep verify`. */
-typedef enum exit_status {
-    STATUS_OK = 0,
-    STATUS_DIFFERENT = 1,
-    STATUS_BAD_INPUT = 2,
-    STATUS_OTHER_REVISION = 3
-} exit_status;
+#include <lockstep/lockstep.h>
 
 typedef struct request {
     ls_verify_def def;
@@ -26,8 +20,8 @@ ls_result read_arguments(int count, char **words, request *wanted, ls_error *err
 /* Records a scene whose assets are cooked here, and prints each step's hash. */
 ls_result record_sample(const ls_verify_def *chosen, const char *path, ls_error *error);
 
-/* Plays a replay of that many steps, and records it again or its second half. */
-ls_result record_again(ls_replay *replay, uint64_t steps, const request *wanted, ls_error *error);
+/* Records a replay again, or its second half. LS_ERROR_DIVERGED if that gives other hashes. */
+ls_result record_again(ls_replay *replay, const ls_replay_info *info, const request *wanted, ls_error *error);
 
 /* Fills `error` and returns `code`. The format takes one string. */
 ls_result refuse(ls_error *error, ls_result code, const char *format, const char *text);

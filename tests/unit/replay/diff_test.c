@@ -169,7 +169,7 @@ static void expect_divergence(const ls_difference *found, int which)
     ck_assert_uint_eq(found->state, evidence[which].state);
     ck_assert_uint_eq(found->key, evidence[which].state ? CRATE : 0);
     ck_assert_uint_eq(found->objects, evidence[which].state != 0);
-    ck_assert_int_eq(strstr(found->text, "with a full trace") != NULL, evidence[which].state != 15);
+    ck_assert_int_eq(strstr(found->text, "--from 14 --to 15 --trace -o") != NULL, evidence[which].state != 15);
 }
 
 START_TEST(a_divergence_between_files_is_named_as_far_as_they_allow)

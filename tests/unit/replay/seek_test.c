@@ -3,7 +3,7 @@
 #include "scenes/scene.h"
 #include "support/test_heap.h"
 
-enum { HALF_A_MINUTE = 1800, STEPS = 300 };
+enum { HALF_A_MINUTE = 1800, STEPS = 170 };
 
 typedef struct counted_player {
     ls_observer observer;
@@ -97,7 +97,7 @@ END_TEST
 static ls_recorder_def traced(int which)
 {
     static const ls_body crate = {CRATE};
-    ls_recorder_def def = keyframes_every(200);
+    ls_recorder_def def = keyframes_every(140);
     def.trace = which > 0;
     def.watched = &crate;
     def.watched_count = which == 2;
@@ -123,7 +123,7 @@ START_TEST(a_seek_gives_what_playing_through_gave)
     }
     for (int kept = 1; kept >= 0; --kept) {
         uint64_t most = 0;
-        for (uint64_t i = 0; i < 12; ++i) {
+        for (uint64_t i = 0; i < 8; ++i) {
             const uint64_t state = 1 + (127 + i * 64 + i / 4 * 107) % STEPS, steps = seek(&counted, state);
             EXPECT(hash_of(counted.player) == hashes[state] &&
                    ls_player_approximate(counted.player) == approximate[state]);

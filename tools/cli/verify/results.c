@@ -35,6 +35,9 @@ static void print_text(const command_line *line, const checked_file *file)
                    file->info.first_step, file->info.last_step);
     else if (file->verdict != VERDICT_ERROR)
         fputs(file->difference.text, stdout);
+    if (done->unchecked_game_hashes && file->verdict <= VERDICT_NOTHING_COMPARED)
+        print_line("%s: %s not checked; only `lockstep diff` and the game can compare them", file->path,
+                   counted(done->unchecked_game_hashes, "game hash", "game hashes").text);
     artifact_path path;
     for (int i = 0; i < LS_ARTIFACT_COUNT; ++i)
         if (find_artifact(line, file, i, &path))
@@ -92,6 +95,7 @@ static void print_json(const command_line *line, const checked_file *file)
     printf(", \"result\": \"%s\", \"status\": %d, \"steps\": %" PRIu64 ", \"keyframes\": %" PRIu64
            ", \"queries\": %" PRIu64,
            verdict_names[file->verdict].field, (int)status_of(file), done->steps, done->keyframes, done->queries);
+    printf(", \"unchecked_game_hashes\": %" PRIu64, done->unchecked_game_hashes);
     if (file->verdict >= VERDICT_OTHER_REVISION) print_json_member("message", file->error.message);
     if (file->opened) {
         printf(",\n   \"complete\": %s, \"physics_revision\": %" PRIu32, file->info.complete ? "true" : "false",

@@ -13,13 +13,6 @@ typedef struct verify_run {
     exit_status status;
 } verify_run;
 
-static exit_status worse(exit_status a, exit_status b)
-{
-    static const int rank[] = {
-        [STATUS_OK] = 0, [STATUS_OTHER_REVISION] = 1, [STATUS_DIFFERENT] = 2, [STATUS_BAD_INPUT] = 3};
-    return rank[a] > rank[b] ? a : b;
-}
-
 static void take_result(void *context, const checked_file *file)
 {
     verify_run *run = context;
@@ -27,14 +20,12 @@ static void take_result(void *context, const checked_file *file)
     if (run->line->junit) junit_add(&run->junit, run->line, file);
     ++run->tally.files;
     ++run->tally.verdicts[file->verdict];
-    run->status = worse(run->status, status_of(file));
+    run->status = worse_status(run->status, status_of(file));
 }
 
 static exit_status check_options(const command_line *line)
 {
-    if (line->from >= line->to)
-        return fail("--from %" PRIu64 " --to %" PRIu64 " leaves no step: --to must be the higher", line->from,
-                    line->to);
+    if (check_range(line) != STATUS_OK) return STATUS_BAD_INPUT;
     if (has_option(line, OPTION_AROUND) && has_option(line, OPTION_FROM | OPTION_TO))
         return fail("--around chooses one step, so it does not go with --from or --to");
     if (has_option(line, OPTION_AROUND) && !line->artifacts) return fail("--around needs --artifacts DIR");
@@ -80,7 +71,7 @@ static exit_status verify_list(const command_line *line, file_list *list)
     print_opening(line);
     const bool whole = check_in_order(line, list, take_result, &run);
     if (!whole) run.status = fail("out of memory");
-    if (line->junit) run.status = worse(run.status, junit_end(&run.junit, line->junit, whole));
+    if (line->junit) run.status = worse_status(run.status, junit_end(&run.junit, line->junit, whole));
     print_closing(line, &run.tally, run.status);
     return run.status;
 }
