@@ -21,6 +21,16 @@ target_link_options(faulty-lockstep PRIVATE LINKER:--wrap=ls_world_step)
 add_dependencies(cli.artifacts faulty-lockstep)
 add_dependencies(cli.verify_files faulty-lockstep)
 
+# One file built with the wrong flags, which the self-check cannot see. Its object takes the place of the library's.
+add_executable(miscompiled-lockstep scalar_processor.c ${PROJECT_SOURCE_DIR}/src/core/dynamics/solver_kernels.c)
+lockstep_set_flags(miscompiled-lockstep)
+target_compile_definitions(miscompiled-lockstep PRIVATE LS_LANES_SCALAR)
+target_compile_options(miscompiled-lockstep PRIVATE -O1 -g0 -fno-sanitize=all -fassociative-math -freciprocal-math
+                       -fno-signed-zeros -fno-trapping-math)
+target_link_libraries(miscompiled-lockstep PRIVATE lockstep_cli_objects lockstep_internal)
+target_link_options(miscompiled-lockstep PRIVATE LINKER:--wrap=ls_processor_runs)
+add_dependencies(cli.desync faulty-lockstep miscompiled-lockstep)
+
 if(NOT TARGET cli.package)
   return()
 endif()

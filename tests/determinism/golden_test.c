@@ -41,12 +41,24 @@ static ls_recorder *start_recording(ls_world *world, int index)
     return recorder;
 }
 
+#define LINE_ORIGIN ((ls_position){1, -(INT64_C(2) << 32), INT64_C(3) << 50})
+static const ls_line golden_line = {{0.5f, -1, 2}, {3, 0.1f, -5e9f}, 0x123456};
+
+static void add_notes(ls_recorder *recorder)
+{
+    must(ls_recorder_input(recorder, 300, "up", 2));
+    must(ls_recorder_mark(recorder, "goal"));
+    must(ls_recorder_game_hash(recorder, "score", UINT64_C(0x0123456789abcdef)));
+    must(ls_recorder_lines(recorder, LINE_ORIGIN, &golden_line, 1));
+}
+
 static ls_recorder *record_subject(int index)
 {
     subject s = subject_named(goldens[index].subject);
     chaos asker = chaos_create(0);
     ls_world *world = subject_start(&s, NULL);
     ls_recorder *recorder = start_recording(world, index);
+    if (index == 0) add_notes(recorder);
     for (uint32_t step = 0; step < goldens[index].steps; ++step) {
         chaos_ask(&asker, world, 0);
         subject_step(&s, world);
@@ -202,10 +214,30 @@ START_TEST(between_them_they_use_every_command_field_event_and_query)
 }
 END_TEST
 
+START_TEST(the_first_has_each_kind_of_note)
+{
+    ls_replay *replay = open_golden(0);
+    ls_player *player = NULL;
+    must(ls_player_create(replay, NULL, &player, NULL));
+    uint32_t channel = 0;
+    uint64_t hash = 0;
+    ls_line line;
+    ck_assert_mem_eq(ls_player_input(player, 0, &channel, NULL), "up", 2);
+    ck_assert_str_eq(ls_player_mark(player, 0), "goal");
+    ck_assert_str_eq(ls_player_game_hash(player, 0, &hash), "score");
+    ck_assert(channel == 300 && hash == UINT64_C(0x0123456789abcdef));
+    ck_assert_uint_eq(ls_player_lines(player, LINE_ORIGIN, &line, 1), 1);
+    ck_assert_mem_eq(&line, &golden_line, sizeof line);
+    ls_player_destroy(player);
+    ls_replay_close(replay);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     if (getenv("LOCKSTEP_RECORD_GOLDEN")) tcase_add_test(tests, record_them_again);
     tcase_add_test(tests, the_files_are_those_recorded_for_this_physics_revision);
     tcase_add_loop_test(tests, a_golden_replay_verifies_on_every_back_end, 0, GOLDENS);
     tcase_add_test(tests, between_them_they_use_every_command_field_event_and_query);
+    tcase_add_test(tests, the_first_has_each_kind_of_note);
 }

@@ -10,7 +10,7 @@ enum { COOK_ON_GRID = ASSET_WAYS };
 /* A replay input is this, and then the stream's records with no flushes, checks or compression. */
 typedef struct replay_input {
     uint8_t flags;
-    uint8_t seek;      /* how many states past the first; with a twin, the range to verify */
+    uint8_t seek;      /* where to seek and, by bit 6, how; from 128, what to copy; with a twin, the range to verify */
     uint8_t twin_flip; /* the replay is compared with a twin, whose byte at `twin_at` has these bits flipped */
     uint8_t twin_at[2];
 } replay_input;

@@ -1,4 +1,4 @@
-/* Opens a replay, and plays, prints, seeks in, verifies and compares one that opens. */
+/* Opens a replay, and plays, prints, seeks in, copies, verifies and compares one that opens. */
 #include "fuzz/harness.h"
 #include "fuzz/inputs.h"
 #include "fuzz/wrap.h"
@@ -28,6 +28,9 @@ static void print_step(ls_player *player)
     if (ls_player_upcoming(player, &step) != LS_OK) return;
     for (uint32_t i = 0; i < step.command_count; ++i) check_printable(ls_player_command(player, i));
     for (uint32_t i = 0; i < step.mark_count; ++i) check_printable(ls_player_mark(player, i));
+    for (uint32_t i = 0; i < step.game_hash_count; ++i) check_printable(ls_player_game_hash(player, i, NULL));
+    ls_line lines[2];
+    HOLDS(ls_player_lines(player, (ls_position){INT64_MIN, 0, 1}, lines, 2) == step.line_count);
     for (uint32_t i = 0; i < step.input_count; ++i) {
         uint32_t channel;
         size_t size;
@@ -50,16 +53,37 @@ static void play(ls_replay *replay, uint8_t seek)
     for (uint32_t i = 0; i < info.metadata_count; ++i) check_printable(info.metadata[i].value);
     ls_player *player = NULL;
     ls_error error = {0};
-    if (shown(ls_player_create(replay, &on_scalar, &player, &error), &error) != LS_OK) return;
+    ls_player_def def = on_scalar;
+    def.as_recorded = seek >> 6 & 1;
+    if (shown(ls_player_create(replay, &def, &player, &error), &error) != LS_OK) return;
     for (bool explained = false; !ls_player_done(player);) {
         print_step(player);
         if (shown(ls_player_step(player, &error), &error) != LS_ERROR_DIVERGED || explained) continue;
         explain(player);
         explained = true;
     }
-    if (seek) shown(ls_player_seek(player, info.first_step + seek, &error), &error);
+    if (seek) shown(ls_player_seek(player, info.first_step + seek % 64, &error), &error);
     print_step(player);
     ls_player_destroy(player);
+}
+
+static ls_result discard(void *context, const void *bytes, size_t size)
+{
+    (void)context, (void)bytes, (void)size;
+    return LS_OK;
+}
+
+static void copy(ls_replay *replay, uint8_t choice)
+{
+    ls_copy_def def = ls_copy_default();
+    def.backend = LS_BACKEND_SCALAR;
+    def.from = choice % 8;
+    if (choice / 8 % 8) def.to = def.from + choice / 8 % 8;
+    def.sink.write = discard;
+    ls_error error = {0};
+    shown(choice & 64 ? ls_replay_rerecord(replay, &def, NULL, NULL, &error)
+                      : ls_replay_trim(replay, &def, NULL, &error),
+          &error);
 }
 
 static void compare_with_twin(ls_replay *replay, replay_input input, ls_span records)
@@ -92,6 +116,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     ls_replay *replay = open_wrapped(&file);
     if (replay && input.twin_flip)
         compare_with_twin(replay, input, records);
+    else if (replay && input.seek >= 128)
+        copy(replay, input.seek);
     else if (replay)
         play(replay, input.seek);
     ls_replay_close(replay);

@@ -114,6 +114,9 @@ static void write_replay_variants(ls_span file, uint8_t flags)
                                      {0, 0, 0, {0, 0}},
                                      {REPLAY_FOREIGN | REPLAY_FINISHED, 2, 0, {0, 0}},
                                      {REPLAY_FINISHED, 0, 1, {200, 20}},
+                                     {REPLAY_FINISHED, 129, 0, {0, 0}},
+                                     {REPLAY_FINISHED, 193, 0, {0, 0}},
+                                     {REPLAY_FINISHED, 66, 0, {0, 0}},
                                      {REPLAY_WHOLE_FILE, 0, 0, {0, 0}}};
     for (size_t i = 0; i < LS_COUNT_OF(variants); ++i) {
         replay_input input = variants[i];
@@ -140,6 +143,8 @@ static void add_notes(ls_world *world, ls_recorder *recorder)
     uint32_t count;
     HOLDS(ls_world_query_recorded(world, query, &hit, 1, &count) == LS_OK);
     HOLDS(ls_recorder_input(recorder, 1, "up", 2) == LS_OK && ls_recorder_mark(recorder, "goal") == LS_OK);
+    HOLDS(ls_recorder_game_hash(recorder, "score", count) == LS_OK);
+    HOLDS(ls_recorder_lines(recorder, query->position, &(ls_line){.to = query->travel, .color = count}, 1) == LS_OK);
 }
 
 /* Steps `first` to `last` of the tour. With `bare`, the world stays empty, and is restored on the way. */

@@ -5,11 +5,7 @@
 /* Frees both. */
 static ls_difference diff_of(recording first, recording second)
 {
-    ls_replay *a = open_recording(first, "a.lsr"), *b = open_recording(second, "b.lsr");
-    ls_difference difference = {.size = sizeof difference};
-    EXPECT_OK(ls_replay_diff(a, b, NULL, &difference, NULL));
-    ls_replay_close(a);
-    ls_replay_close(b);
+    const ls_difference difference = difference_of(first, second);
     free(first.bytes);
     free(second.bytes);
     return difference;

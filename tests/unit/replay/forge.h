@@ -67,15 +67,36 @@ static inline void raise_revision(void *context, uint32_t kind, ls_writer *encod
     if (kind == LS_KIND_HEADER) ++payload_of(encoded)[0];
 }
 
-/* Acts as a machine that miscalculates one step: the crate's spin comes out an ulp high, with no command to show. */
+/* For an ls_sink whose context is a writer. */
+static inline ls_result append(void *writer, const void *bytes, size_t size)
+{
+    ls_write_bytes(writer, bytes, size);
+    return LS_OK;
+}
+
+/* Frees the writer. */
+static inline recording recording_in(ls_writer *writer)
+{
+    const recording made = copy_of(writer->bytes.items, writer->bytes.count);
+    ls_writer_free(writer);
+    return made;
+}
+
+/* Acts as a machine that miscalculates the coming step: the crate's spin comes out an ulp high, with no command to
+ * show. */
+static inline void miscalculate(ls_world *world, ls_recorder *recorder)
+{
+    ls_world_remove_observer(world, &recorder->observer);
+    EXPECT_OK(ls_body_set_angular_velocity(world, body_of(CRATE), (ls_vec3){0, 0x1.99999cp-3f, 0}));
+    ls_world_add_observer(world, &recorder->observer);
+}
+
 static inline recording record_miscalculation(ls_recorder_def def, uint64_t step, uint64_t last)
 {
     ls_world *world = game_create();
     ls_recorder *recorder = start_recording(world, def);
     game_run_to(world, recorder, step);
-    ls_world_remove_observer(world, &recorder->observer);
-    EXPECT_OK(ls_body_set_angular_velocity(world, body_of(CRATE), (ls_vec3){0, 0x1.99999cp-3f, 0}));
-    ls_world_add_observer(world, &recorder->observer);
+    miscalculate(world, recorder);
     game_run_to(world, recorder, last);
     ls_world_destroy(world);
     return finish_recording(recorder);

@@ -211,6 +211,16 @@ static inline ls_replay_info verified(recording made)
     return info;
 }
 
+static inline ls_difference difference_of(recording first, recording second)
+{
+    ls_replay *a = open_recording(first, "a.lsr"), *b = open_recording(second, "b.lsr");
+    ls_difference difference = {.size = sizeof difference};
+    EXPECT_OK(ls_replay_diff(a, b, NULL, &difference, NULL));
+    ls_replay_close(a);
+    ls_replay_close(b);
+    return difference;
+}
+
 static inline bool same_bytes(recording a, recording b)
 {
     return a.size == b.size && memcmp(a.bytes, b.bytes, a.size) == 0;
