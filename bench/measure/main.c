@@ -9,7 +9,7 @@ static const struct {
     int (*run)(const ls_scene *scene);
 } parts[] = {{"steps", measure_steps},         {"serial", measure_serial_share},       {"recording", measure_recording},
              {"snapshots", measure_snapshots}, {"resimulation", measure_resimulation}, {"idle", measure_idle_bodies},
-             {"streaming", measure_streaming}, {"queries", measure_queries}};
+             {"streaming", measure_streaming}, {"queries", measure_queries},           {"seeking", measure_seeking}};
 
 enum { PART_COUNT = sizeof parts / sizeof *parts };
 

@@ -13,12 +13,19 @@ int measure_resimulation(const ls_scene *scene);
 int measure_idle_bodies(const ls_scene *scene);
 int measure_streaming(const ls_scene *scene);
 int measure_queries(const ls_scene *scene);
+int measure_seeking(const ls_scene *scene);
 
 /* Both end the program if something is wrong. */
 void require(bool holds, const char *problem);
 void check(const ls_world *world, ls_result result);
 
 double milliseconds_now(void);
+
+typedef struct heap_use {
+    size_t held, peak, allocations;
+} heap_use;
+
+ls_allocator counting_allocator(heap_use *use);
 
 /* An empty world that suits the scene, and one that holds it. `def` may be NULL. */
 ls_world *create_world(const ls_scene *scene, const ls_world_def *def);

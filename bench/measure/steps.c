@@ -7,25 +7,6 @@
 
 enum { CLAIMED_THREADS = 8, STEPS_A_TURN = 20 };
 
-typedef struct heap_use {
-    size_t held, peak, allocations;
-} heap_use;
-
-static void *counted_allocate(void *context, size_t size)
-{
-    heap_use *use = context;
-    ++use->allocations;
-    use->held += size;
-    if (use->held > use->peak) use->peak = use->held;
-    return aligned_alloc(64, size);
-}
-
-static void counted_release(void *context, void *memory, size_t size)
-{
-    ((heap_use *)context)->held -= size;
-    free(memory);
-}
-
 /* The steady steps are the last quarter. Memory is all that the world has asked for, used or not, without snapshots. */
 int measure_steps(const ls_scene *scene)
 {
@@ -34,7 +15,7 @@ int measure_steps(const ls_scene *scene)
     enum { STAGES = sizeof stage_names / sizeof *stage_names };
     heap_use use = {0};
     ls_world_def def = ls_world_default();
-    def.allocator = (ls_allocator){&use, counted_allocate, counted_release};
+    def.allocator = counting_allocator(&use);
     ls_world *world = open_world(scene, &def);
     ls_world_stats stats = {.size = sizeof stats};
     double stepping = 0, hashing = 0, stages[STAGES] = {0};

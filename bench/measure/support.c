@@ -23,6 +23,26 @@ double milliseconds_now(void)
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+static void *counted_allocate(void *context, size_t size)
+{
+    heap_use *use = context;
+    ++use->allocations;
+    use->held += size;
+    if (use->held > use->peak) use->peak = use->held;
+    return aligned_alloc(64, size);
+}
+
+static void counted_release(void *context, void *memory, size_t size)
+{
+    ((heap_use *)context)->held -= size;
+    free(memory);
+}
+
+ls_allocator counting_allocator(heap_use *use)
+{
+    return (ls_allocator){use, counted_allocate, counted_release};
+}
+
 ls_world *create_world(const ls_scene *scene, const ls_world_def *def)
 {
     ls_world_def suited = def ? *def : ls_world_default();

@@ -2,16 +2,18 @@
 
 #include <string.h>
 
-/* With its share of an array that is doubling, and the allocator's rounding. */
+/* With its share of an array that is doubling, and the allocator's rounding. Making one takes time in proportion to its
+ * image, so it counts as an eighth of that at least, and a large world at rest soon has few. */
 static uint64_t cost_of(const ls_checkpoint *checkpoint)
 {
-    return checkpoint->size + LS_ALIGNMENT + 3 * sizeof *checkpoint;
+    const uint64_t least = checkpoint->image_size / 8;
+    return (checkpoint->size > least ? checkpoint->size : least) + LS_ALIGNMENT + 3 * sizeof *checkpoint;
 }
 
 void ls_checkpoints_reset(ls_checkpoints *all, uint64_t most_bytes)
 {
     for (uint32_t i = 0; i < all->kept.count; ++i)
-        ls_release(all->allocator, all->kept.items[i].image, all->kept.items[i].size, 1);
+        ls_release(all->allocator, all->kept.items[i].bytes, all->kept.items[i].size, 1);
     LS_FREE(all->allocator, all->kept);
     *all = (ls_checkpoints){.allocator = all->allocator, .spacing = LS_CLOSEST_CHECKPOINTS, .most_bytes = most_bytes};
 }
@@ -57,26 +59,30 @@ static void thin_out(ls_checkpoints *all)
             continue;
         }
         all->bytes -= cost_of(&checkpoint);
-        ls_release(all->allocator, checkpoint.image, checkpoint.size, 1);
+        ls_release(all->allocator, checkpoint.bytes, checkpoint.size, 1);
     }
     all->kept.count = count;
 }
 
-void ls_checkpoints_add(ls_checkpoints *all, ls_checkpoint offered, const unsigned char *image)
+void ls_checkpoints_add(ls_checkpoints *all, ls_checkpoint offered, const unsigned char *bytes)
 {
+    if (cost_of(&offered) > all->most_bytes) {
+        thin_out(all); /* so that fewer are made in vain */
+        return;
+    }
     while (all->bytes + cost_of(&offered) > all->most_bytes) {
         thin_out(all);
         if (offered.steps % all->spacing) return;
     }
     const bool has_room = LS_RESERVE(all->allocator, all->kept, (uint64_t)all->kept.count + 1);
-    offered.image = has_room ? ls_allocate(all->allocator, offered.size, 1) : NULL;
-    if (!offered.image) {
+    offered.bytes = has_room ? ls_allocate(all->allocator, offered.size, 1) : NULL;
+    if (!offered.bytes) {
         /* The players need what is left more than seeking does. */
         all->most_bytes = all->bytes / 2;
         while (all->bytes > all->most_bytes) thin_out(all);
         return;
     }
-    memcpy(offered.image, image, offered.size);
+    memcpy(offered.bytes, bytes, offered.size);
     const uint32_t at = count_up_to(all, offered.segment, offered.steps);
     memmove(all->kept.items + at + 1, all->kept.items + at, (all->kept.count - at) * sizeof offered);
     all->kept.items[at] = offered;

@@ -1,6 +1,7 @@
 /* Moving a player to any state, from the nearest keyframe or checkpoint before it. */
 #include "core/world/serialize.h"
 #include "replay/player.h"
+#include "replay/trace.h"
 
 #include <inttypes.h>
 
@@ -9,38 +10,63 @@ static uint64_t first_state_of(const ls_player *player, uint32_t segment)
     return player->replay->index.segments.items[segment].first_state;
 }
 
+/* In a file with no traces, the timeline's records are still those of the keyframe. */
+static void keep_world(ls_player *player, ls_checkpoint offered)
+{
+    if (ls_state_of_world(player->world, &player->scratch, NULL) != LS_OK) return;
+    const ls_span keyframe = ls_span_of(&player->timeline.records);
+    ls_span kept = ls_span_of(&player->scratch);
+    ls_writer changes = {.allocator = &player->replay->allocator};
+    if (!player->replay->header.trace && ls_trace_can_join(keyframe, kept)) {
+        ls_trace_make(keyframe, kept, &changes);
+        kept = ls_span_of(&changes);
+        offered.form = LS_CHECKPOINT_CHANGES;
+    }
+    offered.size = kept.size;
+    if (!changes.failed) ls_checkpoints_add(&player->replay->checkpoints, offered, kept.bytes);
+    ls_writer_free(&changes);
+}
+
 void ls_player_offer_checkpoint(ls_player *player)
 {
     const ls_timeline *timeline = &player->timeline;
+    const bool traced = timeline->knowledge == LS_KNOWS_TRACED_RECORDS;
     ls_checkpoint offered = {.segment = timeline->now.segment,
                              .steps = timeline->now.state - first_state_of(player, timeline->now.segment),
-                             .traced = timeline->knowledge == LS_KNOWS_TRACED_RECORDS};
+                             .approximate = player->approximate && !traced,
+                             .form = traced ? LS_CHECKPOINT_TRACED : LS_CHECKPOINT_IMAGE};
     /* Only players that show the file's records take up an approximate one, so it must be a state on their course. */
     const bool on_course =
         !player->keeps_own_course && (ls_player_shows_records(player) || !player->replay->header.trace);
-    offered.approximate = player->approximate && !offered.traced;
     if (offered.steps % LS_CLOSEST_CHECKPOINTS || (offered.approximate && !on_course)) return;
-    offered.size = offered.traced ? timeline->records.bytes.count : ls_world_image_size(player->world);
-    ls_checkpoints *all = &player->replay->checkpoints;
-    if (!ls_checkpoints_want(all, &offered)) return;
-    if (offered.traced)
-        ls_checkpoints_add(all, offered, timeline->records.bytes.items);
-    else if (ls_state_of_world(player->world, &player->scratch, NULL) == LS_OK)
-        ls_checkpoints_add(all, offered, player->scratch.bytes.items);
+    offered.size = traced ? timeline->records.bytes.count : 0;
+    offered.image_size = traced ? offered.size : ls_world_image_size(player->world);
+    if (!ls_checkpoints_want(&player->replay->checkpoints, &offered)) return;
+    if (traced)
+        ls_checkpoints_add(&player->replay->checkpoints, offered, timeline->records.bytes.items);
+    else
+        keep_world(player, offered);
 }
 
 /* The timeline is at the checkpoint's keyframe. Its steps are read up to the checkpoint, and not run. */
 static ls_result skip_to(ls_player *player, const ls_checkpoint *checkpoint, ls_error *error)
 {
     ls_timeline *timeline = &player->timeline;
-    if (checkpoint->traced) timeline->knowledge = LS_KNOWS_NO_RECORDS;
+    if (checkpoint->form == LS_CHECKPOINT_TRACED) timeline->knowledge = LS_KNOWS_NO_RECORDS;
     const uint64_t state = timeline->now.state + checkpoint->steps;
     while (timeline->now.state != state) LS_TRY(ls_timeline_advance(timeline, error));
-    if (!checkpoint->traced) return LS_OK;
-    ls_writer_empty(&timeline->records);
-    ls_write_bytes(&timeline->records, checkpoint->image, checkpoint->size);
-    timeline->knowledge = LS_KNOWS_TRACED_RECORDS;
-    return timeline->records.failed ? LS_OUT_OF_MEMORY(error) : LS_OK;
+
+    ls_span image = {checkpoint->bytes, checkpoint->size};
+    if (checkpoint->form == LS_CHECKPOINT_CHANGES) {
+        LS_TRY(ls_trace_apply(ls_span_of(&timeline->records), image, &player->scratch, error));
+        image = ls_span_of(&player->scratch);
+    } else if (checkpoint->form == LS_CHECKPOINT_TRACED) {
+        ls_writer_empty(&timeline->records);
+        ls_write_bytes(&timeline->records, image.bytes, image.size);
+        if (timeline->records.failed) return LS_OUT_OF_MEMORY(error);
+        timeline->knowledge = LS_KNOWS_TRACED_RECORDS;
+    }
+    return ls_player_load(player, image, checkpoint->approximate, error);
 }
 
 /* From the keyframe if `checkpoint` is NULL. */
@@ -49,12 +75,8 @@ static ls_result start_from(ls_player *player, uint32_t segment, const ls_checkp
     player->lost = true;
     player->answered_otherwise = false;
     LS_TRY(ls_timeline_seek(&player->timeline, segment, error));
-    if (checkpoint) {
-        LS_TRY(skip_to(player, checkpoint, error));
-        LS_TRY(ls_player_load(player, (ls_span){checkpoint->image, checkpoint->size}, checkpoint->approximate, error));
-    } else {
-        LS_TRY(ls_player_load(player, ls_span_of(&player->timeline.records), false, error));
-    }
+    LS_TRY(checkpoint ? skip_to(player, checkpoint, error)
+                      : ls_player_load(player, ls_span_of(&player->timeline.records), false, error));
     player->lost = false;
     return LS_OK;
 }

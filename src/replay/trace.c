@@ -21,6 +21,16 @@ static uint32_t list_changes(const ls_portable_section *before, const ls_portabl
     return count;
 }
 
+bool ls_trace_can_join(ls_span before, ls_span after)
+{
+    ls_portable_section old, now;
+    for (ls_portable_reader sections = ls_sections_of(after); ls_sections_next(&sections, &now);)
+        if (ls_section_find(before, now.stored.layout.name, &old) &&
+            !ls_layouts_alike(&old.stored.layout, &now.stored.layout))
+            return false;
+    return true;
+}
+
 void ls_trace_make(ls_span before, ls_span after, ls_writer *trace)
 {
     ls_portable_reader sections = ls_sections_of(after);

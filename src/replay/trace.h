@@ -2,6 +2,8 @@
 #pragma once
 #include "replay/records.h"
 
+/* Whether the sections that both have are laid out alike, as ls_trace_make needs. */
+bool ls_trace_can_join(ls_span before, ls_span after);
 /* Appends to `trace`. */
 void ls_trace_make(ls_span before, ls_span after, ls_writer *trace);
 /* Replaces what `after` holds. `trace` is untrusted. */
