@@ -1,8 +1,8 @@
-# Defines lockstep_xxhash and lockstep_zstd for the library, and lockstep_cjson and lockstep_popt for the program.
+# Defines lockstep_xxhash and lockstep_zstd for the library, and lockstep_<cjson|popt|civetweb|b64> for the program.
 # Each is the system's package, or else is fetched and compiled here. To build without a network, point
-# FETCHCONTENT_SOURCE_DIR_<XXHASH|ZSTD|CJSON|POPT> at an unpacked copy.
+# FETCHCONTENT_SOURCE_DIR_<XXHASH|ZSTD|CJSON|POPT|CIVETWEB|B64> at an unpacked copy.
 include(FetchContent)
-option(LOCKSTEP_SYSTEM_PACKAGES "Use the system's xxHash, zstd, cJSON and popt where they are installed" ON)
+option(LOCKSTEP_SYSTEM_PACKAGES "Use the system's copies of the dependencies where they are installed" ON)
 
 # lockstep_dependency(name HEADER h [SUFFIX folder] [LIBRARY l] REPOSITORY url TAG t INCLUDE folder
 #                     [SOURCES globs] [DEFINITIONS d])
@@ -53,4 +53,9 @@ if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
                       REPOSITORY https://github.com/rpm-software-management/popt TAG popt-1.19-release
                       INCLUDE src SOURCES src/popt*.c
                       DEFINITIONS _GNU_SOURCE HAVE_STPCPY HAVE_STRERROR PACKAGE="popt" POPT_SYSCONFDIR="/etc")
+  lockstep_dependency(civetweb HEADER civetweb.h LIBRARY civetweb
+                      REPOSITORY https://github.com/civetweb/civetweb TAG v1.16
+                      INCLUDE include SOURCES src/civetweb.c DEFINITIONS NO_SSL NO_CGI NO_FILES)
+  lockstep_dependency(b64 HEADER b64/cencode.h LIBRARY b64 REPOSITORY https://github.com/libb64/libb64 TAG v2.0.0.1
+                      INCLUDE include SOURCES src/cencode.c)
 endif()

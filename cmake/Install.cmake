@@ -19,6 +19,9 @@ endif()
 lockstep_install(lockstep_zstd_built zstd)
 if(LOCKSTEP_BUILD_TOOLS)
   lockstep_install(lockstep_cli program)
+  # There if scripts/build-viewer has made them. The program looks beside its own folder.
+  install(FILES build/share/lockstep/viewer.html build/share/lockstep/engine.wasm
+          DESTINATION ${CMAKE_INSTALL_BINDIR}/../share/lockstep OPTIONAL)
 endif()
 install(DIRECTORY include/lockstep TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# The targets of scripts/matrix, and how each is built.
+# The targets of scripts/matrix, and how each is built. scripts/build-viewer shares the build of wasm-simd.
 
 # The build that the others exchange files with.
 REFERENCE=gcc-O2
@@ -52,6 +52,13 @@ describe_target() {
     esac
 }
 
+# Until the script ends.
+lock_builds() {
+    mkdir -p "$WORK"
+    exec 9>"$WORK/lock"
+    flock --nonblock 9 || { echo "Waiting for another script that uses build/matrix" >&2 && flock 9; }
+}
+
 # Unpacks the distribution's zstd source. apt gets a state of its own, so the system is left as it is.
 fetch_sources() (
     [[ ! -d $WORK/sources ]] || return 0
@@ -74,17 +81,23 @@ fetch_sources() (
     rm -rf "$WORK/apt"
 )
 
-# build_target TARGET: leaves its verifier in $WORK/verifiers/TARGET.
-build_target() {
+# configure_target TARGET: in $WORK/builds/TARGET. It also describes the target.
+configure_target() {
     describe_target "$1"
-    local build=$WORK/builds/$1 kept=$WORK/verifiers/$1
-    rm -rf "$kept"
+    local build=$WORK/builds/$1
     if $needs_sources; then
         options+=("-DFETCHCONTENT_SOURCE_DIR_ZSTD=$WORK/sources/zstd"
             "-DFETCHCONTENT_SOURCE_DIR_XXHASH=$WORK/sources/xxhash")
     fi
     cmake -S tests/matrix -B "$build" -G Ninja --no-warn-unused-cli -DCMAKE_BUILD_TYPE=None \
         "-DCMAKE_C_FLAGS=$flags -DNDEBUG -pipe" "${options[@]}" || { rm -rf "$build" && return 1; }
+}
+
+# build_target TARGET: leaves its verifier in $WORK/verifiers/TARGET.
+build_target() {
+    local build=$WORK/builds/$1 kept=$WORK/verifiers/$1
+    rm -rf "$kept"
+    configure_target "$1" || return
     cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(job_count)}" || return
     [[ -z $refusal ]] || return 0
     mkdir -p "$kept" && cp "$build/bin/lockstep-verify$suffix" "$kept" || return

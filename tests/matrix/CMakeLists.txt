@@ -21,6 +21,12 @@ if(TARGET lockstep_zstd_built AND NOT MSVC)
   target_compile_options(lockstep_zstd_built PRIVATE -O0)
   target_compile_definitions(lockstep_zstd_built PRIVATE ZSTD_NO_INLINE XXH_NO_INLINE_HINTS DYNAMIC_BMI2=0
                              ZSTD_NO_INTRINSICS)
+  if(simd128 IN_LIST LOCKSTEP_BACKENDS)
+    # This build also gives the viewer's engine, which unpacks a trace at every step.
+    FetchContent_GetProperties(zstd)
+    file(GLOB unpacking ${zstd_SOURCE_DIR}/lib/decompress/*.c)
+    set_source_files_properties(${unpacking} TARGET_DIRECTORY lockstep_zstd_built PROPERTIES COMPILE_OPTIONS -O2)
+  endif()
 endif()
 
 if(CONTROL_FLAGS)

@@ -3,6 +3,8 @@ add_library(lockstep_cli_objects OBJECT
   main.c bodies.c events.c inputs.c options.c output_file.c print.c progress.c
   backends.c bench.c copy.c diff.c dump.c info.c run.c
   verify/check.c verify/files.c verify/junit.c verify/queue.c verify/results.c verify/verify.c)
+target_sources(lockstep_cli_objects PRIVATE view/games.c view/live.c view/page.c view/view.c)
+target_link_libraries(lockstep_cli_objects PUBLIC lockstep_civetweb lockstep_b64)
 lockstep_set_flags(lockstep_cli_objects)
 target_compile_definitions(lockstep_cli_objects PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(lockstep_cli_objects PUBLIC lockstep_scenes lockstep_popt Threads::Threads)

@@ -1,0 +1,4 @@
+// One process, so that the tests share a browser.
+import "./playing.js";
+import "./files.js";
+import "./live.js";
