@@ -47,6 +47,8 @@ void reply_difference(const ls_difference *difference)
     if (difference->kind == LS_DIFFERENCE_NONE) return;
     reply_text("report", difference->text);
     if (difference->kind == LS_DIFFERENCE_REVISION || difference->kind == LS_DIFFERENCE_LENGTH) return;
-    reply_number("step", (double)difference->step);
-    if (difference->kind == LS_DIFFERENCE_START) reply_number("at_start", 1);
+    /* The other kinds lie in a step's own contents, which are shown with the state before it. */
+    const bool in_next_state =
+        difference->kind == LS_DIFFERENCE_COMMANDS || difference->kind == LS_DIFFERENCE_DIVERGENCE;
+    reply_number("state", (double)(difference->step + in_next_state));
 }

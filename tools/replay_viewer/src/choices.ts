@@ -23,7 +23,8 @@ export const exactValues = signal(false);
 export const helpShown = signal(false);
 export const problem = signal<string>();
 
-export const toggled = <Item>(items: Item[], item: Item): Item[] => items.includes(item) ? items.filter((each) => each !== item) : [...items, item];
+export const toggled = <Item>(items: Item[], item: Item): Item[] =>
+  items.includes(item) ? items.filter((each) => each !== item) : [...items, item];
 
 export function toggleOverlay(overlay: Overlay): void {
   overlays.value = toggled(overlays.value, overlay);

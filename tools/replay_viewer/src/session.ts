@@ -146,9 +146,7 @@ export class Session {
     const a = await this.fetchFrame(this.a, position, { overlays: overlays.value, origin });
     const other = this.b?.positionOf(this.a.momentAt(position));
     const b =
-      this.b && other !== undefined
-        ? await this.fetchFrame(this.b, other, { overlays: [], origin })
-        : undefined;
+      this.b && other !== undefined ? await this.fetchFrame(this.b, other, { overlays: [], origin }) : undefined;
     const changes = b && b.hash !== a.hash ? compareStates(a.state, b.state) : [];
     return { position, origin, a, b, changes, changed: changedBodies(changes) };
   }

@@ -25,7 +25,8 @@ export const run = (program, words, env = {}) =>
 export const lockstep = (...words) => run("lockstep", words.map(String));
 
 /** A state as the native engine computes it; by default the last. */
-export const native = (file, step) => JSON.parse(lockstep("dump", file, "--json", ...(step === undefined ? [] : ["--step", step])));
+export const native = (file, step) =>
+  JSON.parse(lockstep("dump", file, "--json", ...(step === undefined ? [] : ["--step", step])));
 
 let pages = 0;
 
@@ -37,7 +38,8 @@ export function pageOf(words, env) {
 }
 
 const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
+  executablePath:
+    process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
   args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
 });
 const context = await browser.newContext({ viewport: { width: 900, height: 560 } });
@@ -91,19 +93,23 @@ class Viewer {
     return readFileSync(await file.path());
   }
 
-  /** Presses a key that changes only how things are drawn, and returns the drawing as pixels of red, green and blue. */
+  /** Presses a key that changes only how things are drawn, and returns the drawing as pixels of 0xRRGGBB. */
   async pixelsAfter(key) {
-    const rows = await this.page.evaluate(async (key) => {
+    const encoded = await this.page.evaluate(async (key) => {
       dispatchEvent(new KeyboardEvent("keydown", { key }));
       await new Promise(requestAnimationFrame);
       const canvas = document.querySelector(".viewport canvas");
       const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
       copy.drawImage(canvas, 0, 0);
-      return [...new Uint32Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer)];
+      return new Uint8Array(copy.getImageData(0, 0, canvas.width, canvas.height).data.buffer).toBase64();
     }, key);
-    return rows.map((pixel) => [pixel & 255, (pixel >> 8) & 255, (pixel >> 16) & 255]);
+    const bytes = Buffer.from(encoded, "base64");
+    return Array.from({ length: bytes.length / 4 }, (_, i) => bytes.readUIntBE(4 * i, 3));
   }
 }
+
+/** How many pixels pass a test of their red, green and blue. */
+export const countPixels = (pixels, passes) => pixels.filter((pixel) => passes(pixel >> 16, (pixel >> 8) & 255, pixel & 255)).length;
 
 /** A test with a page of its own. It also fails if the page throws, logs an error or asks for anything outside it. */
 export function viewerTest(name, body) {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { lockstep, native, pageOf, repository, run, scratch, viewerTest } from "./browser.js";
+import { countPixels, lockstep, native, pageOf, repository, run, scratch, viewerTest } from "./browser.js";
 
 const scene = repository("tools/replay_viewer/tests/shapes.json");
 lockstep("run", scene, "-o", "a.lsr");
@@ -12,7 +12,10 @@ viewerTest("two replays open at their first difference, with a ghost and the fie
   await page.goto(pageOf(["a.lsr", "b.lsr"]));
   assert.deepEqual(await viewer.hashesAt(101), [native("a.lsr", 101).hash, native("b.lsr", 101).hash]);
   await viewer.sees(".report", "step 100: the commands differ");
-  await page.locator(".change", { hasText: /^crate/ }).first().click();
+  await page
+    .locator(".change", { hasText: /^crate/ })
+    .first()
+    .click();
   const speeds = ["a.lsr", "b.lsr"].map((file) => native(file, 101).bodies.at(-1).velocity[2]);
   const shown = await page.locator("[data-field=velocity] .differs:last-child span").allInnerTexts();
   assert.deepEqual(shown.map(Number).map(Math.fround), speeds.map(Math.fround));
@@ -21,38 +24,42 @@ viewerTest("two replays open at their first difference, with a ghost and the fie
   const tints = async (step) => {
     await viewer.goTo(step);
     const pixels = await viewer.pixelsAfter("x");
-    const differing = pixels.filter(([red, green, blue]) => red > 1.8 * green && blue > green).length;
-    const ghostly = pixels.filter(([red, green, blue]) => green > 1.3 * red && blue > green && blue < 1.2 * green).length;
-    return { differing: differing > 30, ghostly: ghostly > 30 };
+    const differing = countPixels(pixels, (red, green, blue) => red > 1.8 * green && blue > green);
+    return { differing, ghostly: countPixels(pixels, (red, green, blue) => green > 1.3 * red && blue > 1.1 * green && blue < 1.2 * green) };
   };
-  assert.deepEqual(await tints(200), { differing: true, ghostly: true });
-  assert.deepEqual(await tints(100), { differing: false, ghostly: false });
+  const [apart, together] = [await tints(200), await tints(100)];
+  assert.ok(apart.differing > 30 && together.differing === 0, JSON.stringify({ apart, together }));
+  assert.ok(apart.ghostly > together.ghostly + 30, JSON.stringify({ apart, together }));
   await viewer.sees(".hashes", "simulated here");
   await viewer.click("First difference");
   await viewer.hashesAt(101);
 });
 
-viewerTest("a trace shows what a faulty machine computed, and a plain recording of it is approximate", async (viewer) => {
-  const faulty = (...words) => JSON.parse(run("tests/cli/faulty-lockstep", ["run", scene, "--json", ...words], { FAULT_STEP: "14" }));
-  const { hash } = faulty("--steps", "20");
-  faulty("--steps", "30", "--trace", "-o", "traced.lsr");
-  faulty("--steps", "30", "-o", "plain.lsr");
-  assert.notEqual(hash, native("a.lsr", 20).hash);
+viewerTest(
+  "a trace shows what a faulty machine computed, and a plain recording of it is approximate",
+  async (viewer) => {
+    const faulty = (...words) =>
+      JSON.parse(run("tests/cli/faulty-lockstep", ["run", scene, "--json", ...words], { FAULT_STEP: "14" }));
+    const { hash } = faulty("--steps", "20");
+    faulty("--steps", "30", "--trace", "-o", "traced.lsr");
+    faulty("--steps", "30", "-o", "plain.lsr");
+    assert.notEqual(hash, native("a.lsr", 20).hash);
 
-  await viewer.page.goto(`${pageOf(["traced.lsr"])}#step=20`);
-  assert.deepEqual(await viewer.hashesAt(20), [hash]);
-  assert.equal(await viewer.text(".source"), "as recorded");
-  await viewer.click("Diverges here in step 14");
-  await viewer.sees(".report", 'step 14: body 17 "crate": ');
+    await viewer.page.goto(`${pageOf(["traced.lsr"])}#step=20`);
+    assert.deepEqual(await viewer.hashesAt(20), [hash]);
+    assert.equal(await viewer.text(".source"), "as recorded");
+    await viewer.click("Diverges here in step 14");
+    await viewer.sees(".report", 'step 14: body 17 "crate": ');
 
-  await viewer.drop("a.lsr", readFileSync(scratch("a.lsr")), "[data-compares]");
-  await viewer.sees(".change", /^crate.*angular_velocity/);
+    await viewer.drop("a.lsr", readFileSync(scratch("a.lsr")), "[data-compares]");
+    await viewer.sees(".change", /^crate.*angular_velocity/);
 
-  await viewer.open(scratch("plain.lsr"));
-  await viewer.sees(".file", /plain.lsr.*Diverges here in step 14/);
-  assert.deepEqual(await viewer.goTo(20), [native("a.lsr", 20).hash]);
-  assert.equal(await viewer.text(".source"), "approximate");
-});
+    await viewer.open(scratch("plain.lsr"));
+    await viewer.sees(".file", /plain.lsr.*Diverges here in step 14/);
+    assert.deepEqual(await viewer.goTo(20), [native("a.lsr", 20).hash]);
+    assert.equal(await viewer.text(".source"), "approximate");
+  },
+);
 
 viewerTest("a bad file is named and leaves the open one alone, and one cut short plays", async (viewer) => {
   const whole = readFileSync(scratch("a.lsr"));
@@ -60,7 +67,10 @@ viewerTest("a bad file is named and leaves the open one alone, and one cut short
   await viewer.hashesAt(9);
   await viewer.drop("<b>notes.txt", Buffer.from("hello"));
   await viewer.sees("[role=alert]", "<b>notes.txt: not a Lockstep replay");
-  await viewer.drop("flipped.lsr", whole.map((byte, i) => (i === 3000 ? ~byte : byte)));
+  await viewer.drop(
+    "flipped.lsr",
+    whole.map((byte, i) => (i === 3000 ? ~byte : byte)),
+  );
   await viewer.sees("[role=alert]", "flipped.lsr: damaged");
   assert.deepEqual(await viewer.goTo(120), [native("b.lsr", 120).hash]);
 

@@ -6,7 +6,7 @@ import { get } from "node:http";
 import { connect } from "node:net";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { lockstep, native, repository, scratch, viewerTest } from "./browser.js";
+import { countPixels, lockstep, native, repository, scratch, viewerTest } from "./browser.js";
 
 /** Starts `lockstep view --listen` on free ports, until the test ends. */
 async function listen(t) {
@@ -34,45 +34,55 @@ viewerTest("it follows the example game, with its marks, and saves what came", a
   await viewer.press("[");
   await viewer.hashesAt(90);
   await viewer.sees(".flag.mark", "throw");
-  const pixels = await viewer.pixelsAfter("f");
-  assert.ok(pixels.some(([red, green, blue]) => red > 1.4 * green && blue > 1.2 * green), "the game's pink line");
-  assert.ok(pixels.some(([red, green, blue]) => green > 1.5 * red && green > blue), "its green ray");
+  await viewer.page.dispatchEvent(".viewport canvas", "wheel", { deltaY: 2000 });
+  const pixels = await viewer.pixelsAfter("x");
+  assert.ok(
+    countPixels(pixels, (red, green, blue) => red > 1.4 * green && blue > 1.2 * green),
+    "the game's pink line",
+  );
+  assert.ok(
+    countPixels(pixels, (red, green, blue) => green > 1.5 * red && green > blue),
+    "its green ray",
+  );
   await viewer.tab("file");
   writeFileSync(scratch("saved.lsr"), await viewer.download("Save"));
   assert.equal(native("saved.lsr").hash, hash);
 });
 
-viewerTest("it shows a recording before it ends, wherever the bytes are cut, and offers the next", async (viewer, t) => {
-  const file = repository("tests/determinism/golden/chaos.lsr");
-  const bytes = readFileSync(file);
-  const { port, url } = await listen(t);
-  await viewer.page.goto(url);
-  const game = connect(port, "127.0.0.1");
-  t.after(() => game.destroy());
-  const pieces = 12;
-  const sendPiece = async (i) => {
-    const [from, end] = [i, i + 1].map((each) => Math.ceil((bytes.length * each) / pieces));
-    game.write(bytes.subarray(from, end));
-    await viewer.page.waitForRequest(new RegExp(`from=${end}$`));
-  };
-  for (let i = 0; i < pieces - 1; ++i) await sendPiece(i);
-  await viewer.sees(".verdict.live", /Live · [1-9]\d* steps verified/);
-  await viewer.page.locator(".caption:not([data-step='0'])").waitFor();
+viewerTest(
+  "it shows a recording before it ends, wherever the bytes are cut, and offers the next",
+  async (viewer, t) => {
+    const file = repository("tests/determinism/golden/chaos.lsr");
+    const bytes = readFileSync(file);
+    const { port, url } = await listen(t);
+    await viewer.page.goto(url);
+    const game = connect(port, "127.0.0.1");
+    t.after(() => game.destroy());
+    const pieces = 12;
+    const sendPiece = async (i) => {
+      const [from, end] = [i, i + 1].map((each) => Math.ceil((bytes.length * each) / pieces));
+      game.write(bytes.subarray(from, end));
+      await viewer.page.waitForRequest(new RegExp(`from=${end}$`));
+    };
+    for (let i = 0; i < pieces - 1; ++i) await sendPiece(i);
+    await viewer.sees(".verdict.live", /Live · [1-9]\d* steps verified/);
+    await viewer.page.locator(".caption:not([data-step='0'])").waitFor();
 
-  const stranger = connect(port, "127.0.0.1").end("GET / HTTP/1.0\r\n\r\n").resume();
-  await new Promise((done) => stranger.on("error", done).on("close", done));
-  await sendPiece(pieces - 1);
-  game.end();
-  const { step, hash } = native(file);
-  await viewer.sees(`.caption[data-step="${step}"]`, hash);
-  await viewer.page.locator(".verdict.good").waitFor();
+    const stranger = connect(port, "127.0.0.1").end("GET / HTTP/1.0\r\n\r\n").resume();
+    await new Promise((done) => stranger.on("error", done).on("close", done));
+    await sendPiece(pieces - 1);
+    game.end();
+    const { step, hash } = native(file);
+    await viewer.sees(`.caption[data-step="${step}"]`, hash);
+    await viewer.page.locator(".verdict.good").waitFor();
 
-  await viewer.press("Home");
-  lockstep("run", "chain", "--steps", 50, "-o", "next.lsr");
-  connect(port, "127.0.0.1").end(readFileSync(scratch("next.lsr")).subarray(0, -200));
-  await viewer.click("Follow it");
-  await viewer.sees(".file", /live-2.lsr.*Cut short/);
-});
+    await viewer.press("Home");
+    lockstep("run", "chain", "--steps", 50, "-o", "next.lsr");
+    connect(port, "127.0.0.1").end(readFileSync(scratch("next.lsr")).subarray(0, -200));
+    await viewer.click("Follow it");
+    await viewer.sees(".file", /live-2.lsr.*Cut short/);
+  },
+);
 
 test("the page is served only under this machine's own names", async (t) => {
   const { url } = await listen(t);

@@ -14,7 +14,12 @@ viewerTest("it plays, steps and seeks to the native hashes, and keeps its place 
   await viewer.sees(".verdict.good", "240 steps verified");
   assert.equal(await viewer.text("h2"), "crate");
 
-  for (const [key, step] of [["ArrowLeft", 69], ["Shift+ArrowRight", 79], ["End", 240], ["Home", 0]]) {
+  for (const [key, step] of [
+    ["ArrowLeft", 69],
+    ["Shift+ArrowRight", 79],
+    ["End", 240],
+    ["Home", 0],
+  ]) {
     await viewer.press(key);
     await expectAt(step);
   }
@@ -67,7 +72,7 @@ viewerTest("the camera follows a body, and overlays and colourings change the pi
   await viewer.press("g");
   await viewer.goTo(30);
   const plain = await viewer.pixelsAfter("f");
-  const changed = (pixels) => pixels.filter((pixel, i) => pixel.join() !== plain[i].join()).length;
+  const changed = (pixels) => pixels.filter((pixel, i) => pixel !== plain[i]).length;
   assert.ok(changed(await viewer.pixelsAfter("4")) > 10, "velocities");
   assert.equal(changed(await viewer.pixelsAfter("4")), 0);
   assert.ok(changed(await viewer.pixelsAfter("c")) > 500, "islands");
@@ -79,8 +84,7 @@ viewerTest("the camera follows a body, and overlays and colourings change the pi
 
   await viewer.press("1");
   await viewer.goTo(150);
-  const isContact = ([red, green, blue]) => red === 0xf0 && green === 0xe4 && blue === 0x42;
-  assert.ok((await viewer.pixelsAfter("c")).some(isContact), "contacts");
+  assert.ok((await viewer.pixelsAfter("c")).includes(0xf0e442), "contacts");
 });
 
 viewerTest("the list, the inspector and the plots give the native values, and names stay text", async (viewer) => {
@@ -92,7 +96,10 @@ viewerTest("the list, the inspector and the plots give the native values, and na
   assert.equal(await viewer.text("h2"), HOSTILE_NAME);
   assert.equal(await page.locator("img").count(), 0);
 
-  const velocityAt = (step) => native("shapes.lsr", step).bodies.find(({ key }) => key === 10).velocity.map(Math.fround);
+  const velocityAt = (step) =>
+    native("shapes.lsr", step)
+      .bodies.find(({ key }) => key === 10)
+      .velocity.map(Math.fround);
   const floats = (texts) => texts.map((text) => Math.fround(Number(text)));
   await viewer.click("exact");
   assert.deepEqual(floats(await page.locator("[data-field=velocity] .exact span").allInnerTexts()), velocityAt(5));

@@ -82,8 +82,7 @@ const service = {
 
   diff(a: number, b: number): Difference {
     const reply = engine.call((e) => e.recording_diff(a, b));
-    const state = reply.values.has("step") ? reply.number("step") + 1 - reply.number("at_start") : undefined;
-    return { report: reply.text("report"), state };
+    return { report: reply.text("report"), state: reply.numbers("state")[0] };
   },
 
   frame(recording: number, position: number, { overlays, origin }: LinesRequest): RawFrame {
@@ -101,9 +100,7 @@ const service = {
       marks: reply.texts("mark"),
       inputs: reply.blocks("input").map((bytes, i) => ({ channel: channels[i] ?? 0, bytes })),
       gameHashes: pairs(reply, "game_hash_name", "game_hash"),
-      lines: overlays.map((name) =>
-        engine.call((e) => e.cursor_lines(cursor, ...origin), name).bytes("lines"),
-      ),
+      lines: overlays.map((name) => engine.call((e) => e.cursor_lines(cursor, ...origin), name).bytes("lines")),
     };
     return transfer(frame, [frame.image, ...frame.lines]);
   },

@@ -43,12 +43,19 @@ const OVER = { vertexColors: true, transparent: true, depthWrite: false };
 
 export class Lines extends Group {
   private readonly seen = new LineSegments(undefined, new LineBasicMaterial(OVER));
-  private readonly hidden = new LineSegments(undefined, new LineBasicMaterial({ ...OVER, opacity: 0.45, depthFunc: GreaterDepth }));
-  private readonly dots = new Points(undefined, new PointsMaterial({ ...OVER, size: 4, sizeAttenuation: false, depthTest: false }));
+  private readonly hidden = new LineSegments(
+    undefined,
+    new LineBasicMaterial({ ...OVER, opacity: 0.45, depthFunc: GreaterDepth }),
+  );
+  private readonly dots = new Points(
+    undefined,
+    new PointsMaterial({ ...OVER, size: 4, sizeAttenuation: false, depthTest: false }),
+  );
 
   constructor() {
     super();
-    for (const part of [this.seen, this.hidden, this.dots]) this.add(Object.assign(part, { frustumCulled: false, renderOrder: 2 }));
+    for (const part of [this.seen, this.hidden, this.dots])
+      this.add(Object.assign(part, { frustumCulled: false, renderOrder: 2 }));
   }
 
   show(blocks: ArrayBuffer[]): void {

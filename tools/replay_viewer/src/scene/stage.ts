@@ -20,7 +20,6 @@ const SKY = "#161a22";
 const TOWARDS_SUN = new Vector3(-0.35, 0.85, 0.45).normalize();
 const TOWARDS_CAMERA = new Vector3(0.5, 0.62, 0.85).normalize();
 const Y = new Vector3(0, 1, 0);
-const SHADOW_MAP_SIZE = 2048;
 /** How far the fog lets one see, in multiples of the distance to the point in focus. */
 export const VISIBLE_DISTANCES = 16;
 
@@ -46,7 +45,7 @@ export class Stage {
   ) {
     this.renderer = new WebGLRenderer({ canvas, antialias: true });
     this.renderer.shadowMap.enabled = this.sun.castShadow = true;
-    this.sun.shadow.mapSize.setScalar(SHADOW_MAP_SIZE);
+    this.sun.shadow.mapSize.setScalar(innerWidth * devicePixelRatio > 1200 ? 2048 : 1024);
     this.sun.shadow.radius = 2;
     this.scene.background = new Color(SKY);
     this.scene.fog = this.fog;
@@ -124,7 +123,7 @@ export class Stage {
     this.sun.position.copy(this.controls.target).addScaledVector(TOWARDS_SUN, 3 * reach);
     const frustum = { left: -reach, right: reach, top: reach, bottom: -reach, near: 0, far: 6 * reach };
     Object.assign(this.sun.shadow.camera, frustum).updateProjectionMatrix();
-    this.sun.shadow.normalBias = (4 * reach) / SHADOW_MAP_SIZE;
+    this.sun.shadow.normalBias = (4 * reach) / this.sun.shadow.mapSize.x;
     this.renderer.render(this.scene, this.camera);
   }
 }

@@ -74,7 +74,9 @@ function FieldRow({
   const elements = [...Array(isNumeric(field) ? field.count : 1).keys()];
   const [a, b] = sides.map((side) => side?.table.bytes(side.row, field.name));
   const differs = a && b && !sameBytes(a, b);
-  const isFar = field.type === FieldType.Fixed && sides[0]?.table.numbers(sides[0].row, field.name).some((value) => Math.abs(value) >= FAR);
+  const isFar =
+    field.type === FieldType.Fixed &&
+    sides[0]?.table.numbers(sides[0].row, field.name).some((value) => Math.abs(value) >= FAR);
   const exact = exactValues.value || differs === true || isFar === true;
   return (
     <div class={`field ${exact ? "tall" : ""} ${differs ? "changed" : ""}`} data-field={field.name}>

@@ -32,7 +32,10 @@ function pointsOf({ curves, smooth }: Plot, span: [number, number]): uPlot.Align
     });
   });
   const middle = (first: number, end: number) => (first + end - 1) / 2;
-  return [ranges.flatMap(([first, end]) => (smooth ? [middle(first, end), middle(first, end)] : [first, end - 1])), ...values];
+  return [
+    ranges.flatMap(([first, end]) => (smooth ? [middle(first, end), middle(first, end)] : [first, end - 1])),
+    ...values,
+  ];
 }
 
 /** A row for each step; or in a long replay for each few, with their extremes. */
@@ -95,7 +98,12 @@ function Readings({ session, plot, hidden }: { session: Session; plot: Plot; hid
       {plot.curves.map(({ label, series, element, dashed }) => {
         const { mean } = series.over(position, position + 1);
         return (
-          <button class={dashed ? "dashed" : undefined} aria-pressed={!hidden.value.includes(element)} title="Show or hide" onClick={() => toggle(element)}>
+          <button
+            class={dashed ? "dashed" : undefined}
+            aria-pressed={!hidden.value.includes(element)}
+            title="Show or hide"
+            onClick={() => toggle(element)}
+          >
             <Swatch colour={colourOf(element)} />
             {label} <code>{Number.isNaN(mean) ? "–" : `${series.width > 1 ? "≈" : ""}${plot.format(mean)}`}</code>
           </button>
@@ -132,7 +140,8 @@ function Chart({
     };
   }, [session, plot.curves.length]);
   useEffect(() => {
-    for (const [i, { element }] of plot.curves.entries()) chart.current?.setSeries(i + 1, { show: !hidden.value.includes(element) });
+    for (const [i, { element }] of plot.curves.entries())
+      chart.current?.setSeries(i + 1, { show: !hidden.value.includes(element) });
     chart.current?.setData(pointsOf(plot, span), false);
     chart.current?.setScale("x", { min: span[0], max: span[1] });
   }, [session, plot.curves.length, session.watchProgress(), hidden.value, ...span]);
