@@ -74,6 +74,8 @@ extern const cli_command trim_command, rerecord_command;
 extern const cli_command run_command, verify_command, diff_command, info_command, dump_command, backends_command,
     view_command, bench_command;
 
+extern const cli_command check_command, log_command, extract_command, export_command;
+
 /* The last value given for one of the command's own options, or NULL. */
 const char *own_text(const command_line *line, const char *name);
 /* False, with a message, for anything but a whole number in that range. */

@@ -7,8 +7,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &run_command,      &verify_command, &diff_command,     &info_command,  &dump_command, &trim_command,
-    &rerecord_command, &view_command,   &backends_command, &bench_command, NULL};
+    &run_command,      &verify_command, &diff_command,     &info_command,   &dump_command,
+    &check_command,    &log_command,    &extract_command,  &export_command, &trim_command,
+    &rerecord_command, &view_command,   &backends_command, &bench_command,  NULL};
 
 static void print_overview(FILE *to)
 {
