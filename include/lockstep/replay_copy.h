@@ -12,7 +12,7 @@ typedef struct ls_copy_def {
     /* The steps numbered from `from` up to but not including `to`; 0 and UINT64_MAX. If restores made the recording run
      * them several times, the copy goes from the first time to the last. */
     uint64_t from, to;
-    /* Where the copy goes: set one of the two. */
+    /* Where the copy goes: set one of the two. What is at `path` is read first, so a pipe needs the sink. */
     const char *path;
     ls_sink sink;
 } ls_copy_def;

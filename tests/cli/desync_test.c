@@ -155,6 +155,8 @@ START_TEST(trim_and_rerecord_say_what_they_wrote_and_spare_every_file_if_refused
     expect_ok("lockstep rerecord other.lsr -o out.lsr && lockstep diff out.lsr good.lsr");
     EXPECT_TEXT(shell_output, "carried over from");
 
+    expect_ok(
+        "mkfifo pipe && { cat pipe >piped.lsr & } && lockstep trim good.lsr -o pipe && wait && cmp piped.lsr good.lsr");
     expect_ok("cp out.lsr kept.lsr && ln -s out.lsr link.lsr");
     static const char *const refusals[][2] = {
         {"lockstep trim out.lsr -o link.lsr", "would overwrite the input"},
