@@ -5,13 +5,19 @@
 
 enum { COMMAND_SIZE = 1000 };
 
+/* The crate lands after some forty steps, in which there is little to miscalculate. */
+static const char scene[] =
+    "{\"steps\": 60, \"bodies\": ["
+    "{\"key\": 1, \"name\": \"floor\", \"type\": \"static\", \"shapes\": [{\"plane\": true}]},"
+    "{\"key\": 17, \"name\": \"crate\", \"position\": [0, 3, 0], \"shapes\": [{\"box\": [0.5, 0.5, 0.5]}]}]}";
+
 /* Owes nothing to the replay code: the first step after which two plain runs print other hashes. */
 static uint64_t first_miscalculated_step(void)
 {
     for (uint64_t step = 0; step < 60; ++step) {
         char command[COMMAND_SIZE];
         (void)snprintf(command, sizeof command,
-                       "for p in lockstep miscompiled-lockstep; do $p run s.json --steps %" PRIu64
+                       "for p in lockstep miscompiled-lockstep; do $p run drop.json --steps %" PRIu64
                        " | grep hash; done | uniq | wc -l",
                        step + 1);
         expect_ok(command);
@@ -57,11 +63,12 @@ static void expect_fields_at(uint64_t step)
 
 START_TEST(a_miscompiled_build_is_traced_to_the_field_by_the_commands_that_are_printed)
 {
+    write_recording("drop.json", copy_of(scene, sizeof scene - 1));
     const uint64_t step = first_miscalculated_step();
     char there[COMMAND_SIZE], here[COMMAND_SIZE];
     /* A name that a shell would split, expand and take for an option. */
-    expect_ok("lockstep run s.json -o ours.lsr && mkdir theirs && "
-              "miscompiled-lockstep run s.json -o \"theirs/-it's \\$(touch x) *.lsr\"");
+    expect_ok("lockstep run drop.json -o ours.lsr && mkdir theirs && "
+              "miscompiled-lockstep run drop.json -o \"theirs/-it's \\$(touch x) *.lsr\"");
     expect_status(1, _i ? "lockstep diff ours.lsr theirs/*.lsr" : "lockstep verify theirs/*.lsr");
     ck_assert_ptr_null(strstr(shell_output, " ulp"));
     copy_command(0, there);
