@@ -119,7 +119,8 @@ START_TEST(when_the_seconds_do_not_fit_it_keeps_fewer_in_the_same_memory)
     static const unsigned char input[4000];
     test_heap heap = {0};
     ls_world *world = steady_world(&heap);
-    const size_t without = heap.peak = heap.bytes;
+    const size_t without = heap.bytes;
+    heap.peak = without;
     ls_recorder *recorder = take_off(world, one_second_in(BYTES));
     for (int step = 0; step < 2000; ++step) {
         for (int i = 0; i < (_i ? 12 : 1); ++i)

@@ -37,7 +37,11 @@ static void start_counting(counted_player *counted, ls_replay *replay, uint32_t 
 {
     ls_player_def def = ls_player_default();
     def.as_recorded = as_recorded;
-    *counted = (counted_player){.observer = {ignore_command, NULL, count_step, ignore_result, ignore, ignore, NULL}};
+    *counted = (counted_player){.observer = {.command = ignore_command,
+                                             .before_step = count_step,
+                                             .after_step = ignore_result,
+                                             .restored = ignore,
+                                             .destroyed = ignore}};
     EXPECT_OK(ls_player_create(replay, &def, &counted->player, NULL));
     ls_world_add_observer(ls_player_world(counted->player), &counted->observer);
 }
