@@ -12,6 +12,7 @@ foreach(source IN LISTS sources)
   target_link_libraries(${name} PRIVATE lockstep_cjson)
   add_dependencies(${name} lockstep_cli)
 endforeach()
+target_compile_definitions(cli.inspect PRIVATE BRIDGE_SCENE="${PROJECT_SOURCE_DIR}/examples/scenes/bridge.json")
 target_link_options(cli.statuses PRIVATE LINKER:--wrap=ls_physics_revision)
 
 add_executable(faulty-lockstep faulty_machine.c)

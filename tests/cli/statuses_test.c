@@ -56,6 +56,9 @@ START_TEST(a_divergence_is_status_1_and_names_its_step)
     EXPECT_TEXT(shell_output, "step 30");
     expect_ok("lockstep dump diverged.lsr --step 30");
     expect_status(1, "lockstep dump diverged.lsr --step 31 -o state.lsr");
+    expect_status(1, "lockstep extract diverged.lsr --body ball -o state.lsr");
+    expect_status(1, "lockstep check diverged.lsr");
+    EXPECT_TEXT(shell_errors, "diverged.lsr: step 30");
     expect_ok("test ! -e state.lsr");
 }
 END_TEST
@@ -70,6 +73,11 @@ START_TEST(another_revision_is_status_3_and_its_simulated_states_are_approximate
     ck_assert(cJSON_IsFalse(member(json_of("lockstep dump other.lsr --step 0 --json"), "approximate")));
     expect_status(3, "lockstep dump other.lsr --step 5 --json");
     EXPECT_TEXT(shell_output, "\"approximate\": true");
+    expect_status(3, "lockstep log other.lsr --body ball");
+    EXPECT_TEXT(shell_output, "body_apply_impulse");
+    EXPECT_TEXT(shell_errors, "approximate");
+    expect_status(3, "lockstep extract other.lsr --body ball -o small.lsr");
+    EXPECT_TEXT(shell_errors, "rerecord");
 }
 END_TEST
 

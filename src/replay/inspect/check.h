@@ -64,7 +64,7 @@ typedef struct ls_fall {
     ls_cause cause;
     uint32_t own_shape, floor_shape; /* their numbers */
     bool floor_changed;
-    const char *why; /* NULL until the step of the command is over */
+    ls_label why; /* empty until the step of the command is over */
     ls_label floor;
 } ls_fall;
 
@@ -114,8 +114,8 @@ ls_result ls_check_stretches(ls_checker *c);
 ls_vec3 ls_upward(const ls_checker *c, uint32_t body);
 /* Its thickest solid shape, or LS_NONE. The centre of that is its probe. */
 uint32_t ls_core_shape(const ls_state *state, uint32_t body);
-/* Why two shapes pass through each other, or NULL if they do not. */
-const char *ls_why_apart(const ls_checker *c, uint32_t shape_a, uint32_t shape_b, const ls_cause **cause);
+/* Why the first shape passes through the second; empty if it does not. */
+ls_label ls_why_apart(const ls_checker *c, uint32_t shape_a, uint32_t shape_b, const ls_cause **cause);
 /* The shape above a body that has none beneath it, or LS_NONE. */
 uint32_t ls_find_ground_above(const ls_checker *c, uint32_t body);
 ls_result ls_check_way_to_impact(ls_checker *c, const ls_flight *flight);

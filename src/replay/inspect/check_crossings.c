@@ -7,6 +7,8 @@
 #include "core/world/sweep_search.h"
 #include "replay/inspect/check.h"
 
+#include <inttypes.h>
+
 /* How far to look for ground, in metres. */
 #define LOOK_DOWN 1e4f
 #define LOOK_UP 100.0f
@@ -66,31 +68,34 @@ static const ls_cause *cause_on_both(const ls_checker *c, uint64_t a, uint64_t b
     return NULL;
 }
 
-const char *ls_why_apart(const ls_checker *c, uint32_t shape_a, uint32_t shape_b, const ls_cause **cause)
+ls_label ls_why_apart(const ls_checker *c, uint32_t shape_a, uint32_t shape_b, const ls_cause **cause)
 {
     const ls_state *state = c->walk.state;
     const ls_shape_record *a = read_shape(state, shape_a), *b = read_shape(state, shape_b);
     const ls_ignored_record pair = ignored_pair(a->body, b->body);
     *cause = NULL;
-    if (!is_solid(state, shape_a) || !is_solid(state, shape_b)) return "one of the two is no longer solid";
+    if (!is_solid(state, shape_a) || !is_solid(state, shape_b)) return (ls_label){"one of the two is no longer solid"};
     if (ls_pair_is_disabled(&c->walk.world->edits.disabled, state, shape_a, shape_b)) {
         *cause = cause_on_both(c, a->body, b->body, LS_BLAME_DISABLING);
-        return "their contact is disabled";
+        return (ls_label){"their contact is disabled"};
     }
-    if (ls_pair_kind(state, shape_a, shape_b) != LS_NONE) return NULL;
+    if (ls_pair_kind(state, shape_a, shape_b) != LS_NONE) return (ls_label){""};
     if (find_record(state, LS_SECTION_IGNORED, &pair)) {
         *cause = cause_on_both(c, a->body, b->body, LS_BLAME_IGNORING);
-        return "they ignore each other";
+        return (ls_label){"they ignore each other"};
     }
     if (ls_joint_forbids_contact(state, shape_link(state, shape_a)->body, shape_link(state, shape_b)->body)) {
         *cause = cause_on_both(c, a->body, b->body, LS_BLAME_PLACING);
-        return "a joint keeps them from colliding";
+        return (ls_label){"a joint keeps them from colliding"};
     }
     *cause = cause_on_either(c, a->body, b->body, LS_BLAME_FILTER);
-    if (a->group && a->group == b->group) return "they share a negative group";
-    if (!(a->mask & b->category && b->mask & a->category)) return "their masks and categories do not match";
+    if (a->group && a->group == b->group) return ls_label_of("both are in the group -%" PRIu32, 0 - a->group);
+    if (!(a->mask & b->category))
+        return ls_label_of("its mask, 0x%" PRIx32 ", lacks the other's category, 0x%" PRIx32, a->mask, b->category);
+    if (!(b->mask & a->category))
+        return ls_label_of("the other's mask, 0x%" PRIx32 ", lacks its category, 0x%" PRIx32, b->mask, a->category);
     *cause = ls_later_cause(*cause, ls_recent_cause(c, 0, LS_BLAME_FILTER, UINT64_MAX));
-    return "their layers do not collide";
+    return ls_label_of("layers %" PRIu32 " and %" PRIu32 " do not collide", a->layer, b->layer);
 }
 
 typedef struct path path;
@@ -102,7 +107,7 @@ struct path {
     ls_vec3 up;
     /* Whether the path counts as meeting that shape; if so it fills the hit, and may set `why` and `cause`. */
     bool (*meets)(path *way, uint32_t shape, ls_hit *hit);
-    const char *why;
+    ls_label why;
     const ls_cause *cause;
 
     uint32_t met; /* the first shape, or LS_NONE */
@@ -176,12 +181,13 @@ static bool crosses(path *way, uint32_t shape, ls_hit *hit)
     const ls_position from = start_as_seen_by(way, link->body);
     if (cast(way, from, shape, LS_QUERY_SKIP_STARTED_INSIDE, hit)) {
         way->why = ls_why_apart(way->checker, way->core, shape, &way->cause);
-        return !way->why || vec3_dot(hit->normal, way->up) > LS_FLOOR_COSINE;
+        return !way->why.text[0] || vec3_dot(hit->normal, way->up) > LS_FLOOR_COSINE;
     }
     if (!geometry_is_surface(&link->geometry) || !(vec3_dot(position_difference(way->to, from), way->up) < 0.0f) ||
-        !cast(way, from, shape, LS_QUERY_BACK_FACES, hit) || ls_why_apart(way->checker, way->core, shape, &way->cause))
+        !cast(way, from, shape, LS_QUERY_BACK_FACES, hit) ||
+        ls_why_apart(way->checker, way->core, shape, &way->cause).text[0])
         return false;
-    way->why = "the triangle faces down, and stops only what comes from its front";
+    way->why = (ls_label){"the triangle faces down, and stops only what comes from its front"};
     return float_abs(vec3_dot(hit->normal, way->up)) > LS_FLOOR_COSINE;
 }
 
@@ -218,7 +224,7 @@ static ls_result check_way(ls_checker *c, uint32_t body, uint32_t core, ls_posit
     sighting.cause = way.cause;
     return ls_raise(c, &sighting, "%s passes into %s: %s", ls_body_label(state, sighting.body).text,
                     ls_shape_label(state, sighting.other, (uint32_t)way.hit.shape.number).text,
-                    way.why ? way.why : why_not_stopped(&way));
+                    way.why.text[0] ? way.why.text : why_not_stopped(&way));
 }
 
 /* A bounce bends the path, and a straight line from its start to its end could cut a corner. */

@@ -33,7 +33,7 @@ static ls_result note_contact(ls_checker *c, uint32_t contact, const ls_command 
     }
     ls_fall *fall = ls_key_map_put(&c->falls, map_key(own->body, 0, 0));
     if (!fall) return LS_OUT_OF_MEMORY(c->walk.error);
-    if (fall->why) return LS_OK;
+    if (fall->why.text[0]) return LS_OK;
     *fall = (ls_fall){.sighting = ls_sight(c, LS_INCIDENT_LOST_SUPPORT, link->bodies[side]),
                       .cause = {ls_remark_on(state, command), c->walk.step, true},
                       .own_shape = own->number,
@@ -74,7 +74,7 @@ ls_result ls_note_placing(ls_checker *c, uint32_t body)
     ls_fall *fall = ls_key_map_put(&c->falls, map_key(key, 0, 0));
     if (!fall) return LS_OUT_OF_MEMORY(c->walk.error);
     *fall = (ls_fall){.sighting = ls_sight(c, LS_INCIDENT_CROSSED_SURFACE, body),
-                      .why = "there is nothing below it",
+                      .why = {"there is nothing below it"},
                       .floor = ls_shape_label(state, floor->body, floor->number)};
     fall->sighting.other = floor->body;
     if (cause) fall->cause = *cause;
@@ -90,17 +90,17 @@ void ls_forget_undone_falls(ls_checker *c)
     }
 }
 
-/* NULL if the command had no part in it: the body has merely stepped off. */
-static const char *why_unsupported(const ls_checker *c, const ls_fall *fall)
+/* Empty if the command had no part in it: the body has merely stepped off. */
+static ls_label why_unsupported(const ls_checker *c, const ls_fall *fall)
 {
     const ls_state *state = c->walk.state;
     const uint32_t own = find_shape(state, fall->sighting.body, fall->own_shape);
     const uint32_t floor = find_shape(state, fall->sighting.other, fall->floor_shape);
-    if (floor == LS_NONE) return "that was destroyed";
-    if (own == LS_NONE) return "the shape that it stood with was destroyed";
+    if (floor == LS_NONE) return (ls_label){"that was destroyed"};
+    if (own == LS_NONE) return (ls_label){"the shape that it stood with was destroyed"};
     const ls_cause *unused;
-    const char *why = ls_why_apart(c, own, floor, &unused);
-    return why || !fall->floor_changed ? why : "that was moved or changed";
+    const ls_label why = ls_why_apart(c, own, floor, &unused);
+    return why.text[0] || !fall->floor_changed ? why : (ls_label){"that was moved or changed"};
 }
 
 static bool has_footing(const ls_checker *c, uint32_t body)
@@ -119,8 +119,8 @@ static ls_result check_fall(ls_checker *c, ls_fall *fall, bool *settled)
     if (body == LS_NONE || body_link(state, body)->type != LS_BODY_DYNAMIC || has_footing(c, body) ||
         c->walk.step - fall->sighting.since > SECONDS_WATCHED * (uint64_t)checker_tuning(c)->rate)
         return LS_OK;
-    if (!fall->why) fall->why = why_unsupported(c, fall);
-    if (!fall->why) return LS_OK;
+    if (!fall->why.text[0]) fall->why = why_unsupported(c, fall);
+    if (!fall->why.text[0]) return LS_OK;
     const uint32_t core = ls_core_shape(state, body);
     const float size = float_max(core == LS_NONE ? 0.0f : shape_link(state, core)->thickness,
                                  2.0f * contact_margin(checker_tuning(c)));
@@ -131,7 +131,7 @@ static ls_result check_fall(ls_checker *c, ls_fall *fall, bool *settled)
     fall->sighting.cause = fall->cause.holds ? &fall->cause : NULL;
     return ls_raise(c, &fall->sighting, "%s %s %s: %s", ls_body_label(state, fall->sighting.body).text,
                     fall->sighting.kind == LS_INCIDENT_LOST_SUPPORT ? "falls from" : "is put beneath", fall->floor.text,
-                    fall->why);
+                    fall->why.text);
 }
 
 ls_result ls_check_falls(ls_checker *c)

@@ -57,7 +57,7 @@ static ls_result add_columns(csv *table, const char *word, size_t length)
 {
     const ls_layout *layout = table->layout;
     bool found = false;
-    char text[440];
+    char text[sizeof((ls_error *)NULL)->message];
     for (const ls_field *field = layout->fields; field < layout->fields + layout->field_count; ++field)
         for (uint32_t element = 0; element < columns_in(field); ++element) {
             ls_text name = ls_text_in(text, sizeof text);
@@ -69,8 +69,8 @@ static ls_result add_columns(csv *table, const char *word, size_t length)
         }
     if (found) return LS_OK;
     ls_text message = ls_text_in(text, sizeof text);
-    ls_text_add(&message, "%s have no field \"%.*s\"; the first row of the field \"all\" lists them", layout->name,
-                (int)(length < 64 ? length : 64), word);
+    ls_text_add(&message, "%s have no field \"%.*s\"; they have", layout->name, (int)(length < 40 ? length : 40), word);
+    for (uint32_t i = 0; i < layout->field_count; ++i) ls_text_add(&message, " %s", layout->fields[i].name);
     ls_text_make_printable(text);
     return LS_FAIL(table->exporter.walk.error, LS_ERROR_INVALID, "%s", text);
 }
@@ -160,8 +160,7 @@ static ls_result write_state(csv *table)
 static ls_result on_state(ls_walk *walk)
 {
     csv *table = walk->context;
-    if (ls_exporter_takes_state(&table->exporter)) LS_TRY(write_state(table));
-    return LS_OK;
+    return ls_exporter_takes_state(&table->exporter) ? write_state(table) : LS_OK;
 }
 
 static ls_result export_table(csv *table)

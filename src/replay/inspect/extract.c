@@ -122,7 +122,7 @@ static ls_result take_out_leavers(extractor *e)
     ls_result result = listed ? LS_OK : LS_OUT_OF_MEMORY(e->walk.error);
     if (result == LS_OK && e->would_wake) result = load_present(e);
     for (uint32_t i = 0; result == LS_OK && i < leavers.count; ++i) {
-        char mark[sizeof(ls_label) + 64];
+        char mark[2 * sizeof(ls_label)];
         ls_text text = ls_text_in(mark, sizeof mark);
         ls_text_add(&text, "extract: %s is taken out, as it no longer matters",
                     ls_body_label(e->walk.state, leavers.items[i]).text);
@@ -160,16 +160,24 @@ static ls_result on_command(ls_walk *walk, const ls_command *command)
     return part_ways(e, "a command is refused:", ls_world_error(e->small));
 }
 
+static ls_result compare_body(const extractor *e, const ls_body_record *own)
+{
+    const ls_layout *layout = ls_section_layout(LS_SECTION_BODIES);
+    const ls_body_record *found = find_record(e->walk.state, LS_SECTION_BODIES, own);
+    ls_body_record original = found ? *found : (ls_body_record){0};
+    /* A belt that runs over a kinematic body resets this, and nothing reads it there. */
+    if (own->type == LS_BODY_KINEMATIC) original.rest_time = own->rest_time;
+    if (memcmp((const char *)own, (const char *)&original, sizeof original) == 0) return LS_OK;
+    const ls_field *field = &layout->fields[lowest_bit(ls_differing_fields(layout, own, &original))];
+    return part_ways(e, ls_body_label(e->walk.state, own->key).text, ls_label_of("has another %s", field->name).text);
+}
+
 static ls_result after_step(ls_walk *walk)
 {
     extractor *e = walk->context;
     LS_TRY(small_result(e, ls_world_is_mid_step(e->small) ? ls_world_solve(e->small) : ls_world_step(e->small)));
     const ls_table *bodies = &e->small->state.tables[LS_SECTION_BODIES];
-    for (uint32_t slot = 0; slot < bodies->count; ++slot) {
-        const void *own = ls_table_slot(bodies, slot), *original = find_record(walk->state, LS_SECTION_BODIES, own);
-        if (!original || memcmp(own, original, bodies->layout->size) != 0)
-            return part_ways(e, ls_body_label(walk->state, ((const ls_body_record *)own)->key).text, "moves otherwise");
-    }
+    for (uint32_t slot = 0; slot < bodies->count; ++slot) LS_TRY(compare_body(e, ls_table_slot(bodies, slot)));
     if (ls_body_exists(e->small, e->body) == ls_body_exists(walk->world, e->body)) return LS_OK;
     return part_ways(e, ls_body_label(walk->state, e->body.key).text, "is missing");
 }

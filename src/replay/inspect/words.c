@@ -4,6 +4,18 @@
 #include "replay/inspect/subjects.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+ls_label ls_label_of(const char *format, ...)
+{
+    ls_label label;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    return label;
+}
 
 static void add_body(ls_text *text, const ls_state *state, uint64_t key)
 {
@@ -37,10 +49,7 @@ static double without_minus_zero(double value)
 
 static ls_label label_of(double x, double y, double z)
 {
-    ls_label label;
-    ls_text text = ls_text_in(label.text, sizeof label.text);
-    ls_text_add(&text, "(%.3f, %.3f, %.3f)", without_minus_zero(x), without_minus_zero(y), without_minus_zero(z));
-    return label;
+    return ls_label_of("(%.3f, %.3f, %.3f)", without_minus_zero(x), without_minus_zero(y), without_minus_zero(z));
 }
 
 ls_label ls_position_label(ls_position position, ls_position origin)
@@ -54,7 +63,7 @@ ls_label ls_vector_label(ls_vec3 vector)
     return label_of((double)vector.x, (double)vector.y, (double)vector.z);
 }
 
-static uint64_t differing_fields(const ls_layout *layout, const void *a, const void *b)
+uint64_t ls_differing_fields(const ls_layout *layout, const void *a, const void *b)
 {
     uint64_t differing = 0;
     for (uint32_t i = 0; i < layout->field_count; ++i) {
@@ -117,7 +126,7 @@ ls_remark ls_remark_on(const ls_state *state, const ls_command *command)
     ls_remark remark = {*command, UINT64_MAX};
     ls_order usual = {.args.fields = {0}};
     if (find_baseline(state, command, &usual))
-        remark.shown = differing_fields(ls_command_layout(command->type), command->fields, &usual.args);
+        remark.shown = ls_differing_fields(ls_command_layout(command->type), command->fields, &usual.args);
     return remark;
 }
 
@@ -160,5 +169,5 @@ void ls_text_add_shape(ls_text *text, const ls_shape_record *shape)
     ls_shape_record usual = usual_shape();
     usual.body = shape->body;
     usual.number = shape->number;
-    add_fields(text, layout, shape, differing_fields(layout, shape, &usual), (ls_position){0, 0, 0});
+    add_fields(text, layout, shape, ls_differing_fields(layout, shape, &usual), (ls_position){0, 0, 0});
 }

@@ -7,6 +7,7 @@ typedef struct ls_label {
     char text[LS_MAX_NAME_BYTES + 48];
 } ls_label;
 
+ls_label ls_label_of(const char *format, ...) LS_PRINTF(1, 2);
 /* `body 7 "crate"`. */
 ls_label ls_body_label(const ls_state *state, uint64_t key);
 /* The same after `shape 2 of `, unless it is the body's only one or the number is 0. */
@@ -14,6 +15,9 @@ ls_label ls_shape_label(const ls_state *state, uint64_t body, uint32_t number);
 /* "(1.000, 0.500, -2.000)". */
 ls_label ls_position_label(ls_position position, ls_position origin);
 ls_label ls_vector_label(ls_vec3 vector);
+
+/* A bit for each field. */
+uint64_t ls_differing_fields(const ls_layout *layout, const void *a, const void *b);
 
 /* A command, with only the fields that are worth reading: those that it changes, or that are not the defaults. */
 typedef struct ls_remark {

@@ -10,6 +10,13 @@ typedef struct listing {
     uint64_t count;
 } listing;
 
+/* To the millimetre, with no sign on zero. */
+static double rounded(ls_fixed value)
+{
+    const double metres = ls_fixed_to_double(value);
+    return metres > -0.0005 && metres < 0 ? 0 : metres;
+}
+
 static void print_incident(void *context, const ls_incident *incident)
 {
     listing *list = context;
@@ -21,8 +28,7 @@ static void print_incident(void *context, const ls_incident *incident)
     else
         printf("step %" PRIu64 ": ", incident->step);
     print_line("%s: %s", ls_incident_name(incident->kind), incident->text);
-    printf("  at     (%.3f, %.3f, %.3f)\n", ls_fixed_to_double(at.x), ls_fixed_to_double(at.y),
-           ls_fixed_to_double(at.z));
+    printf("  at     (%.3f, %.3f, %.3f)\n", rounded(at.x), rounded(at.y), rounded(at.z));
     if (incident->cause[0]) print_line("  after  step %" PRIu64 ": %s", incident->cause_step, incident->cause);
 }
 

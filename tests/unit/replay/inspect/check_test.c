@@ -92,8 +92,8 @@ static const struct {
               {"that was moved or changed", "body_set_pose body=1 position=(100, 0, 0)", false},
               {"no longer solid", "shape_set body=1 number=1 flags=1", false},
               {"no longer solid", "body_set_options body=1 options.flags=512", false},
-              {"masks and categories", "shape_set body=2 number=1 mask=2", true},
-              {"layers", "world_set_layers_collide layer_a=0 layer_b=0 collide=0", true},
+              {"its mask, 0x2, lacks the other's category, 0x1", "shape_set body=2 number=1 mask=2", true},
+              {"layers 0 and 0", "world_set_layers_collide layer_a=0 layer_b=0 collide=0", true},
               {"ignore each other", "body_set_ignored body_a=2 body_b=1", true},
               {"contact is disabled", "contact_disable body_a=1 body_b=2", true}};
 

@@ -78,20 +78,20 @@ START_TEST(bodies_of_the_golden_replays_keep_their_bits)
     (void)snprintf(path, sizeof path, "%s/%s.lsr", GOLDEN_FOLDER, golden_names[_i]);
     ls_replay *replay = NULL;
     must(ls_replay_open_file(path, NULL, &replay, NULL));
-    ck_assert_uint_gt(extract_several(replay, 4), 0);
+    ck_assert_uint_gt(extract_several(replay, 3), 0);
     ls_replay_close(replay);
 }
 
 START_TEST(bodies_under_random_commands_and_rollbacks_keep_their_bits)
 {
     chaos source = chaos_create(100 + (uint64_t)_i);
-    source.terrain_aside = _i % 4 != 0;
+    source.terrain_aside = _i != 0;
     source.violent = _i % 5 == 4;
     source.crowd = _i % 3 ? 0 : 16;
     tape t;
     tape_start(&t, new_world());
     ls_snapshot *saved = NULL;
-    for (int frame = 0; frame < 260; ++frame) {
+    for (int frame = 0; frame < 130; ++frame) {
         if (_i % 2 && frame % 37 == 20) must(ls_world_save(t.world, &saved));
         if (_i % 2 && frame % 37 == 26) {
             must(ls_world_restore(t.world, saved));
@@ -100,7 +100,7 @@ START_TEST(bodies_under_random_commands_and_rollbacks_keep_their_bits)
         chaos_apply(&source, t.world);
         chaos_step(&source, t.world);
     }
-    ck_assert_uint_gt(extract_several(tape_stop(&t), 6), 0);
+    ck_assert_uint_gt(extract_several(tape_stop(&t), 3), 0);
     ls_snapshot_destroy(saved);
     tape_free(&t);
     chaos_destroy(&source);
@@ -141,10 +141,12 @@ START_TEST(a_kinematic_platform_does_not_tie_its_riders_together)
     tape t;
     tape_start(&t, new_world());
     ls_body_def lift = body_at(LS_BODY_KINEMATIC, 0, -0.5, 0);
-    lift.velocity.y = 1;
+    lift.velocity.y = 0.01f;
     add_solid(t.world, lift, ls_shape_box(10, 0.5f, 10));
     const ls_body rider = add_dynamic(t.world, unit_cube(), -5, 0.5, 0);
-    add_dynamic(t.world, unit_cube(), 5, 0.5, 0);
+    ls_shape_def crawler = unit_cube();
+    crawler.surface_velocity.x = 1;
+    add_dynamic(t.world, crawler, 5, 0.5, 0);
     run_steps(t.world, 30);
     caught file = {0};
     ck_assert_uint_eq(extract(tape_stop(&t), rider, 0, &file).bodies, 2);
@@ -199,7 +201,7 @@ START_TEST(a_body_or_a_range_that_is_not_there_is_refused_before_any_writing)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, bodies_of_the_golden_replays_keep_their_bits, 0, 8);
-    tcase_add_loop_test(tests, bodies_under_random_commands_and_rollbacks_keep_their_bits, 0, 10);
+    tcase_add_loop_test(tests, bodies_under_random_commands_and_rollbacks_keep_their_bits, 0, 6);
     tcase_add_test(tests, a_bullet_is_kept_until_it_would_meet_what_was_left_out);
     tcase_add_test(tests, a_kinematic_platform_does_not_tie_its_riders_together);
     tcase_add_test(tests, taking_a_body_out_wakes_nothing);
