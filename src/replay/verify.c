@@ -49,6 +49,7 @@ static ls_result play_step(verifier *v, ls_error *error)
     const uint32_t kind = timeline->step.kind, queries = kind == LS_STEP_FAILED ? 0 : timeline->step.queries.count;
     const bool runs = ls_timeline_runs(timeline);
     v->before = timeline->now;
+    if (v->before.state >= v->def.from) v->outcome.unchecked_game_hashes += timeline->step.game_hashes.count;
     LS_TRY(kind == LS_STEP_END ? ls_replay_named(v->replay, ls_player_ask_only(v->player, error), error)
                                : ls_player_step(v->player, error));
     if (runs && v->def.progress.report) v->def.progress.report(v->def.progress.context, ++v->simulated, v->to_simulate);
@@ -120,7 +121,7 @@ static ls_result verify(verifier *v, ls_difference *difference, ls_error *error)
     ls_report_deliver(&report, difference);
     LS_TRY(checked);
 
-    const ls_player_def def = {sizeof def, v->def.backend, v->def.thread_count, v->def.jobs};
+    const ls_player_def def = {sizeof def, v->def.backend, v->def.thread_count, v->def.jobs, 0};
     LS_TRY(ls_player_create(v->replay, &def, &v->player, error));
     v->outcome.backend = ls_world_backend(v->player->world);
     const ls_result result = play_range(v, error);
