@@ -109,7 +109,8 @@ class Viewer {
 }
 
 /** How many pixels pass a test of their red, green and blue. */
-export const countPixels = (pixels, passes) => pixels.filter((pixel) => passes(pixel >> 16, (pixel >> 8) & 255, pixel & 255)).length;
+export const countPixels = (pixels, passes) =>
+  pixels.filter((pixel) => passes(pixel >> 16, (pixel >> 8) & 255, pixel & 255)).length;
 
 /** A test with a page of its own. It also fails if the page throws, logs an error or asks for anything outside it. */
 export function viewerTest(name, body) {

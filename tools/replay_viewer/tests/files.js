@@ -25,7 +25,10 @@ viewerTest("two replays open at their first difference, with a ghost and the fie
     await viewer.goTo(step);
     const pixels = await viewer.pixelsAfter("x");
     const differing = countPixels(pixels, (red, green, blue) => red > 1.8 * green && blue > green);
-    return { differing, ghostly: countPixels(pixels, (red, green, blue) => green > 1.3 * red && blue > 1.1 * green && blue < 1.2 * green) };
+    return {
+      differing,
+      ghostly: countPixels(pixels, (red, green, blue) => green > 1.3 * red && blue > 1.1 * green && blue < 1.2 * green),
+    };
   };
   const [apart, together] = [await tints(200), await tints(100)];
   assert.ok(apart.differing > 30 && together.differing === 0, JSON.stringify({ apart, together }));

@@ -10,6 +10,7 @@ import { PLANE, type Solid, vectorOf } from "./solids";
 import { Stage, VISIBLE_DISTANCES } from "./stage";
 
 const SELECTED = "#ffffff";
+const SIGHT_LINES = 9;
 const SHADOWS = { castShadow: true, receiveShadow: true };
 const CLEAR = { transparent: true, depthWrite: false };
 const BEHIND_ITS_TWIN = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
@@ -62,10 +63,16 @@ export class Picture {
     this.stage.redraw();
   }
 
-  /** Starts on another replay. */
-  frameScene(): void {
-    if (this.shown) this.stage.setGravity(vectorOf(this.shown.view.a.state.table("settings"), 0, "gravity"));
+  /** Starts on another replay. Returns whether static shapes, such as a room's walls, hide most of what moves. */
+  frameScene(): boolean {
+    if (!this.shown) return false;
+    const { view, look } = this.shown;
+    this.stage.setGravity(vectorOf(view.a.state.table("settings"), 0, "gravity"));
     this.frame([]);
+    this.place(view, { ...look, seeThrough: false });
+    const moving = view.a.solids.filter(({ role }) => role !== "static");
+    const sample = moving.filter((_, i) => i % Math.ceil(moving.length / SIGHT_LINES) === 0);
+    return sample.filter(({ position }) => this.fixed.pick(this.stage.rayTo(position))).length > sample.length / 2;
   }
 
   /** Those bodies; failing them, what can move; failing that, everything. */

@@ -94,6 +94,13 @@ export class Stage {
     return ray;
   }
 
+  /** From the camera to a point of the world, and no further. */
+  rayTo(point: Vector3): Raycaster {
+    this.root.updateMatrixWorld();
+    const way = this.root.localToWorld(point.clone().sub(this.origin)).sub(this.camera.position);
+    return new Raycaster(this.camera.position, way.clone().normalize(), 0, way.length());
+  }
+
   redraw(): void {
     this.request ||= requestAnimationFrame(() => {
       this.prepare();

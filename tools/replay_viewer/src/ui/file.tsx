@@ -43,9 +43,9 @@ function OneFile({ session, track }: { session: Session; track: Track }) {
           ["states", `${track.stepAt(0)} to ${track.stepAt(track.length - 1)}`],
           ["restores", String(info.runs.length - 1)],
           ["trace", TRACES[info.trace]],
-          ["recorded by", `Lockstep ${info.version}, physics revision ${info.revision}`],
+          ["recorded by", `Lockstep ${info.version}, revision ${info.revision}`],
           ["recorded on", info.platform],
-          ["played by", `Lockstep ${session.engine.version}, physics revision ${session.engine.revision}`],
+          ["played by", `Lockstep ${session.engine.version}, revision ${session.engine.revision}`],
         ]}
       />
       {info.metadata.length > 0 && <h3>Metadata</h3>}

@@ -90,7 +90,7 @@ export function ObjectList({ session }: { session: Session }) {
         </select>
         <input
           type="search"
-          placeholder="Search name, key or state"
+          placeholder="Name, key or state"
           onInput={(event) => (query.value = event.currentTarget.value)}
         />
       </div>

@@ -50,7 +50,7 @@ function connect(canvas: HTMLCanvasElement): () => void {
     // A game may begin its recording with an empty world.
     if (framed === scenesOpened.value || !view.a.solids.length) return;
     framed = scenesOpened.value;
-    own.frameScene();
+    seeThrough.value = own.frameScene();
   });
 }
 
