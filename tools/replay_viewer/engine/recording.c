@@ -83,10 +83,11 @@ void recording_read(recording *self, uint32_t ended)
     if (self->replay) {
         if (failed(ls_replay_named(self->replay, recording_grow(self, &error), &error), &error)) return;
     } else {
-        const ls_result result =
-            ls_replay_open_memory(self->bytes, self->size, self->name, NULL, &self->replay, &error);
+        ls_replay *opened = NULL;
+        const ls_result result = ls_replay_open_memory(self->bytes, self->size, self->name, NULL, &opened, &error);
         /* Its opening state may be on its way. */
         if ((result == LS_ERROR_DAMAGED && !ended) || failed(result, &error)) return;
+        self->replay = opened;
     }
     if (!failed(place_segments(self, ended, &error), &error)) describe(self);
 }
