@@ -12,7 +12,7 @@ export const ROLES = {
   sensor: "#3fcf9a",
   disabled: "#4a5160",
 };
-export const DIFFERS = "#ff5c7a";
+const DIFFERS = "#ff5c7a";
 export const GHOST = "#7fe3ff";
 /** Static shapes that reach this many metres are darker, so that walls and props stand out on them. */
 const GROUND_SIZE = 30;
@@ -29,6 +29,12 @@ export function colour(name: string): Color {
   const found = known.get(name) ?? new Color(name);
   known.set(name, found);
   return found;
+}
+
+/** Where two replays differ, all that moves is grey but for the bodies that do. */
+export function stateColour(changed: Set<bigint>, body: bigint, role: keyof typeof ROLES): string {
+  if (changed.has(body)) return DIFFERS;
+  return changed.size && role !== "static" ? SAME : ROLES[role];
 }
 
 /** From 0 to 1, and far apart for neighbouring keys. */
@@ -51,7 +57,7 @@ export function painter({ a: { state }, changed }: View, colouring: Colouring): 
     if (colouring === "state" && changed.has(body)) result.copy(colour(DIFFERS));
     else if (role === "static") return colour(isGround ? GROUND : ROLES.static);
     else if (role === "sensor") return colour(ROLES.sensor);
-    else if (colouring === "state") result.copy(colour(changed.size ? SAME : ROLES[role]));
+    else if (colouring === "state") result.copy(colour(stateColour(changed, body, role)));
     else if (islandOf) result.setHSL(scatter(islandOf(body)), 0.8, role === "asleep" ? 0.18 : 0.4);
     else speedColour(result, vectorOf(state.table("bodies"), row, "velocity").length() / unit);
     return result.multiplyScalar(0.72 + 0.36 * scatter(body));

@@ -16,7 +16,7 @@ const Welcome = () => (
   <div class="welcome">
     <Icon name="logo" />
     <h1>{waiting.value ?? "Drop a replay here"}</h1>
-    <p>One .lsr file to watch, or two to compare. Nothing leaves this computer.</p>
+    <p>{waiting.value ? "Or drop one" : "One"} .lsr file to watch, or two to compare. Nothing leaves this computer.</p>
   </div>
 );
 

@@ -2,7 +2,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import { inspect, selection } from "../choices";
-import { DIFFERS, ROLES } from "../scene/colours";
+import { stateColour } from "../scene/colours";
 import type { Session } from "../session";
 import { type State, keyText, sameRecord } from "../state/state";
 import type { Table } from "../state/table";
@@ -62,7 +62,7 @@ function Rows({ session, name, query }: { session: Session; name: string; query:
             onClick={() => inspect(reference)}
             onDblClick={() => frameSelection(session)}
           >
-            {role && <Swatch colour={view.changed.has(reference.key[0] ?? 0n) ? DIFFERS : ROLES[role]} />}
+            {role && <Swatch colour={stateColour(view.changed, reference.key[0] ?? 0n, role)} />}
             <span class="name">{label}</span>
             <small>{detail}</small>
           </button>
