@@ -23,14 +23,31 @@ static ls_result choose_recording(const ls_header *header, const ls_recorder_def
     return LS_FAIL(error, LS_ERROR_INVALID, "a replay is recorded again in immediate mode");
 }
 
-/* The file ends before this step runs. */
-static ls_result give_last_commands(ls_player *player, ls_error *error)
+/* A split step is under way in the world, which records its failure itself if a restore abandons it. */
+static void record_failure(const ls_copy *copy, ls_recorder *recorder, uint32_t failure)
 {
+    const ls_player *player = copy->player;
+    if (!ls_world_is_mid_step(player->world))
+        ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_STEP});
+    else if (player->timeline.step.kind == LS_STEP_RESTORE && ls_copy_wants_step(copy))
+        return;
+    ls_recorder_add_to_step(recorder, (ls_recorder_event){.kind = LS_KIND_FAILED, .detail = failure});
+}
+
+/* A player passes over a step that never ran. The copy must have its commands, or it would differ from the original. */
+static ls_result record_unrun_step(ls_copy *copy, ls_recorder *recorder, ls_error *error)
+{
+    ls_player *player = copy->player;
+    const uint32_t kind = player->timeline.step.kind, failure = player->timeline.step.failure;
     player->diverged = player->answered_otherwise = false;
     player->asks = true;
-    const ls_result result = ls_player_execute(player, error);
+    const ls_result given = ls_player_execute(player, error);
     player->asks = false;
-    return ls_replay_named(player->replay, result == LS_OK ? ls_player_check_answers(player, error) : result, error);
+    LS_TRY(given);
+    const ls_result answers = ls_player_check_answers(player, error);
+    if (kind != LS_STEP_END) LS_TRY(ls_player_advance(player, error));
+    if (kind == LS_STEP_FAILED) record_failure(copy, recorder, failure);
+    return answers;
 }
 
 static ls_result record_step(ls_copy *copy, ls_recorder *recorder, ls_error *error)
@@ -41,7 +58,8 @@ static ls_result record_step(ls_copy *copy, ls_recorder *recorder, ls_error *err
     const uint32_t kind = timeline->step.kind;
     const bool runs = ls_timeline_runs(timeline);
     ls_player_copy_notes(player, recorder);
-    const ls_result result = kind == LS_STEP_END ? give_last_commands(player, error) : ls_player_step(player, error);
+    const ls_result result = runs ? ls_player_step(player, error)
+                                  : ls_replay_named(player->replay, record_unrun_step(copy, recorder, error), error);
     if (result != LS_ERROR_DIVERGED) LS_TRY(result);
     if (!copy->outcome.changed &&
         (result == LS_ERROR_DIVERGED || (kind == LS_STEP_HASHED && ls_world_hash(player->world) != timeline->hash))) {

@@ -118,6 +118,35 @@ START_TEST(a_whole_copy_keeps_restores_failures_and_the_last_commands)
 }
 END_TEST
 
+/* Step 63 gets commands and is undone: before it begins, split, or split and edited. None of it has a query. */
+START_TEST(recording_again_keeps_a_step_that_never_ran)
+{
+    ls_world *world = game_create();
+    ls_snapshot *snapshot = NULL;
+    while (ls_world_step_number(world) < 60) game_step(world, NULL, 0);
+    ls_recorder *recorder = start_recording(world, keyframes_every(0));
+    EXPECT_OK(ls_world_save(world, &snapshot));
+    for (int i = 0; i < 3; ++i) game_step(world, recorder, 0);
+    EXPECT_OK(ls_body_apply_impulse(world, body_of(BALL), (ls_vec3){1, 0, 0}));
+    ls_contact contact;
+    uint32_t count = 0;
+    if (_i > 0) EXPECT(ls_world_collide(world) == LS_OK && !ls_world_contacts(world, NULL, 0, &contact, 1, &count));
+    if (_i > 1) EXPECT(count && ls_contact_disable(world, contact.a, contact.b) == LS_OK);
+    EXPECT_OK(ls_world_restore(world, snapshot));
+    game_step(world, recorder, 0);
+    ls_snapshot_destroy(snapshot);
+    ls_world_destroy(world);
+    const recording original = finish_recording(recorder), again = copied(RERECORD, original, 0, UINT64_MAX);
+    const recording head = copied(RERECORD, original, 62, 64), trimmed = copied(TRIM, original, 62, 64);
+    ck_assert_uint_eq(difference_of(original, again).kind, LS_DIFFERENCE_NONE);
+    ck_assert_uint_eq(difference_of(trimmed, head).kind, LS_DIFFERENCE_NONE);
+    free(original.bytes);
+    free(again.bytes);
+    free(head.bytes);
+    free(trimmed.bytes);
+}
+END_TEST
+
 /* The machine miscalculated step 18. Only its full trace gives state 21 here; else the keyframe before must do. */
 START_TEST(trimming_keeps_a_divergence)
 {
@@ -217,6 +246,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_trimmed_range_is_byte_for_byte_a_recording_of_those_steps_alone, 0, 3);
     tcase_add_loop_test(tests, a_whole_copy_keeps_restores_failures_and_the_last_commands, 0, 3);
+    tcase_add_loop_test(tests, recording_again_keeps_a_step_that_never_ran, 0, 3);
     tcase_add_loop_test(tests, trimming_keeps_a_divergence, 0, 3);
     tcase_add_loop_test(tests, recording_again_carries_the_commands_over_in_one_simulation, 0, 6);
     tcase_add_test(tests, what_belongs_to_the_old_states_is_left_out_once_they_change);
