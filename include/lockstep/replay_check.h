@@ -53,6 +53,6 @@ static inline ls_check_def ls_check_default(void)
 }
 
 /* LS_OK whether or not it finds any. It stops with LS_ERROR_LIMIT past LS_MAX_INCIDENTS, and is LS_ERROR_NOT_FOUND if
- * the body is not in the range. Steps that a restore undid are searched too. */
+ * the range has no step, or lacks the body. Steps that a restore undid are searched too. */
 LS_API ls_result ls_replay_check(ls_replay *replay, const ls_playback *playback, const ls_check_def *def,
                                  ls_error *error);

@@ -3,6 +3,7 @@
 
 #include "core/world/definitions.h"
 
+#include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -125,6 +126,12 @@ static ls_result open_incident(ls_checker *c, const ls_sighting *sighting)
     return LS_PUSH(c->walk.allocator, c->incidents, incident) ? LS_OK : LS_OUT_OF_MEMORY(c->walk.error);
 }
 
+static bool is_apart(const ls_incident *earlier, uint64_t step, uint64_t gap)
+{
+    return (step > earlier->last_step && step - earlier->last_step > gap) ||
+           (step < earlier->step && earlier->step - step > gap);
+}
+
 ls_result ls_raise(ls_checker *c, const ls_sighting *sighting, const char *format, ...)
 {
     if (!ls_walk_has_step(&c->walk) || !checker_wants(c, sighting->body, sighting->other)) return LS_OK;
@@ -133,9 +140,7 @@ ls_result ls_raise(ls_checker *c, const ls_sighting *sighting, const char *forma
     const uint64_t gap = checker_tuning(c)->rate / 2 + 1;
     uint32_t *latest = ls_key_map_put(&c->episodes, map_key(sighting->kind, identity, sighting->other));
     if (!latest) return LS_OUT_OF_MEMORY(c->walk.error);
-    const ls_incident *earlier = *latest ? &c->incidents.items[*latest - 1] : NULL;
-    if (!earlier || (step > earlier->last_step && step - earlier->last_step > gap) ||
-        (step < earlier->step && earlier->step - step > gap)) {
+    if (!*latest || is_apart(&c->incidents.items[*latest - 1], step, gap)) {
         LS_TRY(open_incident(c, sighting));
         *latest = c->incidents.count;
     }
@@ -155,8 +160,8 @@ static ls_result check_bounds(ls_checker *c, uint32_t body)
 {
     const ls_region *bounds = &c->def.bounds;
     const ls_position at = read_body(c->walk.state, body)->position;
-    if (!c->def.bounded || (at.x >= bounds->lower.x && at.y >= bounds->lower.y && at.z >= bounds->lower.z &&
-                            at.x <= bounds->upper.x && at.y <= bounds->upper.y && at.z <= bounds->upper.z))
+    if (at.x >= bounds->lower.x && at.y >= bounds->lower.y && at.z >= bounds->lower.z && at.x <= bounds->upper.x &&
+        at.y <= bounds->upper.y && at.z <= bounds->upper.z)
         return LS_OK;
     ls_sighting sighting = ls_sight(c, LS_INCIDENT_ESCAPE, body);
     if (ls_track_of(c, body)->placed) sighting.cause = ls_recent_cause(c, sighting.body, LS_BLAME_PLACING, 0);
@@ -198,12 +203,16 @@ static ls_result after_step(ls_walk *walk)
 {
     ls_checker *c = walk->context;
     const ls_table *bodies = &walk->state->tables[LS_SECTION_BODIES];
+    c->has_seen_step |= ls_walk_has_step(walk);
     LS_TRY(ls_check_falls(c));
     for (uint32_t slot = bodies->resting; slot < bodies->count; ++slot) {
         const uint32_t body = bodies->id_at[slot];
         if (ls_track_of(c, body)->placed) LS_TRY(ls_note_placing(c, body));
         LS_TRY(ls_check_crossing(c, body));
-        LS_TRY(check_bounds(c, body));
+    }
+    for (uint32_t slot = 0; c->def.bounded && slot < bodies->count; ++slot) {
+        const ls_body_record *body = ls_table_slot(bodies, slot);
+        if (body->asleep || body_is_awake(body)) LS_TRY(check_bounds(c, bodies->id_at[slot]));
     }
     LS_TRY(ls_check_speeds(c));
     LS_TRY(ls_check_depths(c));
@@ -252,6 +261,11 @@ ls_result ls_replay_check(ls_replay *replay, const ls_playback *playback, const 
     c.falls = ls_key_map_make(allocator, sizeof(ls_fall));
     ls_result result = ls_walk_run(&c.walk, &visitor, &c);
     if (!deliver(&c)) result = LS_OUT_OF_MEMORY(error);
+    if (result == LS_OK && !c.has_seen_step)
+        result =
+            LS_FAIL(error, LS_ERROR_NOT_FOUND,
+                    "%s: it has no step to check in that range; it starts at state %" PRIu64 " and ends at %" PRIu64,
+                    replay->name, ls_replay_first_state(replay), ls_replay_last_state(replay));
     if (result == LS_OK && c.def.body.key && !c.has_seen_body) result = ls_walk_miss(&c.walk, "body", c.def.body.key);
     ls_key_map *const maps[] = {&c.causes, &c.episodes, &c.overlaps, &c.falls};
     for (size_t i = 0; i < LS_COUNT_OF(maps); ++i) ls_key_map_free(maps[i]);

@@ -71,7 +71,7 @@ typedef struct ls_fall {
 typedef struct ls_checker {
     ls_walk walk;
     ls_check_def def;
-    bool has_seen_body;
+    bool has_seen_body, has_seen_step;
     ls_key_map causes, episodes, overlaps, falls;
     LS_ARRAY(ls_incident) incidents;
     LS_ARRAY(ls_track) tracks; /* by body id */

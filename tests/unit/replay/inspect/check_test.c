@@ -294,6 +294,19 @@ START_TEST(a_wild_impulse_is_an_explosion_and_an_escape)
     ck_assert(escape->step == (_i ? MISHAP + 1 : MISHAP + 5) && escape->last_step == MISHAP + 19);
 }
 
+START_TEST(a_body_that_sleeps_out_of_bounds_has_escaped)
+{
+    ls_world *world = stand_on_slab();
+    run_steps(world, 60);
+    ck_assert(state_of(world, player).asleep);
+    ls_check_def def = ls_check_default();
+    def.bounded = 1;
+    def.bounds = (ls_region){ls_position_from_doubles(-9, 5, -9), ls_position_from_doubles(9, 9, 9)};
+    ck_assert_uint_eq(check_with(def), 1);
+    const ls_incident *escape = expect_incident(LS_INCIDENT_ESCAPE, "body 2 \"player\" is out of bounds", "");
+    ck_assert_uint_eq(escape->last_step, MISHAP + 59);
+}
+
 START_TEST(the_built_in_scenes_are_healthy)
 {
     const char *name = ls_scene_name((uint32_t)_i);
@@ -324,5 +337,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, teleporting_one_end_of_a_chain_stretches_it_and_throws_the_rest);
     tcase_add_test(tests, a_rope_may_go_slack_and_a_slider_may_slide);
     tcase_add_loop_test(tests, a_wild_impulse_is_an_explosion_and_an_escape, 0, 2);
+    tcase_add_test(tests, a_body_that_sleeps_out_of_bounds_has_escaped);
     tcase_add_loop_test(tests, the_built_in_scenes_are_healthy, 0, scenes);
 }
