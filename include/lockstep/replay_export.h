@@ -27,10 +27,11 @@ static inline ls_export_def ls_export_default(void)
     return def;
 }
 
-/* In both, `def` may be NULL. */
+/* In both, `def` may be NULL. LS_ERROR_NOT_FOUND, at the end, if one of its bodies or joints is not in the range. */
 
 /* A row for each record in each state, by key, with every number exact. Text is quoted, made printable, and given an
- * apostrophe where a spreadsheet would take it for a formula. LS_ERROR_INVALID for an unknown section or field. */
+ * apostrophe where a spreadsheet would take it for a formula. LS_ERROR_INVALID for an unknown section or field, or for
+ * joints with a section that has no rows for them. */
 LS_API ls_result ls_replay_export_csv(ls_replay *replay, const ls_playback *playback, const ls_export_def *def,
                                       const ls_sink *sink, ls_error *error);
 

@@ -24,7 +24,10 @@ ls_result ls_exporter_open(ls_exporter *exporter, ls_replay *replay, const ls_pl
     if (!own->every || (own->body_count && !own->bodies) || (own->joint_count && !own->joints))
         return LS_FAIL(error, LS_ERROR_INVALID, "the ls_export_def's `every` is 0, or one of its arrays is NULL");
     const uint32_t count = walk->last.segment - walk->first.segment + 1;
-    if (!LS_RESIZE(walk->allocator, exporter->undone_from, count)) return LS_OUT_OF_MEMORY(error);
+    if (!LS_RESIZE(walk->allocator, exporter->undone_from, count) ||
+        !LS_RESIZE(walk->allocator, exporter->found, (uint64_t)own->body_count + own->joint_count))
+        return LS_OUT_OF_MEMORY(error);
+    for (uint32_t i = 0; i < exporter->found.count; ++i) exporter->found.items[i] = false;
     uint64_t lowest = UINT64_MAX;
     for (uint32_t i = count; i-- > 0;) {
         const ls_segment *segment = &replay->index.segments.items[walk->first.segment + i];
@@ -37,15 +40,19 @@ ls_result ls_exporter_open(ls_exporter *exporter, ls_replay *replay, const ls_pl
 void ls_exporter_free(ls_exporter *exporter)
 {
     LS_FREE(exporter->walk.allocator, exporter->undone_from);
+    LS_FREE(exporter->walk.allocator, exporter->found);
 }
 
 ls_result ls_exporter_run(ls_exporter *exporter, const ls_visitor *visitor, void *context)
 {
     const ls_export_def *def = &exporter->def;
     LS_TRY(ls_walk_run(&exporter->walk, visitor, context));
-    if (exporter->has_matched || !(def->body_count || def->joint_count)) return LS_OK;
-    return def->body_count ? ls_walk_miss(&exporter->walk, "body", def->bodies[0].key)
-                           : ls_walk_miss(&exporter->walk, "joint", def->joints[0].key);
+    for (uint32_t i = 0; i < exporter->found.count; ++i) {
+        if (exporter->found.items[i]) continue;
+        return i < def->body_count ? ls_walk_miss(&exporter->walk, "body", def->bodies[i].key)
+                                   : ls_walk_miss(&exporter->walk, "joint", def->joints[i - def->body_count].key);
+    }
+    return LS_OK;
 }
 
 bool ls_exporter_keeps_state(const ls_exporter *exporter)
@@ -60,9 +67,10 @@ bool ls_exporter_takes_state(ls_exporter *exporter)
     const ls_walk *walk = &exporter->walk;
     const ls_export_def *def = &exporter->def;
     if (!ls_exporter_keeps_state(exporter)) return false;
-    for (uint32_t i = 0; i < def->body_count; ++i) exporter->has_matched |= ls_body_exists(walk->world, def->bodies[i]);
-    for (uint32_t i = 0; i < def->joint_count; ++i)
-        exporter->has_matched |= ls_joint_exists(walk->world, def->joints[i]);
+    for (uint32_t i = 0; i < exporter->found.count; ++i)
+        exporter->found.items[i] |= i < def->body_count
+                                        ? ls_body_exists(walk->world, def->bodies[i])
+                                        : ls_joint_exists(walk->world, def->joints[i - def->body_count]);
     const bool is_first = !exporter->has_begun;
     exporter->has_begun = true;
     return is_first || walk->step % def->every == 0 || ls_walk_is_over(walk);

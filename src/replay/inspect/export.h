@@ -10,14 +10,15 @@ typedef struct ls_exporter {
     ls_export_def def;
     const ls_sink *sink;
     LS_ARRAY(uint64_t) undone_from; /* by segment of the walk: the lowest state that a later restore goes to */
-    bool has_begun, has_matched;
+    LS_ARRAY(bool) found;           /* for each chosen body, and then each joint */
+    bool has_begun;
 } ls_exporter;
 
 /* Free it whatever the result; it may start as all zero. */
 ls_result ls_exporter_open(ls_exporter *exporter, ls_replay *replay, const ls_playback *playback,
                            const ls_export_def *def, const ls_sink *sink, ls_error *error);
 void ls_exporter_free(ls_exporter *exporter);
-/* Walks, and fails if objects were chosen and none of them was there. */
+/* Walks, and fails if one of the chosen objects was never there. */
 ls_result ls_exporter_run(ls_exporter *exporter, const ls_visitor *visitor, void *context);
 
 /* Whether the walk's state is in the range, and no restore undoes it. */

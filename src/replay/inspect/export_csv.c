@@ -35,6 +35,18 @@ static ls_result choose_section(csv *table)
     return LS_FAIL(table->exporter.walk.error, LS_ERROR_INVALID, "there is no such section; there are %s", known);
 }
 
+/* Otherwise the choice would quietly do nothing. */
+static ls_result check_joints(const csv *table)
+{
+    const ls_section section = table->section;
+    if (!table->exporter.def.joint_count || section == LS_SECTION_JOINTS || section == LS_SECTION_EVENTS ||
+        section == LS_SECTION_NOTICES || strcmp(table->layout->fields[0].name, "joint") == 0)
+        return LS_OK;
+    return LS_FAIL(table->exporter.walk.error, LS_ERROR_INVALID,
+                   "the section %s has no rows for a joint; export joints apart, from the section joints",
+                   table->layout->name);
+}
+
 static uint32_t columns_in(const ls_field *field)
 {
     return field->type == LS_FIELD_TEXT || field->type == LS_FIELD_ASSET ? 1 : field->count;
@@ -168,6 +180,7 @@ static ls_result export_table(csv *table)
     static const ls_visitor visitor = {.state = on_state};
     ls_error *error = table->exporter.walk.error;
     LS_TRY(choose_section(table));
+    LS_TRY(check_joints(table));
     LS_TRY(choose_columns(table));
     table->rows.allocator = table->exporter.walk.allocator;
     write_row(table, NULL);
