@@ -131,11 +131,16 @@ static const struct {
     {"extract b.lsr --body crate -o kept", "several bodies are named \"crate\""},
     {"extract b.lsr --body player -o ./b.lsr", "would overwrite the input"},
     {"extract b.lsr --body player --from 421 -o kept", "ends at 420"},
-    {"extract b.lsr --body player -o none/new", "none/new: No such file"},
+    {"extract b.lsr --body player -o none/new", "none/new: cannot write: No such file"},
     {"extract b.lsr --body player -o /dev/full", "No space left"},
     {"export b.lsr > /dev/full", "cannot write to standard output"},
     {"export b.lsr --body Guard -o new", "one is named \"guard\""},
     {"export b.lsr --joint 2 -o new", "joint 2 does not exist"},
+    {"export b.lsr --joint 1 --joint 2 -o kept", "joint 2 does not exist"},
+    {"export b.lsr --body player --joint 1 -o new", "bodies has no rows for a joint"},
+    {"extract b.lsr --body player -o /dev/stdout >>kept", "is standard output"},
+    {"check b.lsr --body player --body guard", "only one --body"},
+    {"check b.lsr --from 420", "no step to check"},
     {"export b.lsr --fields speed -o kept", "no field \"speed\""},
     {"export b.lsr --every 0", "--every needs a whole number"},
     {"export b.lsr -o new.gltf", ".glb"},
@@ -159,6 +164,9 @@ START_TEST(each_mistake_is_named_and_leaves_the_files_alone)
         EXPECT_TEXT(shell_errors, mistakes[i].message);
     }
     expect_status(2, "ulimit -f 8; lockstep export b.lsr -o kept || lockstep export b.lsr -o new");
+    expect_status(2, "ulimit -f 2; lockstep trim b.lsr -o new || lockstep rerecord b.lsr -o new");
+    expect_ok(
+        "lockstep export b.lsr --to 0 --section joint_drives --joint 1 --body 4 --body guard -o /dev/null >/dev/null");
     expect_ok("lockstep verify b.lsr && grep -qx old kept && ! ls new* && ! ls kept.*");
 }
 

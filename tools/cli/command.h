@@ -26,7 +26,7 @@ typedef enum option_flag {
     OPTION_HELP = 1 << 18
 } option_flag;
 
-enum { MAX_JOBS = 256, MAX_OWN_OPTIONS = 12, MAX_OWN_VALUES = 256 };
+enum { MAX_JOBS = 256, MAX_OWN_OPTIONS = 12, MAX_REPEATED_OPTIONS = 2, MAX_OWN_VALUES = 256 };
 
 /* An option that takes a value and that one command reads for itself, so it needs no flag. With the name of a shared
  * option, it only gives that one other help. */
@@ -65,8 +65,9 @@ typedef struct cli_command {
     int least_operands, most_operands;
     unsigned options;
     own_option own_options[MAX_OWN_OPTIONS];
-    const char *details; /* ends the command's help */
-    bool lists_scenes;   /* in its help */
+    const char *repeated[MAX_REPEATED_OPTIONS]; /* those of them that may be given more than once */
+    const char *details;                        /* ends the command's help */
+    bool lists_scenes;                          /* in its help */
     exit_status (*run)(const command_line *line);
 } cli_command;
 

@@ -4,9 +4,7 @@
 #include "print.h"
 #include "progress.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
 typedef struct copy_job {
     const command_line *line;
@@ -14,8 +12,8 @@ typedef struct copy_job {
     ls_replay_info info;
     ls_copy_def def;
     ls_copy_outcome outcome;
-    FILE *file;  /* opened for the first bytes, so that a refusal leaves none */
-    int problem; /* the errno of a failure to write */
+    progress_bar bar;
+    whole_output output;
 } copy_job;
 
 typedef struct copier {
@@ -65,36 +63,24 @@ static void explain_rerecord(const copy_job *job)
         warn("this build and back end do not compute what %s recorded, on %s", original, job->info.platform);
 }
 
-/* Given a path, the library would first read what is there, and -o may be a pipe. */
-static ls_result write_bytes(void *context, const void *bytes, size_t size)
-{
-    copy_job *job = context;
-    if (!job->file) job->file = fopen(job->line->output, "wb");
-    if (job->file && fwrite(bytes, 1, size, job->file) == size) return LS_OK;
-    job->problem = errno;
-    return LS_ERROR_IO;
-}
-
 static exit_status write_copy(copy_job *job, const copier *how)
 {
     const command_line *line = job->line;
-    progress_bar bar = progress_begin(how->name);
+    job->bar = progress_begin(how->name);
     job->def.backend = line->backend;
     job->def.thread_count = line->threads;
-    job->def.progress = (ls_progress){&bar, progress_report};
+    job->def.progress = (ls_progress){&job->bar, progress_report};
     job->def.from = line->from;
     job->def.to = line->to;
-    job->def.sink = (ls_sink){job, write_bytes};
+    /* Given a path, the library would first read what is there, and -o may be a pipe. */
+    job->output.path = line->output;
+    job->def.sink = (ls_sink){&job->output, whole_output_write};
     ls_replay_set_seek_memory(job->replay, 0);
-    output_file output;
-    if (output_file_begin(&output, line->output) != STATUS_OK) return STATUS_BAD_INPUT;
     ls_error error;
     const ls_result result = how->copy(job, &error);
-    progress_end(&bar);
-    if (job->file && fclose(job->file) != 0 && result == LS_OK) job->problem = errno;
-    output_file_end(&output, result == LS_OK && !job->problem);
-    if (job->problem) return fail("%s: cannot write: %s", line->output, strerror(job->problem));
-    if (result != LS_OK) return fail("%s", error.message);
+    progress_end(&job->bar);
+    if (!whole_output_close(&job->output, result == LS_OK))
+        return job->output.failed ? STATUS_BAD_INPUT : fail("%s", error.message);
     print_line("%s: %s, from state %" PRIu64 " to state %" PRIu64, line->output,
                counted(job->outcome.steps, "step", "steps").text, job->outcome.first_step, job->outcome.last_step);
     how->explain(job);

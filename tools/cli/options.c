@@ -137,8 +137,20 @@ static int own_number(int index)
     return index << 2 | 3;
 }
 
-static bool keep_own_value(command_line *line, const char *name, char *text)
+static bool may_repeat(const cli_command *command, const char *name)
 {
+    for (int i = 0; i < MAX_REPEATED_OPTIONS && command->repeated[i]; ++i)
+        if (strcmp(command->repeated[i], name) == 0) return true;
+    return false;
+}
+
+static bool keep_own_value(command_line *line, const cli_command *command, const char *name, char *text)
+{
+    if (own_text(line, name) && !may_repeat(command, name)) {
+        free(text);
+        fail("%s takes only one --%s", command->name, name);
+        return false;
+    }
     if (text && line->own_count < MAX_OWN_VALUES) {
         line->own[line->own_count++] = (own_value){name, text};
         return true;
@@ -154,7 +166,7 @@ static bool parse_options(const cli_command *command, poptContext context, comma
     while ((flag = poptGetNextOpt(context)) > 0) {
         char *text = poptGetOptArg(context);
         if (flag == own_number(flag >> 2)) {
-            if (!keep_own_value(line, command->own_options[flag >> 2].name, text)) return false;
+            if (!keep_own_value(line, command, command->own_options[flag >> 2].name, text)) return false;
             continue;
         }
         line->given |= (unsigned)flag;

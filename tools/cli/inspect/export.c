@@ -32,7 +32,7 @@ static exit_status export_states(session *s)
         finish_work(s, (has_extension(line->output, ".glb") ? ls_replay_export_gltf : ls_replay_export_csv)(
                            s->replay, &s->playback, &def, &s->sink, &s->error));
     if (status != STATUS_OK) return status;
-    if (line->output) print_line("%s: %s", line->output, byte_size(s->written).text);
+    if (line->output) print_line("%s: %s", line->output, byte_size(s->output.written).text);
     return revision_status(s);
 }
 
@@ -60,6 +60,7 @@ const cli_command export_command = {
                     {"fields", "LIST", "such as position,velocity.y,mass; or all"},
                     {"every", "N", "only every Nth state, and the ends (default: 1)"},
                     FROM_OPTION},
+    .repeated = {"body", "joint"},
     .details = "CSV has a row for each record in each state, and its numbers are exact.\n"
                "States that a restore undid are left out.\n",
     .run = export_file,

@@ -16,7 +16,7 @@ static exit_status extract_body(session *s)
     printf("  bodies    %" PRIu32 " of %" PRIu32, done.bodies, done.all_bodies);
     if (done.leavers) printf(", with %" PRIu32 " taken out on the way", done.leavers);
     printf("\n  commands  %" PRIu64 " of %" PRIu64 "\n", done.commands, done.all_commands);
-    printf("  size      %s of %s\n", byte_size(s->written).text, byte_size(s->info.file_bytes).text);
+    printf("  size      %s of %s\n", byte_size(s->output.written).text, byte_size(s->info.file_bytes).text);
     return STATUS_OK;
 }
 

@@ -4,8 +4,6 @@
 #include "../output_file.h"
 #include "../progress.h"
 
-#include <stdio.h>
-
 enum { INSPECT_OPTIONS = OPTION_FROM | OPTION_TO | OPTION_THREADS | OPTION_BACKEND | OPTION_STRICT };
 
 #define FROM_OPTION                                    \
@@ -22,11 +20,7 @@ typedef struct session {
     ls_error error;
 
     ls_sink sink; /* to the file of -o, or else to standard output */
-    FILE *stream;
-    output_file output;
-    bool is_new_file;
-    int write_problem; /* an errno */
-    uint64_t written;
+    whole_output output;
 } session;
 
 /* Opens the operand, and calls `work` with it. */

@@ -46,17 +46,12 @@ static exit_status check_output(const page_parts *parts, const char *path)
 
 static exit_status save_page(const page_parts *parts, const char *path)
 {
-    output_file output;
-    exit_status status = check_output(parts, path);
-    if (status == STATUS_OK) status = output_file_begin(&output, path);
-    if (status != STATUS_OK) return status;
-    FILE *page = fopen(path, "wb");
-    if (page) status = write_page(page, parts);
-    const bool written = page && !ferror(page);
-    if ((page && fclose(page) != 0) || !written) status = fail("%s: cannot write it: %s", path, strerror(errno));
-    output_file_end(&output, status == STATUS_OK);
-    if (status == STATUS_OK) print_line("wrote %s", path);
-    return status;
+    if (check_output(parts, path) != STATUS_OK) return STATUS_BAD_INPUT;
+    whole_output page = {.path = path};
+    const bool complete = whole_output_open(&page) && write_page(page.stream, parts) == STATUS_OK;
+    if (!whole_output_close(&page, complete)) return STATUS_BAD_INPUT;
+    print_line("wrote %s", path);
+    return STATUS_OK;
 }
 
 static exit_status show_page(const page_parts *parts)
