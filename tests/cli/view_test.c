@@ -53,6 +53,16 @@ START_TEST(an_installed_program_finds_its_viewer_or_says_how_to_get_one)
 }
 END_TEST
 
+START_TEST(a_game_that_has_yet_to_send_outlasts_other_callers)
+{
+    expect_ok("mkfifo said && bash -c 'BROWSER=true " VIEW "--listen 0 >said 2>&1 & trap \"kill $!\" EXIT;"
+              "exec <said; read -r line; port=/dev/tcp/127.0.0.1/${line##*:}; read -r;"
+              "exec 3>$port; for i in {1..20}; do echo hello >$port; read -r; done;"
+              "cat a.lsr >&3; exec 3>&-; read -r -t 20; read -r -t 20 line; echo $line'");
+    EXPECT_TEXT(shell_output, "recording 1 ended after");
+}
+END_TEST
+
 START_TEST(bad_input_is_refused_and_nothing_is_lost)
 {
     static const char *const refusals[][2] = {{VIEW "-o page.html", "needs FILE.lsr"},
@@ -72,7 +82,8 @@ START_TEST(bad_input_is_refused_and_nothing_is_lost)
         expect_status(2, refusals[i][0]);
         EXPECT_TEXT(shell_errors, refusals[i][1]);
     }
-    expect_ok("grep earlier page.html && lockstep verify a.lsr");
+    expect_status(2, "ulimit -f 1; " VIEW "a.lsr -o new.html");
+    expect_ok("! test -e new.html && grep earlier page.html && lockstep verify a.lsr");
 }
 END_TEST
 
@@ -84,5 +95,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, names_keep_only_the_folders_that_tell_them_apart);
     tcase_add_test(tests, without_a_name_for_the_page_it_opens_a_browser);
     tcase_add_test(tests, an_installed_program_finds_its_viewer_or_says_how_to_get_one);
+    tcase_add_test(tests, a_game_that_has_yet_to_send_outlasts_other_callers);
     tcase_add_test(tests, bad_input_is_refused_and_nothing_is_lost);
 }

@@ -15,6 +15,8 @@
 /* What the page's engine can hold. */
 #define MOST_BYTES (UINT64_C(1) << 30)
 
+enum { MOST_CALLERS = 16 /* that have connected and sent nothing yet */ };
+
 static void name_socket(int listener, char name[ADDRESS_SIZE])
 {
     struct sockaddr_storage bound;
@@ -123,20 +125,36 @@ static void take_bytes(int *game, inbox *box)
 }
 
 /* The newest game takes over, as one that hung or lost power never hangs up. */
+static void answer_caller(int *caller, int *game, inbox *box)
+{
+    if (starts_as_replay(*caller)) {
+        end_recording(game, box);
+        begin_recording(box);
+        *game = *caller;
+        *caller = -1;
+    }
+    hang_up(caller);
+}
+
+/* A game may connect long before it records, so callers wait. With too many, the oldest makes way. */
+static void admit_caller(int listener, struct pollfd callers[MOST_CALLERS])
+{
+    int last = 0;
+    while (last < MOST_CALLERS - 1 && callers[last].fd >= 0) ++last;
+    hang_up(&callers[last].fd);
+    memmove(callers + 1, callers, (size_t)last * sizeof *callers);
+    callers[0].fd = accept(listener, NULL, NULL);
+}
+
 exit_status receive_games(int listener, inbox *box)
 {
-    struct pollfd sockets[] = {{listener, POLLIN, 0}, {-1, POLLIN, 0}, {-1, POLLIN, 0}};
-    struct pollfd *caller = &sockets[1], *game = &sockets[2];
-    while (fflush(stdout), poll(sockets, 3, -1) >= 0 || errno == EINTR) {
+    struct pollfd sockets[2 + MOST_CALLERS], *game = &sockets[1], *callers = &sockets[2];
+    for (int i = 0; i < 2 + MOST_CALLERS; ++i) sockets[i] = (struct pollfd){i ? -1 : listener, POLLIN, 0};
+    while (fflush(stdout), poll(sockets, 2 + MOST_CALLERS, -1) >= 0 || errno == EINTR) {
         if (game->revents) take_bytes(&game->fd, box);
-        if (caller->revents && starts_as_replay(caller->fd)) {
-            end_recording(&game->fd, box);
-            begin_recording(box);
-            game->fd = caller->fd;
-            caller->fd = -1;
-        }
-        if (caller->revents || sockets[0].revents) hang_up(&caller->fd);
-        if (sockets[0].revents) caller->fd = accept(listener, NULL, NULL);
+        for (int i = MOST_CALLERS; i-- > 0;)
+            if (callers[i].revents) answer_caller(&callers[i].fd, &game->fd, box);
+        if (sockets[0].revents) admit_caller(listener, callers);
     }
     return fail("cannot wait for games: %s", strerror(errno));
 }
