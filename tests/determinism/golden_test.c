@@ -15,7 +15,7 @@
 #define MANIFEST GOLDEN_FOLDER "/manifest.txt"
 #define GOLDEN(name) name ".lsr", GOLDEN_FOLDER "/" name ".lsr"
 
-enum { LARGEST_FILE = 100000, TEXT_SIZE = 2000, SEEDS_TO_TRY = 60 };
+enum { LARGEST_FILE = 100000, TEXT_SIZE = 2000, SEEDS_TO_TRY = 240 };
 
 /* Emulators verify these too, hundreds of times more slowly, so keep them short. */
 static const struct {

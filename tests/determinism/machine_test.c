@@ -122,10 +122,17 @@ static void *run_late(void *context)
     return NULL;
 }
 
+typedef struct unruly {
+    ls_random random;
+    uint32_t most_jobs; /* in one call */
+} unruly;
+
 /* By turns on threads that start late and in odd float modes, and backwards on the caller's own. */
 static void run_unruly(void *context, ls_job *job, void *argument, uint32_t count)
 {
-    ls_random *random = context;
+    unruly *self = context;
+    ls_random *random = &self->random;
+    if (count > self->most_jobs) self->most_jobs = count;
     if (ls_random_below(random, 4) == 0) {
         while (count > 0) job(argument, --count);
         return;
@@ -143,10 +150,23 @@ static void run_unruly(void *context, ls_job *job, void *argument, uint32_t coun
 START_TEST(a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode)
 {
     subject s = subject_open(_i);
-    ls_random random = ls_random_from_seed(3);
+    unruly system = {ls_random_from_seed(3), 0};
     ls_world_def def = ls_world_default();
-    def.jobs = (ls_job_system){&random, run_unruly, 5};
-    run_through(&s, &def);
+    def.jobs = (ls_job_system){&system, run_unruly, 5};
+    ls_world *world = subject_start(&s, &def);
+    uint32_t most_in_a_step = 0;
+    while (subject_is_running(&s, world)) {
+        subject_apply(&s, world);
+        system.most_jobs = 0;
+        subject_run_step(&s, world);
+        if (system.most_jobs > most_in_a_step) most_in_a_step = system.most_jobs;
+        subject_compare(&s, world);
+    }
+    ls_world_stats stats = {.size = sizeof stats};
+    must(ls_world_get_stats(world, &stats));
+    const bool fits_one_job = stats.bodies + stats.contacts + stats.joints < 256;
+    ck_assert_msg(most_in_a_step > 1 || fits_one_job, "%s was stepped on one thread", s.name);
+    ls_world_destroy(world);
     subject_close(&s);
 }
 END_TEST
@@ -154,7 +174,7 @@ END_TEST
 START_TEST(ten_to_four_thousand_falling_cubes_do_not_race_under_such_a_system)
 {
     static const int counts[] = {10, 300, 4000};
-    ls_random random = ls_random_from_seed(4);
+    unruly system = {ls_random_from_seed(4), 0};
     ls_world *worlds[2] = {new_world(), new_world()};
     for (int i = 0; i < 2; ++i) {
         add_floor(worlds[i], 0.6f);
@@ -165,7 +185,7 @@ START_TEST(ten_to_four_thousand_falling_cubes_do_not_race_under_such_a_system)
         }
     }
     for (uint32_t step = 0; step < 8; ++step) {
-        must(ls_world_set_jobs(worlds[1], &(ls_job_system){&random, run_unruly, 8 - step}));
+        must(ls_world_set_jobs(worlds[1], &(ls_job_system){&system, run_unruly, 8 - step}));
         for (int i = 0; i < 2; ++i) run_steps(worlds[i], 1);
         ck_assert_uint_eq(ls_world_hash(worlds[0]), ls_world_hash(worlds[1]));
     }

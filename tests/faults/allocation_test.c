@@ -341,7 +341,11 @@ static void ignore_result(ls_observer *observer, ls_result result)
 
 START_TEST(the_tour_gives_every_command_and_fills_every_section)
 {
-    census seen = {.observer = {note_type, NULL, ignore, ignore_result, ignore, ignore, NULL}};
+    census seen = {.observer = {.command = note_type,
+                                .before_step = ignore,
+                                .after_step = ignore_result,
+                                .restored = ignore,
+                                .destroyed = ignore}};
     uint64_t filled = 0;
     tour script;
     ls_world *world = new_world();

@@ -7,6 +7,8 @@
 
 #include "scenes/scene.h"
 
+#include "core/world/world.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -85,6 +87,7 @@ static ls_world *take_tour(const common *shared, bool in_background)
     ls_world *world = NULL;
     def.jobs = shared->jobs;
     EXPECT(ls_world_create(&def, &world) == LS_OK);
+    world->always_use_threads = true;
     for (int i = 0; i < 288; ++i) {
         const ls_body_def body = body_at(LS_BODY_DYNAMIC, 2 * (i & 15), 0.1, 5 + 2 * (i >> 4));
         const ls_shape_def rock = ls_shape_hull(shared->script.assets[TOUR_HULL]);

@@ -14,11 +14,11 @@ static ls_result create_shape(dice *d, ls_body body)
     return ls_shape_create(d->world, body, &def, NULL);
 }
 
-static ls_result create_body(dice *d, ls_body body)
+static ls_result create_body_of_type(dice *d, ls_body body, uint32_t type)
 {
     ls_body_def def = ls_body_default();
     def.key = body.key > LS_MAX_KEY ? 0 : body.key;
-    def.type = below(d, 6) ? LS_BODY_DYNAMIC : below(d, 2);
+    def.type = type;
     def.name = below(d, 4) ? NULL : &"a crate"[below(d, 3)];
     def.position = place(d);
     def.rotation = rotation(d);
@@ -28,6 +28,11 @@ static ls_result create_body(dice *d, ls_body body)
     if (def.type == LS_BODY_DYNAMIC) def.velocity = vector(d, 2);
     const ls_result result = ls_body_create(d->world, &def, &body);
     return result == LS_OK ? create_shape(d, body) : result;
+}
+
+static ls_result create_body(dice *d, ls_body body)
+{
+    return create_body_of_type(d, body, below(d, 6) ? LS_BODY_DYNAMIC : below(d, 2));
 }
 
 /* From outside, to pass a place among the others within a step or two. */
@@ -58,8 +63,14 @@ static ls_result stream(dice *d)
     dice builder = *d;
     EXPECT(ls_bundle_create(NULL, &bundle, &builder.world, NULL) == LS_OK);
     const uint64_t first = key_number(d->source, d->source->keys);
-    for (uint64_t key = first; key < first + BUNDLE_KEYS; ++key) create_body(&builder, (ls_body){key});
-    chaos_create_joint(&builder, first, (ls_body){first}, (ls_body){first + 1});
+    /* A bundle of static bodies alone is scenery, which is added by another path. */
+    if (below(d, 2)) {
+        for (uint64_t key = first; key < first + BUNDLE_KEYS; ++key)
+            create_body_of_type(&builder, (ls_body){key}, LS_BODY_STATIC);
+    } else {
+        for (uint64_t key = first; key < first + BUNDLE_KEYS; ++key) create_body(&builder, (ls_body){key});
+        chaos_create_joint(&builder, first, (ls_body){first}, (ls_body){first + 1});
+    }
     EXPECT(ls_bundle_finish(bundle, NULL) == LS_OK);
     if (below(d, 2)) note(d, ls_world_remove_bundle(d->world, bundle));
     const ls_result result = below(d, 4) ? ls_world_add_bundle(d->world, bundle) : LS_OK;

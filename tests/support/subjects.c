@@ -4,6 +4,8 @@
 #include "support/joint_subjects.h"
 #include "support/worlds.h"
 
+#include "core/world/world.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,6 +95,7 @@ ls_world *subject_start(const subject *s, const ls_world_def *def)
     const ls_world_def usual = ls_world_default();
     ls_world *world = NULL;
     must(ls_world_create(def ? def : &usual, &world));
+    world->always_use_threads = true;
     if (s->scene) must(ls_scene_populate(s->scene, world));
     if (s->build) s->build(world);
     return world;

@@ -23,7 +23,7 @@ void subject_close(subject *s);
 /* As an unchecked fixture, it computes the reference hashes once for all of a program's tests. */
 void subjects_prepare(void);
 
-/* A world in state 0. */
+/* A world in state 0, which divides its work among all the threads that it is given. */
 ls_world *subject_start(const subject *s, const ls_world_def *def);
 void subject_apply(const subject *s, ls_world *world);
 /* The step itself, with any commands that belong within it. */

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM, HAND, STREAMED, LATE = STREAMED + 2 };
+enum { ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
 
@@ -188,10 +189,16 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_extras(t, world);
         break;
     case 2: push_about(t, world); break;
-    case 3: GIVE(ls_world_add_bundle(world, t->bundle)); break;
+    case 3:
+        GIVE(ls_world_add_bundle(world, t->bundle));
+        GIVE(ls_world_add_bundle(world, t->scenery));
+        break;
     case 4: change_things(t, world); break;
     case 6: remove_things(t, world); break;
-    case 7: GIVE(ls_world_remove_bundle(world, t->bundle)); break;
+    case 7:
+        GIVE(ls_world_remove_bundle(world, t->bundle));
+        GIVE(ls_world_remove_bundle(world, t->scenery));
+        break;
     default: break;
     }
 }
@@ -254,11 +261,23 @@ static bool keep_refusal(void *kept, ls_world *world, ls_result result)
     return false;
 }
 
+static ls_result prepare_scenery(tour *t, const ls_allocator *allocator)
+{
+    ls_world *workshop = NULL;
+    LS_TRY(ls_bundle_create(allocator, &t->scenery, &workshop, NULL));
+    ls_result result = LS_OK;
+    const tour builder = {.again = keep_refusal, .context = &result};
+    add_body(&builder, workshop, body_def(ROADSIDE, LS_BODY_STATIC, -4.4, 1, 0), ls_shape_sphere(0.2f));
+    add_body(&builder, workshop, body_def(ROADSIDE + 1, LS_BODY_STATIC, -6, 0, 0), ls_shape_hull(t->assets[TOUR_HULL]));
+    return result == LS_OK ? ls_bundle_finish(t->scenery, NULL) : result;
+}
+
 ls_result tour_open(tour *t, const ls_allocator *allocator)
 {
     *t = (tour){0};
     ls_world *workshop = NULL;
     LS_TRY(cook(t, allocator));
+    LS_TRY(prepare_scenery(t, allocator));
     LS_TRY(ls_bundle_create(allocator, &t->bundle, &workshop, NULL));
     ls_result result = LS_OK;
     const tour builder = {.again = keep_refusal, .context = &result};
@@ -271,5 +290,6 @@ ls_result tour_open(tour *t, const ls_allocator *allocator)
 void tour_close(tour *t)
 {
     ls_bundle_destroy(t->bundle);
+    ls_bundle_destroy(t->scenery);
     for (int i = 0; i < TOUR_ASSETS; ++i) ls_asset_release(t->assets[i]);
 }

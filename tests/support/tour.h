@@ -8,14 +8,14 @@ enum { TOUR_HULL, TOUR_MESH, TOUR_FIELD, TOUR_ASSETS };
 
 typedef struct tour {
     ls_asset *assets[TOUR_ASSETS];
-    ls_bundle *bundle;
+    ls_bundle *bundle, *scenery;
     /* Both may be NULL. Called around each command; `again` says whether to repeat it, which no one else checks. */
     void (*before)(void *context, ls_world *world);
     bool (*again)(void *context, ls_world *world, ls_result result);
     void *context;
 } tour;
 
-/* Makes the assets and the bundle. Close it whatever the result. */
+/* Makes the assets and the bundles. Close it whatever the result. */
 ls_result tour_open(tour *t, const ls_allocator *allocator);
 void tour_close(tour *t);
 

@@ -6,6 +6,7 @@
 
 #include "core/base/memory.h"
 #include "core/base/scalar.h"
+#include "core/world/world.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -202,6 +203,7 @@ static void run_backwards(void *context, ls_job *job, void *argument, uint32_t c
 
 static void change_threads(twin *self)
 {
+    self->world->always_use_threads = roll(self, 4) != 0;
     if (self->commands.crowd > KEYS ? roll(self, 2) : !roll(self, 32))
         succeed(self, ls_world_set_thread_count(self->world, 1 + roll(self, 4)));
     else

@@ -76,17 +76,23 @@ LS_KERNEL ls_distance gjk_distance(const ls_convex *a, const ls_convex *b, ls_si
         const float distance = float_sqrt(nearest.square);
         bool repeated = false;
         for (uint32_t i = 0; i < simplex->count; ++i) repeated |= simplex->vertices[i] == vertices;
+        /* A flat simplex can send a round far astray, so the nearest round is the one that counts. */
+        const bool nearest_yet = distance <= result.separation;
+        const ls_vec3 on_a = simplex_reduce(simplex, nearest.weights);
         stalls += distance >= result.separation;
-        result.on_a = simplex_reduce(simplex, nearest.weights);
-        result.separation = distance;
-        result.offset = nearest.point;
+        if (nearest_yet) {
+            result.on_a = on_a;
+            result.separation = distance;
+            result.offset = nearest.point;
+        }
         result.overlap = distance <= rounding;
         if (result.overlap) return result;
-        result.normal = vec3_scale(nearest.point, 1.0f / distance);
+        const ls_vec3 normal = vec3_scale(nearest.point, 1.0f / distance);
+        if (nearest_yet) result.normal = normal;
 
         simplex_add(simplex, a, b, vertices, nearest.point);
-        const float bound = vec3_dot(simplex->corners[simplex->count - 1], result.normal);
-        if (curved && (bound >= result.lower_bound || result.lower_bound == 0.0f)) proven = result.normal;
+        const float bound = vec3_dot(simplex->corners[simplex->count - 1], normal);
+        if (curved && (bound >= result.lower_bound || (nearest_yet && result.lower_bound == 0.0f))) proven = normal;
         result.lower_bound = float_max(result.lower_bound, bound);
         /* A bound near the truth is worth another round, as it lets the caller skip later queries. */
         const bool far_enough = bound > cutoff && bound > 0.8f * distance;

@@ -19,7 +19,7 @@ static ls_job_system jobs_worth_using(const ls_world *world)
                            ls_table_awake_count(&tables[LS_SECTION_JOINTS]) +
                            ls_table_awake_count(&tables[LS_SECTION_CONTACTS]);
     ls_job_system jobs = world->jobs;
-    jobs.thread_count = u32_min(jobs.thread_count, 1 + awake / RECORDS_FOR_EACH_THREAD);
+    if (!world->always_use_threads) jobs.thread_count = u32_min(jobs.thread_count, 1 + awake / RECORDS_FOR_EACH_THREAD);
     return jobs;
 }
 
@@ -174,7 +174,8 @@ static void shorten_sorting_lists(ls_world *world)
     const uint32_t held = world->broad_phase.new_pairs.capacity + world->books.uncoloured.capacity;
     const uint32_t constraints =
         world->state.tables[LS_SECTION_CONTACTS].capacity + world->state.tables[LS_SECTION_JOINTS].capacity;
-    if (world->reserved[LS_SECTION_CONTACTS] || held < LONG || held < constraints || used > held / UNUSED_SHARE) return;
+    const bool reserved = world->reserved[LS_SECTION_CONTACTS] || world->reserved[LS_SECTION_JOINTS];
+    if (reserved || held < LONG || held < constraints || used > held / UNUSED_SHARE) return;
     LS_FREE(allocator, world->broad_phase.new_pairs);
     LS_FREE(allocator, world->books.uncoloured);
 }

@@ -70,6 +70,7 @@ struct ls_world {
     uint32_t reserved[LS_SECTION_COUNT]; /* the most that the caller has asked for */
     const ls_kernels *kernels;
     ls_job_system jobs;
+    bool always_use_threads; /* even if the world is too small to gain from them, so that tests can be small */
     ls_thread_pool *own_pool;
     ls_observer *observers;
     uint64_t stamp, last_stamp;

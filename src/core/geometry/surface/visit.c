@@ -12,6 +12,7 @@ typedef struct sweep {
     ls_vec3 travel, inverse;
     /* A leaf for triangles that are scaled, or come from a height field. */
     float rows[LS_LEAF_ROWS * LS_MESH_LEAF_SIZE];
+    uint32_t numbers[LS_MESH_LEAF_SIZE]; /* a height field's do not fit in a tag */
     uint32_t count;
 } sweep;
 
@@ -30,8 +31,8 @@ void ls_surface_visit_box(const ls_geometry *surface, ls_box box, ls_triangle_vi
     }
 }
 
-/* These three return false to stop. */
-static inline bool hand_over(const ls_surface_sweep *asked, ls_leaf leaf)
+/* These three return false to stop. `numbers` is NULL if the leaf's tags have them. */
+static inline bool hand_over(const ls_surface_sweep *asked, ls_leaf leaf, const uint32_t *numbers)
 {
     static const uint32_t places[LS_MESH_LEAF_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
     float enters[LS_MESH_LEAF_SIZE];
@@ -40,6 +41,7 @@ static inline bool hand_over(const ls_surface_sweep *asked, ls_leaf leaf)
     while (top > passed && (--top)->distance <= *asked->fraction) {
         ls_triangle triangle;
         leaf_read(leaf, top->child, &triangle);
+        if (numbers) triangle.number = numbers[top->child];
         if (!asked->visit(asked->context, &triangle, top->distance)) return false;
     }
     return true;
@@ -49,12 +51,14 @@ static bool hand_over_collected(sweep *way)
 {
     const ls_leaf leaf = {way->rows, way->count, LS_MESH_LEAF_SIZE};
     way->count = 0;
-    return !leaf.count || hand_over(way->asked, leaf);
+    return !leaf.count || hand_over(way->asked, leaf, way->numbers);
 }
 
 static bool collect(sweep *way, ls_triangle *triangle)
 {
     triangle_scale(triangle, way->geometry);
+    way->numbers[way->count] = triangle->number;
+    triangle->number = 0;
     leaf_write(way->rows, LS_MESH_LEAF_SIZE, way->count++, triangle);
     return way->count < LS_MESH_LEAF_SIZE || hand_over_collected(way);
 }
@@ -98,7 +102,7 @@ static void sweep_mesh(sweep *way)
         if ((--top)->distance > limit) continue;
         if (top->child & LS_MESH_LEAF) {
             const ls_leaf leaf = mesh_leaf(mesh, top->child);
-            if (!(way->geometry->scaled ? hand_over_scaled(way, leaf) : hand_over(way->asked, leaf))) return;
+            if (!(way->geometry->scaled ? hand_over_scaled(way, leaf) : hand_over(way->asked, leaf, NULL))) return;
             continue;
         }
         const ls_mesh_node *node = &mesh->nodes[top->child];

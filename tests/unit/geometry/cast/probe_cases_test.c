@@ -172,6 +172,59 @@ START_TEST(a_box_on_a_floor_has_a_contact_at_each_corner)
 }
 END_TEST
 
+static ls_shape_def random_solid(uint32_t type, float size)
+{
+    const ls_vec3 half = random_vector(0.1f * size, size);
+    if (type == LS_SHAPE_BOX) return ls_shape_box(half.x, half.y, half.z);
+    return type == LS_SHAPE_CONE ? ls_shape_cone(half.x, half.y) : ls_shape_cylinder(half.x, half.y);
+}
+
+/* Where they just touch, the simplex is at its flattest. */
+START_TEST(round_solids_touch_where_a_sweep_leaves_them)
+{
+    static const uint32_t types[] = {LS_SHAPE_CYLINDER, LS_SHAPE_CONE, LS_SHAPE_BOX};
+    for (uint32_t trial = 0; trial < 20000; ++trial) {
+        const ls_shape_def mover = random_solid(types[trial % 2], 1);
+        ls_shape_def ground = random_solid(types[trial / 2 % 3], random_between(0.5f, 5));
+        ground.rotation = random_rotation();
+        ls_query query = ls_query_sweep(&mover, at(0, 12, 0), vec3_of(0, -12, 0));
+        query.rotation = random_rotation();
+        ls_hit hit;
+        EXPECT(hits(ground, query, &hit));
+        ls_query still = ls_query_closest_point(at(0, 12 - (double)hit.distance, 0), 100);
+        still.rotation = query.rotation;
+        still.shapes = &mover;
+        still.shape_count = 1;
+        EXPECT(hits(ground, still, &hit) && hit.distance < 0.02f);
+        still.kind = LS_QUERY_CONTACTS;
+        still.max_distance = 0.02f;
+        EXPECT(hits(ground, still, &hit));
+    }
+}
+END_TEST
+
+START_TEST(a_field_with_more_triangles_than_a_mesh_may_have_names_the_right_one)
+{
+    enum { SIDE = 2100, ROW = 2050, COLUMN = 10 };
+    float *heights = calloc((size_t)SIDE * SIDE, sizeof *heights);
+    const ls_height_field_def def = {sizeof def, SIDE, SIDE, 1, 1, heights, NULL};
+    ls_asset *field = NULL;
+    EXPECT(ls_height_field_create(&def, NULL, &field, NULL) == LS_OK);
+    free(heights);
+    const ls_shape_def ball = ls_shape_sphere(0.1f);
+    const ls_position above = at(COLUMN + 0.25, 1, ROW + 0.25);
+    const ls_vec3 down = {0, -2, 0};
+    const ls_query queries[] = {ls_query_ray(above, down), ls_query_sweep(&ball, above, down)};
+    for (int i = 0; i < 2; ++i) {
+        ls_hit hit;
+        EXPECT(hits(ls_shape_height_field(field), queries[i], &hit));
+        ck_assert_uint_eq(hit.triangle / 2, ROW * (SIDE - 1) + COLUMN);
+        ck_assert_uint_eq(hit.material, 0);
+    }
+    ls_asset_release(field);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, rays_along_the_axis_meet_the_ends_from_any_distance, 0, CONVEX_TYPES);
@@ -182,4 +235,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_long_sweep_stops_as_precisely_as_a_float_tells_its_length, 0, CONVEX_TYPES);
     tcase_add_loop_test(tests, the_closest_point_is_found_from_the_very_centre_and_from_afar, 0, CONVEX_TYPES);
     tcase_add_test(tests, a_box_on_a_floor_has_a_contact_at_each_corner);
+    tcase_add_test(tests, round_solids_touch_where_a_sweep_leaves_them);
+    tcase_add_test(tests, a_field_with_more_triangles_than_a_mesh_may_have_names_the_right_one);
 }
