@@ -31,7 +31,7 @@ static ls_query query_of(const planned_query *plan, const ls_shape_def *shape)
 
 static void time_queries(const ls_world *world, const char *name, uint32_t count, const ls_shape_def *shapes)
 {
-    double least = INFINITY, hits = 0, distance = 0;
+    double least = HUGE_VAL, hits = 0, distance = 0;
     for (uint32_t round = 0; round < QUERY_ROUNDS; ++round) {
         const double start = milliseconds_now();
         for (uint32_t i = 0; i < count; ++i) {

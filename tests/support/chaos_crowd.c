@@ -44,8 +44,9 @@ void chaos_gather_crowd(const chaos *source, ls_world *world)
     chaos unheard = *source;
     unheard.transcript = NULL;
     for (uint32_t i = 0; i < 2 * source->crowd; ++i) {
-        const uint32_t turn = i % source->crowd, member = source->backwards ? source->crowd - 1 - turn : turn;
         const bool joins = i >= source->crowd;
+        const uint32_t turn = joins ? i - source->crowd : i;
+        const uint32_t member = source->backwards ? source->crowd - 1 - turn : turn;
         dice d = dice_for(&unheard, world, FOR_THE_CROWD + 2 * member + joins);
         (joins ? add_joint : add_member)(&d, member);
     }

@@ -31,17 +31,17 @@ static ls_footing *footing_of(const seam_job *job, uint32_t contact)
 }
 
 /* Each pair is judged both ways before anything is hidden, so their order does not matter. */
-static void compare_with_earlier(const seam_job *job, uint32_t contact, ls_footing *footing)
+static void compare_with_earlier(const seam_job *job, uint32_t later, ls_footing *footing)
 {
     const ls_state *state = job->state;
-    const ls_vec3 normal = ls_footing_normal(state, contact);
+    const ls_vec3 normal = ls_footing_normal(state, later);
     for (uint32_t earlier = footing->previous; earlier != LS_NONE; earlier = footing_of(job, earlier)->previous) {
         ls_footing *other = footing_of(job, earlier);
         if (!normals_may_make_a_seam(normal, ls_footing_normal(state, earlier)) ||
-            contact_is_hidden(read_contact(state, contact)) || contact_is_hidden(read_contact(state, earlier)))
+            contact_is_hidden(read_contact(state, later)) || contact_is_hidden(read_contact(state, earlier)))
             continue;
-        footing->hidden = footing->hidden || ls_is_seam(state, contact, earlier);
-        other->hidden = other->hidden || ls_is_seam(state, earlier, contact);
+        footing->hidden = footing->hidden || ls_is_seam(state, later, earlier);
+        other->hidden = other->hidden || ls_is_seam(state, earlier, later);
     }
 }
 

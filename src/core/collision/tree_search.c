@@ -10,6 +10,18 @@ enum { CROWDED = 32, STACK_SIZE = CROWDED + 20 * LS_TREE_WIDTH };
 
 _Static_assert((int)LS_TREE_WIDTH == LS_COURSE_BOXES, "a node is tested at once");
 
+static inline ls_pending pending_child(const ls_forest *forest, const ls_tree_search *search, const ls_tree_node *node,
+                                       uint32_t at, float distance)
+{
+    const uint32_t child = node->children[at];
+    if (node->level) {
+        prefetch_bytes(&forest->nodes.items[child], sizeof *node);
+        return (ls_pending){distance, child};
+    }
+    prefetch_bytes(&search->links[child], sizeof *search->links);
+    return (ls_pending){distance, child | IS_ITEM};
+}
+
 void ls_tree_search_run(const ls_forest *forest, const ls_tree_search *search)
 {
     if (*search->limit == -FLT_MAX) return;
@@ -39,13 +51,8 @@ void ls_tree_search_run(const ls_forest *forest, const ls_tree_search *search)
         sorted &= top < stack + CROWDED;
         const ls_pending *bottom = sorted ? stack : top;
         for (bits &= (1U << node->count) - 1; bits; bits &= bits - 1) {
-            const uint32_t child = node->children[lowest_bit(bits)];
-            if (node->level)
-                prefetch_bytes(&forest->nodes.items[child], sizeof *node);
-            else
-                prefetch_bytes(&search->links[child], sizeof *search->links);
-            insert_pending(bottom, top++,
-                           (ls_pending){distances[lowest_bit(bits)], node->level ? child : child | IS_ITEM});
+            const uint32_t at = lowest_bit(bits);
+            insert_pending(bottom, top++, pending_child(forest, search, node, at, distances[at]));
         }
     }
 }

@@ -82,11 +82,12 @@ static uint64_t group_memory(const solve_job *job, uint32_t group)
     return counter.used;
 }
 
-static void open_group(const solve_job *job, group_layout *layout, uint32_t group, unsigned char *memory)
+static void open_group(const solve_job *job, group_layout *layout, uint32_t group, void *memory)
 {
     ls_dealer dealer = {memory, 0};
     deal_group(job, layout, group, &dealer);
-    layout->constants = ls_step_constants_for(&read_settings(job->state)->tuning, layout->group->effort);
+    layout->constants =
+        ls_step_constants_for(&read_settings(job->state)->tuning, job->islands->groups.items[group].effort);
 }
 
 /* The portions that threads divide among them. The overflow's goes with the last. */

@@ -33,7 +33,7 @@ static void cast_faulty_ray(ls_world *world, ls_recorder *recorder, double x)
     memcpy(&bits, &hit.distance, sizeof bits);
     ++bits;
     memcpy(&hit.distance, &bits, sizeof bits);
-    recorder->observer.query(&recorder->observer, &ray, &answer);
+    if (recorder) recorder->observer.query(&recorder->observer, &ray, &answer);
 }
 
 static ls_result tick(void *context, ls_world *world, ls_recorder *recorder, const ls_raw_input *inputs, uint32_t count)
@@ -107,12 +107,12 @@ static void expect_case(const ls_difference *found, int which)
 
 START_TEST(diff_names_the_first_cause)
 {
-    const recording first = record_peer(sound), second = record_peer(cases[_i].other);
-    const ls_difference found = difference_of(first, second);
+    const recording ours = record_peer(sound), theirs = record_peer(cases[_i].other);
+    const ls_difference found = difference_of(ours, theirs);
     expect_case(&found, _i);
-    ck_assert_uint_eq(difference_of(second, first).kind, found.kind);
-    free(first.bytes);
-    free(second.bytes);
+    ck_assert_uint_eq(difference_of(theirs, ours).kind, found.kind);
+    free(ours.bytes);
+    free(theirs.bytes);
 }
 END_TEST
 

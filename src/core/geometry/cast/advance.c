@@ -210,6 +210,18 @@ static bool sink_target(approach *pair, float start, float sink)
     return true;
 }
 
+static inline ls_impact hit_at(const approach *pair, const ls_proximity *nearest, float room,
+                               const ls_triangle *triangle)
+{
+    return (ls_impact){LS_IMPACT_HIT,
+                       pair->fraction,
+                       room,
+                       nearest->normal,
+                       nearest->on_b,
+                       triangle ? triangle->number : LS_NONE,
+                       triangle ? triangle->material : 0U};
+}
+
 ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, const ls_piece *b,
                                ls_advance_notes *notes)
 {
@@ -223,13 +235,7 @@ ls_impact ls_advance_to_impact(const ls_impact_query *query, const ls_piece *a, 
     for (uint32_t round = 1;; ++round) {
         const ls_proximity nearest = ls_piece_distance(a, pair.a.pose, b, pair.b.pose);
         const float room = room_along(&pair, nearest.normal);
-        ls_impact impact = {LS_IMPACT_HIT,
-                            pair.fraction,
-                            room,
-                            nearest.normal,
-                            nearest.on_b,
-                            triangle ? triangle->number : LS_NONE,
-                            triangle ? triangle->material : 0U};
+        ls_impact impact = hit_at(&pair, &nearest, room, triangle);
         if (room <= pair.target + pair.tolerance) {
             if (round > 1 || pair.fraction > 0.0f) return impact;
             impact.kind = LS_IMPACT_AT_START;

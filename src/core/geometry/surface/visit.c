@@ -122,6 +122,13 @@ static void walk_during(ls_walk *walk, const sweep *way, interval during)
                (ls_box){vec3_add(way->box.lower, moves.lower), vec3_add(way->box.upper, moves.upper)});
 }
 
+static inline bool hand_over_cells(sweep *way, ls_walk *walk)
+{
+    for (ls_triangle triangle; field_walk_next(walk, &triangle);)
+        if (!collect(way, &triangle)) return false;
+    return hand_over_collected(way);
+}
+
 /* Takes the rows or the columns in turn, whichever the box crosses more of. */
 static void sweep_field(sweep *way)
 {
@@ -150,9 +157,7 @@ static void sweep_field(sweep *way)
         walk_during(&walk, way, during);
         const ls_cell_range only = {strip, strip + 1};
         walk_start_cells(&walk, geometry, walk.box, by_rows ? walk.columns : only, by_rows ? only : walk.rows);
-        for (ls_triangle triangle; field_walk_next(&walk, &triangle);)
-            if (!collect(way, &triangle)) return;
-        if (!hand_over_collected(way)) return;
+        if (!hand_over_cells(way, &walk)) return;
     }
 }
 
