@@ -92,14 +92,21 @@ static bool own_folder(ls_archive *archive, ls_folder **slot, uint64_t replaced)
     return true;
 }
 
+static uint32_t next_set_word(const uint64_t *words, uint32_t at, uint32_t count)
+{
+    while (at + 4 <= count && !(words[at] | words[at + 1] | words[at + 2] | words[at + 3])) at += 4;
+    while (at < count && !words[at]) ++at;
+    return at;
+}
+
 bool ls_saved_table_update(ls_saved_table *saved, ls_archive *archive, ls_section section, ls_table *table)
 {
     const uint32_t words = ls_table_words(table);
     if (!LS_RESERVE(&archive->allocator, saved->folders, words)) return false;
     while (saved->folders.count < words) saved->folders.items[saved->folders.count++] = NULL;
-    for (uint32_t word = 0; word < words; ++word) {
+    for (uint32_t word = 0; (word = next_set_word(table->unsaved, word, words)) < words; ++word) {
         uint64_t *unsaved = &table->unsaved[word];
-        if (*unsaved && !own_folder(archive, &saved->folders.items[word], *unsaved)) return false;
+        if (!own_folder(archive, &saved->folders.items[word], *unsaved)) return false;
         for (; *unsaved; *unsaved &= *unsaved - 1) {
             const uint32_t bit = lowest_bit(*unsaved), index = word * LS_WORD_PAGES + bit;
             ls_page **page = &saved->folders.items[word]->pages[bit];
@@ -115,10 +122,21 @@ bool ls_saved_table_update(ls_saved_table *saved, ls_archive *archive, ls_sectio
     return true;
 }
 
+/* Skips long runs of folders that the two share, as those of a level's static bodies are. */
+static uint32_t past_shared_runs(const ls_saved_table *a, const ls_saved_table *b, uint32_t at)
+{
+    enum { RUN = 16 };
+    const uint32_t common = u32_min(a->folders.count, b->folders.count);
+    while (at % RUN == 0 && at + RUN <= common &&
+           memcmp(a->folders.items + at, b->folders.items + at, RUN * sizeof(ls_folder *)) == 0)
+        at += RUN;
+    return at;
+}
+
 void ls_saved_table_assign(ls_saved_table *to, const ls_saved_table *from, ls_archive *archive, ls_section section)
 {
     const uint32_t count = u32_max(to->folders.count, from->folders.count);
-    for (uint32_t i = 0; i < count; ++i) {
+    for (uint32_t i = 0; (i = past_shared_runs(to, from, i)) < count; ++i) {
         ls_folder *old = ls_saved_folder(to, i), *wanted = ls_saved_folder(from, i);
         to->folders.items[i] = wanted;
         if (old == wanted) continue;
