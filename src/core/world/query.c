@@ -34,9 +34,10 @@ static LS_NOINLINE ls_result ask_world(const ls_world *world, const ls_query *qu
     return LS_OK;
 }
 
-static ls_result ask(const ls_world *world, const ls_query *query, ls_question *question, ls_answer answer,
-                     uint32_t *count, ls_error *error)
+static ls_result ask(const ls_world *world, const ls_query *query, ls_question *question, ls_hit *hits,
+                     uint32_t capacity, uint32_t *count, ls_error *error)
 {
+    ls_answer answer = {.hits = hits, .capacity = capacity};
     LS_TRY(clear_count(count, error));
     LS_TRY(ls_world_explain_unreadable(world, error));
     const ls_float_mode mode = ls_float_mode_enter();
@@ -50,7 +51,7 @@ ls_result ls_world_query(const ls_world *world, const ls_query *query, ls_hit *h
                          ls_error *error)
 {
     ls_question question;
-    return ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count, error);
+    return ask(world, query, &question, hits, capacity, count, error);
 }
 
 ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit *hits, uint32_t capacity,
@@ -59,7 +60,7 @@ ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit
     ls_question question;
     if (count) *count = 0;
     LS_TRY(ls_world_check_usable(world));
-    LS_TRY(ask(world, query, &question, (ls_answer){.hits = hits, .capacity = capacity}, count, &world->error));
+    LS_TRY(ask(world, query, &question, hits, capacity, count, &world->error));
     const ls_answer answer = {hits, capacity, *count, LS_OK};
     world_new_stamp(world);
     LS_EACH_OBSERVER (observer, world)
