@@ -45,7 +45,7 @@ describe_target() {
     x87)
         cross i686 gcc-i686-linux-gnu libc6-dev-i386-cross
         # The sources would refuse to compile if the compiler owned up to it.
-        options+=("-DCONTROL_FLAGS=-mfpmath=387 -mno-sse2 -w -U__FLT_EVAL_METHOD__ -D__FLT_EVAL_METHOD__=0")
+        options+=("-DCONTROL_FLAGS=-mfpmath=387 -msse -mno-sse2 -w -U__FLT_EVAL_METHOD__ -D__FLT_EVAL_METHOD__=0")
         refusal="kept in more than 32 bits"
         ;;&
     fused | x87) flags=-O0 options+=(-DLOCKSTEP_VECTOR_BACKENDS=OFF) ;;

@@ -18,7 +18,7 @@ struct ls_thread_pool {
     void *argument;
     atomic_uint_least64_t unclaimed;
     atomic_uint numbered, unfinished, sleepers;
-    atomic_bool busy, stopping;
+    atomic_uint busy, stopping; /* words, as gcc 12 on RISC-V needs a library to exchange a byte */
 };
 
 static bool is_unclaimed(ls_thread_pool *pool, uint32_t index)

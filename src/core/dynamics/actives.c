@@ -96,7 +96,7 @@ static inline void unite(ls_seat *seats, uint32_t a, uint32_t b)
     }
 }
 
-static inline void hold(ls_seat *seat, unsigned char how)
+static inline void hold(ls_seat *seat, uint32_t how)
 {
     if (!(atomic_load_explicit(&seat->holds, memory_order_relaxed) & how)) atomic_fetch_or(&seat->holds, how);
 }

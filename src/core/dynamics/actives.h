@@ -25,7 +25,7 @@ enum { LS_HELD_BY_STILL = 1, LS_HELD_BY_CARRIER = 2 };
 /* Seat 0 stands for every resting body, and the awake ones follow in the order of their slots. */
 typedef struct ls_seat {
     atomic_uint parent; /* a seat of the same island and never a later one; itself for the island's first */
-    atomic_uchar holds;
+    atomic_uint holds;
     uint8_t substeps, iterations, colour_count;
 } ls_seat;
 
