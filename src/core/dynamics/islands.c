@@ -74,7 +74,7 @@ static uint32_t measure_islands(ls_islands *islands, uint32_t body_count, ls_eff
         if (parent > i) continue;
         island->weight += halves_of(seat);
         total += halves_of(seat);
-        island->holds |= atomic_load_explicit(&seat->holds, memory_order_relaxed);
+        island->holds |= (uint8_t)atomic_load_explicit(&seat->holds, memory_order_relaxed);
         if (seat->substeps > island->effort.substeps) island->effort.substeps = seat->substeps;
         if (seat->iterations > island->effort.iterations) island->effort.iterations = seat->iterations;
     }
