@@ -7,9 +7,11 @@ static ls_proximity proximity_of(const ls_convex *a, float skin_a, const ls_conv
     const ls_distance found = convex_distance(a, b, vec3_sub(convex_center(b), convex_center(a)), FLT_MAX);
     const float skins = skin_a + skin_b;
     const ls_vec3 offset = found.overlap ? vec3_scale(found.normal, found.separation) : found.offset;
-    return (ls_proximity){found.normal, vec3_add_scaled(found.on_a, found.normal, skin_a),
-                          vec3_add_scaled(vec3_add(found.on_a, offset), found.normal, -skin_b),
-                          found.separation - skins, separation_along(a, b, found.normal) - skins};
+    /* The normal to a round side is only nearly along the offset, and a skin would magnify the difference. */
+    const ls_vec3 across = found.overlap ? found.normal : vec3_scale(offset, 1.0f / found.separation);
+    return (ls_proximity){found.normal, vec3_add_scaled(found.on_a, across, skin_a),
+                          vec3_add_scaled(vec3_add(found.on_a, offset), across, -skin_b), found.separation - skins,
+                          separation_along(a, b, found.normal) - skins};
 }
 
 ls_proximity ls_geometry_distance(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
