@@ -4,6 +4,7 @@
 #include "base.h"
 #include "body.h"
 #include "bundle.h"
+#include "character.h"
 #include "drawing.h"
 #include "events.h"
 #include "filter.h"
