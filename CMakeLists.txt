@@ -22,6 +22,7 @@ include(cmake/package/ReplayTests.cmake)
 
 add_subdirectory(src/fixed)
 add_subdirectory(src/core)
+add_subdirectory(src/modules/character)
 add_subdirectory(src/replay)
 
 if(LOCKSTEP_BUILD_VERIFIER)

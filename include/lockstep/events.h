@@ -16,7 +16,8 @@ enum {
     LS_EVENT_WAKE = 5, /* these three have only `a` */
     LS_EVENT_SLEEP = 6,
     LS_EVENT_MOVE = 7,
-    LS_EVENT_JOINT_BREAK = 8 /* `a` is the joint's key; always reported */
+    LS_EVENT_JOINT_BREAK = 8,    /* `a` is the joint's key; always reported */
+    LS_EVENT_CHARACTER_TOUCH = 9 /* character A ran into B, or stands on it; with the fields of a hit */
 };
 
 /* Fields that a type does not use are 0. */

@@ -29,7 +29,8 @@ enum {
     LS_SHAPE_NO_SIMULATION = 1 << 1, /* for queries only; it still has its density */
     LS_SHAPE_NO_QUERY = 1 << 2,
     LS_SHAPE_CONTACT_EVENTS = 1 << 3, /* begin and end */
-    LS_SHAPE_HIT_EVENTS = 1 << 4
+    LS_SHAPE_HIT_EVENTS = 1 << 4,
+    LS_SHAPE_CHARACTERS_ONLY = 1 << 5 /* an obstacle to characters, which bodies pass through */
 };
 
 /* How a pair's two values become one. Of two modes the later in this list is used. */

@@ -25,10 +25,15 @@ static const struct {
     uint32_t keys;
     bool violent;
 } goldens[] = {
-    {GOLDEN("heap"), 50, .subject = "heap"},     {GOLDEN("plough"), 80, .subject = "plough"},
-    {GOLDEN("hinges"), 30, .subject = "hinges"}, {GOLDEN("tangle"), 12, .subject = "tangle"},
-    {GOLDEN("range"), 40, .subject = "range"},   {GOLDEN("violence"), 50, .keys = 6, .violent = true},
-    {GOLDEN("chaos"), 80, .keys = 12},           {GOLDEN("few"), 130, .keys = 5},
+    {GOLDEN("heap"), 50, .subject = "heap"},
+    {GOLDEN("plough"), 80, .subject = "plough"},
+    {GOLDEN("hinges"), 30, .subject = "hinges"},
+    {GOLDEN("tangle"), 12, .subject = "tangle"},
+    {GOLDEN("range"), 40, .subject = "range"},
+    {GOLDEN("characters"), 120, .subject = "characters"},
+    {GOLDEN("violence"), 50, .keys = 6, .violent = true},
+    {GOLDEN("chaos"), 80, .keys = 12},
+    {GOLDEN("few"), 130, .keys = 5},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 

@@ -86,6 +86,7 @@ static void choose_filter(dice *d, ls_shape_def *def)
 {
     def->flags = some_bits(d, 3, 12);
     def->flags |= some_bits(d, 2, 2) * LS_SHAPE_CONTACT_EVENTS;
+    def->flags |= some_bits(d, 1, 24) * LS_SHAPE_CHARACTERS_ONLY;
     def->layer = below(d, 3);
     def->category = 1U << below(d, 3);
     def->mask = below(d, 6) ? UINT32_MAX : 1;

@@ -8,7 +8,7 @@ enum { FOR_COMMANDS, FOR_THE_STEP, FOR_QUERIES, FOR_THE_CROWD = 100 };
 /* Gives a command, or a few that belong together, and returns the last one's result. */
 typedef ls_result chaos_command(dice *d);
 
-chaos_command chaos_any_command;
+chaos_command chaos_any_command, chaos_direct_character;
 /* Notes the command's result, and may give it again with other values in its fields. */
 void chaos_give(dice *d, chaos_command *command);
 

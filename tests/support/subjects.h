@@ -1,12 +1,12 @@
 /* What the determinism tests simulate. Between them they take every path of the step: many small islands, one large
- * one, joints, overflowing colours, kinematic bodies, sleep, sweeps, seams, and every command. */
+ * one, joints, overflowing colours, kinematic bodies, sleep, sweeps, seams, characters, and every command. */
 #pragma once
 #include "support/chaos.h"
 
 #include "scenes/scene.h"
 
 /* The first few are built-in scenes. */
-enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 11 };
+enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 12 };
 
 typedef struct subject {
     const char *name;

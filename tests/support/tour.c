@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM, HAND, STREAMED, LATE = STREAMED + 2 };
-enum { ROADSIDE = 1000 };
+enum { WALKER = 100, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
 
@@ -136,6 +136,26 @@ static void add_extras(const tour *t, ls_world *world)
     GIVE(ls_body_sleep(world, body(SLEEPER)));
 }
 
+static void add_character(const tour *t, ls_world *world)
+{
+    const ls_body_def def = body_def(WALKER, LS_BODY_KINEMATIC, 5, 0.2, 0.6);
+    ls_character_def character = ls_character_default();
+    character.flags = LS_CHARACTER_TOUCH_EVENTS;
+    GIVE(ls_body_create(world, &def, NULL));
+    GIVE(ls_character_create(world, body(WALKER), &character));
+    GIVE(ls_character_set_velocity(world, body(WALKER), (ls_vec3){0, 0, -2}));
+    GIVE(ls_character_set_height(world, body(WALKER), 1));
+}
+
+static void direct_character(const tour *t, ls_world *world)
+{
+    ls_character_def character = ls_character_default();
+    character.kind = LS_CHARACTER_BOX;
+    GIVE(ls_character_set(world, body(WALKER), &character));
+    GIVE(ls_character_move(world, body(WALKER), (ls_vec3){0.1f, 0, 0}));
+    GIVE(ls_character_jump(world, body(WALKER), (ls_vec3){0, 0.1f, 0}));
+}
+
 static void push_about(const tour *t, ls_world *world)
 {
     const ls_vec3 nudge = {1, 0, 2};
@@ -178,6 +198,7 @@ static void remove_things(const tour *t, ls_world *world)
     GIVE(ls_body_set_enabled(world, body(PILL), false));
     GIVE(ls_shape_destroy(world, shape(GROUND, FIELD)));
     GIVE(ls_body_destroy(world, body(BOX)));
+    GIVE(ls_character_destroy(world, body(WALKER)));
 }
 
 void tour_command(const tour *t, ls_world *world, uint64_t step)
@@ -187,8 +208,12 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_bodies(t, world);
         add_joints(t, world);
         add_extras(t, world);
+        add_character(t, world);
         break;
-    case 2: push_about(t, world); break;
+    case 2:
+        push_about(t, world);
+        direct_character(t, world);
+        break;
     case 3:
         GIVE(ls_world_add_bundle(world, t->bundle));
         GIVE(ls_world_add_bundle(world, t->scenery));

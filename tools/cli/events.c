@@ -14,7 +14,8 @@ static const struct {
              [LS_EVENT_WAKE] = {"wake", "body"},
              [LS_EVENT_SLEEP] = {"sleep", "body"},
              [LS_EVENT_MOVE] = {"move", "body"},
-             [LS_EVENT_JOINT_BREAK] = {"joint_break", "joint"}};
+             [LS_EVENT_JOINT_BREAK] = {"joint_break", "joint"},
+             [LS_EVENT_CHARACTER_TOUCH] = {"character_touch", NULL}};
 
 static void print_event_line(uint64_t step, const ls_event *event)
 {
@@ -24,7 +25,7 @@ static void print_event_line(uint64_t step, const ls_event *event)
     else
         printf("body %" PRIu64 " shape %" PRIu32 ", body %" PRIu64 " shape %" PRIu32, event->a, event->shape_a,
                event->b, event->shape_b);
-    if (event->type == LS_EVENT_HIT) {
+    if (event->type == LS_EVENT_HIT || event->type == LS_EVENT_CHARACTER_TOUCH) {
         printf(": %.2f m/s, %.4g N s, at (%.3f, %.3f, %.3f)", (double)event->speed, (double)event->impulse,
                ls_fixed_to_double(event->point.x), ls_fixed_to_double(event->point.y),
                ls_fixed_to_double(event->point.z));
@@ -42,7 +43,7 @@ static void print_json_event(uint64_t step, const ls_event *event)
     else
         printf("\"bodies\": [%" PRIu64 ", %" PRIu64 "], \"shapes\": [%" PRIu32 ", %" PRIu32 "]", event->a, event->b,
                event->shape_a, event->shape_b);
-    if (event->type == LS_EVENT_HIT) {
+    if (event->type == LS_EVENT_HIT || event->type == LS_EVENT_CHARACTER_TOUCH) {
         print_json_position("point", event->point);
         print_json_vector("normal", event->normal);
         printf(", \"speed\": %.9g, \"impulse\": %.9g", (double)event->speed, (double)event->impulse);

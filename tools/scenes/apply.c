@@ -117,6 +117,12 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_EDIT_HEIGHT_FIELD:
         return ls_height_field_edit(world, (ls_shape){body, shape->number}, &command->area, command->heights,
                                     command->materials);
+    case LS_SCENE_CREATE_CHARACTER: return ls_character_create(world, body, &command->character);
+    case LS_SCENE_DESTROY_CHARACTER: return ls_character_destroy(world, body);
+    case LS_SCENE_SET_CHARACTER: return ls_character_set(world, body, &command->character);
+    case LS_SCENE_WALK: return ls_character_set_velocity(world, body, command->value);
+    case LS_SCENE_MOVE: return ls_character_move(world, body, command->value);
+    case LS_SCENE_JUMP: return ls_character_jump(world, body, command->value);
     case LS_SCENE_DISABLE_CONTACT: return unless_absent(ls_contact_disable(world, edit->a, edit->b));
     case LS_SCENE_SET_CONTACT_MATERIAL:
         return unless_absent(

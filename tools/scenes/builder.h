@@ -24,3 +24,5 @@ void add_hills(scene_builder *builder, uint32_t cells);
 void add_walls(scene_builder *builder, double half_side, double half_height);
 /* A block of spheres, capsules, boxes and hulls, each turned at random, whose lowest layer is at that height. */
 void add_shower(scene_builder *builder, int side, int layers, double spacing, double height);
+/* A square of that many yards a side, on hills, each with things to climb, ride and push, and eight characters. */
+void add_playgrounds(scene_builder *builder, int side);

@@ -111,6 +111,11 @@ static void arena(scene_builder *builder, double scale)
     }
 }
 
+static void characters(scene_builder *builder, double scale)
+{
+    add_playgrounds(builder, scaled(4, 2, scale));
+}
+
 static void heap(scene_builder *builder, double scale)
 {
     const int side = scaled(5, 2, scale);
@@ -158,6 +163,7 @@ static const struct {
     {"terrain", terrain, 300, false, "2,048 mixed shapes rolling on 32,768 triangles"},
     {"net", net, 200, false, "4,096 spheres and 8,064 ball joints"},
     {"arena", arena, 3600, true, "a minute of a game: 300 props, 8 players, a shot a second"},
+    {"characters", characters, 600, true, "128 characters among stairs, ramps, platforms and crates"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},
     {"chain", chain, 600, false, "ten links of 1 m and 1 kg that hold 100 kg"},
 };

@@ -16,6 +16,7 @@ static const scene_field body_fields[] = {{.name = "key"},
                                           {FIELD(ls_body_def, angular_velocity, VECTOR)},
                                           {.name = "shapes"},
                                           {.name = "asleep"},
+                                          {.name = "character"},
                                           {0}};
 
 static const scene_field damping_fields[] = {
@@ -113,6 +114,7 @@ static ls_body_def read_body_def(scene_reader *reader, json_node node)
         json_fail(key, "another body has the key %" PRIu64, def.key);
     const char *name = json_text(json_field(&node, "name"));
     if (name) def.name = draft_add_name(&reader->draft, name);
+    if (json_field(&node, "character").value) def.type = LS_BODY_KINEMATIC;
     read_fields(node, body_fields, &def);
     read_fields(node, damping_fields, &def);
     read_fields(node, option_fields, &def);
@@ -132,6 +134,7 @@ ls_scene_body read_body(scene_reader *reader, json_node node, ls_body *created)
         draft_add_shape(&reader->draft, &shape);
         ++body.shape_count;
     }
+    read_character(reader, json_field(&node, "character"), *created);
     read_first_mass(reader, node, *created);
     return body;
 }

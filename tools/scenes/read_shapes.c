@@ -29,6 +29,7 @@ static const scene_field shape_fields[] = {
     {FIELD_AS("query", ls_shape_def, flags, SWITCH_OFF), .bits = LS_SHAPE_NO_QUERY},
     {FIELD_AS("contact_events", ls_shape_def, flags, SWITCH), .bits = LS_SHAPE_CONTACT_EVENTS},
     {FIELD_AS("hit_events", ls_shape_def, flags, SWITCH), .bits = LS_SHAPE_HIT_EVENTS},
+    {FIELD_AS("characters_only", ls_shape_def, flags, SWITCH), .bits = LS_SHAPE_CHARACTERS_ONLY},
     {FIELD(ls_shape_def, layer, UNSIGNED), .most = LS_LAYERS - 1},
     {FIELD(ls_shape_def, category, UNSIGNED), .most = UINT32_MAX},
     {FIELD(ls_shape_def, mask, UNSIGNED), .most = UINT32_MAX},

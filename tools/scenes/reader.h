@@ -39,6 +39,8 @@ const uint8_t *read_cell_materials(json_node rows, ls_height_area area);
 ls_body read_body_key(scene_reader *reader, json_node node);
 /* Puts a body that was read from the node to sleep, if it asks for that. */
 void read_asleep(scene_reader *reader, json_node node, ls_body body);
+/* Makes the body a character, if the node has a value. */
+void read_character(scene_reader *reader, json_node node, ls_body body);
 /* Each fills `pair` of the command. */
 void read_body_pair(scene_reader *reader, json_node node, ls_scene_command *command);
 void read_layer_pair(scene_reader *reader, json_node node, ls_scene_command *command);
@@ -52,6 +54,6 @@ ls_scene_joint read_joint(scene_reader *reader, json_node node);
 typedef void op_reader(scene_reader *reader, json_node node, ls_scene_command *command);
 op_reader read_set_damping, read_set_options, read_set_type, read_override_mass;
 op_reader read_shape_op, read_set_shape, read_set_triangle_material, read_edit_height_field;
-op_reader read_set_joint, read_set_settings, read_contact_edit;
+op_reader read_character_op, read_set_joint, read_set_settings, read_contact_edit;
 
 void read_commands(scene_reader *reader, json_node node);

@@ -49,6 +49,12 @@ typedef enum ls_scene_op {
     LS_SCENE_SET_SHAPE,
     LS_SCENE_SET_TRIANGLE_MATERIAL,
     LS_SCENE_EDIT_HEIGHT_FIELD,
+    LS_SCENE_CREATE_CHARACTER,
+    LS_SCENE_DESTROY_CHARACTER,
+    LS_SCENE_SET_CHARACTER,
+    LS_SCENE_WALK,
+    LS_SCENE_MOVE,
+    LS_SCENE_JUMP,
     LS_SCENE_DISABLE_CONTACT, /* these three only in `edits` */
     LS_SCENE_SET_CONTACT_MATERIAL,
     LS_SCENE_SET_CONTACT_SURFACE_VELOCITY,
@@ -101,6 +107,7 @@ typedef struct ls_scene_command {
             const ls_region *regions;
         } broad_phase;
         ls_scene_contact_edit contact;
+        ls_character_def character;
         ls_scene_mass mass;
         float seconds; /* wake */
         ls_scene_joint joint;

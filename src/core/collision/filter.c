@@ -14,13 +14,20 @@ static bool filters_agree(const ls_state *state, const ls_shape_record *a, const
     return a->mask & b->category && b->mask & a->category && ls_layers_collide(state, a->layer, b->layer);
 }
 
+bool ls_filters_allow(const ls_state *state, uint32_t shape_a, uint32_t shape_b)
+{
+    const ls_shape_record *a = read_shape(state, shape_a), *b = read_shape(state, shape_b);
+    const ls_ignored_record ignored = ignored_pair(a->body, b->body);
+    return filters_agree(state, a, b) && !find_record(state, LS_SECTION_IGNORED, &ignored) &&
+           !ls_joint_forbids_contact(state, shape_link(state, shape_a)->body, shape_link(state, shape_b)->body);
+}
+
 uint32_t ls_pair_kind(const ls_state *state, uint32_t shape_a, uint32_t shape_b)
 {
     const ls_shape_link *link_a = shape_link(state, shape_a), *link_b = shape_link(state, shape_b);
     const ls_shape_record *a = read_shape(state, shape_a), *b = read_shape(state, shape_b);
-    const ls_ignored_record ignored = ignored_pair(a->body, b->body);
-    if (!shapes_can_pair(link_a, link_b) || a->flags & b->flags & LS_SHAPE_SENSOR || !filters_agree(state, a, b) ||
-        find_record(state, LS_SECTION_IGNORED, &ignored) || ls_joint_forbids_contact(state, link_a->body, link_b->body))
+    if (!shapes_can_pair(link_a, link_b) || a->flags & b->flags & LS_SHAPE_SENSOR ||
+        !ls_filters_allow(state, shape_a, shape_b))
         return LS_NONE;
 
     const uint32_t either = a->flags | b->flags;

@@ -14,6 +14,9 @@ static inline bool shapes_can_pair(const ls_shape_link *a, const ls_shape_link *
  * would have none. */
 uint32_t ls_pair_kind(const ls_state *state, uint32_t shape_a, uint32_t shape_b);
 
+/* By their masks, groups and layers, the ignored pairs and the joints. */
+bool ls_filters_allow(const ls_state *state, uint32_t shape_a, uint32_t shape_b);
+
 bool ls_layers_collide(const ls_state *state, uint32_t layer_a, uint32_t layer_b);
 
 static inline ls_ignored_record ignored_pair(uint64_t body_a, uint64_t body_b)

@@ -49,7 +49,7 @@ static void update_shape_flags(ls_state *state, uint32_t id)
         flag_if(body->type == LS_BODY_DYNAMIC, LS_SHAPE_IS_DYNAMIC) |
         flag_if(body->type == LS_BODY_STATIC, LS_SHAPE_IS_STATIC) |
         flag_if(body->type == LS_BODY_ABSENT, LS_SHAPE_IS_ABSENT | LS_SHAPE_IS_INERT) |
-        flag_if(shape->flags & LS_SHAPE_NO_SIMULATION, LS_SHAPE_IS_INERT) |
+        flag_if(shape->flags & (LS_SHAPE_NO_SIMULATION | LS_SHAPE_CHARACTERS_ONLY), LS_SHAPE_IS_INERT) |
         flag_if(shape->flags & LS_SHAPE_SENSOR || body->flags & LS_BODY_REPORT_IMMOVABLE, LS_SHAPE_IS_WATCHFUL) |
         flag_if(shape->type == LS_SHAPE_PLANE, LS_SHAPE_IS_PLANE) |
         flag_if(!type_is_convex(shape->type), LS_SHAPE_IS_OPEN) |

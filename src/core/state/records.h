@@ -23,7 +23,7 @@ enum {
     LS_MAX_SHAPE_NUMBER = 65535,
     LS_MAX_SOLVER_COUNT = 64, /* of substeps, and of iterations */
     LS_ALL_BODY_FLAGS = 2 * LS_BODY_NO_SMOOTHING - 1,
-    LS_ALL_SHAPE_FLAGS = 2 * LS_SHAPE_HIT_EVENTS - 1,
+    LS_ALL_SHAPE_FLAGS = 2 * LS_SHAPE_CHARACTERS_ONLY - 1,
     LS_BODY_ABSENT = LS_BODY_DYNAMIC + 1, /* see body_role */
     LS_COLOURS = 32,
     LS_COLOUR_OVERFLOW = LS_COLOURS, /* its bodies had no colour free: solved after the rest, in key order */

@@ -121,7 +121,7 @@ static const ls_field notice_fields[] = {
 
 static const ls_field event_fields[] = {
     LS_FIELD(ls_event, index, U32),
-    LS_FIELD_IN(ls_event, type, U32, 0, LS_EVENT_JOINT_BREAK),
+    LS_FIELD_IN(ls_event, type, U32, 0, LS_EVENT_CHARACTER_TOUCH),
     LS_FIELD(ls_event, a, U64),
     LS_FIELD(ls_event, b, U64),
     LS_FIELD(ls_event, shape_a, U32),
@@ -135,7 +135,7 @@ static const ls_field event_fields[] = {
     LS_FIELD_IN(ls_event, reserved, U32, 0, 0),
 };
 
-static const ls_layout layouts[LS_SECTION_COUNT] = {
+static const ls_layout layouts[LS_FIRST_MODULE_SECTION] = {
     [LS_SECTION_SETTINGS] = LS_LAYOUT("settings", ls_settings_record, settings_fields, 0),
     [LS_SECTION_BODIES] = LS_LAYOUT("bodies", ls_body_record, body_fields, 1),
     [LS_SECTION_NAMES] = LS_LAYOUT("names", ls_name_record, name_fields, 1),
@@ -154,12 +154,15 @@ static const ls_layout layouts[LS_SECTION_COUNT] = {
     [LS_SECTION_JOINT_DRIVES] = LS_LAYOUT("joint_drives", ls_joint_axis_record, joint_axis_fields, 2),
 };
 
+#define ADDRESS(NAME, name) &ls_##name##_layout,
+static const ls_layout *const module_layouts[] = {LS_EACH_MODULE_SECTION(ADDRESS)};
+
 const ls_layout *ls_section_layout(ls_section section)
 {
-    return &layouts[section];
+    return section < LS_FIRST_MODULE_SECTION ? &layouts[section] : module_layouts[section - LS_FIRST_MODULE_SECTION];
 }
 
 const char *ls_section_name(uint32_t section)
 {
-    return section < LS_SECTION_COUNT ? layouts[section].name : NULL;
+    return section < LS_SECTION_COUNT ? ls_section_layout((ls_section)section)->name : NULL;
 }

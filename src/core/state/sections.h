@@ -1,7 +1,9 @@
 /* The sections of the state: one table of records for each. Owners come before what they own. */
 #pragma once
 #include "core/state/fields.h"
+#include "core/state/module_list.h"
 
+#define LS_NUMBER(NAME, name) LS_SECTION_##NAME,
 typedef enum ls_section {
     LS_SECTION_SETTINGS,
     LS_SECTION_BODIES,
@@ -19,8 +21,15 @@ typedef enum ls_section {
     LS_SECTION_CONTACTS,
     LS_SECTION_NOTICES,
     LS_SECTION_EVENTS,
-    LS_SECTION_COUNT
+    LS_EACH_MODULE_SECTION(LS_NUMBER) LS_SECTION_COUNT
 } ls_section;
+#undef LS_NUMBER
+
+#define LS_FIRST_MODULE_SECTION (LS_SECTION_EVENTS + 1)
+
+#define LS_DECLARE(NAME, name) extern const ls_layout ls_##name##_layout;
+LS_EACH_MODULE_SECTION(LS_DECLARE)
+#undef LS_DECLARE
 
 /* Each is named as its section is. The records are in records.h. */
 const ls_layout *ls_section_layout(ls_section section);

@@ -1,8 +1,8 @@
 /* Creating, destroying and placing bodies. */
 #include "core/collision/contacts.h"
 #include "core/state/graph.h"
-#include "core/world/commands.h"
 #include "core/world/definitions.h"
+#include "core/world/module.h"
 
 #include <inttypes.h>
 
@@ -105,6 +105,7 @@ void ls_do_body_destroy(ls_world *world, const ls_order *order)
     ls_state *state = &world->state;
     const uint32_t body = order->bodies[0];
     const ls_waker waker = world_waker(world);
+    ls_modules_forget_body(world, order->args.body.body);
     ls_wake_dependants(&waker, body);
     LS_EACH_EDGE (edge, state, LS_JOINTS, body) ls_remove_joint(world, edge / 2);
     LS_EACH_EDGE (edge, state, LS_CONTACTS, body) ls_contact_destroy(state, edge / 2);

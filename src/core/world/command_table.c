@@ -3,6 +3,7 @@
 #include "core/collision/contacts.h"
 #include "core/world/background.h"
 #include "core/world/joint_command_fields.h"
+#include "core/world/module.h"
 
 #include <inttypes.h>
 
@@ -83,17 +84,19 @@ static const ls_field contact_set_material[] = {
 static const ls_field contact_set_surface_velocity[] = {CONTACT,
                                                         LS_FIELD_IN(ls_contact_args, velocity, FLOAT, -1e5f, 1e5f)};
 
-typedef struct command_row {
-    ls_layout layout;
-    ls_command_check *check;
-    ls_command_action *action;
-} command_row;
-
 #define ROW(name, check, args, last)                                                        \
     {{#name, name, LS_COUNT_OF(name), 0, offsetof(args, last) + sizeof(((args *)0)->last)}, \
      ls_check_##check,                                                                      \
      ls_do_##name},
-static const command_row rows[LS_COMMAND_TYPES] = {LS_EACH_COMMAND(ROW)};
+static const ls_command_row rows[LS_FIRST_MODULE_COMMAND] = {LS_EACH_COMMAND(ROW)};
+
+#define ADDRESS(name) &ls_##name##_command,
+static const ls_command_row *const module_rows[] = {LS_EACH_MODULE_COMMAND(ADDRESS)};
+
+static const ls_command_row *row_of(uint32_t type)
+{
+    return type < LS_FIRST_MODULE_COMMAND ? &rows[type] : module_rows[type - LS_FIRST_MODULE_COMMAND];
+}
 
 uint32_t ls_command_type_count(void)
 {
@@ -102,7 +105,7 @@ uint32_t ls_command_type_count(void)
 
 const ls_layout *ls_command_layout(uint32_t type)
 {
-    return type < LS_COMMAND_TYPES ? &rows[type].layout : NULL;
+    return type < LS_COMMAND_TYPES ? &row_of(type)->layout : NULL;
 }
 
 /* Says which command failed, and on what: "body_set_pose 17: ...". */
@@ -118,17 +121,18 @@ static ls_result refuse(ls_world *world, const ls_layout *layout, const ls_order
 
 static LS_NOINLINE ls_result check(ls_world *world, ls_command_type type, ls_order *order)
 {
-    const command_row *row = &rows[type];
+    const ls_command_row *row = row_of(type);
     ls_record_tidy(&row->layout, &order->args);
     ls_result result = ls_record_check(&row->layout, &order->args, &world->error);
     if (result == LS_OK && !ls_contacts_reserve_notices(&world->state)) result = LS_OUT_OF_MEMORY(&world->error);
     if (result == LS_OK) result = row->check(world, order);
+    if (result == LS_OK) result = ls_modules_check_command(world, type, order);
     return result == LS_OK ? LS_OK : refuse(world, &row->layout, order, result);
 }
 
 static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls_order *order)
 {
-    const command_row *row = &rows[type];
+    const ls_command_row *row = row_of(type);
     LS_TRY(check(world, type, order));
 
     world_new_stamp(world);
@@ -144,7 +148,7 @@ static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls
 
 ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order)
 {
-    const bool edits_contact = type >= LS_COMMAND_contact_disable;
+    const bool edits_contact = type >= LS_COMMAND_contact_disable && type < LS_FIRST_MODULE_COMMAND;
     if (!edits_contact && world_is_running(world)) return ls_queue_write(world, type, order, NULL);
     LS_TRY(ls_world_check_phase(world, edits_contact ? LS_COLLIDED : LS_BETWEEN_STEPS));
     const ls_float_mode mode = ls_float_mode_enter();
@@ -165,7 +169,7 @@ ls_result ls_world_execute(ls_world *world, ls_command *command)
 {
     if (command->type >= LS_COMMAND_TYPES)
         return LS_FAIL(&world->error, LS_ERROR_INVALID, "there is no command number %u", command->type);
-    const size_t size = rows[command->type].layout.size;
+    const size_t size = row_of(command->type)->layout.size;
     ls_order order = {.asset = command->asset};
     memcpy(&order.args, command->fields, size);
     const ls_result result = ls_submit(world, (ls_command_type)command->type, &order);

@@ -141,21 +141,38 @@ typedef struct ls_order {
     LS_EACH_JOINT_COMMAND(X)                                                        \
     LS_EACH_CONTACT_COMMAND(X)
 
-/* These come last, and are the only ones within a split step. */
+/* These are the only ones within a split step. */
 #define LS_EACH_CONTACT_COMMAND(X)                                 \
     X(contact_disable, contact_pair, ls_contact_args, shape_b)     \
     X(contact_set_material, contact, ls_contact_args, restitution) \
     X(contact_set_surface_velocity, contact, ls_contact_args, velocity)
 
 #define LS_NUMBER(name, check, args, last) LS_COMMAND_##name,
-typedef enum ls_command_type { LS_EACH_COMMAND(LS_NUMBER) LS_COMMAND_TYPES } ls_command_type;
+#define LS_MODULE_NUMBER(name) LS_COMMAND_##name,
+typedef enum ls_command_type {
+    LS_EACH_COMMAND(LS_NUMBER) LS_EACH_MODULE_COMMAND(LS_MODULE_NUMBER) LS_COMMAND_TYPES
+} ls_command_type;
+#undef LS_MODULE_NUMBER
 #undef LS_NUMBER
+
+#define LS_FIRST_MODULE_COMMAND (LS_COMMAND_contact_set_surface_velocity + 1)
 
 typedef ls_result ls_command_check(ls_world *world, ls_order *order);
 typedef void ls_command_action(ls_world *world, const ls_order *order);
 
 #define LS_DECLARE(name, check, args, last) ls_command_action ls_do_##name;
 LS_EACH_COMMAND(LS_DECLARE)
+#undef LS_DECLARE
+
+/* A module's arguments are the bytes at the start of an order's `args`. */
+typedef struct ls_command_row {
+    ls_layout layout;
+    ls_command_check *check;
+    ls_command_action *action;
+} ls_command_row;
+
+#define LS_DECLARE(name) extern const ls_command_row ls_##name##_command;
+LS_EACH_MODULE_COMMAND(LS_DECLARE)
 #undef LS_DECLARE
 
 ls_command_check ls_check_settings, ls_check_layers, ls_check_type, ls_check_target, ls_check_mass, ls_check_sleep,

@@ -2,9 +2,8 @@
 #include "core/collision/bounds.h"
 #include "core/state/joint_parts.h"
 #include "core/world/definitions.h"
-#include "core/world/pen.h"
+#include "core/world/module.h"
 #include "core/world/query_check.h"
-#include "core/world/world.h"
 
 #define LARGEST_REGION 1e9f
 
@@ -47,7 +46,7 @@ static void take_up(ls_pen *pen, uint32_t color)
     pen->color = color;
 }
 
-static bool reaches_region(const ls_pen *pen, ls_vec3 lower, ls_vec3 upper)
+bool ls_pen_reaches(const ls_pen *pen, ls_vec3 lower, ls_vec3 upper)
 {
     const ls_vec3 gap = vec3_sub(vec3_max(lower, vec3_neg(upper)), pen->def.region);
     return pen->everywhere || float_max(gap.x, float_max(gap.y, gap.z)) <= 0.0f;
@@ -79,7 +78,7 @@ static void draw_shape(ls_pen *pen, const ls_state *state, uint32_t id)
     if (link->flags & LS_SHAPE_IS_ABSENT) return;
     if (!(link->flags & LS_SHAPE_IS_PLANE)) {
         const ls_vec3 lower = from_origin(pen, link->bounds.lower), upper = from_origin(pen, link->bounds.upper);
-        if (!reaches_region(pen, lower, upper)) return;
+        if (!ls_pen_reaches(pen, lower, upper)) return;
         take_up(pen, LS_COLOR_BOUNDS);
         if (pen->def.parts & LS_DRAW_BOUNDS) ls_pen_box(pen, lower, upper);
     }
@@ -95,7 +94,7 @@ static void draw_contact(ls_pen *pen, const ls_state *state, uint32_t id)
     take_up(pen, LS_COLOR_CONTACT);
     for (uint32_t i = 0; i < contact.point_count; ++i) {
         const ls_vec3 point = from_origin(pen, contact.points[i]);
-        if (reaches_region(pen, point, point))
+        if (ls_pen_reaches(pen, point, point))
             ls_pen_line(pen, point, vec3_add_scaled(point, contact.normal, pen->def.marker_size));
     }
 }
@@ -110,7 +109,7 @@ static void draw_joint(ls_pen *pen, const ls_state *state, uint32_t id)
     const ls_pose a = frame_of(pen, read_body(state, bodies[0])), b = frame_of(pen, read_body(state, bodies[1]));
     const ls_pose on_a = pose_mul(a, pose_of(joint->anchor_a, frame.rotation_a));
     const ls_pose on_b = pose_mul(b, pose_of(joint->anchor_b, frame.rotation_b));
-    if (!reaches_region(pen, vec3_min(on_a.position, on_b.position), vec3_max(on_a.position, on_b.position))) return;
+    if (!ls_pen_reaches(pen, vec3_min(on_a.position, on_b.position), vec3_max(on_a.position, on_b.position))) return;
     take_up(pen, joint->broken ? LS_COLOR_BROKEN_JOINT : LS_COLOR_JOINT);
     ls_pen_line(pen, a.position, on_a.position);
     ls_pen_line(pen, b.position, on_b.position);
@@ -123,7 +122,7 @@ static void draw_center(ls_pen *pen, const ls_state *state, uint32_t id)
 {
     const ls_body_record *body = read_body(state, id);
     const ls_pose frame = pose_mul(frame_of(pen, body), pose_of(body->center, body->inertia_rotation));
-    if (body_role(body) == LS_BODY_DYNAMIC && reaches_region(pen, frame.position, frame.position))
+    if (body_role(body) == LS_BODY_DYNAMIC && ls_pen_reaches(pen, frame.position, frame.position))
         draw_axes(pen, frame);
 }
 
@@ -158,6 +157,7 @@ static LS_NOINLINE ls_result draw_world(ls_pen *pen, const ls_state *state, ls_e
     draw_each(pen, state, LS_DRAW_CONTACTS, LS_SECTION_CONTACTS, draw_contact);
     draw_each(pen, state, LS_DRAW_JOINTS, LS_SECTION_JOINTS, draw_joint);
     draw_each(pen, state, LS_DRAW_CENTERS, LS_SECTION_BODIES, draw_center);
+    ls_modules_draw(pen, state);
     flush(pen);
     return LS_OK;
 }

@@ -22,6 +22,8 @@ struct ls_observer {
     void (*destroyed)(ls_observer *observer);
     /* A sweep has brought two bodies together, which leaves no sign in the state. On the step's thread; may be NULL. */
     void (*impact)(ls_observer *observer, const struct ls_flight *pair);
+    /* Likewise for a module that has let one body affect another. They are ids. */
+    void (*influence)(ls_observer *observer, uint32_t source, uint32_t dependant);
     ls_observer *next; /* the world's */
 };
 

@@ -4,6 +4,7 @@
 #include "core/world/commands.h"
 #include "core/world/height_fields.h"
 #include "core/world/joint_rules.h"
+#include "core/world/module.h"
 
 #define REQUIRE(condition, fault)                                         \
     do {                                                                  \
@@ -162,6 +163,7 @@ ls_result ls_check_soundness(const ls_state *state, ls_section section, const vo
     const ls_name_record *name = record;
     const ls_joint_record *joint = record;
     LS_TRY(ls_record_check(ls_section_layout(section), record, error));
+    if (section >= LS_FIRST_MODULE_SECTION) return ls_modules_check_record(state, section, record, error);
     switch (section) {
     case LS_SECTION_SETTINGS:
         REQUIRE(((const ls_settings_record *)record)->next_key >= LS_FIRST_COUNTER_KEY, "the key counter is too low");

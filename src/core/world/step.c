@@ -4,8 +4,8 @@
 #include "core/collision/contacts.h"
 #include "core/collision/materials.h"
 #include "core/world/joint_commands.h"
+#include "core/world/module.h"
 #include "core/world/targets.h"
-#include "core/world/world.h"
 
 #include <inttypes.h>
 
@@ -136,7 +136,7 @@ static bool finish(ls_world *world)
 {
     ls_state *state = &world->state;
     ls_broad_phase_follow_awake(&world->broad_phase, state);
-    if (!ls_sweep(world)) return false;
+    if (!ls_sweep(world) || !ls_modules_run(world, LS_AFTER_MOVING)) return false;
     ls_report_contacts(&world->reporter, state);
     ls_report_awake_bodies(&world->reporter, state);
     const uint32_t first_awake = state->tables[LS_SECTION_BODIES].resting;
@@ -148,6 +148,7 @@ static bool finish(ls_world *world)
 static bool collide(ls_world *world, uint64_t *clock)
 {
     ls_state *state = &world->state;
+    if (!ls_modules_run(world, LS_BEFORE_COLLIDING)) return false;
     ls_job_system jobs = jobs_worth_using(world);
     ls_aim_at_targets(state);
     if (!ls_broad_phase_find_pairs(&world->broad_phase, state, &jobs) ||

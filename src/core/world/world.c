@@ -6,6 +6,7 @@
 #include "core/world/background.h"
 #include "core/world/definitions.h"
 #include "core/world/height_fields.h"
+#include "core/world/module.h"
 
 enum { PHYSICS_REVISION = 1 };
 
@@ -182,6 +183,7 @@ void ls_world_destroy(ls_world *world)
     ls_thread_pool_destroy(world->own_pool);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         ls_rewind_free(&world->rewinds[section], &allocator);
+    ls_modules_free(world);
     ls_edits_free(&world->edits, &allocator);
     ls_reporter_free(&world->reporter, &allocator);
     ls_sweeper_free(&world->sweeper, &allocator);

@@ -46,6 +46,10 @@ typedef enum ls_world_phase {
 
 typedef struct ls_background ls_background;
 
+#define LS_NUMBER(name) LS_MODULE_##name,
+enum { LS_EACH_MODULE(LS_NUMBER) LS_MODULE_COUNT };
+#undef LS_NUMBER
+
 struct ls_world {
     ls_state state;
     ls_broad_phase broad_phase;
@@ -60,6 +64,7 @@ struct ls_world {
     ls_reporter reporter;
     LS_ARRAY(ls_start) starts; /* by body id */
     ls_rewind rewinds[LS_SECTION_COUNT];
+    void *module_scratch[LS_MODULE_COUNT]; /* see module.h */
 
     ls_world_phase phase;
     ls_contact_edits edits;

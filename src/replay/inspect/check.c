@@ -249,7 +249,7 @@ static ls_result check_definition(const ls_check_def *def, ls_error *error)
 
 ls_result ls_replay_check(ls_replay *replay, const ls_playback *playback, const ls_check_def *def, ls_error *error)
 {
-    static const ls_visitor visitor = {on_state, on_command, before_step, on_impact, after_step};
+    static const ls_visitor visitor = {on_state, on_command, before_step, on_impact, after_step, NULL};
     ls_checker c = {.def = ls_check_default()};
     LS_TRY(ls_walk_plan(&c.walk, replay, playback, error));
     LS_TRY(ls_read_definition(def, &c.def, sizeof c.def, "ls_check_def", error));

@@ -187,6 +187,12 @@ static ls_result on_impact(ls_walk *walk, const ls_flight pair[2])
     return outcome(walk->context);
 }
 
+static ls_result on_influence(ls_walk *walk, uint32_t source, uint32_t dependant)
+{
+    tie(walk->context, read_body(walk->state, dependant)->key, read_body(walk->state, source)->key);
+    return outcome(walk->context);
+}
+
 /* Carries times across the ties, from the bodies on that side. From dependants, a time is the last tick at which a body
  * is needed. From sources it is minus the first tick without it, so that the same rule serves with time reversed. */
 static void spread(ls_dependence *found, int side, uint32_t *queue)
@@ -233,8 +239,11 @@ static ls_result settle(ls_dependence *found, const ls_walk *walk, const node *c
 
 ls_result ls_dependence_find(ls_dependence *dependence, ls_walk *walk, ls_body body)
 {
-    static const ls_visitor visitor = {
-        .state = on_state, .command = on_command, .before_step = before_step, .impact = on_impact};
+    static const ls_visitor visitor = {.state = on_state,
+                                       .command = on_command,
+                                       .before_step = before_step,
+                                       .impact = on_impact,
+                                       .influence = on_influence};
     *dependence = (ls_dependence){.bodies = ls_key_map_make(walk->allocator, sizeof(node)),
                                   .pairs = ls_key_map_make(walk->allocator, sizeof(uint32_t))};
     surveyor s = {.found = dependence, .walk = walk};

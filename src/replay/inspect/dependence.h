@@ -1,8 +1,8 @@
 /* Which bodies another depends on, and until when. Time is in a walk's ticks.
  *
- * A body depends on another while it is dynamic and they have a contact, a joint or a swept impact, or when a command
- * on the other may wake it. A body is needed up to the last tick at which it can still reach the chosen one. It may
- * stay after that, until it would depend on one that is not there. */
+ * A body depends on another while it is dynamic and they have a contact, a joint or a swept impact, when a command
+ * on the other may wake it, or when a module says so. A body is needed up to the last tick at which it can still reach
+ * the chosen one. It may stay after that, until it would depend on one that is not there. */
 #pragma once
 #include "replay/inspect/key_map.h"
 #include "replay/inspect/walk.h"

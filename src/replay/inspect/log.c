@@ -2,6 +2,7 @@
 #include "core/state/joint_parts.h"
 #include "core/world/definitions.h"
 #include "core/world/joint_commands.h"
+#include "modules/character/record.h"
 #include "replay/inspect/subjects.h"
 #include "replay/inspect/walk.h"
 #include "replay/inspect/words.h"
@@ -57,6 +58,18 @@ static bool concerns(const logger *l, ls_subjects subjects)
     return false;
 }
 
+static void describe_character(const logger *l, const ls_character_record *character, ls_text *text)
+{
+    static const char *const footings[] = {"in the air", "standing on ", "sliding on "};
+    static const char *const outcomes[] = {"hit a side", "hit a ceiling", "stepped up",
+                                           "landed",     "no headroom",   "stuck"};
+    const ls_ground *ground = &character->ground;
+    ls_text_add(text, ", %s%s", footings[ground->footing],
+                ground->key ? ls_body_label(l->walk.state, ground->key).text : "");
+    for (size_t i = 0; i < LS_COUNT_OF(outcomes); ++i)
+        if (character->outcome_flags >> i & 1) ls_text_add(text, ", %s", outcomes[i]);
+}
+
 static void describe_body(const logger *l, const ls_body_record *body, ls_text *text)
 {
     static const char *const roles[] = {"static", "kinematic", "awake", "disabled"};
@@ -65,6 +78,8 @@ static void describe_body(const logger *l, const ls_body_record *body, ls_text *
     if (body_is_awake(body))
         ls_text_add(text, " velocity %s spin %s", ls_vector_label(body->velocity).text,
                     ls_vector_label(body->angular_velocity).text);
+    const ls_character_record *character = find_character(l->walk.state, body->key);
+    if (character && body_role(body) == LS_BODY_KINEMATIC) describe_character(l, character, text);
 }
 
 static void describe_joint(const logger *l, const ls_joint_record *joint, ls_text *text)
@@ -201,8 +216,8 @@ static ls_result on_impact(ls_walk *walk, const ls_flight pair[2])
 
 static ls_result tell_event(logger *l, const ls_event *event)
 {
-    static const char *const names[] = {"contact_end",  "contact_begin", "hit",   "sensor_exit",
-                                        "sensor_enter", "wake",          "sleep", "move"};
+    static const char *const names[] = {"contact_end", "contact_begin", "hit",  "sensor_exit", "sensor_enter",
+                                        "wake",        "sleep",         "move", "joint_break", "character_touch"};
     const ls_state *state = l->walk.state;
     if (event->type == LS_EVENT_JOINT_BREAK) return say(l, "step", "event: joint_break of joint %" PRIu64, event->a);
     if (!event->b) return say(l, "step", "event: %s", names[event->type]);

@@ -79,6 +79,9 @@ ls_effect ls_command_effect(const ls_command *command)
     case LS_COMMAND_body_override_mass:
     case LS_COMMAND_body_wake:
     case LS_COMMAND_body_sleep:
+    case LS_COMMAND_character_set_velocity:
+    case LS_COMMAND_character_move:
+    case LS_COMMAND_character_jump:
         return LS_PUSHES;
         /* clang-format off */
     LS_EACH_JOINT_COMMAND(CASE) return LS_SETS_JOINT;

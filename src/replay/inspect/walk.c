@@ -72,6 +72,13 @@ static void on_impact(ls_observer *observer, const ls_flight *pair)
     if (walk->visitor->impact && walk->result == LS_OK) walk->result = walk->visitor->impact(walk, pair);
 }
 
+static void on_influence(ls_observer *observer, uint32_t source, uint32_t dependant)
+{
+    ls_walk *walk = (ls_walk *)observer;
+    if (walk->visitor->influence && walk->result == LS_OK)
+        walk->result = walk->visitor->influence(walk, source, dependant);
+}
+
 static void before_step(ls_observer *observer)
 {
     ls_walk *walk = (ls_walk *)observer;
@@ -129,7 +136,8 @@ static ls_result play(ls_walk *walk)
                                    .after_step = after_step,
                                    .restored = on_restored,
                                    .destroyed = on_destroyed,
-                                   .impact = on_impact};
+                                   .impact = on_impact,
+                                   .influence = on_influence};
     ls_world_add_observer(walk->player->world, &walk->observer);
     walk->world = walk->player->world;
     walk->state = &walk->world->state;

@@ -17,6 +17,7 @@ typedef struct ls_visitor {
     ls_result (*before_step)(ls_walk *walk);
     ls_result (*impact)(ls_walk *walk, const ls_flight pair[2]);
     ls_result (*after_step)(ls_walk *walk);
+    ls_result (*influence)(ls_walk *walk, uint32_t source, uint32_t dependant);
 } ls_visitor;
 
 struct ls_walk {

@@ -13,6 +13,7 @@ const EVENTS = [
   "sleep",
   "move",
   "joint break",
+  "character touch",
 ];
 
 /** The names of each table's `type`. */

@@ -1,0 +1,19 @@
+/* The names of what src/modules/ adds to the core's lists. The core numbers them, and knows no more of them than
+ * world/module.h says. */
+#pragma once
+
+/* X(name). The module defines ls_<name>_module. */
+#define LS_EACH_MODULE(X) X(character)
+
+/* X(NAME, name). The module defines ls_<name>_layout. A section's number is part of the hash, so add at the end. */
+#define LS_EACH_MODULE_SECTION(X) X(CHARACTERS, characters)
+
+/* X(name). The module defines ls_<name>_command. */
+#define LS_EACH_MODULE_COMMAND(X) \
+    X(character_create)           \
+    X(character_destroy)          \
+    X(character_set)              \
+    X(character_set_height)       \
+    X(character_set_velocity)     \
+    X(character_move)             \
+    X(character_jump)

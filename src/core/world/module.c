@@ -1,0 +1,57 @@
+#include "core/world/module.h"
+
+#define ADDRESS(name) &ls_##name##_module,
+static const ls_module *const modules[LS_MODULE_COUNT] = {LS_EACH_MODULE(ADDRESS)};
+
+static bool is_in_use(const ls_module *module, const ls_state *state)
+{
+    return state->tables[module->first_section].count > 0;
+}
+
+ls_result ls_modules_check_record(const ls_state *state, ls_section section, const void *record, ls_error *error)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (section >= modules[i]->first_section && section <= modules[i]->last_section && modules[i]->check_record)
+            return modules[i]->check_record(state, section, record, error);
+    return LS_OK;
+}
+
+ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->check_command)
+            LS_TRY(modules[i]->check_command(world, type, order));
+    return LS_OK;
+}
+
+void ls_modules_forget_body(ls_world *world, uint64_t key)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->forget_body) modules[i]->forget_body(world, key);
+}
+
+bool ls_modules_run(ls_world *world, ls_module_stage stage)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->stages[stage] && !modules[i]->stages[stage](world))
+            return false;
+    return true;
+}
+
+void ls_modules_draw(ls_pen *pen, const ls_state *state)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state) && modules[i]->draw) modules[i]->draw(pen, state);
+}
+
+void ls_modules_free(ls_world *world)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (world->module_scratch[i]) modules[i]->free_scratch(ls_world_allocator(world), world->module_scratch[i]);
+}
+
+void ls_note_influence(ls_world *world, uint32_t source, uint32_t dependant)
+{
+    LS_EACH_OBSERVER (observer, world)
+        if (observer->influence) observer->influence(observer, source, dependant);
+}

@@ -1,0 +1,44 @@
+/* How the core reaches a module. Its sections are hashed, saved and restored as any others are, and its commands are
+ * checked and recorded as any others. state/module_list.h names them. */
+#pragma once
+#include "core/world/commands.h"
+#include "core/world/pen.h"
+
+/* The points of a step at which modules act, in the order of their list. */
+typedef enum ls_module_stage {
+    LS_BEFORE_COLLIDING, /* the state is as the commands left it */
+    LS_AFTER_MOVING,     /* bodies are at their new poses; none has yet been reported on or put to sleep */
+    LS_MODULE_STAGES
+} ls_module_stage;
+
+/* Any function may be NULL. Each is called with the float mode set. */
+typedef struct ls_module {
+    /* Its sections, which are consecutive. While the first is empty, only check_record and free_scratch are called. */
+    ls_section first_section, last_section;
+    /* As ls_check_soundness. The core's sections have been loaded. */
+    ls_result (*check_record)(const ls_state *state, ls_section section, const void *record, ls_error *error);
+    /* May refuse a command that has passed its own check. */
+    ls_result (*check_command)(ls_world *world, ls_command_type type, const ls_order *order);
+    /* The body is about to be destroyed. */
+    void (*forget_body)(ls_world *world, uint64_t key);
+    /* On the step's thread. False when out of memory. */
+    bool (*stages[LS_MODULE_STAGES])(ls_world *world);
+    void (*draw)(ls_pen *pen, const ls_state *state);
+    /* Frees its entry of the world's `module_scratch`, which is not NULL. No result may depend on what that holds. */
+    void (*free_scratch)(const ls_allocator *allocator, void *scratch);
+} ls_module;
+
+#define LS_DECLARE(name) extern const ls_module ls_##name##_module;
+LS_EACH_MODULE(LS_DECLARE)
+#undef LS_DECLARE
+
+/* Each calls the modules that it concerns. */
+ls_result ls_modules_check_record(const ls_state *state, ls_section section, const void *record, ls_error *error);
+ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order);
+void ls_modules_forget_body(ls_world *world, uint64_t key);
+bool ls_modules_run(ls_world *world, ls_module_stage stage);
+void ls_modules_draw(ls_pen *pen, const ls_state *state);
+void ls_modules_free(ls_world *world);
+
+/* A module calls this for each body that it lets affect another with no contact or joint between them. By id. */
+void ls_note_influence(ls_world *world, uint32_t source, uint32_t dependant);
