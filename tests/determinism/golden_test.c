@@ -23,7 +23,7 @@ static const struct {
     uint32_t steps;
     const char *subject; /* or else random commands, from whichever seed covers most */
     uint32_t keys;
-    bool violent;
+    bool violent, peopled;
 } goldens[] = {
     {GOLDEN("heap"), 50, .subject = "heap"},
     {GOLDEN("plough"), 80, .subject = "plough"},
@@ -32,6 +32,7 @@ static const struct {
     {GOLDEN("range"), 40, .subject = "range"},
     {GOLDEN("characters"), 120, .subject = "characters"},
     {GOLDEN("violence"), 50, .keys = 6, .violent = true},
+    {GOLDEN("people"), 70, .keys = 10, .peopled = true},
     {GOLDEN("chaos"), 80, .keys = 12},
     {GOLDEN("few"), 130, .keys = 5},
 };
@@ -79,6 +80,7 @@ static ls_recorder *record_chaos(int index, uint64_t seed)
     chaos source = chaos_create(seed);
     source.keys = goldens[index].keys;
     source.violent = goldens[index].violent;
+    source.peopled = goldens[index].peopled;
     ls_world_def def = ls_world_default();
     if (source.violent) must(ls_settings_scale_lengths(&def.settings, 2));
     ls_world *world = NULL;

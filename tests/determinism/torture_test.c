@@ -34,6 +34,7 @@ static chaos commands_of(uint32_t seed, transcript *answers)
     source.keys = plan.keys;
     source.crowd = plan.crowd;
     source.violent = plan.violent;
+    source.peopled = seed % 5 == 4;
     source.terrain_aside = seed % 3 != 0;
     source.transcript = answers;
     return source;

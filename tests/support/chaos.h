@@ -19,6 +19,7 @@ typedef struct chaos {
     uint32_t keys;      /* how many the commands choose among */
     uint32_t crowd;     /* bodies that are heaped up in step 0 */
     bool violent;       /* values go to the ends of their ranges */
+    bool peopled;       /* most commands are for characters */
     bool terrain_aside; /* so that few bodies meet its triangles, which cost most of a step */
     /* A guest has keys above CHAOS_GUEST_KEYS, and leaves alone the counter, the settings and the floor. */
     bool guest;
