@@ -107,7 +107,7 @@ static void be_born(life *l)
     RETRIED(l, open_script(l, &def.allocator));
     RETRIED(l, ls_world_create(&def, &world));
     l->world = world;
-    l->observer = (ls_observer){count_command, NULL, ignore, count_failure, ignore, ignore, NULL, NULL};
+    l->observer = (ls_observer){count_command, NULL, ignore, count_failure, ignore, ignore, NULL, NULL, NULL};
     ls_world_add_observer(world, &l->observer);
     RETRIED(l, ls_world_set_broad_phase(world, l->way.broad_phase, &region,
                                         l->way.broad_phase == LS_BROAD_PHASE_MULTI_BOX));

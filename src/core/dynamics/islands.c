@@ -172,7 +172,7 @@ bool ls_islands_build(ls_islands *islands, const ls_state *state, const ls_job_s
 
 static bool is_ready_to_sleep(const ls_body_record *body, const ls_tuning *tuning)
 {
-    if (body->type == LS_BODY_KINEMATIC) return !body_has_velocity(body);
+    if (body->type == LS_BODY_KINEMATIC) return !body_has_velocity(body) && body->wake_counter == 0.0f;
     return body->wake_counter == 0.0f && body->rest_time > 0.0f && body->rest_time >= tuning->sleep_time;
 }
 

@@ -79,8 +79,10 @@ static void do_destroy(ls_world *world, const ls_order *order)
     ls_table_erase(&world->state.tables[LS_SECTION_CHARACTERS], &order->args.body.body);
     ls_do_shape_destroy(world, order);
     ls_body_record *body = write_body(&world->state, order->bodies[0]);
-    /* Its velocity only told how it last moved. */
-    if (body->type == LS_BODY_KINEMATIC) body->velocity = vec3_all(0.0f);
+    if (body->type != LS_BODY_KINEMATIC) return;
+    /* These only told how it last moved. */
+    body->velocity = vec3_all(0.0f);
+    body->wake_counter = 0.0f;
 }
 
 /* It grows only in a step, which looks for headroom, unless a capsule's new radius leaves it no choice. */

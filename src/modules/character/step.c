@@ -27,6 +27,7 @@ bool ls_characters_prepare(ls_world *world)
         ls_body_record *body = write_body(state, id);
         body->velocity = rides ? character->ground.velocity : vec3_all(0.0f);
         body->angular_velocity = vec3_all(0.0f);
+        body->wake_counter = 0.0f;
     }
     return true;
 }
@@ -47,11 +48,14 @@ static void take_up(ls_mover *mover, ls_position origin, ls_quat rotation)
     ls_mover_shape_up(mover);
 }
 
-/* Wakes it, with a note of where it started, as the solver would have left. */
+/* Wakes it, with a note of where it started, as the solver would have left. It stays awake into the next step, so that
+ * sensors see it even if it has only grown or turned. */
 static ls_body_record *rouse(ls_mover *mover)
 {
     mover->world->starts.items[mover->body] = ls_start_of(mover->world, mover->body);
-    return ls_disturb(mover->world, mover->body);
+    ls_body_record *body = ls_disturb(mover->world, mover->body);
+    body->wake_counter = 1.0f / (float)read_settings(&mover->world->state)->tuning.rate;
+    return body;
 }
 
 static void place(ls_mover *mover, ls_vec3 feet)

@@ -272,6 +272,21 @@ START_TEST(an_obstacle_stops_characters_alone_and_sensors_and_filtered_shapes_st
 }
 END_TEST
 
+START_TEST(a_sensor_sees_it_stand_up)
+{
+    rig r = rig_open_furnished(_i & ~RIG_MESHES);
+    must(ls_character_set_height(r.world, r.walker, r.scale));
+    set_flags(&r, rig_wall(&r, (spot){-1, 1.5, -1}, (spot){1, 2, 1}), LS_SHAPE_SENSOR);
+    run_steps(r.world, 10);
+    must(ls_character_set_height(r.world, r.walker, 1.8f * r.scale));
+    run_steps(r.world, 2);
+    uint32_t count;
+    ls_world_events(r.world, LS_EVENT_SENSOR_ENTER, &count);
+    ck_assert_uint_eq(count, 1);
+    rig_close(&r);
+}
+END_TEST
+
 START_TEST(queries_and_touch_events_tell_where_it_is)
 {
     rig r = rig_open(_i);
@@ -314,5 +329,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, several_that_start_in_one_place_part, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, an_obstacle_stops_characters_alone_and_sensors_and_filtered_shapes_stop_none, 0,
                         RIG_VARIANTS);
+    tcase_add_loop_test(tests, a_sensor_sees_it_stand_up, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, queries_and_touch_events_tell_where_it_is, 0, RIG_VARIANTS);
 }
