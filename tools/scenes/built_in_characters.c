@@ -94,7 +94,7 @@ void add_playgrounds(scene_builder *builder, int side)
     const float half = 0.5f * (float)(YARD * side);
     add_hills(builder, (uint32_t)(YARD * side));
     add_body(builder, LS_BODY_STATIC, ls_shape_box(half, 0.5f, half), 0, DECK - 0.5, 0);
-    add_walls(builder, half, 4);
+    add_walls(builder, (double)half, 4);
     const uint64_t first = builder->next_key, yards = (uint64_t)side * side;
     for (int k = 0; k < side; ++k)
         for (int i = 0; i < side; ++i) add_yard(builder, YARD * (i + 0.5 - side / 2.0), YARD * (k + 0.5 - side / 2.0));

@@ -48,13 +48,13 @@ static void take_up(ls_mover *mover, ls_position origin, ls_quat rotation)
     ls_mover_shape_up(mover);
 }
 
-/* Wakes it, with a note of where it started, as the solver would have left. It stays awake into the next step, so that
- * sensors see it even if it has only grown or turned. */
-static ls_body_record *rouse(ls_mover *mover)
+/* Wakes it, with a note of where it started, as the solver would have left. One that has changed stays awake into the
+ * next step, so that sensors see it even if it has only grown or turned. */
+static ls_body_record *rouse(ls_mover *mover, bool has_changed)
 {
     mover->world->starts.items[mover->body] = ls_start_of(mover->world, mover->body);
     ls_body_record *body = ls_disturb(mover->world, mover->body);
-    body->wake_counter = 1.0f / (float)read_settings(&mover->world->state)->tuning.rate;
+    if (has_changed) body->wake_counter = 1.0f / (float)read_settings(&mover->world->state)->tuning.rate;
     return body;
 }
 
@@ -65,7 +65,8 @@ static void place(ls_mover *mover, ls_vec3 feet)
     const ls_start here = {.position = position_within_world(position_plus(mover->origin, feet)),
                            .rotation = mover->rotation};
     if (!has_left(&here, now->position, now->rotation)) return;
-    ls_body_record *body = rouse(mover);
+    const ls_start start = ls_start_of(world, mover->body);
+    ls_body_record *body = rouse(mover, has_left(&start, here.position, here.rotation));
     body->position = here.position;
     body->rotation = here.rotation;
     ls_broad_phase_move_body(&world->broad_phase, &world->state, mover->body);
@@ -95,7 +96,7 @@ static void stand_up(ls_mover *mover, ls_route *route)
         route->outcome |= LS_CHARACTER_NO_HEADROOM;
         return;
     }
-    rouse(mover);
+    rouse(mover, true);
     character->present_height = character->build.height;
     LS_EACH_EDGE (edge, state, LS_CONTACTS, mover->body) write_contact(state, edge / 2)->slack = 0.0f;
     ls_broad_phase_remove(&mover->world->broad_phase, state, mover->shape);
