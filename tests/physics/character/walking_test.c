@@ -154,7 +154,7 @@ START_TEST(snapping_keeps_it_on_a_slope_that_it_would_otherwise_run_off)
             rig_walk(&r, 8, 0, 1);
             grounded += walker_state(&r).footing == LS_FOOTING_GROUND;
         }
-        ck_assert_int_eq(grounded, 30 * snaps);
+        ck_assert_int_eq(grounded, snaps ? 30 : 0);
         rig_close(&r);
     }
 }
