@@ -23,6 +23,7 @@ include(cmake/package/ReplayTests.cmake)
 add_subdirectory(src/fixed)
 add_subdirectory(src/core)
 add_subdirectory(src/replay)
+add_subdirectory(src/net)
 
 if(LOCKSTEP_BUILD_VERIFIER)
   add_subdirectory(tools/verifier)

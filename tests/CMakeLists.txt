@@ -29,6 +29,7 @@ endforeach()
 include(unit/base/Variants.cmake)
 
 add_subdirectory(cli)
+add_subdirectory(net)
 if(LOCKSTEP_BUILD_FUZZERS)
   add_subdirectory(fuzz)
 endif()

@@ -3,8 +3,8 @@
  * A match does no I/O and reads no clock. Each frame the game gives it the packets that came and the time, and sends
  * the packets that it returns. They may be lost, repeated or reordered on the way.
  *
- * Threads: using a match counts as using its world. Its callbacks run on the calling thread, within ls_match_create,
- * ls_match_update and ls_match_destroy. Of the functions that change the match they may call only ls_match_emit; the
+ * Threads: using a match counts as using its world. Its callbacks run on the calling thread, within ls_match_create
+ * and ls_match_update. Of the functions that change the match they may call only ls_match_emit; the
  * others are then LS_ERROR_BUSY.
  *
  * Errors: a function that fails leaves its cause for ls_match_error. */
@@ -58,15 +58,17 @@ typedef struct ls_match_def {
     uint64_t game_version; /* yours: change it whenever the game's rules change. Shared; 0 */
     uint64_t match_id;     /* yours: keeps out the late packets of an earlier match. Shared; 0 */
 
-    void *context; /* for the three functions */
+    void *context; /* for the four functions */
     /* Writes this player's input for a step over `input_size` zeros. Called once for each step, in order. Spectators
      * need none. */
     void (*read_input)(void *context, uint64_t step, void *input);
-    /* Turns a step's inputs into commands and changes to the game's state; the match then steps the world, or finishes
-     * a step begun here with ls_world_collide. It may run many times for one step, so it must read nothing but its
-     * arguments and the registered state, and change nothing else. Any result but LS_OK undoes the step, and is
-     * returned by ls_match_update. */
+    /* Turns a step's inputs into commands and changes to the game's state; the match then steps the world.
+     * It may run many times for one step, so it must read nothing but its arguments and the registered state, and
+     * change nothing else. Any result but LS_OK undoes the step, and is returned by ls_match_update. */
     ls_result (*step)(void *context, ls_world *world, const ls_match_step *step);
+    /* May be NULL. Makes each step a split one, and is called between its halves, under the same rules. It may read
+     * the game's state, but not change it. */
+    ls_result (*edit_contacts)(void *context, ls_world *world, const ls_match_step *step);
     /* May be NULL. Opens a recorder on the world, from `def` or a changed copy that keeps its mode. The match gives it
      * the inputs and game hashes, confirms its steps and closes it. Called when play starts, and for a new recording
      * whenever the state comes from another peer. */
@@ -79,8 +81,8 @@ typedef struct ls_match_def {
 
     uint32_t input_delay;     /* steps from reading an input to using it, 0 to 64; 2 */
     uint32_t rollback_window; /* steps that may be run on guessed inputs, 0 to 64. 0 is pure lockstep; 8 */
-    /* Above 0, each update goes back that many steps and runs them again, and reports any difference as a desync with
-     * this peer itself. 0 to 64; 0 */
+    /* Above 0, each step is followed by going back that many and running them again, and any difference is reported as
+     * a desync with this peer itself. 0 to 64; 0 */
     uint32_t self_test_steps;
     uint32_t max_steps;  /* new steps in one update, beside those run again: 1 to 256; 8 */
     uint32_t timeout_ms; /* of silence, after which a player is dropped: 100 to 600,000; 3,000 */
@@ -91,7 +93,7 @@ typedef struct ls_match_def {
      * 4,096 */
     uint32_t history_steps;
     uint32_t
-        transfer_rate; /* bytes a second for states and past inputs, to or from one peer: 16 KiB to 16 MiB; 512 KiB */
+        transfer_rate; /* bytes a second for states and past inputs, to or from one peer: 16 KiB to 2 MiB; 512 KiB */
     uint32_t max_state_size; /* bytes of a state or report from a peer, unpacked: 1 KiB to 1 GiB; 64 MiB */
     uint32_t event_types;    /* bit N for the world's events of type N; all but LS_EVENT_MOVE */
     uint32_t event_drift;    /* steps by which a rollback may move an event and leave it the same one, 0 to 64; 4 */
@@ -148,5 +150,5 @@ LS_API ls_result ls_match_set_open_seats(ls_match *match, uint32_t seats);
 
 /* Fetches that player's confirmed state, and puts it in place of this peer's, which plays on meanwhile.
  * LS_NOTICE_STATE_LOADED tells when. LS_ERROR_NOT_FOUND if the seat has no other player, or for a spectator is not the
- * leader; LS_ERROR_INVALID unless this peer is playing or watching. */
+ * leader; LS_ERROR_INVALID unless this peer is catching up, playing or watching. */
 LS_API ls_result ls_match_resynchronize(ls_match *match, uint32_t seat);
