@@ -17,6 +17,8 @@ if(TARGET lockstep_verifier AND LOCKSTEP_PROCESSOR STREQUAL "wasm32")
   install(FILES tools/verifier/run-wasi.mjs TYPE BIN)
 endif()
 lockstep_install(lockstep_zstd_built zstd)
+lockstep_install(lockstep_enet enet)
+lockstep_install(lockstep_libenet_built libenet)
 if(LOCKSTEP_BUILD_TOOLS)
   lockstep_install(lockstep_cli program)
   # There if scripts/build-viewer has made them. The program looks beside its own folder.

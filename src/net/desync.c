@@ -8,7 +8,7 @@ static bool has_known_desync(const ls_match *match)
 {
     LS_EACH_SEAT (seat, other_voters(match) | seat_bit(match_leader(match)))
         if (match->links[seat].comparison.differs) return true;
-    return match->incident.open;
+    return match->inquiry.open;
 }
 
 void ls_compare_claim(ls_match *match, uint32_t seat, uint64_t state, uint32_t chain)
@@ -18,13 +18,13 @@ void ls_compare_claim(ls_match *match, uint32_t seat, uint64_t state, uint32_t c
     if (state <= comparison->agreed || !ls_chain_of(match, state, &own)) return;
     /* A faulty peer differs from all the others, and that is one desync. */
     if (own != chain && !has_known_desync(match)) {
-        ls_incident *incident = &match->incident;
-        incident->open = true;
-        incident->has_own = false;
-        incident->seat = seat;
-        incident->agreed = later(comparison->agreed, match->simulation.origin);
-        incident->bad = 0;
-        incident->opened_at = match->now;
+        ls_inquiry *inquiry = &match->inquiry;
+        inquiry->open = true;
+        inquiry->has_own = false;
+        inquiry->seat = seat;
+        inquiry->agreed = later(comparison->agreed, match->simulation.origin);
+        inquiry->bad = 0;
+        inquiry->opened_at = match->now;
     }
     comparison->differs = own != chain;
     comparison->agreed = state;
@@ -54,14 +54,14 @@ ls_result ls_chains_receive(ls_match *match, uint32_t from, uint32_t flags, ls_r
         match->links[from].comparison.asks = true;
         match->links[from].comparison.asked_from = first;
     }
-    ls_incident *incident = &match->incident;
-    if (!incident->open || incident->seat != from) return LS_OK;
-    for (uint64_t state = first; state < first + count && !incident->bad; ++state) {
+    ls_inquiry *inquiry = &match->inquiry;
+    if (!inquiry->open || inquiry->seat != from) return LS_OK;
+    for (uint64_t state = first; state < first + count && !inquiry->bad; ++state) {
         const uint32_t theirs = ls_take(&chains, 4);
         uint32_t own = 0;
-        if (state <= incident->agreed || !ls_chain_of(match, state, &own)) continue;
-        if (own != theirs) incident->bad = state;
-        incident->agreed = state - (own != theirs);
+        if (state <= inquiry->agreed || !ls_chain_of(match, state, &own)) continue;
+        if (own != theirs) inquiry->bad = state;
+        inquiry->agreed = state - (own != theirs);
     }
     return LS_OK;
 }
@@ -82,32 +82,32 @@ static void send_chains(ls_match *match, uint32_t to, uint32_t flags, uint64_t f
 
 static ls_result keep_own_evidence(ls_match *match)
 {
-    ls_incident *incident = &match->incident;
-    const ls_saved_state *before = ls_saved(match, incident->bad - 1), *after = ls_saved(match, incident->bad);
-    incident->own.serial = 0;
+    ls_inquiry *inquiry = &match->inquiry;
+    const ls_saved_state *before = ls_saved(match, inquiry->bad - 1), *after = ls_saved(match, inquiry->bad);
+    inquiry->own.serial = 0;
     if (before && after) {
         ls_writer cargo = {.allocator = &match->allocator};
         ls_result result = ls_evidence_pack(match, before, after, &cargo);
-        if (result == LS_OK) result = ls_offer_make(match, &incident->own, incident->bad, ls_span_of(&cargo));
+        if (result == LS_OK) result = ls_offer_make(match, &inquiry->own, inquiry->bad, ls_span_of(&cargo));
         ls_writer_free(&cargo);
         LS_TRY(result);
     }
-    incident->has_own = true;
-    ls_fetch_start(match, LS_CARGO_EVIDENCE, incident->seat, incident->bad);
+    inquiry->has_own = true;
+    ls_fetch_start(match, LS_CARGO_EVIDENCE, inquiry->seat, inquiry->bad);
     return LS_OK;
 }
 
 static ls_result conclude(ls_match *match, const char *lack)
 {
-    ls_incident *incident = &match->incident;
+    ls_inquiry *inquiry = &match->inquiry;
     const ls_fetch *fetch = &match->fetches[LS_CARGO_EVIDENCE];
-    const bool has[2] = {incident->has_own && incident->own.serial, ls_fetch_is_whole(fetch)};
-    const ls_span packed[2] = {ls_span_of(&incident->own.packed), {fetch->packed.items, fetch->packed.count}};
+    const bool has[2] = {inquiry->has_own && inquiry->own.serial, ls_fetch_is_whole(fetch)};
+    const ls_span packed[2] = {ls_span_of(&inquiry->own.packed), {fetch->packed.items, fetch->packed.count}};
     ls_writer unpacked[2] = {{.allocator = &match->allocator}, {.allocator = &match->allocator}};
     ls_span cargo[2] = {{NULL, 0}, {NULL, 0}};
     ls_error refusal;
     ls_result result = LS_OK;
-    if (incident->has_own && !has[0]) lack = "this peer no longer has it";
+    if (inquiry->has_own && !has[0]) lack = "this peer no longer has it";
     for (int side = 0; side < 2 && result != LS_ERROR_MEMORY; ++side) {
         if (!has[side]) continue;
         result = ls_cargo_unpack(match, packed[side], &unpacked[side]);
@@ -118,26 +118,26 @@ static ls_result conclude(ls_match *match, const char *lack)
             lack = refusal.message;
         }
     }
-    if (result != LS_ERROR_MEMORY) result = ls_report_desync(match, incident->seat, incident->agreed, cargo, lack);
+    if (result != LS_ERROR_MEMORY) result = ls_report_desync(match, inquiry->seat, inquiry->agreed, cargo, lack);
     for (int side = 0; side < 2; ++side) ls_writer_free(&unpacked[side]);
     LS_TRY(result);
-    incident->open = false;
+    inquiry->open = false;
     ls_fetch_stop(match, LS_CARGO_EVIDENCE);
     return LS_OK;
 }
 
 static ls_result investigate(ls_match *match)
 {
-    ls_incident *incident = &match->incident;
-    if (!incident->bad) {
-        if (since(match, incident->opened_at) > match_timeout(match))
+    ls_inquiry *inquiry = &match->inquiry;
+    if (!inquiry->bad) {
+        if (since(match, inquiry->opened_at) > match_timeout(match))
             return conclude(match, "it did not say which state differs first, so the step may be a later one");
-        if (since(match, incident->asked_at) < ASK_INTERVAL) return LS_OK;
-        send_chains(match, incident->seat, ASKS, incident->agreed + 1);
-        incident->asked_at = match->now;
+        if (since(match, inquiry->asked_at) < ASK_INTERVAL) return LS_OK;
+        send_chains(match, inquiry->seat, ASKS, inquiry->agreed + 1);
+        inquiry->asked_at = match->now;
         return LS_OK;
     }
-    if (!incident->has_own) LS_TRY(keep_own_evidence(match));
+    if (!inquiry->has_own) LS_TRY(keep_own_evidence(match));
     LS_TRY(ls_fetch_tend(match, LS_CARGO_EVIDENCE));
     const ls_fetch *fetch = &match->fetches[LS_CARGO_EVIDENCE];
     return ls_fetch_is_whole(fetch) || fetch->failure.code ? conclude(match, fetch->failure.message) : LS_OK;
@@ -154,5 +154,5 @@ ls_result ls_desync_tend(ls_match *match)
         if (comparison->asks) send_chains(match, seat, 0, later(comparison->asked_from, match->simulation.origin));
         comparison->asks = false;
     }
-    return match->incident.open ? investigate(match) : LS_OK;
+    return match->inquiry.open ? investigate(match) : LS_OK;
 }

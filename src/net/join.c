@@ -151,8 +151,8 @@ ls_result ls_join_tend(ls_match *match)
         ls_fetch_start(match, LS_CARGO_STATE, leader, match->needs_state ? match->confirmed + 1 : 0);
     LS_TRY(ls_fetch_tend(match, LS_CARGO_STATE));
 
-    /* An open incident needs the states that a load would throw away. */
-    if (ls_fetch_is_whole(fetch) && !match->incident.open) {
+    /* An open inquiry needs the states that a load would throw away. */
+    if (ls_fetch_is_whole(fetch) && !match->inquiry.open) {
         const ls_result result = unpack_and_load(match, fetch);
         if (result == LS_ERROR_MEMORY) return result;
         if (result != LS_OK) fetch->failure = match->error;

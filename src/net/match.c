@@ -146,8 +146,8 @@ void ls_match_destroy(ls_match *match)
         ls_fetch_stop(match, kind);
         ls_writer_free(&match->offers[kind].packed);
     }
-    ls_writer_free(&match->incident.own.packed);
-    ls_writer_free(&match->incident.report);
+    ls_writer_free(&match->inquiry.own.packed);
+    ls_writer_free(&match->inquiry.report);
     ls_release(&allocator, match, 1, sizeof *match);
 }
 

@@ -87,7 +87,7 @@ typedef struct ls_link {
 } ls_link;
 
 /* A desync that is being looked into, and then its report. */
-typedef struct ls_incident {
+typedef struct ls_inquiry {
     bool open, has_own;
     uint32_t seat;
     uint64_t agreed, bad; /* the last state known to be equal, and the first to differ, or 0 */
@@ -96,7 +96,7 @@ typedef struct ls_incident {
     ls_desync desync;
     ls_difference difference;
     ls_writer report;
-} ls_incident;
+} ls_inquiry;
 
 struct ls_match {
     ls_match_def def; /* without its arrays */
@@ -135,7 +135,7 @@ struct ls_match {
     ls_offer offers[LS_CARGO_KINDS];
     ls_fetch fetches[LS_CARGO_KINDS];
     uint32_t last_serial;
-    ls_incident incident;
+    ls_inquiry inquiry;
 
     ls_match_notice notices[LS_KEPT_NOTICES];
     uint32_t first_notice, notice_count;
@@ -268,5 +268,5 @@ ls_result ls_desync_tend(ls_match *match);
 ls_result ls_evidence_pack(ls_match *match, const ls_saved_state *before, const ls_saved_state *after,
                            ls_writer *cargo);
 
-/* report.c: concludes the incident. A side that is missing is empty, and `lack` says why. */
+/* report.c: concludes the inquiry. A side that is missing is empty, and `lack` says why. */
 ls_result ls_report_desync(ls_match *match, uint32_t seat, uint64_t step, const ls_span cargo[2], const char *lack);

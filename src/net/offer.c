@@ -114,8 +114,8 @@ static ls_result serve(ls_match *match, uint32_t seat, ls_cargo_kind kind)
     const ls_request *request = &match->links[seat].requests[kind];
     const uint64_t subject = request->subject;
     ls_offer *offer = &match->offers[kind];
-    if (kind == LS_CARGO_EVIDENCE && match->incident.own.serial && match->incident.own.state == subject)
-        offer = &match->incident.own;
+    if (kind == LS_CARGO_EVIDENCE && match->inquiry.own.serial && match->inquiry.own.state == subject)
+        offer = &match->inquiry.own;
     if (subject > match->final) return LS_OK;
     if (kind == LS_CARGO_STATE ? !state_will_do(match, offer, request) : !offer->serial || offer->state != subject) {
         if (kind == LS_CARGO_EVIDENCE && !(ls_saved(match, subject) && ls_saved(match, subject - 1))) {

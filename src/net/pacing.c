@@ -48,8 +48,8 @@ static uint64_t input_limit(const ls_match *match, uint32_t *holders)
         if (held <= input_end(match)) *holders |= seat_bit(seat);
         limit = earlier(limit, held);
     }
-    const ls_incident *incident = &match->incident;
-    return incident->open && !incident->has_own ? earlier(limit, incident->agreed + room) : limit;
+    const ls_inquiry *inquiry = &match->inquiry;
+    return inquiry->open && !inquiry->has_own ? earlier(limit, inquiry->agreed + room) : limit;
 }
 
 static void read_inputs(ls_match *match, uint64_t end)

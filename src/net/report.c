@@ -119,12 +119,12 @@ ls_result ls_report_desync(ls_match *match, uint32_t seat, uint64_t step, const 
         ls_writer_free(&report);
         return LS_OUT_OF_MEMORY(&match->error);
     }
-    ls_incident *incident = &match->incident;
-    ls_writer_free(&incident->report);
-    incident->report = report;
-    incident->difference = difference;
-    incident->desync =
-        (ls_desync){sizeof(ls_desync), seat, step, &incident->difference, report.bytes.items, report.bytes.count};
+    ls_inquiry *inquiry = &match->inquiry;
+    ls_writer_free(&inquiry->report);
+    inquiry->report = report;
+    inquiry->difference = difference;
+    inquiry->desync =
+        (ls_desync){sizeof(ls_desync), seat, step, &inquiry->difference, report.bytes.items, report.bytes.count};
     ++match->counts.desyncs;
     announce(match, seat, step, &difference);
     return LS_OK;

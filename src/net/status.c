@@ -39,7 +39,7 @@ ls_result ls_match_get_desync(const ls_match *match, ls_desync *desync)
 {
     if (!match) return LS_ERROR_INVALID;
     if (!match->counts.desyncs) return LS_ERROR_NOT_FOUND;
-    return ls_write_definition(desync, &match->incident.desync, sizeof *desync);
+    return ls_write_definition(desync, &match->inquiry.desync, sizeof *desync);
 }
 
 static uint32_t phase_of(const ls_match *match)

@@ -68,7 +68,7 @@ ls_result ls_match_receive(ls_match *match, uint32_t from, const void *bytes, si
 /* The others may still need this peer's votes, hashes or feed to get to the last state. */
 static bool all_have_finished(const ls_match *match)
 {
-    if (match->incident.open) return false;
+    if (match->inquiry.open) return false;
     LS_EACH_SEAT (seat, other_voters(match)) {
         const ls_link *link = &match->links[seat];
         if (link->comparison.agreed < match->stop_at && !link->voter.gone && !ls_has_timed_out(match, seat))

@@ -1,4 +1,4 @@
-/* Writes inputs for the fuzzers to start from into the folders asset, replay and snapshot, which must exist. */
+/* Writes inputs for the fuzzers to start from into the folders asset, packet, replay and snapshot, which must exist. */
 #include "core/world/serialize.h"
 #include "fuzz/harness.h"
 #include "fuzz/inputs.h"
@@ -178,8 +178,21 @@ static void write_replay_seeds(uint64_t first, uint64_t last, bool bare, uint8_t
     ls_world_destroy(world);
 }
 
+/* Each changes a few bytes in packets of one type: see packet.c. */
+static void write_packet_seeds(void)
+{
+    ls_random random = ls_random_from_seed(0);
+    for (uint32_t type = 0; type < 8; ++type) {
+        ls_writer seed = {0};
+        for (int change = 0; change < 4; ++change)
+            ls_write_uint(&seed, (ls_random_bits(&random) & 0xffff03ff00) | 4 << 3 | type, 5);
+        save("packet", &seed);
+    }
+}
+
 int main(void)
 {
+    write_packet_seeds();
     HOLDS(tour_open(&script, NULL) == LS_OK);
     write_asset_seeds();
     write_snapshot_seeds();

@@ -12,6 +12,10 @@ include(${root}/cmake/Platform.cmake)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 set_target_properties(lockstep_verifier PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+if(TARGET lockstep_enet)
+  include(${root}/tests/net/UdpPeer.cmake)
+endif()
+
 # One word a line, for the script.
 list(TRANSFORM CMAKE_CROSSCOMPILING_EMULATOR APPEND "\n" OUTPUT_VARIABLE words)
 file(WRITE ${PROJECT_BINARY_DIR}/emulator.txt "" ${words})

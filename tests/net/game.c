@@ -11,6 +11,7 @@ static ls_result add_body(ls_world *world, uint64_t key, uint32_t type, ls_posit
     def.type = type;
     def.position = at;
     def.name = key == CRATE ? "crate" : NULL;
+    def.flags = LS_BODY_NO_SWEEP;
     def.linear_damping = def.angular_damping = 0.5f;
     LS_TRY(ls_body_create(world, &def, NULL));
     return ls_shape_create(world, (ls_body){key}, &shape, NULL);
@@ -66,22 +67,29 @@ static ls_result pull_to_the_middle(ls_world *world, ls_body body, float x, floa
     return ls_body_push(world, body, LS_PUSH_ACCELERATION, (ls_vec3){x - away.x, 0, z - away.z}, (ls_vec3){0}, true);
 }
 
-static ls_result play(net_game *game, ls_world *world, const ls_match_step *step, uint32_t seat)
+static ls_result play(net_game *game, ls_world *world, const ls_match_step *step, uint32_t seat, ls_vec3 *push)
 {
     const ls_body ball = {FIRST_BALL + seat};
     const unsigned char *input = step->inputs[seat];
-    if (step->left >> seat & 1) return ls_body_destroy(world, ball);
+    if (step->left >> seat & 1 && !game->without_balls) return ls_body_destroy(world, ball);
     if (!(step->players >> seat & 1)) return LS_OK;
-    if (step->joined >> seat & 1)
+    if (step->joined >> seat & 1 && !game->without_balls)
         LS_TRY(add_body(world, ball.key, LS_BODY_DYNAMIC, ls_position_from_doubles(2.0 + seat, 0.5, seat % 3),
                         ls_shape_sphere(0.3f)));
     for (uint32_t i = 0; i < step->input_size; ++i)
         game->inputs_seen[i % 8] = (unsigned char)(game->inputs_seen[i % 8] * 31 + input[i] + seat);
+    /* A wrong guess moves this one by a step or two. */
+    if ((step->number + input[step->input_size > 3 ? 3 : 0] % 3) % 32 == 2)
+        LS_TRY(ls_match_emit(game->match, &(ls_event){.type = EVENT_FOOTSTEP, .a = seat}));
     if (input[2] < 16) {
         ++game->scores[seat];
         LS_TRY(ls_match_emit(game->match, &(ls_event){.type = EVENT_SHOT, .a = seat}));
     }
-    return pull_to_the_middle(world, ball, (float)(input[0] - 128) / 8, (float)(input[1] - 128) / 8);
+    const float x = (float)(input[0] - 128) / 8, z = (float)(input[1] - 128) / 8;
+    if (!game->without_balls) return pull_to_the_middle(world, ball, x, z);
+    push->x += x;
+    push->z += z;
+    return LS_OK;
 }
 
 /* As a machine that miscalculates would: with no command to show for it. */
@@ -108,9 +116,10 @@ static ls_result step_game(void *context, ls_world *world, const ls_match_step *
 {
     net_game *game = context;
     ++game->calls;
-    for (uint32_t seat = 0; seat < LS_MAX_PLAYERS; ++seat) LS_TRY(play(game, world, step, seat));
+    ls_vec3 push = {0};
+    for (uint32_t seat = 0; seat < LS_MAX_PLAYERS; ++seat) LS_TRY(play(game, world, step, seat, &push));
     const bool leaks = game->counts_its_calls && step->number >= 50;
-    LS_TRY(pull_to_the_middle(world, (ls_body){CRATE}, leaks ? (float)game->calls / 64 : 0, 0));
+    LS_TRY(pull_to_the_middle(world, (ls_body){CRATE}, leaks ? (float)game->calls / 64 : push.x, push.z));
     if (!step->number) return LS_OK;
     if (step->number == game->physics_fault) miscalculate(world);
     if (step->number == game->game_fault) ++game->scores[13];

@@ -2,7 +2,7 @@
 #pragma once
 #include <lockstep/lockstep.h>
 
-enum { GROUND = 1, CRATE = 17, FIRST_BALL = 100, FIRST_ROCK = 1000, EVENT_SHOT = LS_EVENT_GAME };
+enum { GROUND = 1, CRATE = 17, FIRST_BALL = 100, FIRST_ROCK = 1000, EVENT_SHOT = LS_EVENT_GAME, EVENT_FOOTSTEP };
 
 typedef struct net_game {
     unsigned char scores[LS_MAX_PLAYERS];
@@ -13,6 +13,7 @@ typedef struct net_game {
     uint32_t seat, input_size;
     uint64_t seed;
     bool noisy;                         /* every byte of every input is random, so none can be guessed or compressed */
+    bool without_balls;                 /* all push the crate, which makes a step cheap */
     uint64_t physics_fault, game_fault; /* the steps in which this peer goes wrong, or 0 */
     uint64_t rock_step;                 /* in which a hull is cooked, or 0 */
     bool counts_its_calls;              /* and lets the count, which is not registered, move the crate */

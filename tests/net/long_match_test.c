@@ -9,7 +9,7 @@ enum { MATCH_SECONDS = 600, RANDOM_MATCHES = 15 };
 #else
 enum { MATCH_SECONDS = 40, RANDOM_MATCHES = 3 }; /* under a sanitizer */
 #endif
-enum { SECOND = 1000, UDP_HEADERS = 28 };
+enum { SHORT_SECONDS = 40, SECOND = 1000, UDP_HEADERS = 28 };
 
 static void run_until_second(network *net, uint64_t second)
 {
@@ -28,12 +28,14 @@ static uint64_t most_traffic(const network *net, uint32_t seats, uint32_t header
     return most;
 }
 
-/* The 150 ms are each way. The second run's inputs are pure noise, so nearly every guess is wrong. */
+/* The 150 ms are each way. The second run is short, with a ball for each player and inputs of pure noise, so nearly
+ * every guess is wrong. */
 START_TEST(eight_peers_play_through_a_late_join_a_reconnection_and_a_drop_out)
 {
-    const uint64_t seconds = _i && MATCH_SECONDS > 100 ? 100 : MATCH_SECONDS;
+    const uint64_t seconds = _i ? SHORT_SECONDS : MATCH_SECONDS;
     network *net = network_create(1, 0x7f, 150, 10);
     net->noisy = _i;
+    net->without_balls = !_i;
     start_founders(net);
     run_until_second(net, seconds / 10);
     peer_start(net, 7);
@@ -54,6 +56,7 @@ START_TEST(eight_peers_play_through_a_late_join_a_reconnection_and_a_drop_out)
            _i ? "random" : "stick and mouse", (unsigned)status.step, (unsigned)seconds, (unsigned)status.rollbacks,
            status.deepest_rollback, (unsigned)(status.stalled_ns / 1000000), (unsigned)traffic,
            (unsigned)most_traffic(net, 5, UDP_HEADERS));
+    EXPECT(fflush(stdout) == 0);
     ck_assert_uint_lt(traffic, 5000);
     ck_assert_uint_eq(status.players, 0xbf);
     /* Each of the two silences costs a time-out. */
@@ -135,6 +138,7 @@ START_TEST(matches_of_2_to_16_players_outlast_random_mishaps)
     net->input_delay = below(net, 6);
     net->window = below(net, 4) ? net->window : below(net, 3);
     net->rock_step = 20;
+    net->without_balls = players > 5;
     net->noisy = players < 6 && below(net, 2);
     for (uint32_t seat = 0; seat < players; ++seat) peer_start(net, seat);
     peer_start(net, LS_MAX_PLAYERS + seed % 16);

@@ -93,6 +93,7 @@ ls_match_def peer_prepare(network *net, uint32_t seat)
     p->heap.fill = (unsigned char)(seat * 37);
     p->game = (net_game){.seed = net->seed,
                          .noisy = net->noisy,
+                         .without_balls = net->without_balls,
                          .input_size = net->input_size,
                          .rock_step = net->rock_step,
                          .allocator = allocator_of(&p->heap)};

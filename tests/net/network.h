@@ -44,7 +44,7 @@ typedef struct network {
     /* For the peers that are started from now on. */
     uint32_t founders, input_size, input_delay, window, rocks;
     uint64_t rock_step;
-    bool noisy, unrecorded;
+    bool noisy, without_balls, unrecorded;
     /* Sees each packet as it is sent. */
     void (*tap)(struct network *net, uint32_t from, const ls_packet *packet);
     peer peers[LS_MAX_SEATS];

@@ -1,6 +1,6 @@
 # Objects, so that a test can link the program again with a fault in it.
 add_library(lockstep_cli_objects OBJECT
-  main.c bodies.c events.c inputs.c options.c output_file.c print.c progress.c
+  main.c bodies.c desync_report.c events.c inputs.c options.c output_file.c print.c progress.c
   backends.c bench.c copy.c diff.c dump.c info.c run.c
   inspect/check.c inspect/export.c inspect/extract.c inspect/log.c inspect/session.c
   verify/check.c verify/files.c verify/junit.c verify/queue.c verify/results.c verify/verify.c)

@@ -110,13 +110,29 @@ static const char *shown_name(const page_parts *parts, int index)
 }
 
 /* The name is encoded too, so that no byte of the user's is ever markup. */
-static exit_status embed(FILE *page, const char *role, const char *name, const char *path)
+static void open_element(FILE *page, const char *role, const char *name)
 {
     fprintf(page, "<script type=\"application/octet-stream\" data-role=\"%s\" data-name=\"", role);
     base64_encodestate state;
     base64_init_encodestate(&state);
     write_base64(page, name, strnlen(name, PATH_SIZE), &state);
     fputs("\">\n", page);
+}
+
+static void embed_side(FILE *page, const char *name, const ls_desync_side *side)
+{
+    open_element(page, "replay", name);
+    base64_encodestate state;
+    base64_init_encodestate(&state);
+    for (size_t at = 0; at <= side->size; at += PIECE_SIZE)
+        write_base64(page, (const char *)side->bytes + at,
+                     side->size - at < PIECE_SIZE ? (size_t)side->size - at : PIECE_SIZE, &state);
+    fputs("</script>\n", page);
+}
+
+static exit_status embed(FILE *page, const char *role, const char *name, const char *path)
+{
+    open_element(page, role, name);
     const exit_status status = path ? copy_file(page, path, true) : STATUS_OK;
     fputs("</script>\n", page);
     return status;
@@ -127,7 +143,9 @@ exit_status write_page(FILE *page, const page_parts *parts)
     exit_status status = copy_file(page, parts->html, false);
     if (status == STATUS_OK) status = embed(page, "engine", "", parts->engine);
     if (status == STATUS_OK && parts->live) status = embed(page, "live", "", NULL);
-    for (int i = 0; i < parts->replay_count && status == STATUS_OK; ++i)
+    for (int i = 0; i < 2 && parts->report && status == STATUS_OK; ++i)
+        embed_side(page, parts->report->names[i], &parts->report->sides[i]);
+    for (int i = 0; i < parts->replay_count && !parts->report && status == STATUS_OK; ++i)
         status = embed(page, "replay", shown_name(parts, i), parts->replays[i]);
     return status;
 }

@@ -1,6 +1,6 @@
 /* The viewer's page: viewer.html, followed by an engine and by replays as base64. */
 #pragma once
-#include "../command.h"
+#include "../desync_report.h"
 
 #include <stdio.h>
 
@@ -10,6 +10,7 @@ typedef struct page_parts {
     char html[PATH_SIZE], engine[PATH_SIZE];
     const char **replays;
     int replay_count;
+    const desync_report *report; /* if that is what the one replay is */
     bool live;
 } page_parts;
 

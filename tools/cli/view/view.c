@@ -66,6 +66,19 @@ static exit_status show_page(const page_parts *parts)
     return status;
 }
 
+static exit_status view_report(const command_line *line, page_parts parts)
+{
+    desync_report report = {0};
+    ls_replay *replays[2] = {NULL, NULL};
+    parts.report = &report;
+    exit_status status = open_desync_report(line->operands[0], &report, replays);
+    for (int i = 0; i < 2; ++i) ls_replay_close(replays[i]);
+    if (status == STATUS_OK) status = find_viewer(own_text(line, "engine"), &parts);
+    if (status == STATUS_OK) status = line->output ? save_page(&parts, line->output) : show_page(&parts);
+    free(report.bytes);
+    return status;
+}
+
 static exit_status view(const command_line *line)
 {
     const char *address = own_text(line, "listen");
@@ -73,6 +86,7 @@ static exit_status view(const command_line *line)
     if (!address && !line->operand_count) return fail("view needs FILE.lsr, or --listen; see `lockstep view --help`");
     if (address && (line->operand_count || line->output))
         return fail("--listen shows a running game, so it takes no replay and no -o; the page can save what it gets");
+    if (line->operand_count == 1 && is_desync_report(line->operands[0])) return view_report(line, parts);
     exit_status status = check_replays(line);
     if (status == STATUS_OK) status = find_viewer(own_text(line, "engine"), &parts);
     if (status != STATUS_OK) return status;
@@ -93,6 +107,7 @@ const cli_command view_command = {
     .details =
         "The page is one HTML file that holds the replays and the engine, and needs no network. Any replay can be\n"
         "dropped on it. It is opened with $BROWSER, or else the desktop's default.\n"
+        "A match's desync report is shown as its two replays.\n"
         "--listen takes only this machine's games, unless given an address such as 0.0.0.0. Port 0 is any.\n",
     .run = view,
 };
