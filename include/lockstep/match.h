@@ -51,8 +51,8 @@ typedef struct ls_game_state {
 typedef struct ls_match_def {
     uint32_t size;
     uint32_t seat; /* this peer's; 0 */
-    /* The players who start the match, and wait for each other to do so. Any other seat joins once it is running.
-     * Shared among those players; 1, which is seat 0 alone. */
+    /* The players who start the match, and wait for each other to do so. Any other seat joins once it is running,
+     * so 0 always joins. Shared among those players; 1, which is seat 0 alone. */
     uint32_t founders;
     uint32_t input_size;   /* bytes for one player and step, 1 to LS_MAX_INPUT_BYTES. Shared; 8 */
     uint64_t game_version; /* yours: change it whenever the game's rules change. Shared; 0 */

@@ -34,7 +34,7 @@ static ls_result check_numbers(const ls_match_def *def, ls_error *error)
 {
 #define CHECK(field, least, most) LS_TRY(check_range(#field, def->field, least, most, error))
     CHECK(seat, 0, LS_MAX_SEATS - 1);
-    CHECK(founders, 1, LS_ALL_PLAYERS);
+    CHECK(founders, 0, LS_ALL_PLAYERS);
     CHECK(input_size, 1, LS_MAX_INPUT_BYTES);
     CHECK(state_count, 0, LS_MAX_GAME_STATES);
     CHECK(input_delay, 0, MOST_DELAY);

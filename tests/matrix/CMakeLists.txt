@@ -13,7 +13,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 set_target_properties(lockstep_verifier PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 if(TARGET lockstep_enet)
-  include(${root}/tests/net/UdpPeer.cmake)
+  add_subdirectory(${root}/tests/net/udp udp)
 endif()
 
 # One word a line, for the script.

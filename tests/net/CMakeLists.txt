@@ -10,7 +10,7 @@ foreach(name IN LISTS sources ITEMS cli.match_report)
 endforeach()
 
 if(TARGET lockstep_enet)
-  include(UdpPeer.cmake)
+  add_subdirectory(udp)
   add_executable(net.enet enet_cases.c)
   lockstep_set_flags(net.enet)
   target_compile_options(net.enet PRIVATE -Wno-pedantic)

@@ -37,6 +37,7 @@ static ls_result enter(network *net, ls_enet_def def, uint32_t *seat)
         return result;
     }
     transports[*seat] = enet;
+    net->founders = !def.join_address;
     peer_start(net, *seat);
     const uint32_t phase = def.spectator ? LS_MATCH_WATCHING : LS_MATCH_PLAYING;
     for (int i = 0; i < 5000 && status_of(net, *seat).phase != phase; ++i) run_frame(net);

@@ -103,6 +103,7 @@ static void cause_a_mishap(network *net, uint32_t seat, uint32_t spared)
         run_ms(net, below(net, 600));
         peer_stop(net, seat);
         run_ms(net, below(net, 5000));
+        if (net->founders == 1) net->founders = 0; /* or else it would found a second match */
         peer_start(net, seat);
         break;
     default: ls_match_resynchronize(p->match, spared);

@@ -140,12 +140,13 @@ END_TEST
 
 START_TEST(a_bad_definition_is_named)
 {
-    static const char *const texts[] = {"seat is 32",    "founders is 0", "input_size is 65",  "kept_states is 10",
-                                        "step function", "read_input",    "name of states[0]", "both save and load"};
+    static const char *const texts[] = {"seat is 32",        "founders is 65536", "input_size is 65",
+                                        "kept_states is 10", "step function",     "read_input",
+                                        "name of states[0]", "both save and load"};
     net_game game = {0};
     ls_world *world = net_game_world(NULL, 0);
     ls_match_def def = net_game_def(&game, _i == 0 ? 32 : 0);
-    if (_i == 1) def.founders = 0;
+    if (_i == 1) def.founders = 1 << 16;
     if (_i == 2) def.input_size = 65;
     if (_i == 3) def.kept_states = 10;
     if (_i == 4) def.step = NULL;

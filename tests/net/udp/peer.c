@@ -57,6 +57,7 @@ int main(int argc, char **argv)
     bool good = ls_enet_open(&address, &enet, &error) == LS_OK &&
                 ls_enet_wait_for_seat(enet, SEAT_WAIT_MS, &seat, &error) == LS_OK;
     ls_match_def def = net_game_def(&game, seat);
+    def.founders = !address.join_address;
     def.open_recorder = open_recorder;
     good = good && ls_match_create(world, &def, &game.match, &error) == LS_OK;
     if (good)
