@@ -9,8 +9,16 @@ enum {
     LEAVERS = LS_FIRST_FLAG << 4
 };
 
-/* Even inputs that do not compress are sent COPIES times. Those that do are sent until they are acknowledged. */
-enum { COPIES = 5, RUN_BYTES = 540, RUN_STEPS = 255, RUNS = 2, SIXTEENTHS = 16, FARTHEST_AHEAD = 2000 };
+/* Until it is acknowledged, an input is sent COPIES times, or up to MOST_COPIES if the inputs compress. */
+enum {
+    COPIES = 5,
+    MOST_COPIES = 12,
+    RUN_BYTES = 540,
+    RUN_STEPS = 255,
+    RUNS = 2,
+    SIXTEENTHS = 16,
+    FARTHEST_AHEAD = 2000
+};
 #define STATUS_INTERVAL (45 * LS_MILLISECOND)
 #define REPAIR_INTERVAL (45 * LS_MILLISECOND)
 
@@ -180,9 +188,11 @@ static void put_inputs(ls_draft *draft, const ls_match *match, ls_link *link)
     ls_voter *voter = &link->voter;
     const uint64_t end = input_end(match), oldest = voter->acknowledged;
     const uint32_t longest = ls_longest_input(match->def.input_size);
-    const uint64_t budget = earlier(later(end - earlier(voter->sent, end), 1) * COPIES * longest, RUN_BYTES);
+    const uint64_t fresh = later(end - earlier(voter->sent, end), 1);
+    const uint64_t budget = earlier(fresh * COPIES * longest, RUN_BYTES),
+                   most = earlier(fresh * MOST_COPIES, RUN_STEPS);
     uint64_t first = end;
-    for (uint32_t spent = longest; first > oldest && end - first < RUN_STEPS; --first) {
+    for (uint32_t spent = longest; first > oldest && end - first < most; --first) {
         if (first < end) spent += cost_in_run(match, first, oldest);
         if (spent > budget) break;
     }

@@ -16,13 +16,13 @@ static void run_until_second(network *net, uint64_t second)
     if (net->now_ms < second * SECOND) run_ms(net, second * SECOND - net->now_ms);
 }
 
-/* In bytes a second, over the links among seats that have played throughout. */
+/* In bytes for each second of play, stalls left out, over the links among seats that have played throughout. */
 static uint64_t most_traffic(const network *net, uint32_t seats, uint32_t header_bytes)
 {
     uint64_t most = 0;
     for (uint32_t link = 0; link < seats * seats; ++link) {
         const ls_peer_status sent = link_of(net, link / seats, link % seats);
-        const uint64_t rate = (sent.input_bytes_sent + header_bytes * sent.packets_sent) * SECOND / net->now_ms;
+        const uint64_t rate = (sent.input_bytes_sent + header_bytes * sent.packets_sent) * 60 / status_of(net, 0).step;
         if (rate > most) most = rate;
     }
     return most;
