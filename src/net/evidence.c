@@ -8,9 +8,9 @@
 #include <stdio.h>
 
 typedef struct witness {
+    ls_encoder encoder;
     ls_match *match;
     ls_world *world;
-    ls_encoder encoder;
     ls_writer header, image;
     ls_asset_list assets;
 } witness;

@@ -83,23 +83,23 @@ static void read_runs(ls_match *match, uint32_t from, ls_reader *packet)
     }
 }
 
-static void read_head(ls_reader *packet, uint32_t flags, uint64_t near, play *head)
+static void read_head(ls_reader *packet, uint32_t flags, uint64_t reference, play *head)
 {
     head->pair_tag = ls_take(packet, 2);
     head->roster_tag = ls_take(packet, 3);
-    head->acknowledged = ls_take_step_near(packet, near);
-    head->vote = ls_take_step_near(packet, near);
+    head->acknowledged = ls_take_step_near(packet, reference);
+    head->vote = ls_take_step_near(packet, reference);
     if (flags & STATUS) {
-        head->tick = ls_take_step_near(packet, near);
+        head->tick = ls_take_step_near(packet, reference);
         head->ahead = (int32_t)ls_take(packet, 2) - 0x8000;
         head->times = ls_take(packet, 4);
-        head->final = ls_take_step_near(packet, near);
+        head->final = ls_take_step_near(packet, reference);
         head->chain = ls_take(packet, 4);
         head->lineage = (uint8_t)ls_take(packet, 1);
         head->suspects = ls_take(packet, 2);
     }
     head->leavers = flags & LEAVERS ? ls_take(packet, 2) : 0;
-    LS_EACH_SEAT (seat, head->leavers) head->of_leavers[seat] = ls_take_step_near(packet, near);
+    LS_EACH_SEAT (seat, head->leavers) head->of_leavers[seat] = ls_take_step_near(packet, reference);
 }
 
 static void take_status(ls_match *match, uint32_t from, const play *head)
