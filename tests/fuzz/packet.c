@@ -15,7 +15,7 @@ typedef struct table {
     net_game games[PEERS];
     ls_world *worlds[PEERS];
     bool silent[PEERS];
-    uint8_t sent[LS_PACKET_TYPE_MASK + 1]; /* of each type */
+    uint32_t sent[LS_PACKET_TYPE_MASK + 1]; /* of each type */
     const uint8_t *changes;
     size_t change_count;
     uint64_t now;
