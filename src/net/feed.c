@@ -120,7 +120,8 @@ void ls_feed_send(ls_match *match)
 {
     const bool follows = match->stage == LS_FOLLOWING || (match->stage == LS_VOTING && !match_is_ready(match));
     if (follows && since(match, match->follow_at) >= FEED_INTERVAL) send_follow(match);
-    if (!match->roster.players || match->roster.leader != match->def.seat) return;
+    /* A leader that is cut off falls silent, so that its spectators look for the side that plays on. */
+    if (!match->roster.players || match->roster.leader != match->def.seat || match->cut_off) return;
     for (uint32_t seat = 0; seat < LS_MAX_SEATS; ++seat)
         if (ls_is_following(match, seat) && since(match, match->links[seat].follower.fed_at) >= FEED_INTERVAL)
             feed(match, seat);

@@ -115,6 +115,21 @@ START_TEST(of_two_halves_only_the_leaders_plays_on)
 }
 END_TEST
 
+START_TEST(a_spectator_leaves_a_leader_that_is_cut_off)
+{
+    network *net = network_create(8, 7, 40, 10);
+    start_founders(net);
+    peer_start(net, 16);
+    run_ms(net, 2000);
+    set_partition(net, 1, 6, true);
+    run_ms(net, 7000);
+    ck_assert(status_of(net, 16).leader == 1 && status_of(net, 16).step + 60 > status_of(net, 1).step);
+    set_partition(net, 1, 6, false);
+    run_until_phase(net, 0, LS_MATCH_PLAYING, 4000);
+    conclude(net, 1);
+}
+END_TEST
+
 START_TEST(one_broken_link_costs_one_player)
 {
     network *net = network_create(4, 0xf, 40, 0);
@@ -196,6 +211,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_drop_falls_on_one_step_though_peers_have_different_inputs, 0, 10);
     tcase_add_test(tests, a_goodbye_costs_no_time_out_even_from_the_leader);
     tcase_add_test(tests, of_two_halves_only_the_leaders_plays_on);
+    tcase_add_test(tests, a_spectator_leaves_a_leader_that_is_cut_off);
     tcase_add_loop_test(tests, one_broken_link_costs_one_player, 0, 2);
     tcase_add_test(tests, the_game_may_drop_a_player_and_close_the_seat_or_go_on_alone);
     tcase_add_test(tests, a_large_state_and_a_new_asset_reach_a_joiner_through_heavy_loss);
