@@ -21,7 +21,11 @@ enum {
     /* With no header of its own, it gets this release's, so that few mutations are spent on the field tables: */
     REPLAY_TRACED = 1 << 2,
     REPLAY_WATCHED = 1 << 3,
-    REPLAY_FOREIGN = 1 << 4 /* another physics revision, under which keyframes are not held to their hashes */
+    REPLAY_FOREIGN = 1 << 4, /* another physics revision, under which keyframes are not held to their hashes */
+    /* It is checked, logged, exported or extracted from, as `seek` chooses. */
+    REPLAY_INSPECTED = 1 << 5
 };
+
+enum { INSPECT_CHECK, INSPECT_LOG, INSPECT_CSV, INSPECT_GLTF, INSPECT_EXTRACT, INSPECT_WAYS };
 
 enum { REPLAY_WATCHED_BODY = 3 };

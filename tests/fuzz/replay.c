@@ -1,4 +1,4 @@
-/* Opens a replay, and plays, prints, seeks in, copies, verifies and compares one that opens. */
+/* Opens a replay, and plays, prints, seeks in, copies, inspects, verifies and compares one that opens. */
 #include "fuzz/harness.h"
 #include "fuzz/inputs.h"
 #include "fuzz/wrap.h"
@@ -86,6 +86,36 @@ static void copy(ls_replay *replay, uint8_t choice)
           &error);
 }
 
+static void show_incident(void *context, const ls_incident *incident)
+{
+    (void)context;
+    check_printable(incident->text);
+    check_printable(incident->cause);
+}
+
+static ls_result inspect(ls_replay *replay, uint8_t choice, ls_error *error)
+{
+    ls_playback playback = ls_playback_default();
+    playback.backend = LS_BACKEND_SCALAR;
+    const ls_sink sink = {NULL, discard};
+    const uint32_t which = choice / INSPECT_WAYS;
+    const ls_body body = {2 + which % 16};
+    ls_check_def check = ls_check_default();
+    check.report = show_incident;
+    ls_log_def log = ls_log_default();
+    log.body = body;
+    ls_export_def table = ls_export_default();
+    table.section = which ? ls_section_name(which - 1) : NULL;
+    table.fields = "all";
+    switch (choice % INSPECT_WAYS) {
+    case INSPECT_CHECK: return ls_replay_check(replay, &playback, &check, error);
+    case INSPECT_LOG: return ls_replay_log(replay, &playback, &log, &sink, error);
+    case INSPECT_CSV: return ls_replay_export_csv(replay, &playback, &table, &sink, error);
+    case INSPECT_GLTF: return ls_replay_export_gltf(replay, &playback, NULL, &sink, error);
+    default: return ls_replay_extract(replay, &playback, body, &sink, NULL, error);
+    }
+}
+
 static void compare_with_twin(ls_replay *replay, replay_input input, ls_span records)
 {
     unsigned char *changed = memcpy(malloc(records.size), records.bytes, records.size);
@@ -114,7 +144,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const ls_span records = {data + sizeof input, size - sizeof input};
     ls_writer file = wrap_records(input.flags, records);
     ls_replay *replay = open_wrapped(&file);
-    if (replay && input.twin_flip)
+    ls_error error = {0};
+    if (replay && input.flags & REPLAY_INSPECTED)
+        shown(inspect(replay, input.seek, &error), &error);
+    else if (replay && input.twin_flip)
         compare_with_twin(replay, input, records);
     else if (replay && input.seek >= 128)
         copy(replay, input.seek);

@@ -117,6 +117,11 @@ static void write_replay_variants(ls_span file, uint8_t flags)
                                      {REPLAY_FINISHED, 129, 0, {0, 0}},
                                      {REPLAY_FINISHED, 193, 0, {0, 0}},
                                      {REPLAY_FINISHED, 66, 0, {0, 0}},
+                                     {REPLAY_INSPECTED | REPLAY_FOREIGN, INSPECT_CHECK, 0, {0, 0}},
+                                     {REPLAY_INSPECTED | REPLAY_FOREIGN, INSPECT_LOG, 0, {0, 0}},
+                                     {REPLAY_INSPECTED | REPLAY_FOREIGN, INSPECT_CSV, 0, {0, 0}},
+                                     {REPLAY_INSPECTED | REPLAY_FOREIGN, INSPECT_GLTF, 0, {0, 0}},
+                                     {REPLAY_INSPECTED, INSPECT_EXTRACT, 0, {0, 0}},
                                      {REPLAY_WHOLE_FILE, 0, 0, {0, 0}}};
     for (size_t i = 0; i < LS_COUNT_OF(variants); ++i) {
         replay_input input = variants[i];
