@@ -161,12 +161,13 @@ ls_result ls_play_receive(ls_match *match, uint32_t from, uint32_t flags, ls_rea
     return LS_OK;
 }
 
-/* Of one of this peer's inputs, in a run that starts at `first`. */
-static uint32_t cost_in_run(const ls_match *match, uint64_t step, uint64_t first)
+/* Of one of this peer's inputs, in a run that starts at `run_start`. */
+static uint32_t cost_in_run(const ls_match *match, uint64_t step, uint64_t run_start)
 {
     const uint32_t seat = match->def.seat;
     return ls_input_cost(ls_frame_input(&match->frames, step, seat),
-                         step > first ? ls_frame_input(&match->frames, step - 1, seat) : NULL, match->def.input_size);
+                         step > run_start ? ls_frame_input(&match->frames, step - 1, seat) : NULL,
+                         match->def.input_size);
 }
 
 static void put_run(ls_draft *draft, const ls_match *match, uint64_t first, uint64_t end)

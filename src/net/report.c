@@ -12,9 +12,9 @@ ls_result ls_desync_report_split(const void *report, size_t size, ls_desync_side
 {
     if (!report || !sides) return LS_FAIL(error, LS_ERROR_INVALID, "the report or the place for its sides is NULL");
     ls_reader reader = ls_reader_of(report, size);
-    const bool framed = ls_take(&reader, 4) == REPORT_MAGIC && ls_take(&reader, 4) == HEAD_BYTES;
+    const uint32_t magic = ls_take(&reader, 4), head_bytes = ls_take(&reader, 4);
     const void *name = ls_read_bytes(&reader, NAME_BYTES);
-    if (!framed || !name || memcmp(name, REPORT_NAME, NAME_BYTES) != 0)
+    if (magic != REPORT_MAGIC || head_bytes != HEAD_BYTES || !name || memcmp(name, REPORT_NAME, NAME_BYTES) != 0)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "it is not a desync report");
     for (int side = 0; side < 2; ++side) {
         sides[side] = (ls_desync_side){.seat = ls_take(&reader, 4)};
