@@ -6,7 +6,8 @@ enum {
     ASKS = LS_FIRST_FLAG,
     ANSWERS = LS_FIRST_FLAG << 1,
     FOUNDS = LS_FIRST_FLAG << 2, /* the receiver may still start as a founder, for all the sender knows */
-    CLOSED = LS_FIRST_FLAG << 3
+    CLOSED = LS_FIRST_FLAG << 3,
+    CUT_OFF = LS_FIRST_FLAG << 4
 };
 
 enum { NO_LEADER = 255 };
@@ -24,6 +25,7 @@ static bool may_found(const ls_match *match, uint32_t seat)
 static void send_hello(ls_match *match, uint32_t to, uint32_t flags)
 {
     if (may_found(match, to)) flags |= FOUNDS;
+    if (match->cut_off) flags |= CUT_OFF;
     if (match_leads(match) && !has_seat(match->open_seats, to)) flags |= CLOSED;
     ls_draft draft;
     ls_draft_start(&draft, LS_PACKET_HELLO | flags);
@@ -56,6 +58,7 @@ ls_result ls_hello_receive(ls_match *match, uint32_t from, uint32_t flags, ls_re
     greeting->compatible = !mismatch;
     greeting->leader = leader < LS_MAX_PLAYERS ? leader : LS_NO_SEAT;
     greeting->founds = (flags & FOUNDS) && founders == match->def.founders;
+    if ((flags & CUT_OFF) && !(other_voters(match) & seat_bit(from))) match->links[from].is_outsider = true;
     if (flags & ASKS) greeting->wants_reply = true;
     if (flags & ANSWERS) greeting->answered_at = match->now;
     return LS_OK;
@@ -105,10 +108,11 @@ static void choose_source(ls_match *match)
     ls_notify(match, LS_NOTICE_LEADER, best, 0, match->final, "seat %u leads", best);
 }
 
-/* A spectator greets only while it is not being served. */
+/* A spectator greets only while it is not being served. A player who is cut off may have backed the wrong leader, and
+ * must find the one that won. */
 static bool should_greet(const ls_match *match)
 {
-    if (match->stage > LS_FOLLOWING) return false;
+    if (match->stage > LS_FOLLOWING) return match->stage == LS_VOTING && match->cut_off;
     if (match->stage != LS_FOLLOWING || match->def.seat < LS_MAX_PLAYERS) return true;
     return since(match, match->links[match->source].round_trip.stamp_at) > 5 * HELLO_INTERVAL;
 }

@@ -115,6 +115,29 @@ START_TEST(of_two_halves_only_the_leaders_plays_on)
 }
 END_TEST
 
+/* Seat 4 sides with seat 0, which drops seat 1, while the others side with seat 1, which drops seat 0. */
+START_TEST(those_who_backed_the_losing_leader_join_the_winner)
+{
+    network *net = network_create(9, 0x1f, 20, 0);
+    start_founders(net);
+    run_ms(net, 1000);
+    set_partition(net, 0x11, 0xe, true);
+    for (uint32_t seat = 0; seat < 5; seat += 4) {
+        ls_match *match = net->peers[seat].match;
+        ls_roster roster = match->roster;
+        ++roster.number;
+        roster.leaving = 1 << 1;
+        ls_roster_adopt(match, &roster);
+    }
+    run_ms(net, 5000);
+    ck_assert(status_of(net, 4).phase == LS_MATCH_CUT_OFF && status_of(net, 2).leader == 1);
+    set_partition(net, 0x11, 0xe, false);
+    run_ms(net, 4000);
+    ck_assert(status_of(net, 4).players == 0x1f && status_of(net, 4).leader == 1);
+    conclude(net, 1);
+}
+END_TEST
+
 START_TEST(a_spectator_leaves_a_leader_that_is_cut_off)
 {
     network *net = network_create(8, 7, 40, 10);
@@ -211,6 +234,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_drop_falls_on_one_step_though_peers_have_different_inputs, 0, 10);
     tcase_add_test(tests, a_goodbye_costs_no_time_out_even_from_the_leader);
     tcase_add_test(tests, of_two_halves_only_the_leaders_plays_on);
+    tcase_add_test(tests, those_who_backed_the_losing_leader_join_the_winner);
     tcase_add_test(tests, a_spectator_leaves_a_leader_that_is_cut_off);
     tcase_add_loop_test(tests, one_broken_link_costs_one_player, 0, 2);
     tcase_add_test(tests, the_game_may_drop_a_player_and_close_the_seat_or_go_on_alone);
