@@ -2,6 +2,7 @@
 import { batch, effect, signal } from "@preact/signals";
 import { following, panel, problem, selection } from "./choices";
 import { readAddress } from "./address";
+import { replaysIn } from "./desync_report";
 import { type Session, openSession } from "./session";
 import { messageOf } from "./text";
 import type { Track } from "./track";
@@ -50,8 +51,9 @@ export async function open(files: File[], keepsPlace = false): Promise<void> {
   const attempt = ++latest;
   waiting.value = `Opening ${files.map(({ name }) => name).join(" and ")}…`;
   try {
-    if (files.length > 2) throw new Error(`Open one replay, or two to compare, and not ${files.length}.`);
-    const opened = await openSession(await engineCode(), files);
+    const replays = (await Promise.all(files.map(replaysIn))).flat();
+    if (replays.length > 2) throw new Error(`Open one replay, or two to compare, and not ${replays.length}.`);
+    const opened = await openSession(await engineCode(), replays);
     if (attempt === latest) show(opened, keepsPlace);
     else opened.close();
   } catch (error) {

@@ -84,6 +84,23 @@ viewerTest("a bad file is named and leaves the open one alone, and one cut short
   assert.deepEqual(await viewer.download("Save"), whole.subarray(0, -1000));
 });
 
+viewerTest("a desync report that is dropped opens as its two sides", async (viewer) => {
+  const sides = ["a.lsr", "b.lsr"].map((name) => readFileSync(scratch(name)));
+  const head = Buffer.alloc(40);
+  head.write("\x5d\x2a\x4d\x18\x20\0\0\0LSDESYNC", "latin1");
+  sides.forEach(({ length }, i) => {
+    head.writeUInt32LE(3 + i, 16 + 12 * i);
+    head.writeBigUInt64LE(BigInt(length), 20 + 12 * i);
+  });
+  const report = Buffer.concat([head, ...sides]);
+  await viewer.page.goto(pageOf(["a.lsr"]));
+  await viewer.hashesAt(0);
+  await viewer.drop("cut.desync", report.subarray(0, -1));
+  await viewer.sees("[role=alert]", "cut.desync: the desync report is cut short");
+  await viewer.drop("match.desync", report);
+  await viewer.sees(".report", "in seat 4: body_apply_impulse");
+});
+
 viewerTest("a later release plays a file approximately, and exactly with the engine of its own", async (viewer) => {
   const built = repository("build/share/lockstep");
   const later = { LOCKSTEP_VIEWER: scratch("later") };
