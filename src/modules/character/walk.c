@@ -6,19 +6,36 @@ enum { MOST_LEGS = 32 };
 
 typedef enum step_result { STEPPED, NO_WAY_OVER, NO_FOOTHOLD } step_result;
 
+/* Goes up and then along, and returns how far up. Under a lintel it may have to rise by less than it could here. */
+static float go_over(ls_mover *mover, ls_route *route, ls_vec3 way, float most)
+{
+    const ls_vec3 start = route->feet;
+    ls_route lower = *route;
+    ls_bump touch;
+    const float lift = most * ls_mover_cast(mover, start, vec3_scale(mover->up, most), 0, &touch);
+    route->feet = vec3_add_scaled(start, mover->up, lift);
+    if (ls_mover_glide(mover, route, way, false, NULL).left == 0.0f) return lift;
+
+    const float share =
+        ls_mover_cast(mover, vec3_add(start, way), vec3_scale(mover->up, lift), LS_OBSTACLE_OVERLAPPED, &touch);
+    if (share <= 0.0f || share >= 1.0f) return lift;
+    lower.feet = vec3_add_scaled(start, mover->up, share * lift);
+    ls_mover_glide(mover, &lower, way, false, NULL);
+    if (vec3_dot(vec3_sub(lower.feet, route->feet), way) <= 0.0f) return lift;
+    *route = lower;
+    return share * lift;
+}
+
 /* Up, along and down. It must get farther than `to_beat`, a share of the way. */
 static step_result step_up(ls_mover *mover, ls_route *route, ls_vec3 way, float to_beat, ls_stance *footing)
 {
     const ls_vec3 start = route->feet;
     const float highest = float_max(footing->level, rise_of(mover, start)) + mover->character.build.step_height;
-    const float headroom = highest - rise_of(mover, start);
-    ls_bump touch;
-    const float lift = headroom * ls_mover_cast(mover, start, vec3_scale(mover->up, headroom), 0, &touch);
-    route->feet = vec3_add_scaled(start, mover->up, lift);
-    ls_mover_glide(mover, route, way, false, NULL);
+    const float lift = go_over(mover, route, way, highest - rise_of(mover, start));
     if (vec3_dot(vec3_sub(route->feet, start), way) <= (to_beat + 0.01f) * vec3_dot(way, way)) return NO_WAY_OVER;
 
     const ls_vec3 drop = vec3_scale(mover->up, -(lift + float_max(mover->character.build.snap_distance, mover->skin)));
+    ls_bump touch;
     const float share = ls_mover_cast(mover, route->feet, drop, 0, &touch);
     if (share >= 1.0f || ls_mover_outweighs(mover, touch.shape)) return NO_FOOTHOLD;
     const float level = rise_of(mover, touch.point);

@@ -319,6 +319,22 @@ START_TEST(displacements_add_up_and_last_one_step)
 }
 END_TEST
 
+START_TEST(it_steps_over_the_sill_of_a_door_that_it_just_fits)
+{
+    const double speed = paces[_i / RIG_VARIANTS];
+    for (int trial = 0; trial < 4; ++trial) {
+        const int fits = trial % 2, slants = trial / 2;
+        rig r = rig_open_furnished(_i % RIG_VARIANTS);
+        rig_wall(&r, (spot){0.5, 0, -5}, (spot){0.7, 0.15, 5});
+        rig_wall(&r, (spot){0.5, fits ? 1.98 : 1.93, -5}, (spot){0.7, 3, 5});
+        const spot end = rig_walk(&r, speed, slants * speed, steps_for(1.4, speed));
+        if (fits) ck_assert_double_gt(end.x, 0.7 + WALKER_REACH);
+        if (!fits) ck_assert_double_lt(end.x, 0.5);
+        rig_close(&r);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, at_4_m_s_into_a_wall_at_45_degrees_it_slides_at_2_83_across_every_seam, 0, RIG_VARIANTS);
@@ -340,4 +356,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, no_speed_takes_it_through_a_thin_wall_or_floor, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, it_gets_out_of_a_floor_and_a_wall_by_the_shortest_way, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, displacements_add_up_and_last_one_step, 0, RIG_VARIANTS);
+    tcase_add_loop_test(tests, it_steps_over_the_sill_of_a_door_that_it_just_fits, 0, RIG_VARIANTS * PACES);
 }
