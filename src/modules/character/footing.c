@@ -2,29 +2,29 @@
 #include "core/geometry/cast/probe.h"
 #include "modules/character/mover.h"
 
-typedef struct plumb_line {
+typedef struct feeler {
     ls_finder finder;
     ls_finding first;
     bool has_found;
-} plumb_line;
+} feeler;
 
 static void keep_first(ls_finder *finder, const ls_finding *finding)
 {
-    plumb_line *line = (plumb_line *)finder;
+    feeler *line = (feeler *)finder;
     if (line->has_found && finding->distance >= line->first.distance) return;
     line->first = *finding;
     line->has_found = true;
     finder->limit = finding->distance;
 }
 
-/* A ray straight down. */
-static plumb_line plumb(ls_mover *mover, ls_vec3 from, float length)
+/* Casts a ray. */
+static feeler feel(ls_mover *mover, ls_vec3 from, ls_vec3 direction, float length)
 {
     const ls_probe ray = {.kind = LS_QUERY_RAY,
-                          .direction = vec3_neg(mover->up),
+                          .direction = direction,
                           .length = length,
                           .pose = pose_of(vec3_all(0.0f), quat_identity())};
-    plumb_line line = {.finder = {keep_first, length, false}};
+    feeler line = {.finder = {keep_first, length, false}};
     const ls_box all = box_between(from, vec3_add_scaled(from, ray.direction, length));
     /* The survey is in terms of the feet, and must go on covering where they are. */
     ls_mover_survey(mover, (ls_box){vec3_min(mover->surveyed.lower, vec3_sub(all.lower, mover->box.lower)),
@@ -44,6 +44,15 @@ bool ls_mover_outweighs(const ls_mover *mover, uint32_t shape)
     return body->type == LS_BODY_DYNAMIC && body->mass < mover->character.build.mass;
 }
 
+/* Whether a wall, too high to step up, keeps it from ever coming far enough over that edge to stand on it. */
+static bool is_mere_trim(ls_mover *mover, ls_vec3 edge, ls_vec3 inward)
+{
+    const float sine = float_sqrt(1.0f - mover->least_rise * mover->least_rise);
+    const ls_vec3 from = vec3_add_scaled(edge, mover->up, mover->character.build.step_height + mover->skin);
+    const feeler line = feel(mover, from, inward, (mover->geometry.radius + mover->skin) * (1.0f - sine));
+    return line.has_found && (line.first.started_inside || !is_walkable(mover, line.first.normal));
+}
+
 /* On the nose of a step a round foot meets a steep normal, as it does on a steep slope. What tells them apart is
  * walkable ground just beyond: at once for a sharp edge, and a little farther for a rounded one. */
 bool ls_mover_is_borne(ls_mover *mover, ls_bump *touch, float highest)
@@ -59,10 +68,11 @@ bool ls_mover_is_borne(ls_mover *mover, ls_bump *touch, float highest)
     for (size_t i = 0; i < LS_COUNT_OF(beyond); ++i) {
         const ls_vec3 from =
             vec3_add_scaled(vec3_add_scaled(touch->point, mover->up, above), vec3_unit(outward), -beyond[i]);
-        const plumb_line line = plumb(mover, from, i ? above : above + skin);
+        const feeler line = feel(mover, from, vec3_neg(mover->up), i ? above : above + skin);
         if (!line.has_found) continue;
         if (line.first.started_inside) return false;
         if (!is_walkable(mover, line.first.normal)) continue;
+        if (is_mere_trim(mover, touch->point, vec3_neg(vec3_unit(outward)))) return false;
         touch->normal = line.first.normal;
         return true;
     }

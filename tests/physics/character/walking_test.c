@@ -335,6 +335,20 @@ START_TEST(it_steps_over_the_sill_of_a_door_that_it_just_fits)
 }
 END_TEST
 
+START_TEST(jumping_does_not_get_it_up_a_wall_whose_courses_are_not_quite_flush)
+{
+    const double inset = _i & RIG_BOX ? 0.002 : 0.03;
+    rig r = rig_open_furnished(_i);
+    for (int i = 0; i < 6; ++i) rig_wall(&r, (spot){1 + inset * i, 0.5 * i, -5}, (spot){2, 0.5 * (i + 1), 5});
+    for (int step = 0; step < 240; ++step) {
+        if (walker_state(&r).footing == LS_FOOTING_GROUND)
+            must(ls_character_jump(r.world, r.walker, rig_vector(&r, 0, 4, 0)));
+        ck_assert_double_lt(rig_walk(&r, 4, 0.5, 1).y, 16 / (2 * GRAVITY) + 0.01);
+    }
+    rig_close(&r);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, at_4_m_s_into_a_wall_at_45_degrees_it_slides_at_2_83_across_every_seam, 0, RIG_VARIANTS);
@@ -357,4 +371,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, it_gets_out_of_a_floor_and_a_wall_by_the_shortest_way, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, displacements_add_up_and_last_one_step, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, it_steps_over_the_sill_of_a_door_that_it_just_fits, 0, RIG_VARIANTS * PACES);
+    tcase_add_loop_test(tests, jumping_does_not_get_it_up_a_wall_whose_courses_are_not_quite_flush, 0, RIG_VARIANTS);
 }
