@@ -146,7 +146,7 @@ ls_vec3 ls_clip_to_planes(ls_vec3 wanted, const ls_vec3 *normals, uint32_t count
 void ls_route_note(ls_route *route, const ls_bump *touch);
 /* Slides along whatever it meets. */
 void ls_mover_slide(ls_mover *mover, ls_route *route, ls_vec3 way, uint32_t passed_over);
-/* Goes up or down by `rise`, sliding until something bears it. The velocity loses what goes into the things met. */
+/* Goes up or down by `rise`, sliding until something bears it. The velocity loses what gains on the things met. */
 void ls_mover_fly(ls_mover *mover, ls_route *route, float rise, ls_vec3 *velocity);
 
 /* Where a level move first met a wall, and the share of it that was left: 0 if it met none. */
@@ -174,12 +174,15 @@ ls_stance ls_mover_walk(ls_mover *mover, ls_route *route, ls_vec3 way, float lev
 
 /* recovery.c */
 
-void ls_mover_recover(ls_mover *mover, ls_route *route);
+/* Returns how far it was lifted by ground that has risen into it. */
+float ls_mover_recover(ls_mover *mover, ls_route *route);
 
 /* riding.c */
 
 /* Returns how far the ground carries it in this step, turns it, and drops a ground that is no longer under it. */
 ls_vec3 ls_mover_ride(ls_mover *mover);
+/* The velocity of what it has touched, if that is drawing away from it; otherwise zero. */
+ls_vec3 ls_mover_retreat_of(const ls_mover *mover, const ls_bump *touch);
 /* Makes that its ground. */
 void ls_mover_stand(ls_mover *mover, const ls_stance *footing);
 

@@ -74,19 +74,23 @@ static bool sidestep(ls_mover *mover, ls_route *route)
     return false;
 }
 
-void ls_mover_recover(ls_mover *mover, ls_route *route)
+float ls_mover_recover(ls_mover *mover, ls_route *route)
 {
     ls_gap gap = {0};
     ls_vec3 last_normal = vec3_all(0.0f);
     uint32_t nature = 0;
-    float leverage = 1.0f;
+    float leverage = 1.0f, lifted = 0.0f;
     for (uint32_t round = 0; find_deepest(mover, route->feet, &gap, &nature) && round < MOST_ROUNDS; ++round) {
         if (vec3_dot(gap.normal, last_normal) < 0.99f) leverage = 1.0f;
+        const ls_vec3 before = route->feet;
         const float share = shove(mover, route, gap.normal, (mover->skin - gap.width) * leverage);
+        if (nature & LS_OBSTACLE_MOVED && is_walkable(mover, gap.normal))
+            lifted += rise_of(mover, vec3_sub(route->feet, before));
         const bool coincides = nature & LS_OBSTACLE_CHARACTER && gap.width < -1.5f * mover->girth;
         if (share == 0.0f && !(coincides && sidestep(mover, route))) break;
         last_normal = gap.normal;
         leverage = share > 0.0f ? float_min(1.0f / share, MOST_LEVERAGE) : 1.0f;
     }
     if (gap.width < 0.0f) route->outcome |= LS_CHARACTER_STUCK;
+    return lifted;
 }

@@ -29,6 +29,31 @@ static void turn_with(ls_mover *mover, ls_quat turn)
     ls_mover_shape_up(mover);
 }
 
+static ls_quat turn_since(const ls_start *start, const ls_body_record *body)
+{
+    return quat_mul(body->rotation, quat_conjugate(start->rotation));
+}
+
+/* How far the body has moved, in this step, the point of it that was there. */
+static ls_vec3 way_since(const ls_start *start, const ls_body_record *body, ls_position point)
+{
+    const ls_vec3 way = position_difference(body->position, start->position);
+    if (!has_turned(start->rotation, body->rotation)) return way;
+    return vec3_add(way, quat_displace(turn_since(start, body), position_difference(point, start->position)));
+}
+
+ls_vec3 ls_mover_retreat_of(const ls_mover *mover, const ls_bump *touch)
+{
+    const ls_state *state = &mover->world->state;
+    const ls_body_record *body = body_of_shape(mover, touch->shape);
+    const ls_character_record *other = body->type == LS_BODY_KINEMATIC ? find_character(state, body->key) : NULL;
+    const ls_start start = ls_start_of(mover->world, shape_link(state, touch->shape)->body);
+    const ls_vec3 velocity = other ? other->ground.velocity
+                                   : vec3_scale(way_since(&start, body, position_plus(mover->origin, touch->point)),
+                                                (float)read_settings(state)->tuning.rate);
+    return vec3_dot(velocity, touch->normal) < 0.0f ? velocity : vec3_all(0.0f);
+}
+
 ls_vec3 ls_mover_ride(ls_mover *mover)
 {
     const ls_state *state = &mover->world->state;
@@ -43,12 +68,9 @@ ls_vec3 ls_mover_ride(ls_mover *mover)
     if (body->type == LS_BODY_KINEMATIC && find_character(state, body->key)) return vec3_all(0.0f);
 
     const ls_start start = ls_start_of(mover->world, shape_link(state, shape)->body);
-    ls_vec3 way = position_difference(body->position, start.position);
-    if (has_turned(start.rotation, body->rotation)) {
-        const ls_quat turn = quat_mul(body->rotation, quat_conjugate(start.rotation));
-        way = vec3_add(way, quat_displace(turn, position_difference(mover->origin, start.position)));
-        if (!(flags & LS_CHARACTER_NO_TURNING)) turn_with(mover, turn);
-    }
+    ls_vec3 way = way_since(&start, body, mover->origin);
+    if (has_turned(start.rotation, body->rotation) && !(flags & LS_CHARACTER_NO_TURNING))
+        turn_with(mover, turn_since(&start, body));
     const ls_shape_record *record = read_shape(state, shape);
     const ls_vec3 belt = quat_rotate(quat_mul(body->rotation, record->rotation),
                                      ls_substance_of(state, record, ground->material)->surface_velocity);

@@ -68,10 +68,17 @@ void ls_mover_slide(ls_mover *mover, ls_route *route, ls_vec3 way, uint32_t pass
     }
 }
 
+/* A velocity is clipped as seen from the first thing met that draws away, such as the wall or roof of a carriage. */
+static void note_retreat(const ls_mover *mover, const ls_bump *touch, ls_vec3 *retreat)
+{
+    if (vec3_dot(*retreat, *retreat) == 0.0f) *retreat = ls_mover_retreat_of(mover, touch);
+}
+
 void ls_mover_fly(ls_mover *mover, ls_route *route, float rise, ls_vec3 *velocity)
 {
     const ls_vec3 way = vec3_scale(mover->up, rise);
     ls_vec3 normals[LS_MAX_PLANES] = {0};
+    ls_vec3 retreat = vec3_all(0.0f);
     uint32_t count = 0;
     float left = 1.0f;
     while (count < LS_MAX_PLANES) {
@@ -83,8 +90,9 @@ void ls_mover_fly(ls_mover *mover, ls_route *route, float rise, ls_vec3 *velocit
             break;
         if (rise > 0.0f && rise_of(mover, touch.normal) < 0.0f) route->outcome |= LS_CHARACTER_HIT_CEILING;
         normals[count++] = touch.normal;
+        note_retreat(mover, &touch, &retreat);
     }
-    *velocity = ls_clip_to_planes(*velocity, normals, count);
+    *velocity = vec3_add(retreat, ls_clip_to_planes(vec3_sub(*velocity, retreat), normals, count));
 }
 
 /* What a level move has met. */
@@ -110,6 +118,7 @@ static ls_vec3 clip_level(const ls_mover *mover, const confines *met, ls_vec3 wa
 ls_blockage ls_mover_glide(ls_mover *mover, ls_route *route, ls_vec3 way, bool climbs, ls_vec3 *velocity)
 {
     confines met = {0};
+    ls_vec3 retreat = vec3_all(0.0f);
     ls_blockage blockage = {route->feet, 0.0f};
     float left = 1.0f;
     for (uint32_t turn = 0; turn < 2 * LS_MAX_PLANES && met.wall_count < LS_MAX_PLANES; ++turn) {
@@ -123,10 +132,12 @@ ls_blockage ls_mover_glide(ls_mover *mover, ls_route *route, ls_vec3 way, bool c
         }
         if (!met.wall_count) blockage = (ls_blockage){route->feet, left};
         met.walls[met.wall_count++] = touch.normal;
+        if (velocity) note_retreat(mover, &touch, &retreat);
         route->outcome |= is_walkable(mover, vec3_neg(touch.normal)) ? LS_CHARACTER_HIT_CEILING : LS_CHARACTER_HIT_SIDE;
     }
-    if (velocity && met.wall_count)
-        *velocity = vec3_add_scaled(clip_level(mover, &met, vec3_across(*velocity, mover->up)), mover->up,
-                                    rise_of(mover, *velocity));
+    if (!velocity || !met.wall_count) return blockage;
+    const ls_vec3 relative = vec3_sub(*velocity, retreat);
+    const ls_vec3 level = clip_level(mover, &met, vec3_across(relative, mover->up));
+    *velocity = vec3_add(retreat, vec3_add_scaled(level, mover->up, rise_of(mover, relative)));
     return blockage;
 }

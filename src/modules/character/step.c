@@ -178,9 +178,11 @@ static void move(ls_mover *mover)
                                     vec3_max(path.upper, vec3_add(path.upper, snap))});
 
     ls_route route = {0};
-    if (!(character->build.flags & LS_CHARACTER_NO_RECOVERY)) ls_mover_recover(mover, &route);
+    const float lifted = character->build.flags & LS_CHARACTER_NO_RECOVERY ? 0.0f : ls_mover_recover(mover, &route);
     stand_up(mover, &route);
-    const ls_stance footing = travel(mover, &route, way, time);
+    /* The ground moved first, so what it did is a part of this step's rise. If that is all of it, it has caught up. */
+    const float risen = float_max(float_min(lifted, rise_of(mover, way)), 0.0f);
+    const ls_stance footing = travel(mover, &route, vec3_add_scaled(way, mover->up, -risen), time);
     if (footing.kind != LS_FOOTING_AIR) ls_route_note(&route, &footing.touch);
     if (footing.kind == LS_FOOTING_GROUND) {
         character->free_velocity = vec3_all(0.0f);

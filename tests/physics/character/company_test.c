@@ -312,6 +312,46 @@ START_TEST(queries_and_touch_events_tell_where_it_is)
 }
 END_TEST
 
+START_TEST(a_jump_in_a_lift_is_the_same_at_any_steady_speed)
+{
+    for (int speed = -10; speed <= 10; speed += 5) {
+        rig r = rig_open(_i);
+        const ls_body lift = board_platform(&r, 0);
+        must(ls_body_set_velocity(r.world, lift, rig_vector(&r, 0, speed, 0)));
+        run_steps(r.world, 5);
+        must(ls_character_jump(r.world, r.walker, rig_vector(&r, 0, 4, 0)));
+        for (int step = 1; step <= 60; ++step) {
+            const double t = step / 60.0, height = fmax(4 * t - GRAVITY * t * t / 2, 0);
+            const double y = rig_walk(&r, 0, 0, 1).y;
+            NEAR(y - rig_place_of(&r, lift).y - 0.25, height, 0.003);
+            ck_assert_uint_eq(walker_state(&r).footing, height > 0 ? LS_FOOTING_AIR : LS_FOOTING_GROUND);
+        }
+        rig_close(&r);
+    }
+}
+END_TEST
+
+START_TEST(jumping_against_the_wall_and_roof_of_a_carriage_does_not_leave_it_behind)
+{
+    rig r = rig_open(_i);
+    const ls_body parts[] = {board_platform(&r, 0),
+                             rig_block(&r, LS_BODY_KINEMATIC, (spot){0.5, 0, -4}, (spot){1, 3, 4}),
+                             rig_block(&r, LS_BODY_KINEMATIC, (spot){-4, 2.32, -4}, (spot){4, 3, 4})};
+    for (int i = 0; i < 3; ++i) must(ls_body_set_velocity(r.world, parts[i], rig_vector(&r, 10, 5, 0)));
+    rig_walk(&r, 2, 0, 20);
+    must(ls_character_jump(r.world, r.walker, rig_vector(&r, 0, 5, 0)));
+    int airborne = 0;
+    for (int step = 0; step < 60; ++step) {
+        const double x = rig_walk(&r, 2, 0, 1).x;
+        NEAR(x - rig_place_of(&r, parts[0]).x, 0.5 - WALKER_REACH, 0.003);
+        airborne += walker_state(&r).footing == LS_FOOTING_AIR;
+    }
+    /* It rises half a metre to the roof, and falls from rest. */
+    NEAR(airborne, 60 * ((5 - sqrt(25 - GRAVITY)) / GRAVITY + sqrt(1 / GRAVITY)), 1.5);
+    rig_close(&r);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_lift_carries_two_side_by_side_with_no_lag_however_it_jerks, 0, RIG_VARIANTS);
@@ -331,4 +371,7 @@ void add_tests(TCase *tests)
                         RIG_VARIANTS);
     tcase_add_loop_test(tests, a_sensor_sees_it_stand_up, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, queries_and_touch_events_tell_where_it_is, 0, RIG_VARIANTS);
+    tcase_add_loop_test(tests, a_jump_in_a_lift_is_the_same_at_any_steady_speed, 0, RIG_VARIANTS);
+    tcase_add_loop_test(tests, jumping_against_the_wall_and_roof_of_a_carriage_does_not_leave_it_behind, 0,
+                        RIG_VARIANTS);
 }
