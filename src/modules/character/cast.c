@@ -78,11 +78,10 @@ static float advance(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3 way, 
     return share;
 }
 
-/* Of two that it meets at once: ground before a wall, and a face before the edge of its neighbour. */
-static bool comes_first(const ls_mover *mover, const ls_gap *a, const ls_gap *b)
+/* The edge of a steep triangle gives a walkable normal too, even in the middle of a cliff. */
+static bool is_ground(const ls_mover *mover, const ls_obstacle *obstacle, const ls_gap *gap)
 {
-    const bool walkable = is_walkable(mover, a->normal);
-    return walkable != is_walkable(mover, b->normal) ? walkable : a->width < b->width;
+    return is_walkable(mover, gap->normal) && (!obstacle->is_triangle || is_walkable(mover, obstacle->front));
 }
 
 float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_over, ls_bump *touch)
@@ -90,7 +89,8 @@ float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_
     const ls_vec3 end = vec3_add(feet, way);
     ls_mover_survey(mover, box_between(feet, end));
     float best = 1.0f;
-    ls_gap nearest = {0};
+    float best_width = 0.0f;
+    bool has_ground = false;
     *touch = (ls_bump){0};
     for (uint32_t i = 0; i < mover->scratch->obstacles.count; ++i) {
         ls_obstacle *obstacle = &mover->scratch->obstacles.items[i];
@@ -100,9 +100,13 @@ float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_
         ls_gap gap = ls_obstacle_measure(mover, obstacle, feet);
         if (gap.width < 0.0f && passed_over & LS_OBSTACLE_OVERLAPPED) continue;
         const float share = advance(mover, obstacle, way, best, &gap);
-        if (share >= 1.0f || share > best || (share == best && !comes_first(mover, &gap, &nearest))) continue;
+        if (share >= 1.0f || share > best) continue;
+        /* Of two that it meets at once: ground before a wall, and a face before the edge of its neighbour. */
+        const bool ground = is_ground(mover, obstacle, &gap);
+        if (share == best && (ground == has_ground ? gap.width >= best_width : has_ground)) continue;
         best = share;
-        nearest = gap;
+        best_width = gap.width;
+        has_ground = ground;
         *touch = ls_obstacle_touch(obstacle, &gap);
     }
     return best;

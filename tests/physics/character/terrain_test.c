@@ -162,10 +162,29 @@ START_TEST(a_random_walk_never_ends_inside_or_beyond_the_level)
 }
 END_TEST
 
+START_TEST(a_rough_cliff_that_is_everywhere_too_steep_gives_no_foothold)
+{
+    ls_random random = ls_random_from_seed((uint64_t)_i);
+    rig r = rig_open(_i);
+    add_terrain(&r, 1.4, 0.1, &random); /* each slope is at least 1.2 */
+    for (int trial = 0; trial < 40; ++trial) {
+        rig_walker(&r, 0, 1, between(&random, -5, 5));
+        const double across = between(&random, -2, 2);
+        for (int step = 0; step < 60; ++step) {
+            rig_walk(&r, 4, across, 1);
+            ck_assert_uint_ne(walker_state(&r).footing, LS_FOOTING_GROUND);
+        }
+        must(ls_body_destroy(r.world, r.walker));
+    }
+    rig_close(&r);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, inner_edges_neither_lift_nor_slow_nor_tilt_it, 0, RIG_VARIANTS);
     tcase_add_loop_test(tests, on_rough_ground_that_is_nowhere_too_steep_it_keeps_its_pace_and_its_footing, 0,
                         RIG_VARIANTS);
     tcase_add_loop_test(tests, a_random_walk_never_ends_inside_or_beyond_the_level, 0, 4 * RIG_VARIANTS);
+    tcase_add_loop_test(tests, a_rough_cliff_that_is_everywhere_too_steep_gives_no_foothold, 0, RIG_VARIANTS);
 }
