@@ -30,6 +30,13 @@ void ls_modules_forget_body(ls_world *world, uint64_t key)
         if (is_in_use(modules[i], &world->state) && modules[i]->forget_body) modules[i]->forget_body(world, key);
 }
 
+bool ls_modules_reserve(ls_world *world)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->reserve && !modules[i]->reserve(world)) return false;
+    return true;
+}
+
 bool ls_modules_run(ls_world *world, ls_module_stage stage)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

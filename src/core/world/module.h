@@ -21,6 +21,8 @@ typedef struct ls_module {
     ls_result (*check_command)(ls_world *world, ls_command_type type, const ls_order *order);
     /* The body is about to be destroyed. */
     void (*forget_body)(ls_world *world, uint64_t key);
+    /* For ls_world_reserve: makes room for stepping the objects that it has. False when out of memory. */
+    bool (*reserve)(ls_world *world);
     /* On the step's thread. False when out of memory. */
     bool (*stages[LS_MODULE_STAGES])(ls_world *world);
     void (*draw)(ls_pen *pen, const ls_state *state);
@@ -36,6 +38,7 @@ LS_EACH_MODULE(LS_DECLARE)
 ls_result ls_modules_check_record(const ls_state *state, ls_section section, const void *record, ls_error *error);
 ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order);
 void ls_modules_forget_body(ls_world *world, uint64_t key);
+bool ls_modules_reserve(ls_world *world);
 bool ls_modules_run(ls_world *world, ls_module_stage stage);
 void ls_modules_draw(ls_pen *pen, const ls_state *state);
 void ls_modules_free(ls_world *world);

@@ -113,7 +113,7 @@ ls_result ls_world_reserve(ls_world *world, const ls_capacity *capacity)
         ls_seam_filter_reserve(&world->seams, allocator, world->state.tables[LS_SECTION_SHAPES].capacity, contacts) &&
         ls_sweeper_reserve(&world->sweeper, allocator, world->state.tables[LS_SECTION_BODIES].capacity) &&
         ls_edits_reserve(&world->edits, allocator, u32_min(contacts, MOST_RESERVED_EDITS)) &&
-        ls_bookkeeper_reserve(&world->books, allocator, constraints) &&
+        ls_bookkeeper_reserve(&world->books, allocator, constraints) && ls_modules_reserve(world) &&
         ls_islands_reserve(&world->islands, allocator, world->jobs.thread_count, bodies, constraints) &&
         ls_solver_reserve(&world->solver, allocator, world->kernels->solver, world->jobs.thread_count, bodies,
                           constraints, joints))

@@ -1,6 +1,7 @@
 #include "modules/character/commands.h"
 
 #include "core/world/definitions.h"
+#include "modules/character/mover.h"
 
 typedef struct build_args {
     uint64_t body;
@@ -63,7 +64,8 @@ static ls_result check_create(ls_world *world, ls_order *order)
     LS_TRY(ls_character_check_build(&build, build.height, &world->error));
     ls_order creation = shape_order(order);
     LS_TRY(ls_check_shape_create(world, &creation));
-    return ls_world_make_room(world, LS_SECTION_CHARACTERS, 1);
+    LS_TRY(ls_world_make_room(world, LS_SECTION_CHARACTERS, 1));
+    return ls_characters_reserve(world) ? LS_OK : LS_OUT_OF_MEMORY(&world->error);
 }
 
 static void do_create(ls_world *world, const ls_order *order)

@@ -55,6 +55,7 @@ const ls_module ls_character_module = {
     .check_record = ls_character_check_record,
     .check_command = ls_character_check_command,
     .forget_body = forget_body,
+    .reserve = ls_characters_reserve,
     .stages = {[LS_BEFORE_COLLIDING] = ls_characters_prepare, [LS_AFTER_MOVING] = ls_characters_move},
     .draw = draw,
     .free_scratch = free_scratch,

@@ -193,5 +193,7 @@ void ls_mover_act_on_touches(ls_mover *mover, ls_route *route, const ls_stance *
 
 /* step.c */
 
+/* Makes room for moving as many as their table can hold. */
+bool ls_characters_reserve(ls_world *world);
 bool ls_characters_prepare(ls_world *world);
 bool ls_characters_move(ls_world *world);

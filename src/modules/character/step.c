@@ -198,22 +198,33 @@ static void move(ls_mover *mover)
     finish(mover, rate);
 }
 
-static bool list_characters(ls_world *world, ls_character_scratch *scratch)
+bool ls_characters_reserve(ls_world *world)
+{
+    /* Around one character. The lists grow beyond this if they must. */
+    enum { RESERVED_OBSTACLES = 256 };
+    const ls_allocator *allocator = ls_world_allocator(world);
+    void **memory = &world->module_scratch[LS_MODULE_character];
+    if (!*memory) *memory = ls_allocate_zeroed(allocator, 1, sizeof(ls_character_scratch));
+    ls_character_scratch *scratch = *memory;
+    return scratch && LS_RESERVE(allocator, scratch->keys, world->state.tables[LS_SECTION_CHARACTERS].capacity) &&
+           LS_RESERVE(allocator, scratch->shapes, 2 * (uint64_t)RESERVED_OBSTACLES) &&
+           LS_RESERVE(allocator, scratch->obstacles, RESERVED_OBSTACLES);
+}
+
+static void list_characters(const ls_world *world, ls_character_scratch *scratch)
 {
     const ls_table *table = &world->state.tables[LS_SECTION_CHARACTERS];
-    if (!LS_RESIZE(ls_world_allocator(world), scratch->keys, table->count)) return false;
+    scratch->keys.count = table->count;
     for (uint32_t slot = 0; slot < table->count; ++slot)
         scratch->keys.items[slot] = ((const ls_character_record *)table->records)[slot].body;
     ls_sort_keys(scratch->keys.items, table->count);
-    return true;
 }
 
 bool ls_characters_move(ls_world *world)
 {
-    void **scratch = &world->module_scratch[LS_MODULE_character];
-    if (!*scratch) *scratch = ls_allocate_zeroed(ls_world_allocator(world), 1, sizeof(ls_character_scratch));
-    ls_mover mover = {.world = world, .scratch = *scratch};
-    if (!mover.scratch || !list_characters(world, mover.scratch)) return false;
+    if (!ls_characters_reserve(world)) return false;
+    ls_mover mover = {.world = world, .scratch = world->module_scratch[LS_MODULE_character]};
+    list_characters(world, mover.scratch);
     /* All are carried before any walks, or those on one platform would be in each other's way. */
     for (int walks = 0; walks < 2; ++walks)
         for (uint32_t i = 0; i < mover.scratch->keys.count && !mover.failed; ++i) {

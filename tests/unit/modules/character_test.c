@@ -1,4 +1,5 @@
 /* The characters' commands, state and drawing. tests/physics/character/ has how they move. */
+#include "support/test_heap.h"
 #include "support/walkers.h"
 
 #include "core/world/world.h"
@@ -187,6 +188,26 @@ START_TEST(a_scene_file_makes_and_directs_a_character)
 }
 END_TEST
 
+START_TEST(a_reserved_world_moves_characters_without_allocating_whether_they_were_loaded_or_made)
+{
+    rig source = rig_open_furnished(RIG_MESHES), r = source;
+    for (int i = 0; i < 8; ++i) rig_wall(&source, (spot){1 + 0.25 * i, 0.2 * i, -2}, (spot){9, 0.2 * (i + 1), 2});
+    if (_i) must(ls_body_destroy(source.world, source.walker));
+    test_heap heap = {0};
+    ls_world_def def = ls_world_default();
+    def.allocator = allocator_of(&heap);
+    must(ls_world_create(&def, &r.world));
+    copy_through_bytes(source.world, r.world);
+    must(ls_world_reserve(r.world, &(ls_capacity){sizeof(ls_capacity), 32, 32, 0, 32, 32}));
+    if (_i) rig_walker(&r, 0, 0, 0);
+    const uint64_t calls = heap.calls;
+    ck_assert_double_eq_tol(rig_walk(&r, 4, 0, 60).y, 1.6, WALKER_SLACK);
+    ck_assert_uint_eq(heap.calls, calls);
+    rig_close(&r);
+    rig_close(&source);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_bad_definition_is_refused_by_name_and_changes_nothing);
@@ -196,4 +217,6 @@ void add_tests(TCase *tests)
                    pushing_cubes_and_jumping_is_the_same_rewound_8_steps_at_every_step_and_made_in_another_order);
     tcase_add_test(tests, drawing_shows_the_step_height_the_wish_and_the_ground);
     tcase_add_test(tests, a_scene_file_makes_and_directs_a_character);
+    tcase_add_loop_test(tests, a_reserved_world_moves_characters_without_allocating_whether_they_were_loaded_or_made, 0,
+                        2);
 }
