@@ -52,6 +52,12 @@ static inline const ls_character_record *find_character(const ls_state *state, u
     return find_record(state, LS_SECTION_CHARACTERS, &body);
 }
 
+/* By a shape's flags. */
+static inline bool is_solid_to_characters(uint32_t flags)
+{
+    return !(flags & LS_SHAPE_SENSOR) && (flags & LS_SHAPE_CHARACTERS_ONLY || !(flags & LS_SHAPE_NO_SIMULATION));
+}
+
 /* Fit for the record. */
 static inline ls_vec3 stored_velocity(ls_vec3 velocity)
 {

@@ -42,11 +42,6 @@ ls_pose ls_mover_pose_of(const ls_mover *mover, uint32_t shape)
                     shape_pose(read_shape(&mover->world->state, shape)));
 }
 
-static bool is_solid_to_characters(uint32_t flags)
-{
-    return !(flags & LS_SHAPE_SENSOR) && (flags & LS_SHAPE_CHARACTERS_ONLY || !(flags & LS_SHAPE_NO_SIMULATION));
-}
-
 static void consider_shape(void *context, uint32_t id)
 {
     const survey *s = context;

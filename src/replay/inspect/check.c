@@ -78,12 +78,23 @@ static ls_blame blame_for(const ls_command *command)
     return ls_command_effect(command) == LS_PUSHES ? LS_BLAME_PUSH : LS_BLAME_PLACING;
 }
 
+/* A game may turn a character at every step, which does not put it anywhere. */
+static bool only_turns_character(const ls_state *state, const ls_command *command)
+{
+    if (command->type != LS_COMMAND_body_set_pose) return false;
+    const ls_body_pose_args pose = ls_command_order(command).args.pose;
+    const uint32_t body = find_body(state, pose.body);
+    return body != LS_NONE && active_character(state, body) &&
+           memcmp(&pose.position, &read_body(state, body)->position, sizeof pose.position) == 0;
+}
+
 static ls_result on_command(ls_walk *walk, const ls_command *command)
 {
     ls_checker *c = walk->context;
     const ls_subjects subjects = ls_command_subjects(walk->state, command);
     const ls_blame blame = blame_for(command);
     c->has_seen_body |= ls_subjects_have(&subjects, c->def.body.key);
+    if (only_turns_character(walk->state, command)) return LS_OK;
     LS_TRY(ls_note_footings(c, command, &subjects));
     if (command->type == LS_COMMAND_world_set_layers_collide) return remember(c, 0, LS_BLAME_FILTER, command);
     if (command->type == LS_COMMAND_body_destroy) {
@@ -91,7 +102,7 @@ static ls_result on_command(ls_walk *walk, const ls_command *command)
             ls_table_erase(&c->causes.table, &(ls_map_key){{subjects.bodies[0], kind, 0}});
         return LS_OK;
     }
-    if (command->type == LS_COMMAND_body_set_pose) {
+    if (command->type == LS_COMMAND_body_set_pose || command->type == LS_COMMAND_character_create) {
         LS_TRY(reserve_tracks(c));
         ls_track_of(c, find_body(walk->state, subjects.bodies[0]))->placed = true;
     }

@@ -1,5 +1,6 @@
 /* What the parts of ls_replay_check share. Bodies and shapes are given by id. */
 #pragma once
+#include "modules/character/record.h"
 #include "replay/inspect/key_map.h"
 #include "replay/inspect/subjects.h"
 #include "replay/inspect/walk.h"
@@ -89,6 +90,13 @@ static inline bool checker_wants(const ls_checker *c, uint64_t body, uint64_t ot
     return !c->def.body.key || c->def.body.key == body || c->def.body.key == other;
 }
 
+/* NULL unless the body is a character, and is not suspended. */
+static inline const ls_character_record *active_character(const ls_state *state, uint32_t body)
+{
+    return body_link(state, body)->type == LS_BODY_KINEMATIC ? find_character(state, read_body(state, body)->key)
+                                                             : NULL;
+}
+
 /* That of a body that was not awake before the step says that it was at rest. */
 ls_track *ls_track_of(ls_checker *c, uint32_t body);
 
@@ -112,7 +120,7 @@ ls_result ls_check_stretches(ls_checker *c);
 /* check_crossings.c */
 /* The direction against the body's gravity, or zero. */
 ls_vec3 ls_upward(const ls_checker *c, uint32_t body);
-/* Its thickest solid shape, or LS_NONE. The centre of that is its probe. */
+/* A dynamic body's thickest solid shape, a character's own, or LS_NONE. The centre of that is its probe. */
 uint32_t ls_core_shape(const ls_state *state, uint32_t body);
 /* Why the first shape passes through the second; empty if it does not. */
 ls_label ls_why_apart(const ls_checker *c, uint32_t shape_a, uint32_t shape_b, const ls_cause **cause);

@@ -1,4 +1,4 @@
-/* Follows a point within each dynamic body, and tells when it passes into something static or kinematic. */
+/* Follows a point within each dynamic body and character, and tells when it enters something static or kinematic. */
 #include "core/collision/filter.h"
 #include "core/geometry/hull.h"
 #include "core/geometry/surface.h"
@@ -15,7 +15,11 @@
 
 ls_vec3 ls_upward(const ls_checker *c, uint32_t body)
 {
-    const ls_vec3 pull = vec3_scale(checker_tuning(c)->gravity, read_body(c->walk.state, body)->options.gravity_scale);
+    const ls_body_record *record = read_body(c->walk.state, body);
+    ls_vec3 gravity = checker_tuning(c)->gravity;
+    if (active_character(c->walk.state, body))
+        gravity = quat_rotate(record->rotation, vec3_of(0.0f, -vec3_length(gravity), 0.0f));
+    const ls_vec3 pull = vec3_scale(gravity, record->options.gravity_scale);
     const float strength = vec3_length(pull);
     return strength > 1e-6f ? vec3_scale(pull, -1.0f / strength) : vec3_all(0.0f);
 }
@@ -26,9 +30,22 @@ static bool is_solid(const ls_state *state, uint32_t shape)
            !(read_shape(state, shape)->flags & LS_SHAPE_SENSOR);
 }
 
+static bool is_of_character(const ls_state *state, uint32_t shape)
+{
+    return active_character(state, shape_link(state, shape)->body) != NULL;
+}
+
+static bool is_solid_to(const ls_state *state, uint32_t mover, uint32_t shape)
+{
+    if (!is_of_character(state, mover)) return is_solid(state, mover) && is_solid(state, shape);
+    return !(shape_link(state, shape)->flags & LS_SHAPE_IS_ABSENT) &&
+           is_solid_to_characters(read_shape(state, shape)->flags);
+}
+
 uint32_t ls_core_shape(const ls_state *state, uint32_t body)
 {
     uint32_t core = LS_NONE;
+    if (active_character(state, body)) return find_shape(state, read_body(state, body)->key, LS_CHARACTER_SHAPE);
     if (body_link(state, body)->type != LS_BODY_DYNAMIC) return LS_NONE;
     LS_EACH_SHAPE (shape, state, body)
         if (is_solid(state, shape) &&
@@ -74,12 +91,14 @@ ls_label ls_why_apart(const ls_checker *c, uint32_t shape_a, uint32_t shape_b, c
     const ls_shape_record *a = read_shape(state, shape_a), *b = read_shape(state, shape_b);
     const ls_ignored_record pair = ignored_pair(a->body, b->body);
     *cause = NULL;
-    if (!is_solid(state, shape_a) || !is_solid(state, shape_b)) return (ls_label){"one of the two is no longer solid"};
-    if (ls_pair_is_disabled(&c->walk.world->edits.disabled, state, shape_a, shape_b)) {
+    if (!is_solid_to(state, shape_a, shape_b)) return (ls_label){"one of the two is no longer solid"};
+    const bool walks = is_of_character(state, shape_a);
+    if (!walks && ls_pair_is_disabled(&c->walk.world->edits.disabled, state, shape_a, shape_b)) {
         *cause = cause_on_both(c, a->body, b->body, LS_BLAME_DISABLING);
         return (ls_label){"their contact is disabled"};
     }
-    if (ls_pair_kind(state, shape_a, shape_b) != LS_NONE) return (ls_label){""};
+    if (walks ? ls_filters_allow(state, shape_a, shape_b) : ls_pair_kind(state, shape_a, shape_b) != LS_NONE)
+        return (ls_label){""};
     if (find_record(state, LS_SECTION_IGNORED, &pair)) {
         *cause = cause_on_both(c, a->body, b->body, LS_BLAME_IGNORING);
         return (ls_label){"they ignore each other"};
@@ -142,7 +161,9 @@ static void try_shape(void *context, uint32_t shape)
 {
     path *way = context;
     const ls_state *state = way->checker->walk.state;
-    if (shape_link(state, shape)->flags & LS_SHAPE_IS_DYNAMIC || !is_solid(state, shape)) return;
+    if (shape_link(state, shape)->flags & LS_SHAPE_IS_DYNAMIC || !is_solid_to(state, way->core, shape) ||
+        (is_of_character(state, way->core) && is_of_character(state, shape)))
+        return;
     path tried = *way;
     if (!way->meets(&tried, shape, &tried.hit) || (way->met != LS_NONE && !is_nearer(&tried.hit, &way->hit))) return;
     *way = tried;
@@ -181,7 +202,9 @@ static bool crosses(path *way, uint32_t shape, ls_hit *hit)
     const ls_position from = start_as_seen_by(way, link->body);
     if (cast(way, from, shape, LS_QUERY_SKIP_STARTED_INSIDE, hit)) {
         way->why = ls_why_apart(way->checker, way->core, shape, &way->cause);
-        return !way->why.text[0] || vec3_dot(hit->normal, way->up) > LS_FLOOR_COSINE;
+        if (way->why.text[0]) return vec3_dot(hit->normal, way->up) > LS_FLOOR_COSINE;
+        /* A character is always swept against what stands still, so this is only a corner that it went round. */
+        return !is_of_character(way->checker->walk.state, way->core) || link->flags & LS_SHAPE_IS_AWAKE;
     }
     if (!geometry_is_surface(&link->geometry) || !(vec3_dot(position_difference(way->to, from), way->up) < 0.0f) ||
         !cast(way, from, shape, LS_QUERY_BACK_FACES, hit) ||
@@ -195,6 +218,7 @@ static const char *why_not_stopped(const path *way)
 {
     const ls_state *state = way->checker->walk.state;
     const ls_shape_link *core = shape_link(state, way->core), *wall = shape_link(state, way->met);
+    if (is_of_character(state, way->core)) return "that moved into it, and it was not pushed clear";
     const uint32_t flags = read_body(state, core->body)->options.flags;
     const float travel = vec3_length(position_difference(way->to, start_as_seen_by(way, wall->body)));
     if (travel > LS_SAFE_SHARE * core->thickness && flags & LS_BODY_NO_SWEEP) return "it is fast, and is not swept";

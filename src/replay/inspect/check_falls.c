@@ -18,14 +18,12 @@ static bool is_footing(const ls_checker *c, uint32_t contact, uint32_t side)
 }
 
 /* Once a command has ended the contact, later ones do not see it, so the last to come here is the one to blame. */
-static ls_result note_contact(ls_checker *c, uint32_t contact, const ls_command *command, const ls_subjects *subjects)
+static ls_result note_support(ls_checker *c, uint32_t own_shape, uint32_t floor_shape, const ls_command *command,
+                              const ls_subjects *subjects)
 {
     const ls_state *state = c->walk.state;
-    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, contact);
-    const uint32_t side = body_link(state, link->bodies[1])->type == LS_BODY_DYNAMIC;
-    const ls_shape_record *own = read_shape(state, link->shapes[side]),
-                          *floor = read_shape(state, link->shapes[1 - side]);
-    if (!is_footing(c, contact, side) || !checker_wants(c, own->body, floor->body)) return LS_OK;
+    const ls_shape_record *own = read_shape(state, own_shape), *floor = read_shape(state, floor_shape);
+    if (!checker_wants(c, own->body, floor->body)) return LS_OK;
     for (uint32_t i = 0; i < subjects->body_count; ++i) {
         const ls_shape_record *named = subjects->bodies[i] == own->body ? own : floor;
         if (subjects->bodies[i] != named->body || (subjects->shapes[i] && subjects->shapes[i] != named->number))
@@ -34,13 +32,43 @@ static ls_result note_contact(ls_checker *c, uint32_t contact, const ls_command 
     ls_fall *fall = ls_key_map_put(&c->falls, map_key(own->body, 0, 0));
     if (!fall) return LS_OUT_OF_MEMORY(c->walk.error);
     if (fall->why.text[0]) return LS_OK;
-    *fall = (ls_fall){.sighting = ls_sight(c, LS_INCIDENT_LOST_SUPPORT, link->bodies[side]),
+    *fall = (ls_fall){.sighting = ls_sight(c, LS_INCIDENT_LOST_SUPPORT, shape_link(state, own_shape)->body),
                       .cause = {ls_remark_on(state, command), c->walk.step, true},
                       .own_shape = own->number,
                       .floor_shape = floor->number,
                       .floor_changed = subjects->body_count == 1 && subjects->bodies[0] == floor->body,
                       .floor = ls_shape_label(state, floor->body, floor->number)};
     fall->sighting.other = floor->body;
+    return LS_OK;
+}
+
+static ls_result note_contact(ls_checker *c, uint32_t contact, const ls_command *command, const ls_subjects *subjects)
+{
+    const ls_constraint_link *link = constraint_link(c->walk.state, LS_CONTACTS, contact);
+    const uint32_t side = body_link(c->walk.state, link->bodies[1])->type == LS_BODY_DYNAMIC;
+    return is_footing(c, contact, side) ? note_support(c, link->shapes[side], link->shapes[1 - side], command, subjects)
+                                        : LS_OK;
+}
+
+/* A character remembers its ground until the next step. Commands that come after one that parted them are innocent. */
+static ls_result note_characters(ls_checker *c, const ls_command *command, const ls_subjects *subjects)
+{
+    const ls_state *state = c->walk.state;
+    const ls_table *characters = &state->tables[LS_SECTION_CHARACTERS];
+    for (uint32_t slot = 0; slot < characters->count; ++slot) {
+        const ls_character_record *character = ls_table_slot(characters, slot);
+        const ls_ground *ground = &character->ground;
+        if (ground->footing != LS_FOOTING_GROUND ||
+            (subjects->body_count && subjects->bodies[0] != character->body && subjects->bodies[0] != ground->key))
+            continue;
+        const uint32_t own = find_shape(state, character->body, LS_CHARACTER_SHAPE),
+                       floor = find_shape(state, ground->key, ground->shape);
+        const ls_fall *known = ls_key_map_find(&c->falls, map_key(character->body, 0, 0));
+        if (known && known->floor_changed && !ls_subjects_have(subjects, ground->key)) continue;
+        const ls_cause *unused;
+        if (floor != LS_NONE && !ls_why_apart(c, own, floor, &unused).text[0])
+            LS_TRY(note_support(c, own, floor, command, subjects));
+    }
     return LS_OK;
 }
 
@@ -51,6 +79,8 @@ ls_result ls_note_footings(ls_checker *c, const ls_command *command, const ls_su
     const ls_effect effect = ls_command_effect(command);
     for (uint32_t slot = 0; command->type == LS_COMMAND_world_set_layers_collide && slot < contacts->count; ++slot)
         LS_TRY(note_contact(c, contacts->id_at[slot], command, subjects));
+    if (effect == LS_RESHAPES || command->type == LS_COMMAND_world_set_layers_collide)
+        LS_TRY(note_characters(c, command, subjects));
     if (effect != LS_RESHAPES && effect != LS_SETS_JOINT && command->type != LS_COMMAND_contact_disable) return LS_OK;
     uint32_t body = find_body(state, subjects->bodies[0]);
     if (body == LS_NONE) return LS_OK;
@@ -103,11 +133,13 @@ static ls_label why_unsupported(const ls_checker *c, const ls_fall *fall)
     return why.text[0] || !fall->floor_changed ? why : (ls_label){"that was moved or changed"};
 }
 
-static bool has_footing(const ls_checker *c, uint32_t body)
+static bool may_fall(const ls_checker *c, uint32_t body)
 {
+    const ls_character_record *character = active_character(c->walk.state, body);
+    if (character) return character->ground.footing != LS_FOOTING_GROUND;
     LS_EACH_EDGE (edge, c->walk.state, LS_CONTACTS, body)
-        if (is_footing(c, edge / 2, edge % 2)) return true;
-    return false;
+        if (is_footing(c, edge / 2, edge % 2)) return false;
+    return body_link(c->walk.state, body)->type == LS_BODY_DYNAMIC;
 }
 
 /* It has fallen once it is lower by its own inner radius. */
@@ -116,7 +148,7 @@ static ls_result check_fall(ls_checker *c, ls_fall *fall, bool *settled)
     const ls_state *state = c->walk.state;
     const uint32_t body = find_body(state, fall->sighting.body);
     *settled = true;
-    if (body == LS_NONE || body_link(state, body)->type != LS_BODY_DYNAMIC || has_footing(c, body) ||
+    if (body == LS_NONE || !may_fall(c, body) ||
         c->walk.step - fall->sighting.since > SECONDS_WATCHED * (uint64_t)checker_tuning(c)->rate)
         return LS_OK;
     if (!fall->why.text[0]) fall->why = why_unsupported(c, fall);

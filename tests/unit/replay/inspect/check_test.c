@@ -125,6 +125,60 @@ START_TEST(a_fall_is_traced_to_the_command_that_took_the_floor_away)
                       MISHAP + 19);
 }
 
+/* As stand_on, with a character. */
+static ls_world *walk_on(ls_shape_def floor, double y)
+{
+    ls_world *world = new_world();
+    add_named(world, FLOOR, "floor", body_at(LS_BODY_STATIC, 0, y, 0), floor);
+    ls_asset_release(floor.asset);
+    ls_body_def body = body_at(LS_BODY_KINEMATIC, 0, 0, 0);
+    body.key = PLAYER;
+    const ls_character_def def = ls_character_default();
+    must(ls_body_create(world, &body, NULL));
+    must(ls_character_create(world, player, &def));
+    tape_start(&t, world);
+    run_steps(world, MISHAP);
+    return world;
+}
+
+static void look_around(ls_world *world, int steps)
+{
+    for (int step = 0; step < steps; ++step) {
+        must(ls_body_set_pose(world, player, state_of(world, player).position,
+                              ls_quat_from_axis_angle((ls_vec3){0, 1, 0}, 0.1f * (float)step)));
+        must(ls_world_step(world));
+    }
+}
+
+START_TEST(the_fall_of_a_character_is_traced_too)
+{
+    ls_world *world = walk_on(ls_shape_box(20, 0.1f, 20), -0.1);
+    if (_i == 0) must(ls_body_destroy(world, floor_body));
+    if (_i == 1) teleport(world, floor_body, 100, 0, 0);
+    if (_i == 2) change_shape(floor_body, UINT32_MAX, LS_SHAPE_SENSOR);
+    if (_i == 3) must(ls_body_set_enabled(world, floor_body, false));
+    if (_i == 4) change_shape(player, 2, 0);
+    if (_i == 5) must(ls_world_set_layers_collide(world, 0, 0, false));
+    if (_i == 6) must(ls_body_set_ignored(world, player, floor_body, true));
+    must(ls_character_set_height(world, player, 1.7f)); /* innocent */
+    look_around(world, 60);
+    expect_count(1 + losses[_i].passes_through);
+    ck_assert_uint_eq(expect_incident(LS_INCIDENT_LOST_SUPPORT, losses[_i].why, losses[_i].cause)->step, MISHAP);
+    if (losses[_i].passes_through) expect_incident(LS_INCIDENT_CROSSED_SURFACE, losses[_i].why, losses[_i].cause);
+}
+
+START_TEST(a_character_is_found_under_the_ground_or_through_its_back_but_not_on_an_obstacle)
+{
+    ls_shape_def floor = sheet(_i != 1);
+    if (_i == 2) floor.flags = LS_SHAPE_CHARACTERS_ONLY;
+    ls_world *world = walk_on(floor, 0);
+    if (_i != 1) teleport(world, player, 3, _i ? 2 : -2, 0);
+    look_around(world, 60);
+    expect_count(_i != 2);
+    if (_i == 0) expect_incident(LS_INCIDENT_CROSSED_SURFACE, "is put beneath body 1", "position=(3, -2, 0)");
+    if (_i == 1) expect_incident(LS_INCIDENT_CROSSED_SURFACE, "faces down", "");
+}
+
 START_TEST(a_hole_or_a_rise_in_a_height_field_is_lost_support)
 {
     const float flat[4] = {0}, high[4] = {2, 2, 2, 2};
@@ -326,6 +380,8 @@ void add_tests(TCase *tests)
     while (ls_scene_name((uint32_t)scenes)) ++scenes;
     tcase_add_checked_fixture(tests, NULL, finish);
     tcase_add_loop_test(tests, a_fall_is_traced_to_the_command_that_took_the_floor_away, 0, 8);
+    tcase_add_loop_test(tests, the_fall_of_a_character_is_traced_too, 0, 7);
+    tcase_add_loop_test(tests, a_character_is_found_under_the_ground_or_through_its_back_but_not_on_an_obstacle, 0, 3);
     tcase_add_loop_test(tests, a_hole_or_a_rise_in_a_height_field_is_lost_support, 0, 2);
     tcase_add_test(tests, swapping_a_floor_or_leaping_off_it_is_no_incident);
     tcase_add_test(tests, a_fall_that_a_restore_undid_is_found_once);
