@@ -38,10 +38,14 @@ ls_gap ls_obstacle_measure(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3
     return obstacle->last;
 }
 
-ls_bump ls_obstacle_touch(const ls_obstacle *obstacle, const ls_gap *gap)
+ls_bump ls_obstacle_touch(const ls_mover *mover, const ls_obstacle *obstacle, const ls_gap *gap)
 {
-    return (ls_bump){obstacle->shape, obstacle->is_triangle ? obstacle->triangle.number : LS_NO_TRIANGLE,
-                     obstacle->is_triangle ? obstacle->triangle.material : 0U, gap->point, gap->normal};
+    return (ls_bump){obstacle->shape,
+                     obstacle->is_triangle ? obstacle->triangle.number : LS_NO_TRIANGLE,
+                     obstacle->is_triangle ? obstacle->triangle.material : 0U,
+                     gap->point,
+                     gap->normal,
+                     obstacle->is_triangle && !is_walkable(mover, obstacle->front)};
 }
 
 /* Follows the way on from a place within the skin, to tell a blow from a graze. */
@@ -78,12 +82,6 @@ static float advance(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3 way, 
     return share;
 }
 
-/* The edge of a steep triangle gives a walkable normal too, even in the middle of a cliff. */
-static bool is_ground(const ls_mover *mover, const ls_obstacle *obstacle, const ls_gap *gap)
-{
-    return is_walkable(mover, gap->normal) && (!obstacle->is_triangle || is_walkable(mover, obstacle->front));
-}
-
 float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_over, ls_bump *touch)
 {
     const ls_vec3 end = vec3_add(feet, way);
@@ -102,12 +100,13 @@ float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_
         const float share = advance(mover, obstacle, way, best, &gap);
         if (share >= 1.0f || share > best) continue;
         /* Of two that it meets at once: ground before a wall, and a face before the edge of its neighbour. */
-        const bool ground = is_ground(mover, obstacle, &gap);
+        const ls_bump met = ls_obstacle_touch(mover, obstacle, &gap);
+        const bool ground = is_walkable(mover, met.normal) && !met.is_on_steep_triangle;
         if (share == best && (ground == has_ground ? gap.width >= best_width : has_ground)) continue;
         best = share;
         best_width = gap.width;
         has_ground = ground;
-        *touch = ls_obstacle_touch(obstacle, &gap);
+        *touch = met;
     }
     return best;
 }

@@ -44,22 +44,32 @@ bool ls_mover_outweighs(const ls_mover *mover, uint32_t shape)
     return body->type == LS_BODY_DYNAMIC && body->mass < mover->character.build.mass;
 }
 
+static bool meets_steep_ground(ls_mover *mover, ls_vec3 edge, float above, ls_vec3 inward, float length)
+{
+    const feeler line = feel(mover, vec3_add_scaled(edge, mover->up, above), inward, length);
+    return line.has_found && (line.first.started_inside || !is_walkable(mover, line.first.normal));
+}
+
 /* Whether a wall, too high to step up, keeps it from ever coming far enough over that edge to stand on it. */
 static bool is_mere_trim(ls_mover *mover, ls_vec3 edge, ls_vec3 inward)
 {
     const float sine = float_sqrt(1.0f - mover->least_rise * mover->least_rise);
-    const ls_vec3 from = vec3_add_scaled(edge, mover->up, mover->character.build.step_height + mover->skin);
-    const feeler line = feel(mover, from, inward, (mover->geometry.radius + mover->skin) * (1.0f - sine));
-    return line.has_found && (line.first.started_inside || !is_walkable(mover, line.first.normal));
+    return meets_steep_ground(mover, edge, mover->character.build.step_height + mover->skin, inward,
+                              (mover->geometry.radius + mover->skin) * (1.0f - sine));
 }
 
 /* On the nose of a step a round foot meets a steep normal, as it does on a steep slope. What tells them apart is
  * walkable ground just beyond: at once for a sharp edge, and a little farther for a rounded one. */
 bool ls_mover_is_borne(ls_mover *mover, ls_bump *touch, float highest)
 {
-    if (is_walkable(mover, touch->normal)) return true;
+    const bool walkable = is_walkable(mover, touch->normal);
+    if (walkable && !touch->is_on_steep_triangle) return true;
     const float level = rise_of(mover, touch->point), skin = mover->skin;
     const ls_vec3 outward = vec3_across(touch->normal, mover->up);
+    /* A ridge or a brink bears it, but not an edge beyond which the cliff goes on. */
+    if (walkable)
+        return vec3_dot(outward, outward) < 1e-12f ||
+               !meets_steep_ground(mover, touch->point, 0.25f * skin, vec3_neg(vec3_unit(outward)), skin);
     if (rise_of(mover, touch->normal) <= 0.0f || level > highest + LS_LEVEL_SLACK * skin ||
         vec3_dot(outward, outward) < 1e-12f || ls_mover_outweighs(mover, touch->shape))
         return false;
@@ -99,6 +109,7 @@ ls_stance ls_mover_find_footing(ls_mover *mover, ls_vec3 feet, float reach, floa
         feet = vec3_add_scaled(feet, way, share);
         if (ls_mover_is_borne(mover, &touch, highest)) return footing_on(mover, LS_FOOTING_GROUND, feet, &touch);
         if (!count) found = footing_on(mover, LS_FOOTING_STEEP, found.feet, &touch);
+        if (is_walkable(mover, touch.normal)) break; /* an inner edge, and no side of a gutter */
         normals[count++] = touch.normal;
         const ls_vec3 downhill = ls_clip_to_planes(down, normals, count);
         if (vec3_dot(downhill, downhill) <= float_max(count > 1 ? steepest_descent : 0.0f, 1e-8f)) {

@@ -61,6 +61,7 @@ typedef struct ls_mover {
 typedef struct ls_bump {
     uint32_t shape, triangle, material;
     ls_vec3 point, normal;
+    bool is_on_steep_triangle; /* whose edges give walkable normals too, even in the middle of a cliff */
 } ls_bump;
 
 enum { LS_MAX_TOUCHES = 8, LS_MAX_PLANES = 6 };
@@ -135,7 +136,7 @@ ls_start ls_start_of(const ls_world *world, uint32_t body);
 /* Whether the obstacle may come within `width` of the character as its feet go from one place to the other. */
 bool ls_obstacle_is_near(const ls_obstacle *obstacle, ls_vec3 from, ls_vec3 to, float width);
 ls_gap ls_obstacle_measure(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3 feet);
-ls_bump ls_obstacle_touch(const ls_obstacle *obstacle, const ls_gap *gap);
+ls_bump ls_obstacle_touch(const ls_mover *mover, const ls_obstacle *obstacle, const ls_gap *gap);
 /* Returns the share of the way that is free: 1, or less with a touch. */
 float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_over, ls_bump *touch);
 

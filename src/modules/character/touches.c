@@ -93,7 +93,7 @@ static void note_bodies_at_hand(ls_mover *mover, ls_route *route, ls_vec3 veloci
             !ls_obstacle_is_near(obstacle, route->feet, route->feet, reach))
             continue;
         const ls_gap gap = ls_obstacle_measure(mover, obstacle, route->feet);
-        const ls_bump touch = ls_obstacle_touch(obstacle, &gap);
+        const ls_bump touch = ls_obstacle_touch(mover, obstacle, &gap);
         if (gap.width < reach && vec3_dot(velocity, gap.normal) < -0.01f * vec3_length(velocity))
             ls_route_note(route, &touch);
     }

@@ -174,6 +174,7 @@ START_TEST(a_rough_cliff_that_is_everywhere_too_steep_gives_no_foothold)
             rig_walk(&r, 4, across, 1);
             ck_assert_uint_ne(walker_state(&r).footing, LS_FOOTING_GROUND);
         }
+        ck_assert_double_lt(rig_place_of(&r, r.walker).y, -1); /* nor does it hang */
         must(ls_body_destroy(r.world, r.walker));
     }
     rig_close(&r);
