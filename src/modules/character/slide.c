@@ -40,9 +40,9 @@ void ls_route_note(ls_route *route, const ls_bump *touch)
     if (route->touch_count < LS_MAX_TOUCHES) route->touches[route->touch_count++] = *touch;
 }
 
-static bool is_negligible(ls_vec3 way, ls_vec3 wanted)
+static bool is_negligible(ls_vec3 part, ls_vec3 whole)
 {
-    return vec3_dot(way, way) <= NEGLIGIBLE * NEGLIGIBLE * vec3_dot(wanted, wanted);
+    return vec3_dot(part, part) <= NEGLIGIBLE * NEGLIGIBLE * vec3_dot(whole, whole);
 }
 
 /* Goes as far as it can, and takes that from the share that is left. False if it got there. */

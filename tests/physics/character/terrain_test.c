@@ -170,11 +170,12 @@ START_TEST(a_rough_cliff_that_is_everywhere_too_steep_gives_no_foothold)
     for (int trial = 0; trial < 40; ++trial) {
         rig_walker(&r, 0, 1, between(&random, -5, 5));
         const double across = between(&random, -2, 2);
+        double heights[60];
         for (int step = 0; step < 60; ++step) {
-            rig_walk(&r, 4, across, 1);
+            heights[step] = rig_walk(&r, 4, across, 1).y;
+            if (step >= 10) ck_assert_double_lt(heights[step], heights[step - 10] - 0.01); /* nor does it hang */
             ck_assert_uint_ne(walker_state(&r).footing, LS_FOOTING_GROUND);
         }
-        ck_assert_double_lt(rig_place_of(&r, r.walker).y, -1); /* nor does it hang */
         must(ls_body_destroy(r.world, r.walker));
     }
     rig_close(&r);
