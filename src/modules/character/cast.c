@@ -38,10 +38,14 @@ ls_gap ls_obstacle_measure(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3
     return obstacle->last;
 }
 
-ls_bump ls_obstacle_touch(const ls_obstacle *obstacle, const ls_gap *gap)
+ls_bump ls_obstacle_touch(const ls_mover *mover, const ls_obstacle *obstacle, const ls_gap *gap)
 {
-    return (ls_bump){obstacle->shape, obstacle->is_triangle ? obstacle->triangle.number : LS_NO_TRIANGLE,
-                     obstacle->is_triangle ? obstacle->triangle.material : 0U, gap->point, gap->normal};
+    return (ls_bump){obstacle->shape,
+                     obstacle->is_triangle ? obstacle->triangle.number : LS_NO_TRIANGLE,
+                     obstacle->is_triangle ? obstacle->triangle.material : 0U,
+                     gap->point,
+                     gap->normal,
+                     obstacle->is_triangle && !is_walkable(mover, obstacle->front)};
 }
 
 /* Follows the way on from a place within the skin, to tell a blow from a graze. */
@@ -78,19 +82,13 @@ static float advance(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3 way, 
     return share;
 }
 
-/* Of two that it meets at once: ground before a wall, and a face before the edge of its neighbour. */
-static bool comes_first(const ls_mover *mover, const ls_gap *a, const ls_gap *b)
-{
-    const bool walkable = is_walkable(mover, a->normal);
-    return walkable != is_walkable(mover, b->normal) ? walkable : a->width < b->width;
-}
-
 float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_over, ls_bump *touch)
 {
     const ls_vec3 end = vec3_add(feet, way);
     ls_mover_survey(mover, box_between(feet, end));
     float best = 1.0f;
-    ls_gap nearest = {0};
+    float best_width = 0.0f;
+    bool has_ground = false;
     *touch = (ls_bump){0};
     for (uint32_t i = 0; i < mover->scratch->obstacles.count; ++i) {
         ls_obstacle *obstacle = &mover->scratch->obstacles.items[i];
@@ -100,10 +98,15 @@ float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_
         ls_gap gap = ls_obstacle_measure(mover, obstacle, feet);
         if (gap.width < 0.0f && passed_over & LS_OBSTACLE_OVERLAPPED) continue;
         const float share = advance(mover, obstacle, way, best, &gap);
-        if (share >= 1.0f || share > best || (share == best && !comes_first(mover, &gap, &nearest))) continue;
+        if (share >= 1.0f || share > best) continue;
+        /* Of two that it meets at once: ground before a wall, and a face before the edge of its neighbour. */
+        const ls_bump met = ls_obstacle_touch(mover, obstacle, &gap);
+        const bool ground = is_walkable(mover, met.normal) && !met.is_on_steep_triangle;
+        if (share == best && (ground == has_ground ? gap.width >= best_width : has_ground)) continue;
         best = share;
-        nearest = gap;
-        *touch = ls_obstacle_touch(obstacle, &gap);
+        best_width = gap.width;
+        has_ground = ground;
+        *touch = met;
     }
     return best;
 }

@@ -2,29 +2,29 @@
 #include "core/geometry/cast/probe.h"
 #include "modules/character/mover.h"
 
-typedef struct plumb_line {
+typedef struct feeler {
     ls_finder finder;
     ls_finding first;
     bool has_found;
-} plumb_line;
+} feeler;
 
 static void keep_first(ls_finder *finder, const ls_finding *finding)
 {
-    plumb_line *line = (plumb_line *)finder;
+    feeler *line = (feeler *)finder;
     if (line->has_found && finding->distance >= line->first.distance) return;
     line->first = *finding;
     line->has_found = true;
     finder->limit = finding->distance;
 }
 
-/* A ray straight down. */
-static plumb_line plumb(ls_mover *mover, ls_vec3 from, float length)
+/* Casts a ray. */
+static feeler feel(ls_mover *mover, ls_vec3 from, ls_vec3 direction, float length)
 {
     const ls_probe ray = {.kind = LS_QUERY_RAY,
-                          .direction = vec3_neg(mover->up),
+                          .direction = direction,
                           .length = length,
                           .pose = pose_of(vec3_all(0.0f), quat_identity())};
-    plumb_line line = {.finder = {keep_first, length, false}};
+    feeler line = {.finder = {keep_first, length, false}};
     const ls_box all = box_between(from, vec3_add_scaled(from, ray.direction, length));
     /* The survey is in terms of the feet, and must go on covering where they are. */
     ls_mover_survey(mover, (ls_box){vec3_min(mover->surveyed.lower, vec3_sub(all.lower, mover->box.lower)),
@@ -44,13 +44,32 @@ bool ls_mover_outweighs(const ls_mover *mover, uint32_t shape)
     return body->type == LS_BODY_DYNAMIC && body->mass < mover->character.build.mass;
 }
 
+static bool meets_steep_ground(ls_mover *mover, ls_vec3 edge, float above, ls_vec3 inward, float length)
+{
+    const feeler line = feel(mover, vec3_add_scaled(edge, mover->up, above), inward, length);
+    return line.has_found && (line.first.started_inside || !is_walkable(mover, line.first.normal));
+}
+
+/* Whether a wall, too high to step up, keeps it from ever coming far enough over that edge to stand on it. */
+static bool is_mere_trim(ls_mover *mover, ls_vec3 edge, ls_vec3 inward)
+{
+    const float sine = float_sqrt(1.0f - mover->least_rise * mover->least_rise);
+    return meets_steep_ground(mover, edge, mover->character.build.step_height + mover->skin, inward,
+                              (mover->geometry.radius + mover->skin) * (1.0f - sine));
+}
+
 /* On the nose of a step a round foot meets a steep normal, as it does on a steep slope. What tells them apart is
  * walkable ground just beyond: at once for a sharp edge, and a little farther for a rounded one. */
 bool ls_mover_is_borne(ls_mover *mover, ls_bump *touch, float highest)
 {
-    if (is_walkable(mover, touch->normal)) return true;
+    const bool walkable = is_walkable(mover, touch->normal);
+    if (walkable && !touch->is_on_steep_triangle) return true;
     const float level = rise_of(mover, touch->point), skin = mover->skin;
     const ls_vec3 outward = vec3_across(touch->normal, mover->up);
+    /* A ridge or a brink bears it, but not an edge beyond which the cliff goes on. */
+    if (walkable)
+        return vec3_dot(outward, outward) < 1e-12f ||
+               !meets_steep_ground(mover, touch->point, 0.25f * skin, vec3_neg(vec3_unit(outward)), skin);
     if (rise_of(mover, touch->normal) <= 0.0f || level > highest + LS_LEVEL_SLACK * skin ||
         vec3_dot(outward, outward) < 1e-12f || ls_mover_outweighs(mover, touch->shape))
         return false;
@@ -59,10 +78,11 @@ bool ls_mover_is_borne(ls_mover *mover, ls_bump *touch, float highest)
     for (size_t i = 0; i < LS_COUNT_OF(beyond); ++i) {
         const ls_vec3 from =
             vec3_add_scaled(vec3_add_scaled(touch->point, mover->up, above), vec3_unit(outward), -beyond[i]);
-        const plumb_line line = plumb(mover, from, i ? above : above + skin);
+        const feeler line = feel(mover, from, vec3_neg(mover->up), i ? above : above + skin);
         if (!line.has_found) continue;
         if (line.first.started_inside) return false;
         if (!is_walkable(mover, line.first.normal)) continue;
+        if (is_mere_trim(mover, touch->point, vec3_neg(vec3_unit(outward)))) return false;
         touch->normal = line.first.normal;
         return true;
     }
@@ -89,6 +109,7 @@ ls_stance ls_mover_find_footing(ls_mover *mover, ls_vec3 feet, float reach, floa
         feet = vec3_add_scaled(feet, way, share);
         if (ls_mover_is_borne(mover, &touch, highest)) return footing_on(mover, LS_FOOTING_GROUND, feet, &touch);
         if (!count) found = footing_on(mover, LS_FOOTING_STEEP, found.feet, &touch);
+        if (is_walkable(mover, touch.normal)) break; /* an inner edge, and no side of a gutter */
         normals[count++] = touch.normal;
         const ls_vec3 downhill = ls_clip_to_planes(down, normals, count);
         if (vec3_dot(downhill, downhill) <= float_max(count > 1 ? steepest_descent : 0.0f, 1e-8f)) {

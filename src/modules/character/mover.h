@@ -61,6 +61,7 @@ typedef struct ls_mover {
 typedef struct ls_bump {
     uint32_t shape, triangle, material;
     ls_vec3 point, normal;
+    bool is_on_steep_triangle; /* whose edges give walkable normals too, even in the middle of a cliff */
 } ls_bump;
 
 enum { LS_MAX_TOUCHES = 8, LS_MAX_PLANES = 6 };
@@ -135,7 +136,7 @@ ls_start ls_start_of(const ls_world *world, uint32_t body);
 /* Whether the obstacle may come within `width` of the character as its feet go from one place to the other. */
 bool ls_obstacle_is_near(const ls_obstacle *obstacle, ls_vec3 from, ls_vec3 to, float width);
 ls_gap ls_obstacle_measure(const ls_mover *mover, ls_obstacle *obstacle, ls_vec3 feet);
-ls_bump ls_obstacle_touch(const ls_obstacle *obstacle, const ls_gap *gap);
+ls_bump ls_obstacle_touch(const ls_mover *mover, const ls_obstacle *obstacle, const ls_gap *gap);
 /* Returns the share of the way that is free: 1, or less with a touch. */
 float ls_mover_cast(ls_mover *mover, ls_vec3 feet, ls_vec3 way, uint32_t passed_over, ls_bump *touch);
 
@@ -146,7 +147,7 @@ ls_vec3 ls_clip_to_planes(ls_vec3 wanted, const ls_vec3 *normals, uint32_t count
 void ls_route_note(ls_route *route, const ls_bump *touch);
 /* Slides along whatever it meets. */
 void ls_mover_slide(ls_mover *mover, ls_route *route, ls_vec3 way, uint32_t passed_over);
-/* Goes up or down by `rise`, sliding until something bears it. The velocity loses what goes into the things met. */
+/* Goes up or down by `rise`, sliding until something bears it. The velocity loses what gains on the things met. */
 void ls_mover_fly(ls_mover *mover, ls_route *route, float rise, ls_vec3 *velocity);
 
 /* Where a level move first met a wall, and the share of it that was left: 0 if it met none. */
@@ -174,12 +175,15 @@ ls_stance ls_mover_walk(ls_mover *mover, ls_route *route, ls_vec3 way, float lev
 
 /* recovery.c */
 
-void ls_mover_recover(ls_mover *mover, ls_route *route);
+/* Returns how far it was lifted by ground that has risen into it. */
+float ls_mover_recover(ls_mover *mover, ls_route *route);
 
 /* riding.c */
 
 /* Returns how far the ground carries it in this step, turns it, and drops a ground that is no longer under it. */
 ls_vec3 ls_mover_ride(ls_mover *mover);
+/* The velocity of what it has touched, if that is drawing away from it; otherwise zero. */
+ls_vec3 ls_mover_retreat_of(const ls_mover *mover, const ls_bump *touch);
 /* Makes that its ground. */
 void ls_mover_stand(ls_mover *mover, const ls_stance *footing);
 
@@ -190,5 +194,7 @@ void ls_mover_act_on_touches(ls_mover *mover, ls_route *route, const ls_stance *
 
 /* step.c */
 
+/* Makes room for moving as many as their table can hold. */
+bool ls_characters_reserve(ls_world *world);
 bool ls_characters_prepare(ls_world *world);
 bool ls_characters_move(ls_world *world);

@@ -178,9 +178,11 @@ static void move(ls_mover *mover)
                                     vec3_max(path.upper, vec3_add(path.upper, snap))});
 
     ls_route route = {0};
-    if (!(character->build.flags & LS_CHARACTER_NO_RECOVERY)) ls_mover_recover(mover, &route);
+    const float lifted = character->build.flags & LS_CHARACTER_NO_RECOVERY ? 0.0f : ls_mover_recover(mover, &route);
     stand_up(mover, &route);
-    const ls_stance footing = travel(mover, &route, way, time);
+    /* The ground moved first, so what it did is a part of this step's rise. If that is all of it, it has caught up. */
+    const float risen = float_max(float_min(lifted, rise_of(mover, way)), 0.0f);
+    const ls_stance footing = travel(mover, &route, vec3_add_scaled(way, mover->up, -risen), time);
     if (footing.kind != LS_FOOTING_AIR) ls_route_note(&route, &footing.touch);
     if (footing.kind == LS_FOOTING_GROUND) {
         character->free_velocity = vec3_all(0.0f);
@@ -196,22 +198,33 @@ static void move(ls_mover *mover)
     finish(mover, rate);
 }
 
-static bool list_characters(ls_world *world, ls_character_scratch *scratch)
+bool ls_characters_reserve(ls_world *world)
+{
+    /* Around one character. The lists grow beyond this if they must. */
+    enum { RESERVED_OBSTACLES = 256 };
+    const ls_allocator *allocator = ls_world_allocator(world);
+    void **memory = &world->module_scratch[LS_MODULE_character];
+    if (!*memory) *memory = ls_allocate_zeroed(allocator, 1, sizeof(ls_character_scratch));
+    ls_character_scratch *scratch = *memory;
+    return scratch && LS_RESERVE(allocator, scratch->keys, world->state.tables[LS_SECTION_CHARACTERS].capacity) &&
+           LS_RESERVE(allocator, scratch->shapes, 2 * (uint64_t)RESERVED_OBSTACLES) &&
+           LS_RESERVE(allocator, scratch->obstacles, RESERVED_OBSTACLES);
+}
+
+static void list_characters(const ls_world *world, ls_character_scratch *scratch)
 {
     const ls_table *table = &world->state.tables[LS_SECTION_CHARACTERS];
-    if (!LS_RESIZE(ls_world_allocator(world), scratch->keys, table->count)) return false;
+    scratch->keys.count = table->count;
     for (uint32_t slot = 0; slot < table->count; ++slot)
         scratch->keys.items[slot] = ((const ls_character_record *)table->records)[slot].body;
     ls_sort_keys(scratch->keys.items, table->count);
-    return true;
 }
 
 bool ls_characters_move(ls_world *world)
 {
-    void **scratch = &world->module_scratch[LS_MODULE_character];
-    if (!*scratch) *scratch = ls_allocate_zeroed(ls_world_allocator(world), 1, sizeof(ls_character_scratch));
-    ls_mover mover = {.world = world, .scratch = *scratch};
-    if (!mover.scratch || !list_characters(world, mover.scratch)) return false;
+    if (!ls_characters_reserve(world)) return false;
+    ls_mover mover = {.world = world, .scratch = world->module_scratch[LS_MODULE_character]};
+    list_characters(world, mover.scratch);
     /* All are carried before any walks, or those on one platform would be in each other's way. */
     for (int walks = 0; walks < 2; ++walks)
         for (uint32_t i = 0; i < mover.scratch->keys.count && !mover.failed; ++i) {
