@@ -7,3 +7,5 @@ foreach(source IN LISTS example_sources)
   target_link_libraries(example.${name} PRIVATE $<IF:$<TARGET_EXISTS:lockstep_shared>,lockstep_shared,lockstep>)
   add_test(NAME example.${name} COMMAND example.${name})
 endforeach()
+
+add_subdirectory(arena)
