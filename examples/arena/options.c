@@ -21,7 +21,7 @@ static const struct poptOption table[] = {
     {"delay", 0, POPT_ARG_STRING, NULL, DELAY, "steps of input delay (default: 2)", "N"},
     {"timeout", 0, POPT_ARG_STRING, NULL, TIMEOUT, "drop a player who is silent this long (default: 3)", "SECONDS"},
     {"self-test", 0, POPT_ARG_NONE, NULL, SELF_TEST, "roll back at every step, to check the rules", NULL},
-    {"sabotage", 0, POPT_ARG_STRING, NULL, SABOTAGE, "nudge the ball on this peer alone, to see a desync", "STEP"},
+    {"sabotage", 0, POPT_ARG_NONE, NULL, SABOTAGE, "on joining, nudge the ball here alone, to see a desync", NULL},
     POPT_AUTOHELP POPT_TABLEEND};
 
 bool fail(const char *format, ...)
@@ -59,14 +59,14 @@ static bool take(int option, const char *text, game_options *options)
     case BOT: return options->bot = true;
     case HEADLESS: return options->headless = true;
     case SELF_TEST: return options->self_test = true;
+    case SABOTAGE: return options->sabotage = true;
     case JOIN: return take_text("--join", text, options->join);
     case BIND: return take_text("--bind", text, options->bind);
     case FOLDER: return take_text("--folder", text, options->folder);
     case PORT: return take_number("--port", text, 0, UINT16_MAX, &options->port);
     case STEPS: return take_number("--steps", text, 1, UINT32_MAX, &options->last_state);
     case DELAY: return take_number("--delay", text, 0, 30, &options->delay);
-    case TIMEOUT: return take_number("--timeout", text, 1, 600, &options->timeout_seconds);
-    default: return take_number("--sabotage", text, 1, UINT32_MAX, &options->sabotaged_step);
+    default: return take_number("--timeout", text, 1, 600, &options->timeout_seconds);
     }
 }
 
@@ -75,6 +75,7 @@ static bool check_together(const game_options *options)
     if (options->host && *options->join) return fail("give --host or --join, not both");
     if (strchr(options->join, ':')) return fail("--join takes a name or an IPv4 address; give the port with --port");
     if (*options->join && !options->port) return fail("--join needs the host's --port, which cannot be 0");
+    if (options->sabotage && !*options->join) return fail("--sabotage needs --join");
     if (options->host || *options->join) return true;
     if (*options->bind) return fail("--bind needs --host or --join");
     if (options->headless && !options->last_state) return fail("--headless needs --host, --join or --steps");

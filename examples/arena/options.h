@@ -6,10 +6,10 @@
 enum { MAX_TEXT = 1024 };
 
 typedef struct game_options {
-    bool host, bot, headless, self_test;
+    bool host, bot, headless, self_test, sabotage;
     char join[MAX_TEXT], bind[MAX_TEXT], folder[MAX_TEXT]; /* empty if not given */
     uint32_t port, delay, timeout_seconds;
-    uint32_t last_state, sabotaged_step; /* 0 for none */
+    uint32_t last_state; /* 0 for none */
 } game_options;
 
 /* Prints the cause if it fails. --help prints and exits. */

@@ -15,7 +15,7 @@ static ls_result step_game(void *context, ls_world *world, const ls_match_step *
 {
     game_session *session = context;
     /* The mistake that --sabotage shows: a rule that reads what the other peers do not have. */
-    if (step->number && step->number == session->options->sabotaged_step)
+    if (session->options->sabotage && step->joined >> session->seat & 1)
         TRY(ls_body_apply_impulse(world, (ls_body){BALL}, (ls_vec3){0, 0, 1}));
     return rules_step(&session->game, world, session->match, step);
 }

@@ -64,7 +64,7 @@ static void draw_news(const game_view *view, const game_session *session)
     else if (full_time)
         draw_banner(view->renderer, team_color(winner, 255), winner == BLUE ? "Blue wins!" : "Orange wins!");
     if (fade(view, session->notice_ns, 4) > 0)
-        paint_text(view->renderer, (SDL_FPoint){MIDDLE, VIEW_HEIGHT - 64}, 0.5f, 2, YELLOW, session->notice.text);
+        paint_text(view->renderer, (SDL_FPoint){MIDDLE, VIEW_HEIGHT - 62}, 0.5f, 2, YELLOW, session->notice.text);
 }
 
 /* Each team's players, on its side of the screen. */

@@ -4,9 +4,9 @@
 
 enum { RING_SIDES = 40 };
 
-static const ls_vec3 EYE = {0, 21, 24}, FORWARD = {0, -0.66f, -0.7513f}, UP = {0, 0.7513f, -0.66f};
+static const ls_vec3 EYE = {0, 30, 25}, FORWARD = {0, -0.766f, -0.6428f}, UP = {0, 0.6428f, -0.766f};
 static const ls_vec3 TO_SUN = {-0.45f, 0.8f, 0.4f};
-static const float FOCAL_PIXELS = 1290;
+static const float FOCAL_PIXELS = 1570;
 
 static float dot(ls_vec3 a, ls_vec3 b)
 {
@@ -72,7 +72,7 @@ static void paint_if_front(SDL_Renderer *renderer, const SDL_Vertex triangle[3])
 
 static SDL_Color shade(SDL_Color color, ls_vec3 normal)
 {
-    const float light = 0.42f + 0.08f * normal.y + 0.49f * fmaxf(dot(normal, TO_SUN), 0);
+    const float light = 0.52f + 0.06f * normal.y + 0.42f * fmaxf(dot(normal, TO_SUN), 0);
     return (SDL_Color){(uint8_t)((float)color.r * light), (uint8_t)((float)color.g * light),
                        (uint8_t)((float)color.b * light), color.a};
 }

@@ -51,7 +51,7 @@ static SDL_Color ball_panels(const ls_shape_triangle *triangle, SDL_Color color)
 static SDL_Color visor(const ls_shape_triangle *triangle, SDL_Color color)
 {
     const ls_vec3 normal = middle(triangle->normals);
-    return normal.y > 0.05f && normal.y < 0.5f && normal.x > 0.6f * fabsf(normal.z) ? DARK : color;
+    return normal.y > 0.05f && normal.y < 0.72f && normal.x > 0.5f * fabsf(normal.z) ? DARK : color;
 }
 
 static paint_solid *add(scene *all, const mesh *shape, ls_vec3 position, ls_quat rotation, ls_vec3 scale,
@@ -65,15 +65,24 @@ static paint_solid *add(scene *all, const mesh *shape, ls_vec3 position, ls_quat
 /* In short boards, so that sorting by their centres puts them in the right order with what stands near. */
 static void add_wall(scene *all, ls_vec3 from, ls_vec3 to)
 {
-    const float length = hypotf(to.x - from.x, to.z - from.z), boards = roundf(length);
+    const float gap = 0.1f, length = hypotf(to.x - from.x, to.z - from.z) - 2 * gap, boards = roundf(length);
     const ls_quat rotation = turned(atan2f(to.z - from.z, to.x - from.x));
     for (int i = 0; i < (int)boards; ++i) {
-        const ls_vec3 offset = ls_quat_rotate(rotation, (ls_vec3){((float)i + 0.5f) * length / boards, 0, -0.15f});
+        const ls_vec3 offset =
+            ls_quat_rotate(rotation, (ls_vec3){gap + ((float)i + 0.5f) * length / boards, 0, -0.15f});
         const ls_vec3 center = {from.x + offset.x, 0.3f, from.z + offset.z};
         const SDL_Color plain = i % 2 ? (SDL_Color){150, 162, 190, 255} : (SDL_Color){168, 180, 206, 255};
         const SDL_Color color = fabsf(center.x) > HALF_LENGTH ? team_color(center.x > 0 ? ORANGE : BLUE, 255) : plain;
         add(all, &all->cube, center, rotation, (ls_vec3){length / boards, 0.6f, 0.3f}, color);
     }
+}
+
+static void add_post(scene *all, ls_vec3 corner)
+{
+    const bool of_goal = fabsf(corner.x) == HALF_LENGTH && fabsf(corner.z) == GOAL_HALF_WIDTH;
+    const float height = of_goal ? 2.4f : 0.9f;
+    const ls_vec3 center = {corner.x + copysignf(0.15f, corner.x), height / 2, corner.z + copysignf(0.15f, corner.z)};
+    add(all, &all->cube, center, turned(0), (ls_vec3){0.4f, height, 0.4f}, WHITE);
 }
 
 static void paint_rectangle(SDL_Renderer *renderer, float left, float right, float half_width, SDL_Color color)
@@ -154,15 +163,11 @@ void scene_draw(game_view *view, const game_session *session)
 
     paint_ground(view->renderer);
     add_bodies(&all, view, session);
+    for (uint32_t i = 0; i < all.count; ++i) paint_shadow(view->renderer, &all.solids[i], (SDL_Color){5, 15, 25, 90});
     for (uint32_t i = 0; i < CORNER_COUNT; ++i) {
-        const ls_vec3 corner = in_metres(level_corner(i));
-        add_wall(&all, corner, in_metres(level_corner(i + 1)));
-        if (fabsf(corner.x) == HALF_LENGTH && fabsf(corner.z) == GOAL_HALF_WIDTH) {
-            const ls_vec3 post = {corner.x + copysignf(0.15f, corner.x), 1.5f, corner.z + copysignf(0.15f, corner.z)};
-            add(&all, &all.cube, post, turned(0), (ls_vec3){0.3f, 1.8f, 0.3f}, WHITE);
-        }
+        add_wall(&all, in_metres(level_corner(i)), in_metres(level_corner(i + 1)));
+        add_post(&all, in_metres(level_corner(i)));
     }
     qsort(all.solids, all.count, sizeof *all.solids, farther_first);
-    for (uint32_t i = 0; i < all.count; ++i) paint_shadow(view->renderer, &all.solids[i], (SDL_Color){5, 15, 25, 90});
     for (uint32_t i = 0; i < all.count; ++i) paint_lit(view->renderer, &all.solids[i]);
 }
