@@ -28,6 +28,7 @@ foreach(name IN ITEMS determinism.golden unit.replay.inspect.extract)
 endforeach()
 include(unit/base/Variants.cmake)
 
+add_subdirectory(arena)
 add_subdirectory(cli)
 add_subdirectory(net)
 if(LOCKSTEP_BUILD_FUZZERS)

@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 # SDL_RenderGeometry came with 2.0.18.
-pkg_check_modules(SDL2 QUIET IMPORTED_TARGET sdl2>=2.0.18)
+pkg_check_modules(SDL2 QUIET IMPORTED_TARGET GLOBAL sdl2>=2.0.18)
 if(NOT SDL2_FOUND OR NOT TARGET lockstep::enet)
   message(STATUS "The arena game is left out: it needs SDL 2.0.18 and LOCKSTEP_BUILD_ENET")
   return()
@@ -11,11 +11,3 @@ add_executable(arena bot.c files.c level.c main.c options.c rules.c session.c
 lockstep_set_flags(arena)
 set_target_properties(arena PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(arena PRIVATE lockstep::enet lockstep lockstep_popt PkgConfig::SDL2 $<$<BOOL:${UNIX}>:m>)
-
-if(UNIX AND TARGET lockstep_cli)
-  foreach(case IN ITEMS match self_test desync window options manual)
-    add_test(NAME arena.${case} COMMAND ${PROJECT_SOURCE_DIR}/tests/arena/run ${case}
-             $<TARGET_FILE:arena> $<TARGET_FILE:lockstep_cli>)
-    set_tests_properties(arena.${case} PROPERTIES TIMEOUT 180)
-  endforeach()
-endif()

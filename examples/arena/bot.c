@@ -58,11 +58,13 @@ player_input bot_input(const ls_world *world, uint32_t seat, uint64_t step)
     const spot self = spot_of(world, player_body(seat)), ball = spot_of(world, (ls_body){BALL});
     const float goal_x = (float)(attack_side(seat) * (HALF_LENGTH + 1));
 
+    /* The nearest goes for the ball, the next waits for a pass, and the rest cover their own goal. */
     const uint32_t rank = teammates_nearer(world, seat, ball);
     if (rank > 0) {
-        const float share = (float)rank / (float)(rank + 1);
-        const spot guard = {ball.x - share * (goal_x + ball.x), ball.z * (1 - share)};
-        return distance(self, guard) > 0.7f ? run(self, guard, 0) : (player_input){0};
+        const float share = (float)rank / (float)(rank + 2);
+        const spot wing = {ball.x * 0.8f - goal_x * 0.2f, ball.z > 0 ? -2.5f : 2.5f};
+        const spot post = rank == 1 ? wing : (spot){ball.x - share * (goal_x + ball.x), ball.z * (1 - share)};
+        return distance(self, post) > 1 ? run(self, post, 0) : (player_input){0};
     }
 
     /* A new whim each half second keeps two bots out of a stalemate, and gets the ball off a wall. */

@@ -31,7 +31,8 @@ static ls_position player_spot(uint32_t seat)
 {
     static const int spots[LS_MAX_PLAYERS / 2][2] = {{4, 0}, {7, 0}, {5, -3}, {5, 3}, {3, -5}, {3, 5}, {7, -5}, {7, 5}};
     const int side = -attack_side(seat);
-    return ls_position_from_doubles(side * spots[seat / 2][0], 0, side * spots[seat / 2][1]);
+    const int *spot = spots[seat / 2];
+    return ls_position_from_doubles(side * spot[0], 0, side * spot[1]);
 }
 
 static ls_body_def body_def(uint64_t key, const char *name, uint32_t type, ls_position position)

@@ -6,7 +6,7 @@ enum { KICK_WAIT_STEPS = RATE / 2, CELEBRATION_STEPS = 2 * RATE };
 
 static const ls_fixed RUN_SPEED = 6 * LS_FIXED_ONE;      /* m/s */
 static const ls_fixed KICK_REACH = 3 * LS_FIXED_ONE / 2; /* m, from the knee to a body's centre */
-static const ls_fixed KICK_IMPULSE = 70 * LS_FIXED_ONE;  /* N s */
+static const ls_fixed KICK_IMPULSE = 90 * LS_FIXED_ONE;  /* N s */
 static const ls_fixed GOAL_LINE = HALF_LENGTH * LS_FIXED_ONE + LS_FIXED_HALF;
 
 /* Whatever its length, so no input can run faster than another. */
