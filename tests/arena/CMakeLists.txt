@@ -16,4 +16,6 @@ if(UNIX AND TARGET lockstep_cli)
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${case} $<TARGET_FILE:arena> $<TARGET_FILE:lockstep_cli>)
     set_tests_properties(arena.${case} PROPERTIES TIMEOUT 180)
   endforeach()
+  # These play by the clock.
+  set_tests_properties(arena.match arena.desync PROPERTIES RUN_SERIAL ON)
 endif()
