@@ -1,5 +1,6 @@
 /* The ENet transport, with several peers in one process on loopback. .ci/network runs them as separate processes. */
 #include "net/network.h"
+#include "transport/enet/transport.h"
 
 #include <lockstep/enet.h>
 
@@ -82,6 +83,22 @@ START_TEST(any_peer_is_a_way_in_even_after_the_host_has_gone)
 }
 END_TEST
 
+START_TEST(the_directory_is_repeated_and_cannot_move_a_connected_seat)
+{
+    network *net = network_create(1, 1, 0, 0);
+    uint32_t seat = LS_NO_SEAT;
+    for (uint32_t i = 0; i < 3; ++i) ck_assert_int_eq(enter(net, on_loopback(transports[0]), &seat), LS_OK);
+    const ENetAddress hosts_own = transports[1]->seats[0].address;
+    transports[0]->seats[2].address = hosts_own;
+    transports[0]->seats[3] = (ls_enet_seat){.taken = true, .address = hosts_own};
+    for (int i = 0; i < 1000 && !transports[1]->seats[3].taken; ++i) run_frame(net);
+    ck_assert(transports[1]->seats[3].taken);
+    ck_assert_uint_eq(transports[1]->seats[2].address.port, ls_enet_port(transports[2]));
+    for (seat = 0; seat < 3; ++seat) close_seat(net, seat);
+    network_destroy(net);
+}
+END_TEST
+
 START_TEST(a_bad_definition_or_a_taken_port_is_named)
 {
     ls_enet *first = NULL, *second = NULL;
@@ -108,5 +125,6 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, any_peer_is_a_way_in_even_after_the_host_has_gone);
+    tcase_add_test(tests, the_directory_is_repeated_and_cannot_move_a_connected_seat);
     tcase_add_test(tests, a_bad_definition_or_a_taken_port_is_named);
 }

@@ -8,6 +8,7 @@ enum { MEMBER = 0x4c530100, NEWCOMER = 0x4c530200, ANY_PLAYER = 0xfe, ANY_SPECTA
 /* A directory has the receiver's seat, the sender's, and then a seat and an address for each other peer. */
 enum { DIRECTORY, GO_TO, NO_SEAT_FREE };
 enum { ADDRESS_BYTES = 6, ENTRY_BYTES = 1 + ADDRESS_BYTES, HEAD_BYTES = 3 };
+enum { DIRECTORY_INTERVAL_MS = 1000 };
 enum { CALL_INTERVAL_MS = 500, LEAST_TIMEOUT_MS = 2000, MOST_TIMEOUT_MS = 4000, FORGET_MS = 120000 };
 
 uint32_t ls_enet_request(uint32_t seat, bool spectator)
@@ -157,8 +158,9 @@ static void take_directory(ls_enet *enet, ENetPeer *peer, const unsigned char *b
         enet->door = (ls_enet_seat){0};
     }
     if (own != enet->seat || sender != enet->leader || ls_enet_seat_of(enet, peer) != sender) return;
+    /* A seat that is connected keeps its address, or the leader could take its place and give its inputs. */
     for (const unsigned char *entry = bytes + HEAD_BYTES; entry < bytes + size; entry += ENTRY_BYTES)
-        if (entry[0] < LS_MAX_SEATS && entry[0] != own && entry[0] != sender)
+        if (entry[0] < LS_MAX_SEATS && entry[0] != own && entry[0] != sender && !is_connected(&enet->seats[entry[0]]))
             set_seat(enet, entry[0], true, take_address(entry + 1, peer));
 }
 
@@ -218,7 +220,10 @@ void ls_enet_tend(ls_enet *enet)
         call(enet, &enet->door, enet->request);
         return;
     }
-    const bool publishes = enet->directory_changed && enet->leader == enet->seat;
+    /* It is repeated, as a peer ignores it until it knows who leads, and until an old connection has closed. */
+    const bool due = enet->directory_changed || enet_time_get() - enet->published_ms >= DIRECTORY_INTERVAL_MS;
+    const bool publishes = due && enet->leader == enet->seat;
+    if (publishes) enet->published_ms = enet_time_get();
     enet->directory_changed = false;
     for (uint32_t seat = 0; seat < LS_MAX_SEATS; ++seat) {
         if (!enet->seats[seat].taken) continue;

@@ -22,6 +22,7 @@ struct ls_enet {
     uint32_t players;
     ls_enet_seat seats[LS_MAX_SEATS];
     bool directory_changed;
+    uint32_t published_ms;
 
     /* Until it has a seat. */
     ls_enet_seat door;
@@ -36,5 +37,5 @@ uint32_t ls_enet_seat_of(const ls_enet *enet, const ENetPeer *peer);
 void ls_enet_on_connect(ls_enet *enet, ENetPeer *peer, uint32_t request);
 void ls_enet_on_disconnect(ls_enet *enet, const ENetPeer *peer);
 void ls_enet_on_message(ls_enet *enet, ENetPeer *peer, const ENetPacket *message);
-/* Calls those who are not connected, and sends the directory if it has changed. */
+/* Calls those who are not connected, and sends the directory if it is due. */
 void ls_enet_tend(ls_enet *enet);
