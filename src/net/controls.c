@@ -32,6 +32,7 @@ ls_result ls_match_drop(ls_match *match, uint32_t seat)
     if (!match_leads(match) && !ls_has_timed_out(match, seat))
         return LS_FAIL(&match->error, LS_ERROR_INVALID, "seat %u has not timed out, so only the leader may drop it",
                        seat);
+    match->cut_off_at = 0;
     match->links[seat].voter.excused = true;
     match->links[seat].voter.gone |= match_leads(match);
     return LS_OK;

@@ -7,7 +7,7 @@ enum { ASKS = LS_FIRST_FLAG, MOST_CHAINS = 255 };
 static bool has_known_desync(const ls_match *match)
 {
     LS_EACH_SEAT (seat, other_voters(match) | seat_bit(match_leader(match)))
-        if (match->links[seat].comparison.differs) return true;
+        if (match->links[seat].comparison.differs && !match->links[seat].comparison.unproven) return true;
     return match->inquiry.open;
 }
 
@@ -17,7 +17,7 @@ void ls_compare_claim(ls_match *match, uint32_t seat, uint64_t state, uint32_t c
     uint32_t own = 0;
     if (state <= comparison->agreed || !ls_chain_of(match, state, &own)) return;
     /* A faulty peer differs from all the others, and that is one desync. */
-    if (own != chain && !has_known_desync(match)) {
+    if (own != chain && !comparison->unproven && !has_known_desync(match)) {
         ls_inquiry *inquiry = &match->inquiry;
         inquiry->open = true;
         inquiry->has_own = false;
@@ -27,6 +27,7 @@ void ls_compare_claim(ls_match *match, uint32_t seat, uint64_t state, uint32_t c
         inquiry->opened_at = match->now;
     }
     comparison->differs = own != chain;
+    comparison->unproven &= comparison->differs;
     comparison->agreed = state;
 }
 

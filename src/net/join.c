@@ -83,7 +83,8 @@ static void go_on_from_loaded(ls_match *match)
     ++match->lineage;
     for (uint32_t seat = 0; seat < LS_MAX_SEATS; ++seat) {
         ls_comparison *comparison = &match->links[seat].comparison;
-        *comparison = (ls_comparison){.agreed = match->confirmed, .lineage = comparison->lineage};
+        const bool unproven = match->stage == LS_VOTING && seat != match->fetches[LS_CARGO_STATE].from;
+        *comparison = (ls_comparison){.agreed = match->confirmed, .lineage = comparison->lineage, .unproven = unproven};
     }
     for (ls_cargo_kind kind = 0; kind < LS_CARGO_KINDS; ++kind) match->offers[kind].serial = 0;
 }

@@ -46,7 +46,7 @@ static uint32_t heard_within(const ls_match *match, uint64_t time)
 
 static void publish(ls_match *match, ls_roster *roster)
 {
-    ++roster->number;
+    roster->number = match->published = (uint32_t)later(roster->number, match->published) + 1;
     roster->leader = match->def.seat;
     ls_roster_adopt(match, roster);
 }
@@ -87,6 +87,14 @@ static void settle(ls_match *match)
     publish(match, &roster);
 }
 
+/* Rivals who are dropping each other do not speak, so if none has a quorum they could never meet again. */
+static void withdraw(ls_match *match)
+{
+    ls_roster roster = match->roster;
+    roster.leaving = 0;
+    publish(match, &roster);
+}
+
 static bool may_enter(const ls_match *match, uint32_t seat)
 {
     const ls_link *link = &match->links[seat];
@@ -116,10 +124,21 @@ static void admit(ls_match *match, uint32_t seat)
     publish(match, &roster);
 }
 
-static bool is_successor(const ls_match *match, uint32_t alive)
+/* Those who are heard, but have long heard too few to drop anyone. */
+static uint32_t stranded(const ls_match *match)
 {
-    if (has_seat(alive, match->roster.leader) || !match_is_ready(match)) return false;
-    LS_EACH_SEAT (seat, alive)
+    uint32_t seats = 0;
+    LS_EACH_SEAT (seat, other_voters(match)) {
+        const uint64_t start = match->links[seat].voter.cut_off_since;
+        if (start && since(match, start) > match_timeout(match) / 2) seats |= seat_bit(seat);
+    }
+    return seats;
+}
+
+static bool is_successor(const ls_match *match, uint32_t able)
+{
+    if (has_seat(able, match->roster.leader) || !match_is_ready(match)) return false;
+    LS_EACH_SEAT (seat, able)
         if (seat < match->def.seat && match->links[seat].voter.ready) return false;
     return true;
 }
@@ -129,14 +148,18 @@ void ls_lead(ls_match *match)
     if (match->stage != LS_VOTING) return;
     const uint32_t alive = heard_within(match, match_timeout(match));
     match->cut_off = !is_quorum(match, alive);
-    if (!match_leads(match) && !is_successor(match, alive)) return;
+    if (match->cut_off) match->cut_off_at = match->now;
+    if (match->cut_off && match_leads(match) && match->roster.leaving) withdraw(match);
+    if (!match_leads(match) && !is_successor(match, alive & ~stranded(match))) return;
 
     /* A peer that is losing its own connection sees the others time out one by one, and must drop none of them. */
     const uint32_t well = heard_within(match, match_timeout(match) / 2);
     uint32_t leavers = other_voters(match) & ~alive;
-    if (!leavers && match_leads(match)) leavers = cause_of_broken_link(match, well);
+    if (!match_leads(match)) leavers |= seat_bit(match->roster.leader);
+    if (!leavers) leavers = cause_of_broken_link(match, well);
     if (leavers) {
-        if (!is_quorum(match, well & ~leavers)) return;
+        /* One that is getting its connection back hears them one by one. */
+        if (since(match, match->cut_off_at) < match_timeout(match) / 2 || !is_quorum(match, well & ~leavers)) return;
         ls_roster roster = match->roster;
         roster.leaving |= leavers;
         publish(match, &roster);

@@ -49,6 +49,7 @@ typedef struct ls_voter {
     uint64_t of_leavers[LS_MAX_PLAYERS]; /* its `received` for each who is being dropped */
     uint64_t final, tick;
     uint64_t heard_at, sent_at, status_at, acknowledged_at, repaired_at, accusing_since;
+    uint64_t cut_off_since; /* 0 unless it says that it has no quorum */
     uint64_t vote_sent;
     int32_t ahead, its_ahead; /* sixteenths of a step, each as seen from that side, so both include the latency */
     uint32_t suspects;        /* the players whom it has timed out */
@@ -71,6 +72,7 @@ typedef struct ls_comparison {
     uint32_t claimed_chain;
     uint8_t lineage; /* how many states it has loaded */
     bool has_claim, differs, asks;
+    bool unproven; /* the two have not agreed since this peer loaded a third's state, so a difference is no news */
 } ls_comparison;
 
 typedef struct ls_link {
@@ -122,7 +124,10 @@ struct ls_match {
     ls_roster roster;
     ls_electorate electorate; /* of the last roster that all its players were seen to have */
     uint32_t open_seats;
+    uint32_t published; /* the number of the last roster that this peer wrote */
+    bool contested;     /* its leader has withdrawn a drop, and no roster has been shared since */
     bool cut_off;
+    uint64_t cut_off_at; /* when it last was */
 
     uint32_t source; /* the leader, to a peer that is not in the roster */
     uint32_t ticket; /* names this peer's request to enter it */

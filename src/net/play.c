@@ -47,6 +47,7 @@ void ls_count_votes(ls_match *match)
 {
     if (match->stage != LS_VOTING || match->roster.leaving || !ls_roster_is_shared(match)) return;
     match->electorate = (ls_electorate){match->roster.players, match->roster.anchor};
+    match->contested = false;
     if (!match_is_ready(match)) return;
     uint64_t least = earlier(ls_own_vote(match), match->final + LS_FRAMES_AHEAD);
     LS_EACH_SEAT (seat, other_voters(match)) least = earlier(least, match->links[seat].voter.vote);
@@ -115,13 +116,18 @@ static void take_status(ls_match *match, uint32_t from, const play *head)
     voter->its_ahead = head->ahead;
     voter->tick = later(voter->tick, head->tick);
     voter->final = later(voter->final, head->final);
-    voter->suspects = head->suspects;
+    voter->suspects = head->suspects & ~seat_bit(from);
+    if (!has_seat(head->suspects, from))
+        voter->cut_off_since = 0;
+    else if (!voter->cut_off_since)
+        voter->cut_off_since = match->now;
 
     const uint8_t loads = (uint8_t)(head->lineage - link->comparison.lineage);
     if (!voter->has_status) link->comparison.lineage = head->lineage;
     if (voter->has_status && loads >= 0x80) return;
     if (voter->has_status && loads)
-        link->comparison = (ls_comparison){.agreed = match->final, .lineage = head->lineage};
+        link->comparison =
+            (ls_comparison){.agreed = match->final, .lineage = head->lineage, .unproven = link->comparison.unproven};
     voter->has_status = true;
     ls_take_claim(match, from, head->final, head->chain);
 }
@@ -214,7 +220,8 @@ static void put_inputs(ls_draft *draft, const ls_match *match, ls_link *link)
 
 static void put_status(ls_draft *draft, const ls_match *match, const ls_link *link)
 {
-    uint32_t chain = 0, suspects = 0;
+    /* A player who is cut off names itself too. */
+    uint32_t chain = 0, suspects = match->cut_off ? seat_bit(match->def.seat) : 0;
     ls_chain_of(match, match->final, &chain);
     LS_EACH_SEAT (seat, other_voters(match))
         if (ls_has_timed_out(match, seat) && !match->links[seat].voter.gone) suspects |= seat_bit(seat);

@@ -87,6 +87,7 @@ void ls_roster_adopt(ls_match *match, const ls_roster *roster)
     match->roster = *roster;
     match->roster.tag = (uint32_t)later(XXH3_64bits(draft.bytes, draft.size) & 0xffffff, 1);
     match->stage = LS_VOTING;
+    match->contested = old.players && (match->contested || (old.leaving & roster->players & ~roster->leaving));
     if (!old.players) match->electorate = (ls_electorate){roster->players, roster->anchor};
     for (uint32_t seat = 0; seat < LS_MAX_PLAYERS; ++seat)
         if (!old.players || !is_same_stint(&old.stints[seat], &roster->stints[seat])) begin_stint(match, seat);
@@ -109,15 +110,24 @@ bool ls_roster_is_shared(const ls_match *match)
     return true;
 }
 
+/* Of rivals, the lowest prevails. */
+static uint32_t rank_of(const ls_match *match, uint32_t leader)
+{
+    return leader == match->roster.anchor ? 0 : 1 + leader;
+}
+
 /* A successor is believed only by those who have lost the leader too, so no player can depose one that is well. */
 static bool has_authority(const ls_match *match, const ls_roster *roster)
 {
     const uint32_t leader = match->roster.leader;
     if (roster->leader == leader) return roster->number > match->roster.number;
+    if (match->contested && has_seat(other_voters(match), roster->leader) &&
+        rank_of(match, roster->leader) < rank_of(match, leader))
+        return true;
     const ls_voter *voter = &match->links[leader].voter;
     return leader != match->def.seat && has_seat(other_voters(match), roster->leader) &&
            !has_seat(roster->players & ~roster->leaving, leader) &&
-           (voter->gone || since(match, voter->heard_at) > match_timeout(match) / 2);
+           (voter->gone || voter->cut_off_since || since(match, voter->heard_at) > match_timeout(match) / 2);
 }
 
 ls_result ls_roster_receive(ls_match *match, uint32_t from, ls_reader *packet)

@@ -142,7 +142,8 @@ static void finalize(ls_match *match, uint64_t left_open)
         const ls_saved_state *state = slot_of(match, match->final);
         const uint32_t chain = (uint32_t)digest(match, state, chains->items[step % chains->count]);
         chains->items[match->final % chains->count] = chain;
-        announce_changes(match, step, slot_of(match, step)->inputs.players, state->inputs.players);
+        if (step >= match->events.told_upto)
+            announce_changes(match, step, slot_of(match, step)->inputs.players, state->inputs.players);
         const ls_frame *frame = ls_frame_find(&match->frames, step);
         if (frame && frame->has_chain) ls_compare_claim(match, match_leader(match), match->final, frame->chain);
     }
@@ -221,7 +222,8 @@ ls_result ls_simulate(ls_match *match)
         if (!simulation->self_test_failed) LS_TRY(test_self(match));
     }
     LS_TRY(run_until(match, goal));
-    if (match->present >= match->stop_at) finalize(match, 0);
+    /* Those whom this peer waits for may be waiting for a state that the self-test holds open. */
+    if (match->present >= match->stop_at || match->counts.waiting_for) finalize(match, 0);
     ls_recording_confirm(match);
     return LS_OK;
 }

@@ -93,6 +93,56 @@ START_TEST(a_resync_mends_a_desync_and_a_later_one_is_found_again)
 }
 END_TEST
 
+/* One by one, so that those who have the leader's state differ for a time from those who do not. */
+START_TEST(a_resync_of_everyone_raises_no_second_alarm)
+{
+    network *net = network_create(4, 0xf, 50, 10);
+    start_founders(net);
+    net->peers[_i ? FAULTY : 0].game.game_fault = FAULT_STEP;
+    run_ms(net, 5000);
+    for (uint32_t seat = 1; seat < 4; ++seat) {
+        ck_assert_int_eq(ls_match_resynchronize(net->peers[seat].match, 0), LS_OK);
+        run_ms(net, 2000);
+    }
+    finish_together(net);
+    for (uint32_t seat = 0; seat < 4; ++seat) ck_assert_uint_eq(desync_of(net, seat).step, FAULT_STEP);
+    network_destroy(net);
+}
+END_TEST
+
+START_TEST(a_resync_tells_of_no_drop_or_event_twice)
+{
+    network *net = network_create(_i, 7, 60, 0);
+    net->rocks = 2000; /* so that the state is old when it arrives */
+    start_founders(net);
+    run_ms(net, 2000);
+    ck_assert_int_eq(ls_match_leave(net->peers[2].match, 0), LS_OK);
+    run_ms(net, (uint64_t)100 * _i);
+    ck_assert_int_eq(ls_match_resynchronize(net->peers[1].match, 0), LS_OK);
+    run_ms(net, 2000);
+    peer_stop(net, 2);
+    finish_together(net);
+    ck_assert_uint_eq(net->peers[1].notices[LS_NOTICE_STATE_LOADED], 1);
+    ck_assert_uint_eq(net->peers[1].notices[LS_NOTICE_LEFT], 1);
+    ck_assert_uint_eq(net->peers[1].confirmed_digest, net->peers[0].confirmed_digest);
+    network_destroy(net);
+}
+END_TEST
+
+START_TEST(a_player_can_leave_a_peer_that_tests_itself)
+{
+    network *net = network_create(1, 3, 20, 0);
+    peer_start(net, 0);
+    ls_match_def def = peer_prepare(net, 1);
+    def.self_test_steps = 16;
+    peer_launch(net, &def);
+    ck_assert_int_eq(ls_match_leave(net->peers[0].match, 60), LS_OK);
+    run_until_phase(net, 0, LS_MATCH_ENDED, 3000);
+    expect_no_alarm(net);
+    network_destroy(net);
+}
+END_TEST
+
 START_TEST(a_spectator_finds_its_own_desync_and_troubles_no_player)
 {
     network *net = network_create(5, 3, 50, 10);
@@ -158,6 +208,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_fault_in_the_physics_is_reported_with_its_step_and_body, 0, 4);
     tcase_add_loop_test(tests, a_fault_in_the_game_is_reported_with_its_step_and_state, 0, 4);
     tcase_add_loop_test(tests, a_resync_mends_a_desync_and_a_later_one_is_found_again, 0, 2);
+    tcase_add_loop_test(tests, a_resync_of_everyone_raises_no_second_alarm, 0, 2);
+    tcase_add_loop_test(tests, a_resync_tells_of_no_drop_or_event_twice, 0, 3);
+    tcase_add_test(tests, a_player_can_leave_a_peer_that_tests_itself);
     tcase_add_test(tests, a_spectator_finds_its_own_desync_and_troubles_no_player);
     tcase_add_test(tests, a_peer_that_vanishes_leaves_a_report_of_one_side);
     tcase_add_loop_test(tests, the_self_test_catches_unregistered_state_and_nothing_else, 0, 2);
