@@ -112,14 +112,17 @@ END_TEST
 
 START_TEST(a_resync_tells_of_no_drop_or_event_twice)
 {
-    network *net = network_create(_i, 7, 60, 0);
-    net->rocks = 2000; /* so that the state is old when it arrives */
-    start_founders(net);
+    network *net = network_create(0, 7, 60, 0);
+    net->rocks = 2000;
+    for (uint32_t seat = 0; seat < 3; ++seat) {
+        ls_match_def def = peer_prepare(net, seat);
+        def.transfer_rate = 16 << 10; /* so that the state is from before the drop, and arrives after it */
+        peer_launch(net, &def);
+    }
     run_ms(net, 2000);
     ck_assert_int_eq(ls_match_leave(net->peers[2].match, 0), LS_OK);
-    run_ms(net, (uint64_t)100 * _i);
     ck_assert_int_eq(ls_match_resynchronize(net->peers[1].match, 0), LS_OK);
-    run_ms(net, 2000);
+    run_ms(net, 5000);
     peer_stop(net, 2);
     finish_together(net);
     ck_assert_uint_eq(net->peers[1].notices[LS_NOTICE_STATE_LOADED], 1);
@@ -209,7 +212,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_fault_in_the_game_is_reported_with_its_step_and_state, 0, 4);
     tcase_add_loop_test(tests, a_resync_mends_a_desync_and_a_later_one_is_found_again, 0, 2);
     tcase_add_loop_test(tests, a_resync_of_everyone_raises_no_second_alarm, 0, 2);
-    tcase_add_loop_test(tests, a_resync_tells_of_no_drop_or_event_twice, 0, 3);
+    tcase_add_test(tests, a_resync_tells_of_no_drop_or_event_twice);
     tcase_add_test(tests, a_player_can_leave_a_peer_that_tests_itself);
     tcase_add_test(tests, a_spectator_finds_its_own_desync_and_troubles_no_player);
     tcase_add_test(tests, a_peer_that_vanishes_leaves_a_report_of_one_side);

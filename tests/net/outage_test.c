@@ -83,6 +83,24 @@ START_TEST(an_outage_for_everyone_drops_no_one)
 }
 END_TEST
 
+START_TEST(a_drop_and_a_join_outlast_the_wrap_of_short_step_numbers)
+{
+    network *net = network_create(0, 1, 40, 10);
+    net->without_balls = net->unrecorded = true;
+    for (uint32_t seat = 0; seat < 3; ++seat) {
+        ls_match_def def = peer_prepare(net, seat);
+        for (int step = 0; step < 0x10000 - 240; ++step) EXPECT(ls_world_step(net->peers[seat].world) == LS_OK);
+        peer_launch(net, &def);
+    }
+    net->founders = 7;
+    while (status_of(net, 0).step < 0x10000 - 5) run_ms(net, 1);
+    ck_assert_uint_eq(status_of(net, 0).players, 7);
+    set_partition(net, 1, 6, true);
+    expect_play_among(net, 6);
+    heal_and_finish(net);
+}
+END_TEST
+
 static uint32_t some_of(network *net, uint32_t seats)
 {
     return (uint32_t)ls_random_bits(&net->random) & seats;
@@ -120,6 +138,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_leader_that_is_heard_but_hears_no_one_is_replaced);
     tcase_add_test(tests, a_player_who_hears_both_sides_goes_with_the_larger);
     tcase_add_loop_test(tests, an_outage_for_everyone_drops_no_one, 0, 3);
+    tcase_add_test(tests, a_drop_and_a_join_outlast_the_wrap_of_short_step_numbers);
     /* In these, rival leaders each begin a drop and then lose their quorum. */
     static const int rivalries[] = {48, 58, 323, 369};
     for (int i = 0; i < 4; ++i)
