@@ -77,7 +77,7 @@ static float walk_leg(ls_mover *mover, ls_route *route, ls_vec3 way, float snap,
 ls_stance ls_mover_walk(ls_mover *mover, ls_route *route, ls_vec3 way, float level, float snap)
 {
     const float length = vec3_length(way), stride = 0.5f * mover->girth;
-    const float leg = length > stride ? float_max(stride / length, 1.0f / MOST_LEGS) : 1.0f;
+    const float leg = length > stride ? float_max(stride / length, 1.0f / (float)MOST_LEGS) : 1.0f;
     ls_stance footing = {.kind = LS_FOOTING_GROUND, .level = level};
     float left = 1.0f;
     for (uint32_t legs = 0; legs < 4 * MOST_LEGS && left > 0.0f && footing.kind == LS_FOOTING_GROUND; ++legs) {
