@@ -78,11 +78,13 @@ static inline void read_layout(cursor *from, table *into)
     }
 }
 
+enum { MOST_TABLES = 96 };
+
 typedef struct reader {
     uint64_t revision, interval, traced, watched_count, watched[4], state, hash, checked_states;
     char version[64], platform[64], metadata[2][64];
     size_t section_count, command_count, keyframe_count, asset_count;
-    table sections[16], commands[64];
+    table sections[MOST_TABLES], commands[MOST_TABLES];
     struct {
         uint64_t stream, reason, first, last;
     } keyframes[64];
@@ -105,8 +107,10 @@ static inline void read_header(reader *r, cursor from)
     r->watched_count = varint(&from);
     for (size_t i = 0; i < r->watched_count; ++i) r->watched[i] = number(&from, 8);
     r->section_count = varint(&from);
+    EXPECT(r->section_count <= MOST_TABLES);
     for (size_t i = 0; i < r->section_count; ++i) read_layout(&from, &r->sections[i]);
     r->command_count = varint(&from);
+    EXPECT(r->command_count <= MOST_TABLES);
     for (size_t i = 0; i < r->command_count; ++i) read_layout(&from, &r->commands[i]);
 }
 
@@ -160,7 +164,7 @@ static inline size_t find_record(const table *section, const uint8_t *key)
 
 static inline void read_trace(reader *r, cursor from)
 {
-    bool listed[16] = {false};
+    bool listed[MOST_TABLES] = {false};
     for (uint64_t left = varint(&from); left > 0; --left) {
         table *section = read_section(r, &from);
         listed[section - r->sections] = true;
