@@ -47,8 +47,7 @@ static ls_result add_notes(witness *w, const ls_saved_state *after)
     for (uint32_t i = 0; i < match->def.state_count; ++i) {
         unsigned char payload[LS_GAME_HASH_SIZE + LS_MAX_NAME_BYTES + 1];
         const size_t length = strlen(match->states[i].name);
-        for (uint32_t byte = 0; byte < LS_GAME_HASH_SIZE; ++byte)
-            payload[byte] = (unsigned char)(after->game_hashes[i] >> 8 * byte);
+        ls_store_uint(payload, after->game_hashes[i], LS_GAME_HASH_SIZE);
         memcpy(payload + LS_GAME_HASH_SIZE, match->states[i].name, length + 1);
         const ls_span note = {payload, LS_GAME_HASH_SIZE + length};
         LS_TRY(add(w, (ls_recorder_event){LS_KIND_GAME_HASH, 0, after->number, 0, NULL, note}));

@@ -33,7 +33,7 @@ ls_result ls_game_save(ls_match *match, ls_writer *saved, uint64_t hashes[LS_MAX
         if (size > state->size)
             return LS_FAIL(&match->error, LS_ERROR_LIMIT, "the game's state \"%s\" needs %u bytes, and its size is %u",
                            state->name, size, state->size);
-        for (uint32_t byte = 0; byte < SIZE_BYTES; ++byte) head[byte] = (unsigned char)(size >> 8 * byte);
+        ls_store_uint(head, size, SIZE_BYTES);
         saved->bytes.count -= state->size - size;
         hashes[i] = XXH3_64bits(head + SIZE_BYTES, size);
     }

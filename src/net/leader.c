@@ -10,20 +10,13 @@ bool ls_has_timed_out(const ls_match *match, uint32_t seat)
     return since(match, match->links[seat].voter.heard_at) > match_timeout(match);
 }
 
-static uint32_t count_seats(uint32_t seats)
-{
-    uint32_t count = 0;
-    for (; seats; seats &= seats - 1) ++count;
-    return count;
-}
-
 static bool carries(const ls_match *match, uint32_t side, ls_electorate electorate)
 {
     uint32_t counted = electorate.players;
     LS_EACH_SEAT (seat, electorate.players)
         if (match->links[seat].voter.excused) counted &= ~seat_bit(seat);
     const uint32_t anchor = has_seat(counted, electorate.anchor) ? electorate.anchor : lowest_seat(counted, 0);
-    return !counted || 2 * count_seats(side & counted) + has_seat(side, anchor) > count_seats(counted);
+    return !counted || 2 * count_bits(side & counted) + has_seat(side, anchor) > count_bits(counted);
 }
 
 /* The other side of a split may not have the latest roster, so the one before it counts too. */

@@ -7,6 +7,7 @@
  *   confirmed  the frames of all steps before it are sealed */
 #pragma once
 #include "core/base/error.h"
+#include "core/base/scalar.h"
 #include "core/world/observer.h"
 #include "net/assets.h"
 #include "net/events.h"
@@ -162,9 +163,8 @@ static inline bool has_seat(uint32_t seats, uint32_t seat)
 /* LS_NO_SEAT if there is none from `first` up. */
 static inline uint32_t lowest_seat(uint32_t seats, uint32_t first)
 {
-    for (uint32_t seat = first; seat < LS_MAX_SEATS && seats >> seat; ++seat)
-        if (seats >> seat & 1) return seat;
-    return LS_NO_SEAT;
+    const uint32_t rest = first < LS_MAX_SEATS ? seats >> first : 0;
+    return rest ? first + lowest_bit(rest) : LS_NO_SEAT;
 }
 
 static inline uint32_t seat_bit(uint32_t seat)

@@ -49,7 +49,7 @@ ls_result ls_simulation_restart(ls_match *match, const ls_inputs *last, uint32_t
     ls_simulation *simulation = &match->simulation;
     LS_TRY(ls_game_save(match, &simulation->spare.game, simulation->spare.game_hashes));
     LS_TRY(ls_save_world_into_spare(match));
-    ls_forget_commands(&simulation->spare);
+    ls_held_empty(&simulation->spare.commands);
     simulation->spare.inputs = *last;
     keep_spare(match);
     match->final = simulation->origin = simulation->reached = match->present;

@@ -55,13 +55,6 @@ void ls_step_observe(ls_match *match)
     ls_world_add_observer(match->world, &match->simulation.observer);
 }
 
-void ls_forget_commands(ls_saved_state *state)
-{
-    ls_held *commands = &state->commands;
-    while (commands->events.count) ls_asset_release(commands->events.items[--commands->events.count].event.asset);
-    ls_writer_empty(&commands->bytes);
-}
-
 ls_result ls_save_world_into_spare(ls_match *match)
 {
     ls_saved_state *spare = &match->simulation.spare;
@@ -104,7 +97,7 @@ ls_result ls_step_into_spare(ls_match *match)
                           .input_size = match->def.input_size};
     for (uint32_t seat = 0; seat < LS_MAX_PLAYERS; ++seat) step.inputs[seat] = inputs->words[seat];
 
-    ls_forget_commands(&simulation->spare);
+    ls_held_empty(&simulation->spare.commands);
     simulation->lost_a_command = match->events.lost_one = false;
     simulation->stepping = true;
     const ls_result result = run(match, &step);

@@ -8,6 +8,5 @@ void ls_step_observe(ls_match *match);
 ls_result ls_step_into_spare(ls_match *match);
 /* Saves the world alone there. */
 ls_result ls_save_world_into_spare(ls_match *match);
-void ls_forget_commands(ls_saved_state *state);
 /* Passes on the result of a call to the world, with its message. */
 ls_result ls_from_world(ls_match *match, const ls_world *world, ls_result result);

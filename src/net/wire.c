@@ -35,7 +35,7 @@ void ls_send_draft(ls_match *match, uint32_t to, const ls_draft *draft)
     if (outbox->count == LS_OUTBOX_PACKETS) return;
     unsigned char *bytes = memcpy(outbox->bytes[outbox->count], draft->bytes, draft->size);
     const uint32_t check = ls_packet_check(match->def.match_id, match->def.seat, to, bytes, draft->size);
-    for (uint32_t i = 0; i < LS_PACKET_CHECK_SIZE; ++i) bytes[draft->size + i] = (unsigned char)(check >> 8 * i);
+    ls_store_uint(bytes + draft->size, check, LS_PACKET_CHECK_SIZE);
     const uint32_t size = draft->size + LS_PACKET_CHECK_SIZE;
     outbox->packets[outbox->count++] = (ls_packet){to, size, bytes};
     ls_peer_status *counts = &match->links[to].counts;

@@ -8,6 +8,12 @@ static void keep_first(ls_held *held, uint32_t count)
     while (held->events.count > count) ls_asset_release(held->events.items[--held->events.count].event.asset);
 }
 
+void ls_held_empty(ls_held *held)
+{
+    keep_first(held, 0);
+    ls_writer_empty(&held->bytes);
+}
+
 void ls_held_free(ls_held *held)
 {
     keep_first(held, 0);

@@ -26,6 +26,7 @@ ls_recorder_event ls_held_get(const ls_held *held, uint32_t index);
 /* How many events it takes to reach the last whole state that is not after `state`. */
 uint32_t ls_held_count_up_to(const ls_held *held, uint64_t state);
 void ls_held_drop_first(ls_held *held, uint32_t count);
+void ls_held_empty(ls_held *held);
 
 /* Drops what a restore has undone. Returns whether the restored state is the one that the remaining events lead to. */
 bool ls_held_rewind(ls_held *held, uint64_t stamp, uint64_t state, uint64_t hash);

@@ -35,7 +35,7 @@ ls_result ls_recorder_game_hash(ls_recorder *recorder, const char *name, uint64_
     const size_t length = name ? strlen(name) : 0;
     if (!ls_game_hash_name_fits(length)) return LS_ERROR_INVALID;
     unsigned char payload[LS_GAME_HASH_SIZE + LS_MAX_NAME_BYTES + 1];
-    for (uint32_t i = 0; i < LS_GAME_HASH_SIZE; ++i) payload[i] = (unsigned char)(hash >> 8 * i);
+    ls_store_uint(payload, hash, LS_GAME_HASH_SIZE);
     memcpy(payload + LS_GAME_HASH_SIZE, name, length + 1);
     return ls_recorder_add_note(recorder, LS_KIND_GAME_HASH, 0, (ls_span){payload, LS_GAME_HASH_SIZE + length});
 }

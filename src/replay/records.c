@@ -111,7 +111,7 @@ bool ls_rows_join(const ls_layout *layout, ls_rows rows[2], const unsigned char 
 
 static void patch_count(ls_writer *writer, uint32_t at, uint32_t count)
 {
-    for (uint32_t i = 0; i < COUNT_SIZE; ++i) writer->bytes.items[at + i] = (unsigned char)(count >> 8 * i);
+    ls_store_uint(writer->bytes.items + at, count, COUNT_SIZE);
 }
 
 ls_state_builder ls_state_begin(ls_writer *writer, ls_span like)

@@ -25,6 +25,12 @@ typedef struct ls_reader {
     bool failed; /* read past the end; every later read gives 0 or NULL */
 } ls_reader;
 
+/* Little-endian, into room that is already there. */
+static inline void ls_store_uint(unsigned char *at, uint64_t value, size_t size)
+{
+    for (size_t i = 0; i < size; ++i) at[i] = (unsigned char)(value >> 8 * i);
+}
+
 static inline ls_reader ls_reader_of(const void *bytes, size_t size)
 {
     const ls_reader reader = {(const unsigned char *)bytes, size, false};

@@ -67,6 +67,12 @@ LS_KERNEL ls_position position_plus(ls_position position, ls_vec3 offset)
     return sum;
 }
 
+LS_KERNEL ls_vec3 no_longer_than(ls_vec3 v, float most)
+{
+    const float length = vec3_length(v);
+    return length > most ? vec3_scale(v, most / length) : v;
+}
+
 LS_KERNEL ls_fixed fixed_within_world(ls_fixed value)
 {
     const ls_fixed below_top = value < LS_WORLD_EDGE ? value : LS_WORLD_EDGE;

@@ -18,11 +18,6 @@ static ls_box empty_box(void)
     return (ls_box){vec3_all(FAR), vec3_all(-FAR)};
 }
 
-static ls_box box_union(ls_box a, ls_box b)
-{
-    return (ls_box){vec3_min(a.lower, b.lower), vec3_max(a.upper, b.upper)};
-}
-
 static float half_area(ls_box box)
 {
     const ls_vec3 size = vec3_sub(box.upper, box.lower);
@@ -192,10 +187,10 @@ static int choose_split(entry entries[OVERFULL])
         sort_along(entries, axis, sorted[axis]);
         float rest[OVERFULL];
         ls_box box = empty_box();
-        for (int i = OVERFULL - 1; i >= LEAST; --i) rest[i] = half_area(box = box_union(box, sorted[axis][i].box));
+        for (int i = OVERFULL - 1; i >= LEAST; --i) rest[i] = half_area(box = box_joined(box, sorted[axis][i].box));
         box = empty_box();
         for (int count = 1; count <= OVERFULL - LEAST; ++count) {
-            box = box_union(box, sorted[axis][count - 1].box);
+            box = box_joined(box, sorted[axis][count - 1].box);
             if (count < LEAST || !(half_area(box) + rest[count] < least)) continue;
             least = half_area(box) + rest[count];
             best_axis = axis;
@@ -249,7 +244,7 @@ static void insert_at_level(ls_forest *forest, ls_tree tree, entry added, uint32
     uint32_t index = forest->roots[tree];
     while (nodes[index].level > level) {
         const uint32_t at = choose_child(&nodes[index], &added.box);
-        set_box(&nodes[index], at, box_union(box_at(&nodes[index], at), added.box));
+        set_box(&nodes[index], at, box_joined(box_at(&nodes[index], at), added.box));
         index = nodes[index].children[at];
     }
     for (; nodes[index].count == LS_TREE_WIDTH; index = nodes[index].parent) {

@@ -28,6 +28,24 @@ typedef struct ls_box {
     ls_vec3 lower, upper;
 } ls_box;
 
+LS_KERNEL ls_box box_empty(void)
+{
+    const ls_box box = {vec3_all(FLT_MAX), vec3_all(-FLT_MAX)};
+    return box;
+}
+
+LS_KERNEL ls_box box_between(ls_vec3 a, ls_vec3 b)
+{
+    const ls_box box = {vec3_min(a, b), vec3_max(a, b)};
+    return box;
+}
+
+LS_KERNEL ls_box box_joined(ls_box a, ls_box b)
+{
+    const ls_box box = {vec3_min(a.lower, b.lower), vec3_max(a.upper, b.upper)};
+    return box;
+}
+
 LS_KERNEL ls_vec3 geometry_scale(const ls_geometry *geometry)
 {
     return geometry->scaled ? geometry->scale : vec3_all(1.0f);

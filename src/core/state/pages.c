@@ -94,9 +94,8 @@ static bool own_folder(ls_archive *archive, ls_folder **slot, uint64_t replaced)
 
 static uint32_t next_set_word(const uint64_t *words, uint32_t at, uint32_t count)
 {
-    while (at + 4 <= count && !(words[at] | words[at + 1] | words[at + 2] | words[at + 3])) at += 4;
-    while (at < count && !words[at]) ++at;
-    return at;
+    enum { BYTES = sizeof *words };
+    return next_set_byte((const unsigned char *)words, at * BYTES, count * BYTES) / BYTES;
 }
 
 bool ls_saved_table_update(ls_saved_table *saved, ls_archive *archive, ls_section section, ls_table *table)

@@ -1,5 +1,6 @@
 #include "core/state/table.h"
 
+#include "core/base/sort.h"
 #include "core/state/records.h"
 
 void ls_table_init(ls_table *table, const ls_layout *layout, uint32_t link_size)
@@ -263,4 +264,10 @@ void ls_table_erase_where(ls_table *table, size_t offset, const void *bytes, siz
     for (uint32_t slot = table->count; slot-- > 0;)
         if (memcmp((const char *)ls_table_slot(table, slot) + offset, bytes, size) == 0)
             ls_table_remove(table, table->id_at[slot]);
+}
+
+void ls_table_sorted_keys(const ls_table *table, uint64_t *keys)
+{
+    for (uint32_t slot = 0; slot < table->count; ++slot) memcpy(&keys[slot], ls_table_slot(table, slot), sizeof *keys);
+    ls_sort_keys(keys, table->count);
 }

@@ -58,6 +58,9 @@ void ls_table_erase(ls_table *table, const void *key);
 void ls_table_erase_where(ls_table *table, size_t offset, const void *bytes, size_t size);
 void ls_table_set_awake(ls_table *table, uint32_t id, bool awake);
 
+/* For a table whose key is one 64-bit number: writes them all, rising. */
+void ls_table_sorted_keys(const ls_table *table, uint64_t *keys);
+
 /* For restoring, which places records itself: gives the record in that slot an id, or takes one's id away. */
 uint32_t ls_table_enrol(ls_table *table, uint32_t slot);
 void ls_table_forget(ls_table *table, uint32_t id);

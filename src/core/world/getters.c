@@ -100,9 +100,7 @@ uint32_t ls_world_bodies(const ls_world *world, ls_body *bodies, uint32_t capaci
     if (!world) return 0;
     const ls_table *table = &world_in_view(world)->state.tables[LS_SECTION_BODIES];
     if (!bodies || capacity < table->count) return table->count;
-    for (uint32_t slot = 0; slot < table->count; ++slot)
-        bodies[slot].key = ((const ls_body_record *)table->records)[slot].key;
-    ls_sort_keys((uint64_t *)bodies, table->count);
+    ls_table_sorted_keys(table, (uint64_t *)bodies);
     return table->count;
 }
 

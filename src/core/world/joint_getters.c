@@ -22,9 +22,7 @@ uint32_t ls_world_joints(const ls_world *world, ls_joint *joints, uint32_t capac
 {
     const uint32_t count = world && !world_is_running(world) ? world->state.tables[LS_SECTION_JOINTS].count : 0;
     if (!count || !joints || capacity < count) return count;
-    const ls_joint_record *records = (const ls_joint_record *)world->state.tables[LS_SECTION_JOINTS].records;
-    for (uint32_t slot = 0; slot < count; ++slot) joints[slot].key = records[slot].key;
-    ls_sort_keys((uint64_t *)joints, count);
+    ls_table_sorted_keys(&world->state.tables[LS_SECTION_JOINTS], (uint64_t *)joints);
     return count;
 }
 

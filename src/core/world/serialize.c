@@ -28,11 +28,6 @@ ls_result ls_world_write_image(ls_world *world, void *image)
     return ls_portable_write(&world->state, image) ? LS_OK : LS_OUT_OF_MEMORY(&world->error);
 }
 
-static void put_uint(unsigned char *at, uint64_t value, size_t size)
-{
-    for (size_t i = 0; i < size; ++i) at[i] = (unsigned char)(value >> 8 * i);
-}
-
 ls_result ls_world_serialize(ls_world *world, void *bytes, size_t capacity)
 {
     LS_TRY(ls_world_check_usable(world));
@@ -42,8 +37,8 @@ ls_result ls_world_serialize(ls_world *world, void *bytes, size_t capacity)
                        bytes ? capacity : 0);
     LS_TRY(ls_world_write_image(world, bytes));
     unsigned char *seal = (unsigned char *)bytes + size - LS_SEAL_SIZE;
-    put_uint(seal, ls_physics_revision(), REVISION_SIZE);
-    put_uint(seal + REVISION_SIZE, XXH3_64bits(bytes, size - CHECK_SIZE), CHECK_SIZE);
+    ls_store_uint(seal, ls_physics_revision(), REVISION_SIZE);
+    ls_store_uint(seal + REVISION_SIZE, XXH3_64bits(bytes, size - CHECK_SIZE), CHECK_SIZE);
     return LS_OK;
 }
 

@@ -149,12 +149,6 @@ static float press(blow *b, const float wanted[LS_MAX_POINTS])
     return load;
 }
 
-static ls_vec3 no_longer_than(ls_vec3 v, float most)
-{
-    const float length = vec3_length(v);
-    return length > most ? vec3_scale(v, most / length) : v;
-}
-
 static void rub(blow *b, ls_vec3 point, float limit)
 {
     const ls_vec3 slip = vec3_across(closing_velocity(b->pair, point), b->manifold.normal);

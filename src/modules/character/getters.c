@@ -85,8 +85,6 @@ uint32_t ls_world_characters(const ls_world *world, ls_body *bodies, uint32_t ca
     if (world_check_readable(world) != LS_OK) return 0;
     const ls_table *table = &world->state.tables[LS_SECTION_CHARACTERS];
     if (!bodies || capacity < table->count) return table->count;
-    for (uint32_t slot = 0; slot < table->count; ++slot)
-        bodies[slot].key = ((const ls_character_record *)table->records)[slot].body;
-    ls_sort_keys((uint64_t *)bodies, table->count);
+    ls_table_sorted_keys(table, (uint64_t *)bodies);
     return table->count;
 }

@@ -95,11 +95,6 @@ static inline const ls_body_record *body_of_shape(const ls_mover *mover, uint32_
     return read_body(&mover->world->state, shape_link(&mover->world->state, shape)->body);
 }
 
-static inline ls_box box_between(ls_vec3 a, ls_vec3 b)
-{
-    return (ls_box){vec3_min(a, b), vec3_max(a, b)};
-}
-
 static inline bool boxes_meet(ls_box a, ls_box b)
 {
     return vec3_highest(vec3_max(vec3_sub(a.lower, b.upper), vec3_sub(b.lower, a.upper))) <= 0.0f;
@@ -113,12 +108,6 @@ static inline bool has_turned(ls_quat from, ls_quat to)
 static inline bool has_left(const ls_start *start, ls_position position, ls_quat rotation)
 {
     return memcmp(&start->position, &position, sizeof position) != 0 || has_turned(start->rotation, rotation);
-}
-
-static inline ls_vec3 no_longer_than(ls_vec3 v, float most)
-{
-    const float length = vec3_length(v);
-    return length > most ? vec3_scale(v, most / length) : v;
 }
 
 /* surroundings.c */

@@ -174,8 +174,7 @@ static void move(ls_mover *mover)
     /* One survey does for most moves. */
     const ls_vec3 snap = vec3_scale(mover->up, was_grounded ? -character->build.snap_distance : 0.0f);
     const ls_box path = box_between(vec3_all(0.0f), no_longer_than(way, mover->girth));
-    ls_mover_survey(mover, (ls_box){vec3_min(path.lower, vec3_add(path.lower, snap)),
-                                    vec3_max(path.upper, vec3_add(path.upper, snap))});
+    ls_mover_survey(mover, box_joined(path, box_moved(path, snap)));
 
     ls_route route = {0};
     const float lifted = character->build.flags & LS_CHARACTER_NO_RECOVERY ? 0.0f : ls_mover_recover(mover, &route);
@@ -215,9 +214,7 @@ static void list_characters(const ls_world *world, ls_character_scratch *scratch
 {
     const ls_table *table = &world->state.tables[LS_SECTION_CHARACTERS];
     scratch->keys.count = table->count;
-    for (uint32_t slot = 0; slot < table->count; ++slot)
-        scratch->keys.items[slot] = ((const ls_character_record *)table->records)[slot].body;
-    ls_sort_keys(scratch->keys.items, table->count);
+    ls_table_sorted_keys(table, scratch->keys.items);
 }
 
 bool ls_characters_move(ls_world *world)

@@ -24,7 +24,7 @@ void ls_mover_shape_up(ls_mover *mover)
     ls_piece_init(&mover->piece, &mover->geometry, NULL);
     mover->box =
         box_grown(box_moved(ls_geometry_bounds(&mover->geometry, mover->rotation), mover->center), mover->skin);
-    mover->surveyed = (ls_box){vec3_all(FLT_MAX), vec3_all(-FLT_MAX)};
+    mover->surveyed = box_empty();
 }
 
 ls_start ls_start_of(const ls_world *world, uint32_t body)
@@ -118,9 +118,7 @@ static void add_shape(survey *s, uint32_t id)
 
 void ls_mover_survey(ls_mover *mover, ls_box feet)
 {
-    if (vec3_lowest(
-            vec3_min(vec3_sub(feet.lower, mover->surveyed.lower), vec3_sub(mover->surveyed.upper, feet.upper))) >= 0.0f)
-        return;
+    if (box_contains(&mover->surveyed, &feet)) return;
     const ls_broad_phase *broad_phase = &mover->world->broad_phase;
     ls_character_scratch *scratch = mover->scratch;
     /* With room to spare, as the next cast will start near this one's end. */

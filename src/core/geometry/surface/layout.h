@@ -41,24 +41,6 @@ LS_KERNEL void prefetch_branch(const ls_surface *mesh, uint32_t branch)
     LS_UNROLL for (uint32_t at = 0; at < LS_LEAF_ROWS * LS_MESH_LEAF_SIZE; at += 16) LS_PREFETCH(start + at);
 }
 
-LS_KERNEL ls_box box_empty(void)
-{
-    const ls_box box = {vec3_all(FLT_MAX), vec3_all(-FLT_MAX)};
-    return box;
-}
-
-LS_KERNEL ls_box box_between(ls_vec3 a, ls_vec3 b)
-{
-    const ls_box box = {vec3_min(a, b), vec3_max(a, b)};
-    return box;
-}
-
-LS_KERNEL ls_box box_joined(ls_box a, ls_box b)
-{
-    const ls_box box = {vec3_min(a.lower, b.lower), vec3_max(a.upper, b.upper)};
-    return box;
-}
-
 LS_KERNEL ls_box box_widened(ls_box box, ls_vec3 by)
 {
     const ls_box wider = {vec3_sub(box.lower, by), vec3_add(box.upper, by)};
