@@ -1,6 +1,6 @@
 # Defines lockstep_xxhash and lockstep_zstd for the library, and lockstep_<cjson|popt|civetweb|b64> for the program.
 # Each is the system's package, or else is fetched and compiled here. To build without a network, point
-# FETCHCONTENT_SOURCE_DIR_<XXHASH|ZSTD|CJSON|POPT|CIVETWEB|B64> at an unpacked copy.
+# FETCHCONTENT_SOURCE_DIR_LOCKSTEP_<XXHASH|ZSTD|CJSON|POPT|CIVETWEB|B64> at an unpacked copy.
 include(FetchContent)
 option(LOCKSTEP_SYSTEM_PACKAGES "Use the system's copies of the dependencies where they are installed" ON)
 
@@ -25,9 +25,11 @@ function(lockstep_dependency name)
 
   message(STATUS "Building ${name} from source")
   # SOURCE_SUBDIR names no folder, which keeps the project's own build, with its programs and options, out of ours.
-  FetchContent_Declare(${name} GIT_REPOSITORY ${arg_REPOSITORY} GIT_TAG ${arg_TAG} GIT_SHALLOW ON SOURCE_SUBDIR none)
-  FetchContent_MakeAvailable(${name})
-  set(root ${${name}_SOURCE_DIR})
+  # The prefix leaves a parent project free to fetch the same package, with its build.
+  FetchContent_Declare(lockstep_${name} GIT_REPOSITORY ${arg_REPOSITORY} GIT_TAG ${arg_TAG} GIT_SHALLOW ON
+                       SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(lockstep_${name})
+  set(root ${lockstep_${name}_SOURCE_DIR})
   target_include_directories(lockstep_${name} SYSTEM INTERFACE ${root}/${arg_INCLUDE})
   if(arg_SOURCES)
     list(TRANSFORM arg_SOURCES PREPEND ${root}/)

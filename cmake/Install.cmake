@@ -30,8 +30,8 @@ install(FILES LICENSE TYPE DOC)
 
 if(TARGET lockstep_zstd_built)
   set(private_flags -llockstep_zstd_built)
-  FetchContent_GetProperties(zstd)
-  install(FILES ${zstd_SOURCE_DIR}/LICENSE TYPE DOC RENAME LICENSE.zstd OPTIONAL)
+  FetchContent_GetProperties(lockstep_zstd)
+  install(FILES ${lockstep_zstd_SOURCE_DIR}/LICENSE TYPE DOC RENAME LICENSE.zstd OPTIONAL)
 else()
   set(private_flags -lzstd)
 endif()
@@ -48,7 +48,7 @@ endforeach()
 
 install(EXPORT lockstep NAMESPACE lockstep:: FILE lockstep-targets.cmake DESTINATION ${package_folder})
 configure_file(cmake/package/lockstep-config.cmake.in package/lockstep-config.cmake @ONLY)
-write_basic_package_version_file(package/lockstep-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/lockstep-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/lockstep-config.cmake
               ${PROJECT_BINARY_DIR}/package/lockstep-config-version.cmake cmake/package/ReplayTests.cmake
         DESTINATION ${package_folder})

@@ -12,9 +12,9 @@ function(lockstep_add_objects target)
   # On Windows, a program that linked marked objects would export them.
   if(LOCKSTEP_BUILD_SHARED OR NOT WIN32)
     target_compile_definitions(${target} PRIVATE LS_BUILDING_LIBRARY)
+  endif()
   # gcc packs three-float vectors and lanes' addresses into registers and unpacks them again, at a loss.
   target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
-  endif()
   target_link_libraries(${target} PRIVATE lockstep_internal)
 endfunction()
 

@@ -86,8 +86,8 @@ configure_target() {
     describe_target "$1"
     local build=$WORK/builds/$1
     if $needs_sources; then
-        options+=("-DFETCHCONTENT_SOURCE_DIR_ZSTD=$WORK/sources/zstd"
-            "-DFETCHCONTENT_SOURCE_DIR_XXHASH=$WORK/sources/xxhash")
+        options+=("-DFETCHCONTENT_SOURCE_DIR_LOCKSTEP_ZSTD=$WORK/sources/zstd"
+            "-DFETCHCONTENT_SOURCE_DIR_LOCKSTEP_XXHASH=$WORK/sources/xxhash")
     fi
     cmake -S tests/matrix -B "$build" -G Ninja --no-warn-unused-cli -DCMAKE_BUILD_TYPE=None \
         "-DCMAKE_C_FLAGS=$flags -DNDEBUG -pipe" "${options[@]}" || { rm -rf "$build" && return 1; }
