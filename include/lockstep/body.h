@@ -4,8 +4,10 @@
 #pragma once
 #include "world.h"
 
-/* Callers choose keys from 1 to LS_MAX_KEY. Those above come from the world's counter. */
+/* Callers choose keys from 1 to LS_MAX_KEY. Those above come from the world's counter, up to LS_FIRST_PART_KEY.
+ * From there on they name the parts that the library makes for an owner, such as the pieces of a broken body. */
 #define LS_MAX_KEY UINT64_C(0x7fffffffffffffff)
+#define LS_FIRST_PART_KEY UINT64_C(0xc000000000000000)
 #define LS_MAX_NAME_BYTES 127
 
 typedef struct ls_body {

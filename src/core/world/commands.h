@@ -193,6 +193,8 @@ ls_result ls_find_body(ls_world *world, uint64_t key, uint32_t *id);
 /* Takes 0 to the counter's next key, and refuses one that is in use or that the counter has passed. */
 ls_result ls_resolve_key(ls_world *world, ls_section section, uint64_t *key);
 void ls_claim_key(ls_world *world, uint64_t key);
+/* In place of ls_resolve_key, for a key from state/part_keys.h. */
+ls_result ls_check_part_key(ls_world *world, ls_section section, uint64_t key);
 /* Only a replay may name a key from the counter's range. */
 ls_result ls_check_callers_key(ls_world *world, uint64_t key);
 

@@ -23,7 +23,7 @@ static bool is_rotation(ls_quat q)
 
 static bool is_possible_key(const ls_state *state, uint64_t key)
 {
-    return key != 0 && key < read_settings(state)->next_key;
+    return key != 0 && (key < read_settings(state)->next_key || key >= LS_FIRST_PART_KEY);
 }
 
 static ls_result check_body(const ls_state *state, const ls_body_record *body, ls_error *error)
@@ -167,6 +167,7 @@ ls_result ls_check_soundness(const ls_state *state, ls_section section, const vo
     switch (section) {
     case LS_SECTION_SETTINGS:
         REQUIRE(((const ls_settings_record *)record)->next_key >= LS_FIRST_COUNTER_KEY, "the key counter is too low");
+        REQUIRE(((const ls_settings_record *)record)->next_key < LS_FIRST_PART_KEY, "the key counter is too high");
         return LS_OK;
     case LS_SECTION_BODIES: return check_body(state, record, error);
     case LS_SECTION_NAMES:

@@ -46,7 +46,7 @@ ls_result ls_resolve_key(ls_world *world, ls_section section, uint64_t *key)
 {
     const uint64_t next = read_settings(&world->state)->next_key;
     if (!*key) *key = next;
-    if (*key == UINT64_MAX) return LS_FAIL(&world->error, LS_ERROR_LIMIT, "the key counter has run out");
+    if (*key >= LS_FIRST_PART_KEY - 1) return LS_FAIL(&world->error, LS_ERROR_LIMIT, "the key counter has run out");
     if (ls_table_find(&world->state.tables[section], key) != LS_NONE || (*key > LS_MAX_KEY && *key < next))
         return LS_FAIL(&world->error, LS_ERROR_EXISTS, "that key is already in use");
     return LS_OK;
@@ -54,5 +54,11 @@ ls_result ls_resolve_key(ls_world *world, ls_section section, uint64_t *key)
 
 void ls_claim_key(ls_world *world, uint64_t key)
 {
-    if (key > LS_MAX_KEY) write_settings(&world->state)->next_key = key + 1;
+    if (key > LS_MAX_KEY && key < LS_FIRST_PART_KEY) write_settings(&world->state)->next_key = key + 1;
+}
+
+ls_result ls_check_part_key(ls_world *world, ls_section section, uint64_t key)
+{
+    if (ls_table_find(&world->state.tables[section], &key) == LS_NONE) return LS_OK;
+    return LS_FAIL(&world->error, LS_ERROR_EXISTS, "the keys of its parts are in use: give it another key");
 }
