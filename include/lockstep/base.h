@@ -42,7 +42,8 @@ enum {
     LS_ERROR_IO = 11,
     LS_ERROR_DIVERGED = 12, /* a re-simulated step did not give the recorded hash */
     LS_ERROR_REVISION = 13, /* recorded under another physics revision */
-    LS_ERROR_BUSY = 14      /* not while a step is under way: see stepping.h */
+    LS_ERROR_BUSY = 14,     /* not while a step is under way: see stepping.h */
+    LS_ERROR_DEVICE = 15    /* the GPU or its driver failed: see docs/gpu.md */
 };
 
 /* A few words for a code; never NULL. The message of the call that failed says more. */

@@ -47,6 +47,7 @@ const char *ls_result_text(ls_result result)
     case LS_ERROR_DIVERGED: return "the simulation diverged";
     case LS_ERROR_REVISION: return "another physics revision";
     case LS_ERROR_BUSY: return "a step is under way";
+    case LS_ERROR_DEVICE: return "the GPU failed";
     default: return "unknown result";
     }
 }

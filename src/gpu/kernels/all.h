@@ -1,0 +1,3 @@
+/* The source of every kernel in kernel_list.h. */
+#pragma once
+#include "gpu/kernels/reductions.h"
