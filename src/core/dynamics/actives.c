@@ -205,6 +205,17 @@ bool ls_actives_collect(ls_actives *actives, const ls_state *state, const ls_job
     return true;
 }
 
+void ls_actives_withdraw(ls_actives *actives, bool (*takes)(void *context, const ls_active *active), void *context)
+{
+    for (uint32_t chunk = 0; chunk < actives->chunk_count; ++chunk) {
+        ls_active *first = actives->list.items + (size_t)chunk * actives->chunk_size;
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < actives->chunk_fills[chunk]; ++i)
+            if (!takes(context, &first[i])) first[kept++] = first[i];
+        actives->chunk_fills[chunk] = kept;
+    }
+}
+
 static inline uint32_t portion_of(const ls_actives *actives, uint32_t first_shared, const ls_active *active)
 {
     const uint32_t a = actives->posts.items[seat_of(actives, active->body_slots[0])].portion;

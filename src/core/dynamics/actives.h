@@ -20,7 +20,7 @@ typedef struct ls_active {
 #define LS_STILL LS_NONE
 #define LS_CARRIER (LS_NONE - 1U)
 
-enum { LS_HELD_BY_STILL = 1, LS_HELD_BY_CARRIER = 2 };
+enum { LS_HELD_BY_STILL = 1, LS_HELD_BY_CARRIER = 2, LS_HELD_BY_GUEST = 4 /* of an island: see guest.h */ };
 
 /* Seat 0 stands for every resting body, and the awake ones follow in the order of their slots. */
 typedef struct ls_seat {
@@ -75,6 +75,9 @@ bool ls_actives_reserve(ls_actives *actives, const ls_allocator *allocator, uint
 
 /* Fills the seats and the list. These two are false when out of memory. */
 bool ls_actives_collect(ls_actives *actives, const ls_state *state, const ls_job_system *jobs);
+
+/* Drops from the list each constraint that `takes` is true of. */
+void ls_actives_withdraw(ls_actives *actives, bool (*takes)(void *context, const ls_active *active), void *context);
 
 /* Given the posts, fills that many portions. Those from `first_shared` on hand their overflow to portion 0. */
 bool ls_actives_apportion(ls_actives *actives, const ls_allocator *allocator, const ls_job_system *jobs,

@@ -166,6 +166,8 @@ bool ls_islands_build(ls_islands *islands, const ls_state *state, const ls_job_s
     const uint32_t shared_weight = islands->groups.items[LS_SHARED_GROUP].weight / 2;
     const uint32_t shared_portions = shared_weight ? ls_most_shared_portions(shared_weight, jobs->thread_count) : 0;
     post_bodies(islands, body_count, shared_portions);
+    for (ls_solver_guest *guest = islands->guests; guest; guest = guest->next)
+        if (!guest->claim(guest, islands)) return false;
     return ls_actives_apportion(&islands->actives, allocator, jobs, islands->groups.count + shared_portions,
                                 islands->groups.count);
 }

@@ -2,6 +2,7 @@
  * It is all worked out afresh in each step. */
 #pragma once
 #include "core/dynamics/actives.h"
+#include "core/dynamics/guest.h"
 
 typedef struct ls_effort {
     uint8_t substeps, iterations;
@@ -34,7 +35,15 @@ typedef struct ls_islands {
     ls_u32_array bodies;    /* slots, by group and then island */
     ls_u32_array island_of; /* by seat */
     LS_ARRAY(uint64_t) sleepy;
+    ls_solver_guest *guests; /* this step's, in the order in which they work */
 } ls_islands;
+
+/* For this step alone, before the islands are built. */
+static inline void ls_islands_invite(ls_islands *islands, ls_solver_guest *guest)
+{
+    guest->next = islands->guests;
+    islands->guests = guest;
+}
 
 void ls_islands_free(ls_islands *islands, const ls_allocator *allocator);
 bool ls_islands_reserve(ls_islands *islands, const ls_allocator *allocator, uint32_t thread_count, uint32_t bodies,

@@ -40,6 +40,7 @@ typedef struct group_run {
     bool has_joints;
     ls_stage stage;
     uint32_t first_colour, end_colour;
+    ls_solver_guest *guest;
 } group_run;
 
 static const ls_portion *portion_at(const ls_islands *islands, const group_layout *layout, uint32_t at)
@@ -158,7 +159,28 @@ static void run_on_portions(void *context, uint32_t begin, uint32_t end)
     }
 }
 
-static void run_stage(group_run *run, ls_stage stage)
+static uint32_t group_number(const group_run *run)
+{
+    return (uint32_t)(run->layout->group - run->job->islands->groups.items);
+}
+
+static void run_tasks(void *context, uint32_t begin, uint32_t end)
+{
+    const group_run *run = context;
+    for (uint32_t task = begin; task < end; ++task)
+        run->guest->after_stage(run->guest, &run->layout->work, run->stage, group_number(run), task);
+}
+
+static void run_guests(group_run *run, ls_stage stage)
+{
+    run->stage = stage;
+    for (run->guest = run->job->islands->guests; run->guest; run->guest = run->guest->next) {
+        const uint32_t tasks = run->guest->count_tasks(run->guest, group_number(run));
+        if (tasks) ls_share_phase(&run->walker, tasks, 1, run_tasks, run);
+    }
+}
+
+static void run_kernels(group_run *run, ls_stage stage)
 {
     const group_layout *layout = run->layout;
     run->stage = stage;
@@ -178,12 +200,19 @@ static void run_stage(group_run *run, ls_stage stage)
     }
 }
 
+static void run_stage(group_run *run, ls_stage stage)
+{
+    run_kernels(run, stage);
+    run_guests(run, stage);
+}
+
 static void run_group(const solve_job *job, const group_layout *layout, ls_phase_walker walker)
 {
     group_run run = {.job = job, .layout = layout, .walker = walker};
     ls_share_phase(&run.walker, main_portions(layout), 1, lay_out_portions, &run);
     survey_portions(&run);
-    if (run.has_joints) run_stage(&run, LS_STAGE_TENSION);
+    if (run.has_joints) run_kernels(&run, LS_STAGE_TENSION);
+    run_guests(&run, LS_STAGE_TENSION);
     run_stage(&run, LS_STAGE_LOAD);
     run_stage(&run, LS_STAGE_PREPARE);
     for (uint32_t substep = 0; substep < layout->constants.substeps; ++substep) {
@@ -193,7 +222,7 @@ static void run_group(const solve_job *job, const group_layout *layout, ls_phase
         for (uint32_t i = 0; i < layout->constants.iterations; ++i) run_stage(&run, LS_STAGE_RELAX);
     }
     run_stage(&run, LS_STAGE_FINISH);
-    run_stage(&run, LS_STAGE_STORE);
+    run_kernels(&run, LS_STAGE_STORE);
 }
 
 static void solve_alone(const solve_job *job, uint32_t group, uint32_t worker)

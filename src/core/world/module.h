@@ -7,6 +7,7 @@
 /* The points of a step at which modules act, in the order of their list. */
 typedef enum ls_module_stage {
     LS_BEFORE_COLLIDING, /* the state is as the commands left it */
+    LS_BEFORE_ISLANDS,   /* what is awake is settled; the time for ls_islands_invite */
     LS_AFTER_MOVING,     /* bodies are at their new poses; none has yet been reported on or put to sleep */
     LS_MODULE_STAGES
 } ls_module_stage;

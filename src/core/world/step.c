@@ -198,8 +198,10 @@ static LS_NOINLINE bool second_half(ls_world *world)
     ls_state *state = &world->state;
     const ls_job_system jobs = jobs_worth_using(world);
     uint64_t clock = ls_clock_ns();
+    world->islands.guests = NULL;
     if (!ls_hide_seams(&world->seams, state, &jobs) || !survey_contacts(world) ||
-        !ls_edits_apply(&world->edits, state, &world->solver) || !ls_islands_build(&world->islands, state, &jobs))
+        !ls_edits_apply(&world->edits, state, &world->solver) || !ls_modules_run(world, LS_BEFORE_ISLANDS) ||
+        !ls_islands_build(&world->islands, state, &jobs))
         return false;
     world->last_step.islands_ns += lap(&clock);
 

@@ -185,7 +185,7 @@ static void settle(ls_world *world, const ls_meeting *meeting)
     }
     for (int side = 0; side < 2; ++side) {
         if (!turned[side]) continue;
-        ++flights[side].impacts;
+        if (!flights[side].impacts++) flights[side].first_impact = meeting->time;
         ls_flight_resume(state, &flights[side]);
         keep_flight(world, &flights[side]);
     }

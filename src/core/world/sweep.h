@@ -20,6 +20,7 @@ typedef struct ls_flight {
     uint32_t last_hit; /* in the sweeper's hits, or LS_NONE */
     bool is_swept, is_bullet;
     float since;
+    float first_impact; /* its time, if it has had one */
     ls_position center; /* of mass, at `since` */
     ls_quat rotation;
     ls_vec3 displacement, turn; /* in a whole step */

@@ -43,6 +43,20 @@ LS_KERNEL lane3 answer_to_torque(const contact_lanes *contact, lane3 axis)
                      lane_sym3_apply(contact->inverse_inertias[1], axis));
 }
 
+/* From how friction's speeds answer an impulse along each tangent, and the twist a torque. */
+LS_KERNEL void weigh_friction(contact_lanes *contact, lane3 u, lane3 v, lane twist)
+{
+    contact->twist_mass = lane_inverse(twist);
+    contact->twist_to_u = u.z;
+    contact->twist_to_v = v.z;
+    /* Inverted by elimination, as a determinant would overflow for the lightest and heaviest bodies. */
+    const lane mass_u = lane_inverse(u.x), lean = u.y * mass_u;
+    contact->grip_vv = lane_inverse(lane_max(v.y - lean * u.y, 1e-5f * v.y));
+    contact->grip_uv = -lean * contact->grip_vv;
+    contact->grip_uu = mass_u - lean * contact->grip_uv;
+    contact->slip_mass = lane_inverse(lane_max(u.x, v.y) + lane_abs(u.y));
+}
+
 /* Sets friction's masses and coupling. Returns how the plane's speeds answer its impulses. */
 LS_KERNEL lane_sym3 weigh_contacts(contact_lanes *contact, lane3 mobility)
 {
@@ -63,17 +77,23 @@ LS_KERNEL lane_sym3 weigh_contacts(contact_lanes *contact, lane3 mobility)
     contact->coupling.y = plane_part(axes, along_v);
     contact->coupling.z = lane3_of(twist_to_normal, lane3_dot(tilt_u, axes->x), lane3_dot(tilt_v, axes->x));
 
-    const lane3 u = friction_part(axes, along_u), v = friction_part(axes, along_v);
-    contact->twist_mass = lane_inverse(lane3_dot(twisted, axes->x));
-    contact->twist_to_u = u.z;
-    contact->twist_to_v = v.z;
-    /* Inverted by elimination, as a determinant would overflow for the lightest and heaviest bodies. */
-    const lane mass_u = lane_inverse(u.x), lean = u.y * mass_u;
-    contact->grip_vv = lane_inverse(lane_max(v.y - lean * u.y, 1e-5f * v.y));
-    contact->grip_uv = -lean * contact->grip_vv;
-    contact->grip_uu = mass_u - lean * contact->grip_uv;
-    contact->slip_mass = lane_inverse(lane_max(u.x, v.y) + lane_abs(u.y));
+    weigh_friction(contact, friction_part(axes, along_u), friction_part(axes, along_v), lane3_dot(twisted, axes->x));
     return plane;
+}
+
+/* The points before it have their places. */
+LS_KERNEL void weigh_point(contact_lanes *contact, uint32_t i, lane_sym3 plane, lane_mask present)
+{
+    point_lanes *point = &contact->points[i];
+    const lane3 response = lane_sym3_apply(plane, lane3_of(lane_of(1.0f), point->u, point->v));
+    point->mass = lane_select(present, lane_inverse(at_point(point, response)), lane_of(0.0f));
+    for (uint32_t k = 0; k < i; ++k) point->reliefs[k] = point->mass * at_point(&contact->points[k], response);
+}
+
+LS_KERNEL void weigh_rolling(contact_lanes *contact)
+{
+    const lane_sym3 *response = &contact->response;
+    contact->rolling_mass = lane_inverse(lane_max(response->yy, response->zz) + lane_abs(response->yz));
 }
 
 /* Returns the sum of the two bodies' mobilities. */
@@ -107,12 +127,11 @@ LS_KERNEL lane3 prepare_special(const ls_solver_work *work, const ls_batch *batc
         along_u[i] = special ? work->drifts[batch->slots[i] - work->first_awake_contact].u : 0.0f;
         along_v[i] = special ? work->drifts[batch->slots[i] - work->first_awake_contact].v : 0.0f;
     }
-    const lane_sym3 *response = &contact->response;
     contact->drift_u = lane_load(along_u);
     contact->drift_v = lane_load(along_v);
     contact->static_friction = lane_max(row[0], contact->friction);
     contact->rolling_resistance = row[1];
-    contact->rolling_mass = lane_inverse(lane_max(response->yy, response->zz) + lane_abs(response->yz));
+    weigh_rolling(contact);
     contact->rolling_u = row[2] * work->constants->from_record;
     contact->rolling_v = row[3] * work->constants->from_record;
     return lane3_of(lane_of(0.0f), -contact->rolling_v, contact->rolling_u);
@@ -142,9 +161,7 @@ LS_KERNEL void prepare_contacts(const ls_solver_work *work, const ls_batch *batc
         const lane_mask present = lane_less(lane_of((float)i), lane_load(counts));
         point->u = places[i];
         point->v = places[LS_MAX_POINTS + i];
-        const lane3 response = lane_sym3_apply(plane, lane3_of(lane_of(1.0f), point->u, point->v));
-        point->mass = lane_select(present, lane_inverse(at_point(point, response)), lane_of(0.0f));
-        for (uint32_t k = 0; k < i; ++k) point->reliefs[k] = point->mass * at_point(&contact->points[k], response);
+        weigh_point(contact, i, plane, present);
         point->separation = point->starting_separation = depths[LS_MAX_POINTS + i] + at_point(point, parted);
         point->impulse = impulses[i] * work->constants->from_record;
         point->step_impulse = lane_of(0.0f);
