@@ -71,11 +71,16 @@ ls_text ls_text_in(char *buffer, size_t capacity)
 
 void ls_text_add(ls_text *text, const char *format, ...)
 {
-    const size_t room = text->capacity - text->length;
     va_list arguments;
     va_start(arguments, format);
-    const int wanted = vsnprintf(text->chars + text->length, room, format, arguments);
+    ls_text_add_listed(text, format, arguments);
     va_end(arguments);
+}
+
+void ls_text_add_listed(ls_text *text, const char *format, va_list arguments)
+{
+    const size_t room = text->capacity - text->length;
+    const int wanted = vsnprintf(text->chars + text->length, room, format, arguments);
     if (wanted < 0) return;
     if ((size_t)wanted < room) {
         text->length += (size_t)wanted;

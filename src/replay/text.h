@@ -2,6 +2,8 @@
 #pragma once
 #include "replay/format.h"
 
+#include <stdarg.h>
+
 /* Text in a fixed buffer. What does not fit is dropped. */
 typedef struct ls_text {
     char *chars;
@@ -10,6 +12,7 @@ typedef struct ls_text {
 
 ls_text ls_text_in(char *buffer, size_t capacity);
 void ls_text_add(ls_text *text, const char *format, ...) LS_PRINTF(2, 3);
+void ls_text_add_listed(ls_text *text, const char *format, va_list arguments) LS_PRINTF(2, 0);
 
 /* `copy` has room for the text and a NUL. */
 void ls_text_copy_printable(char *copy, ls_span text);

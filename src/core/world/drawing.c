@@ -64,9 +64,9 @@ static void draw_axes(ls_pen *pen, ls_pose frame)
     }
 }
 
-static uint32_t color_of(const ls_body_record *body, const ls_shape_record *shape)
+static uint32_t color_of(const ls_body_record *body, uint32_t shape_flags)
 {
-    if (shape->flags & LS_SHAPE_SENSOR) return LS_COLOR_SENSOR;
+    if (shape_flags & LS_SHAPE_SENSOR) return LS_COLOR_SENSOR;
     if (body->type == LS_BODY_DYNAMIC) return body->asleep ? LS_COLOR_ASLEEP : LS_COLOR_AWAKE;
     return body->type == LS_BODY_STATIC ? LS_COLOR_STATIC : LS_COLOR_KINEMATIC;
 }
@@ -83,7 +83,7 @@ static void draw_shape(ls_pen *pen, const ls_state *state, uint32_t id)
         if (pen->def.parts & LS_DRAW_BOUNDS) ls_pen_box(pen, lower, upper);
     }
     pen->frame = pose_mul(frame_of(pen, body), shape_pose(read_shape(state, id)));
-    pen->color = color_of(body, read_shape(state, id));
+    pen->color = color_of(body, read_shape(state, id)->flags);
     if (pen->def.parts & LS_DRAW_SHAPES) ls_pen_geometry(pen, &link->geometry);
 }
 
@@ -149,6 +149,24 @@ static ls_result check_pen(const ls_pen *pen, ls_error *error)
     return ls_read_placement(def->origin, &upright, error);
 }
 
+typedef struct sitting {
+    ls_pen *pen;
+    const ls_state *state;
+} sitting;
+
+static void draw_solid(void *context, const ls_solid *solid)
+{
+    ls_pen *pen = ((sitting *)context)->pen;
+    const ls_body_record *body = find_record(((sitting *)context)->state, LS_SECTION_BODIES, &solid->body);
+    const ls_geometry geometry = {.type = solid->type, .radius = solid->radius, .half_extents = solid->half_extents};
+    pen->frame = pose_mul(frame_of(pen, body), solid->pose);
+    pen->color = color_of(body, 0);
+    const ls_box box = ls_geometry_bounds(&geometry, pen->frame.rotation);
+    if (body_role(body) != LS_BODY_ABSENT &&
+        ls_pen_reaches(pen, vec3_add(box.lower, pen->frame.position), vec3_add(box.upper, pen->frame.position)))
+        ls_pen_geometry(pen, &geometry);
+}
+
 static LS_NOINLINE ls_result draw_world(ls_pen *pen, const ls_state *state, ls_error *error)
 {
     LS_TRY(check_pen(pen, error));
@@ -157,6 +175,7 @@ static LS_NOINLINE ls_result draw_world(ls_pen *pen, const ls_state *state, ls_e
     draw_each(pen, state, LS_DRAW_CONTACTS, LS_SECTION_CONTACTS, draw_contact);
     draw_each(pen, state, LS_DRAW_JOINTS, LS_SECTION_JOINTS, draw_joint);
     draw_each(pen, state, LS_DRAW_CENTERS, LS_SECTION_BODIES, draw_center);
+    if (pen->def.parts & LS_DRAW_SHAPES) ls_modules_visit_solids(state, draw_solid, &(sitting){pen, state});
     ls_modules_draw(pen, state);
     flush(pen);
     return LS_OK;

@@ -51,6 +51,32 @@ void ls_modules_draw(ls_pen *pen, const ls_state *state)
         if (is_in_use(modules[i], state) && modules[i]->draw) modules[i]->draw(pen, state);
 }
 
+void ls_modules_describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state) && modules[i]->describe) modules[i]->describe(state, body, narrator);
+}
+
+void ls_modules_visit_solids(const ls_state *state, ls_solid_visitor *visit, void *context)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state) && modules[i]->visit_solids) modules[i]->visit_solids(state, visit, context);
+}
+
+void ls_modules_visit_supports(const ls_state *state, uint64_t body, ls_support_visitor *visit, void *context)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state) && modules[i]->visit_supports)
+            modules[i]->visit_supports(state, body, visit, context);
+}
+
+bool ls_modules_only_push(ls_command_type type)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (modules[i]->only_pushes && modules[i]->only_pushes(type)) return true;
+    return false;
+}
+
 void ls_modules_free(ls_world *world)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

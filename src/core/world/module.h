@@ -2,6 +2,7 @@
  * checked and recorded as any others. state/module_list.h names them. */
 #pragma once
 #include "core/world/commands.h"
+#include "core/world/module_report.h"
 #include "core/world/pen.h"
 
 /* The points of a step at which modules act, in the order of their list. */
@@ -14,7 +15,8 @@ typedef enum ls_module_stage {
 
 /* Any function may be NULL. Each is called with the float mode set. */
 typedef struct ls_module {
-    /* Its sections, which are consecutive. While the first is empty, only check_record and free_scratch are called. */
+    /* Its sections, which are consecutive. While the first is empty, only check_record, only_pushes and free_scratch
+     * are called. */
     ls_section first_section, last_section;
     /* As ls_check_soundness. The core's sections have been loaded. */
     ls_result (*check_record)(const ls_state *state, ls_section section, const void *record, ls_error *error);
@@ -27,6 +29,13 @@ typedef struct ls_module {
     /* On the step's thread. False when out of memory. */
     bool (*stages[LS_MODULE_STAGES])(ls_world *world);
     void (*draw)(ls_pen *pen, const ls_state *state);
+    /* These only read; see module_report.h. `describe` is called for any body. With a key that is not 0,
+     * `visit_supports` gives only that body's. */
+    void (*describe)(const ls_state *state, const ls_body_record *body, ls_narrator *narrator);
+    void (*visit_solids)(const ls_state *state, ls_solid_visitor *visit, void *context);
+    void (*visit_supports)(const ls_state *state, uint64_t body, ls_support_visitor *visit, void *context);
+    /* Whether it is a command of this module's that changes how a body moves, and not where it is or what it meets. */
+    bool (*only_pushes)(ls_command_type type);
     /* Frees its entry of the world's `module_scratch`, which is not NULL. No result may depend on what that holds. */
     void (*free_scratch)(const ls_allocator *allocator, void *scratch);
 } ls_module;
@@ -42,6 +51,10 @@ void ls_modules_forget_body(ls_world *world, uint64_t key);
 bool ls_modules_reserve(ls_world *world);
 bool ls_modules_run(ls_world *world, ls_module_stage stage);
 void ls_modules_draw(ls_pen *pen, const ls_state *state);
+void ls_modules_describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator);
+void ls_modules_visit_solids(const ls_state *state, ls_solid_visitor *visit, void *context);
+void ls_modules_visit_supports(const ls_state *state, uint64_t body, ls_support_visitor *visit, void *context);
+bool ls_modules_only_push(ls_command_type type);
 void ls_modules_free(ls_world *world);
 
 /* A module calls this for each body that it lets affect another with no contact or joint between them. By id. */

@@ -1,4 +1,4 @@
-/* The character module as the core sees it, and its debug drawing. */
+/* The character module as the core sees it, its debug drawing, and what it tells the replay tools. */
 #include "modules/character/commands.h"
 #include "modules/character/mover.h"
 
@@ -40,6 +40,40 @@ static void draw(ls_pen *pen, const ls_state *state)
     }
 }
 
+static void describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator)
+{
+    static const char *const footings[] = {"in the air", "standing on ", "sliding on "};
+    static const char *const outcomes[] = {"hit a side", "hit a ceiling", "stepped up",
+                                           "landed",     "no headroom",   "stuck"};
+    const ls_character_record *character = find_character(state, body->key);
+    if (!character || body_role(body) != LS_BODY_KINEMATIC) return;
+    narrator->say(narrator, ", %s", footings[character->ground.footing]);
+    if (character->ground.key) narrator->name_body(narrator, character->ground.key);
+    for (size_t i = 0; i < LS_COUNT_OF(outcomes); ++i)
+        if (character->outcome_flags >> i & 1) narrator->say(narrator, ", %s", outcomes[i]);
+}
+
+static void visit_support(const ls_character_record *character, ls_support_visitor *visit, void *context)
+{
+    if (character && character->ground.footing == LS_FOOTING_GROUND)
+        visit(context,
+              &(ls_support){character->body, character->ground.key, LS_CHARACTER_SHAPE, character->ground.shape});
+}
+
+static void visit_supports(const ls_state *state, uint64_t body, ls_support_visitor *visit, void *context)
+{
+    const ls_table *table = &state->tables[LS_SECTION_CHARACTERS];
+    if (body) visit_support(find_character(state, body), visit, context);
+    for (uint32_t slot = 0; !body && slot < table->count; ++slot)
+        visit_support(ls_table_slot(table, slot), visit, context);
+}
+
+static bool only_pushes(ls_command_type type)
+{
+    return type == LS_COMMAND_character_set_velocity || type == LS_COMMAND_character_move ||
+           type == LS_COMMAND_character_jump;
+}
+
 static void free_scratch(const ls_allocator *allocator, void *memory)
 {
     ls_character_scratch *scratch = memory;
@@ -58,5 +92,8 @@ const ls_module ls_character_module = {
     .reserve = ls_characters_reserve,
     .stages = {[LS_BEFORE_COLLIDING] = ls_characters_prepare, [LS_AFTER_MOVING] = ls_characters_move},
     .draw = draw,
+    .describe = describe,
+    .visit_supports = visit_supports,
+    .only_pushes = only_pushes,
     .free_scratch = free_scratch,
 };

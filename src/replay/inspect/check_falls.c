@@ -1,4 +1,5 @@
 /* Bodies that a command leaves with nothing to stand on. Each is watched until it falls or finds its feet. */
+#include "core/world/module.h"
 #include "replay/inspect/check.h"
 
 enum { SECONDS_WATCHED = 2 };
@@ -50,26 +51,29 @@ static ls_result note_contact(ls_checker *c, uint32_t contact, const ls_command 
                                         : LS_OK;
 }
 
-/* A character remembers its ground until the next step. Commands that come after one that parted them are innocent. */
-static ls_result note_characters(ls_checker *c, const ls_command *command, const ls_subjects *subjects)
+typedef struct support_review {
+    ls_checker *checker;
+    const ls_command *command;
+    const ls_subjects *subjects;
+    ls_result result;
+} support_review;
+
+/* A module remembers a ground until the next step. Commands that come after one that parted them are innocent. */
+static void review_support(void *context, const ls_support *support)
 {
-    const ls_state *state = c->walk.state;
-    const ls_table *characters = &state->tables[LS_SECTION_CHARACTERS];
-    for (uint32_t slot = 0; slot < characters->count; ++slot) {
-        const ls_character_record *character = ls_table_slot(characters, slot);
-        const ls_ground *ground = &character->ground;
-        if (ground->footing != LS_FOOTING_GROUND ||
-            (subjects->body_count && subjects->bodies[0] != character->body && subjects->bodies[0] != ground->key))
-            continue;
-        const uint32_t own = find_shape(state, character->body, LS_CHARACTER_SHAPE),
-                       floor = find_shape(state, ground->key, ground->shape);
-        const ls_fall *known = ls_key_map_find(&c->falls, map_key(character->body, 0, 0));
-        if (known && known->floor_changed && !ls_subjects_have(subjects, ground->key)) continue;
-        const ls_cause *unused;
-        if (floor != LS_NONE && !ls_why_apart(c, own, floor, &unused).text[0])
-            LS_TRY(note_support(c, own, floor, command, subjects));
-    }
-    return LS_OK;
+    support_review *review = context;
+    ls_checker *c = review->checker;
+    const ls_subjects *subjects = review->subjects;
+    if (review->result != LS_OK ||
+        (subjects->body_count && subjects->bodies[0] != support->body && subjects->bodies[0] != support->ground))
+        return;
+    const uint32_t own = find_shape(c->walk.state, support->body, support->own_shape),
+                   floor = find_shape(c->walk.state, support->ground, support->ground_shape);
+    const ls_fall *known = ls_key_map_find(&c->falls, map_key(support->body, 0, 0));
+    if (known && known->floor_changed && !ls_subjects_have(subjects, support->ground)) return;
+    const ls_cause *unused;
+    if (own != LS_NONE && floor != LS_NONE && !ls_why_apart(c, own, floor, &unused).text[0])
+        review->result = note_support(c, own, floor, review->command, subjects);
 }
 
 ls_result ls_note_footings(ls_checker *c, const ls_command *command, const ls_subjects *subjects)
@@ -79,8 +83,10 @@ ls_result ls_note_footings(ls_checker *c, const ls_command *command, const ls_su
     const ls_effect effect = ls_command_effect(command);
     for (uint32_t slot = 0; command->type == LS_COMMAND_world_set_layers_collide && slot < contacts->count; ++slot)
         LS_TRY(note_contact(c, contacts->id_at[slot], command, subjects));
+    support_review review = {c, command, subjects, LS_OK};
     if (effect == LS_RESHAPES || command->type == LS_COMMAND_world_set_layers_collide)
-        LS_TRY(note_characters(c, command, subjects));
+        ls_modules_visit_supports(state, 0, review_support, &review);
+    LS_TRY(review.result);
     if (effect != LS_RESHAPES && effect != LS_SETS_JOINT && command->type != LS_COMMAND_contact_disable) return LS_OK;
     uint32_t body = find_body(state, subjects->bodies[0]);
     if (body == LS_NONE) return LS_OK;
@@ -133,13 +139,20 @@ static ls_label why_unsupported(const ls_checker *c, const ls_fall *fall)
     return why.text[0] || !fall->floor_changed ? why : (ls_label){"that was moved or changed"};
 }
 
+static void note_supported(void *is_supported, const ls_support *support)
+{
+    (void)support;
+    *(bool *)is_supported = true;
+}
+
 static bool may_fall(const ls_checker *c, uint32_t body)
 {
-    const ls_character_record *character = active_character(c->walk.state, body);
-    if (character) return character->ground.footing != LS_FOOTING_GROUND;
+    bool is_supported = false;
+    ls_modules_visit_supports(c->walk.state, read_body(c->walk.state, body)->key, note_supported, &is_supported);
+    if (is_supported) return false;
     LS_EACH_EDGE (edge, c->walk.state, LS_CONTACTS, body)
         if (is_footing(c, edge / 2, edge % 2)) return false;
-    return body_link(c->walk.state, body)->type == LS_BODY_DYNAMIC;
+    return body_link(c->walk.state, body)->type == LS_BODY_DYNAMIC || active_character(c->walk.state, body);
 }
 
 /* It has fallen once it is lower by its own inner radius. */

@@ -2,7 +2,7 @@
 #include "core/state/joint_parts.h"
 #include "core/world/definitions.h"
 #include "core/world/joint_commands.h"
-#include "modules/character/record.h"
+#include "core/world/module.h"
 #include "replay/inspect/subjects.h"
 #include "replay/inspect/walk.h"
 #include "replay/inspect/words.h"
@@ -58,16 +58,24 @@ static bool concerns(const logger *l, ls_subjects subjects)
     return false;
 }
 
-static void describe_character(const logger *l, const ls_character_record *character, ls_text *text)
+/* Puts the modules' words in a text. */
+typedef struct scribe {
+    ls_narrator narrator;
+    const ls_state *state;
+    ls_text *text;
+} scribe;
+
+static void LS_PRINTF(2, 3) take_down(ls_narrator *narrator, const char *format, ...)
 {
-    static const char *const footings[] = {"in the air", "standing on ", "sliding on "};
-    static const char *const outcomes[] = {"hit a side", "hit a ceiling", "stepped up",
-                                           "landed",     "no headroom",   "stuck"};
-    const ls_ground *ground = &character->ground;
-    ls_text_add(text, ", %s%s", footings[ground->footing],
-                ground->key ? ls_body_label(l->walk.state, ground->key).text : "");
-    for (size_t i = 0; i < LS_COUNT_OF(outcomes); ++i)
-        if (character->outcome_flags >> i & 1) ls_text_add(text, ", %s", outcomes[i]);
+    va_list arguments;
+    va_start(arguments, format);
+    ls_text_add_listed(((scribe *)narrator)->text, format, arguments);
+    va_end(arguments);
+}
+
+static void take_down_name(ls_narrator *narrator, uint64_t key)
+{
+    take_down(narrator, "%s", ls_body_label(((scribe *)narrator)->state, key).text);
 }
 
 static void describe_body(const logger *l, const ls_body_record *body, ls_text *text)
@@ -78,8 +86,8 @@ static void describe_body(const logger *l, const ls_body_record *body, ls_text *
     if (body_is_awake(body))
         ls_text_add(text, " velocity %s spin %s", ls_vector_label(body->velocity).text,
                     ls_vector_label(body->angular_velocity).text);
-    const ls_character_record *character = find_character(l->walk.state, body->key);
-    if (character && body_role(body) == LS_BODY_KINEMATIC) describe_character(l, character, text);
+    scribe s = {{take_down, take_down_name}, l->walk.state, text};
+    ls_modules_describe(l->walk.state, body, &s.narrator);
 }
 
 static void describe_joint(const logger *l, const ls_joint_record *joint, ls_text *text)

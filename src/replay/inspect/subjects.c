@@ -1,5 +1,6 @@
 #include "replay/inspect/subjects.h"
 
+#include "core/world/module.h"
 #include "replay/records.h"
 
 static void add_joint(ls_subjects *subjects, const ls_state *state, uint64_t key)
@@ -79,14 +80,11 @@ ls_effect ls_command_effect(const ls_command *command)
     case LS_COMMAND_body_override_mass:
     case LS_COMMAND_body_wake:
     case LS_COMMAND_body_sleep:
-    case LS_COMMAND_character_set_velocity:
-    case LS_COMMAND_character_move:
-    case LS_COMMAND_character_jump:
         return LS_PUSHES;
         /* clang-format off */
     LS_EACH_JOINT_COMMAND(CASE) return LS_SETS_JOINT;
     LS_EACH_CONTACT_COMMAND(CASE) return LS_EDITS_CONTACT;
     /* clang-format on */
-    default: return LS_RESHAPES;
+    default: return ls_modules_only_push((ls_command_type)command->type) ? LS_PUSHES : LS_RESHAPES;
     }
 }

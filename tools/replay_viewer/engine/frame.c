@@ -1,5 +1,5 @@
 /* What there is to see at a cursor. */
-#include "core/world/world.h"
+#include "core/world/module.h"
 #include "engine.h"
 
 #include <lockstep/triangles.h>
@@ -80,12 +80,20 @@ static void reply_upcoming(ls_player *player)
     reply_marks(player);
 }
 
+static void write_solid(void *writer, const ls_solid *solid)
+{
+    ls_write_bytes(writer, solid, offsetof(ls_solid, brightness) + sizeof solid->brightness);
+}
+
 void cursor_frame(cursor *self)
 {
     ls_player *player = self->player;
     ls_error error;
     if (failed(ls_state_of_world(player->world, &self->scratch, &error), &error)) return;
     reply_written("image", &self->scratch);
+    ls_writer_empty(&self->scratch);
+    ls_modules_visit_solids(&player->world->state, write_solid, &self->scratch);
+    reply_written("solids", &self->scratch);
     reply_text("source", source_of_state(player));
     reply_hash("hash", ls_world_hash(player->world));
     reply_upcoming(player);

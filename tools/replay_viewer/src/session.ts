@@ -6,7 +6,7 @@ import type { About, Difference, LinesRequest, RawFrame } from "./engine/message
 import type { Service } from "./engine/worker";
 import { Playback } from "./playback";
 import { Plots } from "./plots";
-import { Meshes, type Solid } from "./scene/solids";
+import { Meshes, type Solid, extraSolids } from "./scene/solids";
 import { type Changed, changedBodies, compareStates } from "./state/compare";
 import { State } from "./state/state";
 import { messageOf } from "./text";
@@ -138,7 +138,7 @@ export class Session {
     const solids = await this.meshes.solidsOf(state, (shapes) =>
       this.service.triangles(track.recording, position, shapes),
     );
-    return { ...raw, state, solids };
+    return { ...raw, state, solids: solids.concat(extraSolids(state, raw.extraSolids)) };
   }
 
   private async viewAt(position: number): Promise<View> {

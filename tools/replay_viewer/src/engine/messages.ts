@@ -34,6 +34,8 @@ export interface LinesRequest {
 
 export interface RawFrame {
   image: ArrayBuffer;
+  /** Those that are no shapes, such as wheels. */
+  extraSolids: ArrayBuffer;
   hash: string;
   source: string;
   /** What becomes of the step from this state, and what it holds. */

@@ -91,6 +91,7 @@ const service = {
     const channels = reply.numbers("input_channel");
     const frame = {
       image: reply.bytes("image"),
+      extraSolids: reply.bytes("solids"),
       hash: reply.text("hash"),
       source: reply.text("source"),
       outcome: reply.text("outcome"),
@@ -102,7 +103,7 @@ const service = {
       gameHashes: pairs(reply, "game_hash_name", "game_hash"),
       lines: overlays.map((name) => engine.call((e) => e.cursor_lines(cursor, ...origin), name).bytes("lines")),
     };
-    return transfer(frame, [frame.image, ...frame.lines]);
+    return transfer(frame, [frame.image, frame.extraSolids, ...frame.lines]);
   },
 
   /** The corners of each shape's triangles. */

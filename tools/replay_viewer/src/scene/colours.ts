@@ -52,7 +52,7 @@ export function painter({ a: { state }, changed }: View, colouring: Colouring): 
   const result = new Color();
   const islandOf = colouring === "island" ? state.islands() : undefined;
   const unit = state.setting("length_scale");
-  return ({ body, row, role, geometry, scale }) => {
+  return ({ body, row, role, geometry, scale, brightness = 1 }) => {
     const isGround = geometry === PLANE || scale.length() * (geometry.boundingSphere?.radius ?? 1) > GROUND_SIZE * unit;
     if (colouring === "state" && changed.has(body)) result.copy(colour(DIFFERS));
     else if (role === "static") return colour(isGround ? GROUND : ROLES.static);
@@ -60,7 +60,7 @@ export function painter({ a: { state }, changed }: View, colouring: Colouring): 
     else if (colouring === "state") result.copy(colour(stateColour(changed, body, role)));
     else if (islandOf) result.setHSL(scatter(islandOf(body)), 0.8, role === "asleep" ? 0.18 : 0.4);
     else speedColour(result, vectorOf(state.table("bodies"), row, "velocity").length() / unit);
-    return result.multiplyScalar(0.72 + 0.36 * scatter(body));
+    return result.multiplyScalar(brightness * (0.72 + 0.36 * scatter(body)));
   };
 }
 

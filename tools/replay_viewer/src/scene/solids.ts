@@ -11,9 +11,10 @@ import {
 } from "three";
 import type { BodyState, State } from "../state/state";
 import type { Table } from "../state/table";
-import { typeName } from "../state/values";
+import { shapeTypeName } from "../state/values";
 
 const SHAPE_SENSOR = 1;
+const EXTRA_SOLID_SIZE = 60;
 const SIDES = 24;
 
 export const PLANE = new PlaneGeometry(2, 2).rotateX(-Math.PI / 2);
@@ -35,6 +36,8 @@ export interface Solid {
   position: Vector3;
   rotation: Quaternion;
   scale: Vector3;
+  /** Of its colour; 1 if absent. */
+  brightness?: number;
 }
 
 export const vectorOf = (table: Table, row: number, field: string): Vector3 =>
@@ -44,12 +47,10 @@ export const rotationOf = (table: Table, row: number): Quaternion =>
   new Quaternion().fromArray(table.numbers(row, "rotation"));
 
 /** The shape's solids, or none if its triangles must come from the engine. */
-function primitives(shapes: Table, row: number, base: Solid): Solid[] {
-  const radius = shapes.number(row, "radius");
-  const half = vectorOf(shapes, row, "half_extents");
+function primitives(type: number, radius: number, half: Vector3, base: Solid): Solid[] {
   const ball = new Vector3().setScalar(radius);
   const column = new Vector3(radius, half.y, radius);
-  switch (typeName(shapes, row)) {
+  switch (shapeTypeName(type)) {
     case "sphere":
       return [{ ...base, geometry: SPHERE, scale: ball }];
     case "box":
@@ -72,6 +73,35 @@ function primitives(shapes: Table, row: number, base: Solid): Solid[] {
     default:
       return [];
   }
+}
+
+/** The solids that are no shapes, from the engine's bytes. See docs/viewer-engine.md. */
+export function extraSolids(state: State, bytes: ArrayBuffer): Solid[] {
+  const bodies = state.table("bodies");
+  const view = new DataView(bytes);
+  const solids: Solid[] = [];
+  for (let at = 0; at + EXTRA_SOLID_SIZE <= bytes.byteLength; at += EXTRA_SOLID_SIZE) {
+    const body = view.getBigUint64(at, true);
+    const row = bodies.find([body]);
+    if (row === undefined || state.bodyState(row) === "disabled") continue;
+    const floats = new Float32Array(bytes, at + 12, 12);
+    const turn = rotationOf(bodies, row);
+    const base: Solid = {
+      body,
+      row,
+      role: state.bodyState(row),
+      geometry: BOX,
+      position: new Vector3()
+        .fromArray(floats, 4)
+        .applyQuaternion(turn)
+        .add(vectorOf(bodies, row, "position")),
+      rotation: turn.multiply(new Quaternion().fromArray(floats, 7)),
+      scale: new Vector3(1, 1, 1),
+      brightness: floats[11] ?? 1,
+    };
+    solids.push(...primitives(view.getUint32(at + 8, true), floats[0] ?? 0, new Vector3().fromArray(floats, 1), base));
+  }
+  return solids;
 }
 
 /** For each edited height field, a number that changes with its edits. */
@@ -116,7 +146,8 @@ export class Meshes {
         rotation: turn.multiply(rotationOf(shapes, shape)),
         scale: new Vector3(Math.abs(scale.x), Math.abs(scale.y), Math.abs(scale.z)),
       };
-      const parts = primitives(shapes, shape, solid);
+      const half = vectorOf(shapes, shape, "half_extents");
+      const parts = primitives(shapes.number(shape, "type"), shapes.number(shape, "radius"), half, solid);
       solids.push(...(parts.length ? parts : [solid]));
       if (parts.length) continue;
 

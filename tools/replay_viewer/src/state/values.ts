@@ -25,6 +25,8 @@ const TYPES = new Map([
   ["notices", EVENTS],
 ]);
 
+export const shapeTypeName = (type: number): string | undefined => TYPES.get("shapes")?.[type];
+
 export const typeName = (table: Table, row: number): string | undefined =>
   TYPES.get(table.name)?.[table.number(row, "type")];
 
