@@ -26,6 +26,7 @@ add_subdirectory(src/core)
 add_subdirectory(src/modules/character)
 add_subdirectory(src/replay)
 add_subdirectory(src/net)
+add_subdirectory(src/gpu)
 
 if(LOCKSTEP_BUILD_ENET)
   add_subdirectory(src/transport/enet)

@@ -30,6 +30,7 @@ include(unit/base/Variants.cmake)
 
 add_subdirectory(arena)
 add_subdirectory(cli)
+add_subdirectory(gpu)
 add_subdirectory(net)
 if(LOCKSTEP_BUILD_FUZZERS)
   add_subdirectory(fuzz)

@@ -2,12 +2,12 @@
  * which threads run. Every pointer is to device memory, and the work is queued like any other. */
 #pragma once
 #include "gpu/device.h"
+#include "gpu/reduce_work.h"
 
 /* Modulo 2^64, which is exact for hashes, and for ls_fixed values whose total is in range. */
 void ls_device_sum_integers(ls_device *device, const uint64_t *items, uint32_t count, uint64_t *total);
 
 /* Adds each run of LS_SUM_RUN items from the left, starting at +0, and then those sums likewise, until one is left. */
-enum { LS_SUM_RUN = 32 };
 void ls_device_sum_floats(ls_device *device, const float *items, uint32_t count, float *total);
 
 /* Lists in `kept`, rising, the indices whose flags are not 0, and writes how many there are to `*kept_count`. Only the

@@ -3,5 +3,7 @@
 #include <check.h>
 
 void add_tests(TCase *tests);
+/* Returns the exit status. */
+int run_tests(const char *name, enum fork_status forking);
 
 #define EXPECT_TEXT(text, part) ck_assert_msg(strstr(text, part) != NULL, "no \"%s\" in: %.2000s", part, text)

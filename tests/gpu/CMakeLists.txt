@@ -1,0 +1,50 @@
+# Each NAME_cases.c is the test gpu.NAME, on the stand-in, and gpu.cuda.NAME, which is skipped where there is no GPU.
+# A NAME_stand_in.c needs the stand-in's faults or fences, and is gpu.NAME alone.
+add_library(lockstep_stand_in_kernels OBJECT stand_in/kernels.c)
+add_library(lockstep_stand_in_driver OBJECT stand_in/arena.c stand_in/crew.c stand_in/driver.c stand_in/fence.c
+            stand_in/tasks.c)
+add_library(lockstep_stand_in INTERFACE)
+target_compile_definitions(lockstep_stand_in_kernels PRIVATE LS_LANES_SCALAR)
+target_compile_definitions(lockstep_stand_in_driver PRIVATE _DEFAULT_SOURCE)
+foreach(part IN ITEMS lockstep_stand_in_kernels lockstep_stand_in_driver)
+  lockstep_set_flags(${part})
+  target_link_libraries(${part} PRIVATE lockstep_internal)
+  # Objects, so that their ls_driver_linked is met before the library's.
+  target_sources(lockstep_stand_in INTERFACE $<TARGET_OBJECTS:${part}>)
+endforeach()
+
+set(stand_in_mode "")
+if(CMAKE_C_FLAGS MATCHES "-fsanitize=thread")
+  set(stand_in_mode STAND_IN_THREADED)
+elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  set(stand_in_mode STAND_IN_FENCED)
+  target_compile_options(lockstep_stand_in_kernels PRIVATE -O1 -fsanitize=kernel-address --param=asan-stack=0
+                         --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0)
+endif()
+target_compile_definitions(lockstep_stand_in_driver PRIVATE ${stand_in_mode})
+
+add_custom_target(lockstep_gpu_tests)
+add_custom_target(lockstep_cuda_tests)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_cases.c *_stand_in.c)
+foreach(source IN LISTS sources)
+  string(REGEX REPLACE "_(cases|stand_in)\\.c$" "" name ${source})
+  add_library(lockstep_gpu_${name} OBJECT ${source})
+  lockstep_set_flags(lockstep_gpu_${name})
+  target_compile_options(lockstep_gpu_${name} PRIVATE -Wno-double-promotion -Wno-pedantic)
+  target_compile_definitions(lockstep_gpu_${name} PRIVATE ${stand_in_mode} _XOPEN_SOURCE=700
+                             GOLDEN_FOLDER="${PROJECT_SOURCE_DIR}/tests/determinism/golden")
+  target_link_libraries(lockstep_gpu_${name} PUBLIC lockstep_test_support)
+
+  add_executable(gpu.${name})
+  target_link_libraries(gpu.${name} PRIVATE lockstep_gpu_${name} lockstep_stand_in)
+  add_test(NAME gpu.${name} COMMAND gpu.${name})
+  add_dependencies(lockstep_gpu_tests gpu.${name})
+  if(source MATCHES "_cases")
+    add_executable(gpu.cuda.${name} cuda_main.c)
+    lockstep_set_flags(gpu.cuda.${name})
+    target_link_libraries(gpu.cuda.${name} PRIVATE lockstep_gpu_${name})
+    add_test(NAME gpu.cuda.${name} COMMAND gpu.cuda.${name})
+    set_tests_properties(gpu.cuda.${name} PROPERTIES SKIP_RETURN_CODE 77)
+    add_dependencies(lockstep_cuda_tests gpu.cuda.${name})
+  endif()
+endforeach()
