@@ -63,6 +63,11 @@ const char *ls_device_name(const ls_device *device)
     return device->name;
 }
 
+bool ls_device_is_stand_in(const ls_device *device)
+{
+    return !device->driver->is_gpu;
+}
+
 ls_device_counters ls_device_count(const ls_device *device)
 {
     return device->counters;

@@ -36,6 +36,8 @@ ls_result ls_device_open(const ls_device_def *def, ls_device **device, ls_error 
 void ls_device_close(ls_device *device);
 /* Such as "NVIDIA H100". */
 const char *ls_device_name(const ls_device *device);
+/* The tests' stand-in, for which it is worth spoiling host memory that must not be read. */
+bool ls_device_is_stand_in(const ls_device *device);
 
 /* Finishes the queued work and delivers the downloads. After a failure, LS_ERROR_DEVICE or LS_ERROR_MEMORY, now and
  * ever after: what the downloads hold is then undefined, and the device is good only for releasing and closing. */

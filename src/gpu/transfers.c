@@ -67,7 +67,7 @@ void ls_device_download(ls_device *device, void *to, const void *from, size_t si
             return;
         }
         /* So that a test which reads it early cannot pass on what was there before. */
-        if (!device->driver->is_gpu) memset(download.to, NOT_YET_DELIVERED, part);
+        if (ls_device_is_stand_in(device)) memset(download.to, NOT_YET_DELIVERED, part);
         queue(device,
               device->driver->copy(device->stream, device->staging + at, (const char *)from + done, part, LS_TO_HOST));
         ++device->counters.downloads;
