@@ -36,6 +36,13 @@ else()
   set(private_flags -lzstd)
 endif()
 
+if(LOCKSTEP_CUDA)
+  file(REAL_PATH ${LOCKSTEP_CUDA_RUNTIME} runtime)
+  install(FILES ${runtime} TYPE LIB RENAME liblockstep_cudart.a)
+  list(JOIN LOCKSTEP_CUDA_LIBRARIES " " cuda_flags)
+  string(APPEND private_flags " -llockstep_cudart ${cuda_flags}")
+endif()
+
 set(LOCKSTEP_NEEDS_THREADS OFF)
 foreach(library IN LISTS LOCKSTEP_PLATFORM_LIBRARIES)
   if(library STREQUAL "Threads::Threads")

@@ -48,6 +48,7 @@ typedef struct ls_driver {
     ls_result (*destroy_graph)(ls_stream *stream, ls_graph *graph);
     void (*close)(ls_stream *stream);
 
+    /* If it sets `*graph`, that must be destroyed, even after a failure. */
     ls_result (*create_graph)(ls_stream *stream, const ls_launch *launches, uint32_t count, ls_graph **graph);
     /* Keeps the kernel, and leaves alone the runs that are already queued. */
     ls_result (*update_graph)(ls_stream *stream, ls_graph *graph, uint32_t index, const ls_launch *launch);
