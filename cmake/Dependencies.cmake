@@ -1,6 +1,6 @@
-# Defines lockstep_xxhash and lockstep_zstd for the library, and lockstep_<cjson|popt|civetweb|b64> for the program.
+# Defines lockstep_xxhash and lockstep_zstd for the library, and a lockstep_<name> for each that the program needs.
 # Each is the system's package, or else is fetched and compiled here. To build without a network, point
-# FETCHCONTENT_SOURCE_DIR_LOCKSTEP_<XXHASH|ZSTD|CJSON|POPT|CIVETWEB|B64> at an unpacked copy.
+# FETCHCONTENT_SOURCE_DIR_LOCKSTEP_<NAME>, such as ..._ZSTD, at an unpacked copy.
 include(FetchContent)
 option(LOCKSTEP_SYSTEM_PACKAGES "Use the system's copies of the dependencies where they are installed" ON)
 
@@ -60,4 +60,22 @@ if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
                       INCLUDE include SOURCES src/civetweb.c DEFINITIONS NO_SSL NO_CGI NO_FILES)
   lockstep_dependency(b64 HEADER b64/cencode.h LIBRARY b64 REPOSITORY https://github.com/libb64/libb64 TAG v2.0.0.1
                       INCLUDE include SOURCES src/cencode.c)
+
+  # For cooking. Programs are still linked by the C compiler, with its flags.
+  enable_language(CXX)
+  set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+  lockstep_dependency(tinyobjloader HEADER tiny_obj_loader.h LIBRARY tinyobjloader
+                      REPOSITORY https://github.com/tinyobjloader/tinyobjloader TAG v2.0.0rc10
+                      INCLUDE . SOURCES tiny_obj_loader.cc)
+  lockstep_dependency(png HEADER png.h LIBRARY png REPOSITORY https://github.com/pnggroup/libpng TAG v1.6.50
+                      INCLUDE . SOURCES png.c png[egmprsw]*.c pngtrans.c
+                      DEFINITIONS PNG_ARM_NEON_OPT=0 PNG_POWERPC_VSX_OPT=0)
+  if(TARGET lockstep_png_built)
+    lockstep_dependency(zlib HEADER zlib.h LIBRARY z REPOSITORY https://github.com/madler/zlib TAG v1.3.1
+                        INCLUDE . SOURCES adler32.c crc32.c deflate.c inf*.c trees.c zutil.c)
+    FetchContent_GetProperties(lockstep_png)
+    configure_file(${lockstep_png_SOURCE_DIR}/scripts/pnglibconf.h.prebuilt png/pnglibconf.h COPYONLY)
+    target_include_directories(lockstep_png_built SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR}/png)
+    target_link_libraries(lockstep_png_built PRIVATE lockstep_zlib m)
+  endif()
 endif()

@@ -1,2 +1,3 @@
+add_subdirectory(cooking)
 add_subdirectory(scenes)
 add_subdirectory(cli)

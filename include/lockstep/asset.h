@@ -66,6 +66,23 @@ LS_API ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocato
 LS_API const void *ls_asset_bytes(const ls_asset *asset, size_t *size);
 LS_API ls_asset_name ls_asset_get_name(const ls_asset *asset);
 
+/* Counts that do not apply to the asset's kind are 0. */
+typedef struct ls_asset_info {
+    uint32_t size;       /* set it to sizeof(ls_asset_info) */
+    uint32_t kind;       /* as in its bytes: docs/asset-format.md */
+    uint32_t shape_type; /* the LS_SHAPE_* that takes it */
+    uint32_t vertex_count;
+    uint32_t face_count;     /* of a hull */
+    uint32_t triangle_count; /* of a mesh, or of a height field less its holes */
+    uint32_t material_count; /* one more than the highest material number */
+    uint32_t columns, rows;  /* of a height field's samples */
+    float volume;            /* of a hull, m^3 */
+    ls_vec3 lower, upper;    /* its bounds, metres */
+} ls_asset_info;
+
+/* LS_ERROR_INVALID for a NULL pointer or a wrong size. */
+LS_API ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info);
+
 /* Worlds, snapshots and recorders hold their own references, so release yours whenever you like. NULL is ignored. */
 LS_API void ls_asset_retain(ls_asset *asset);
 LS_API void ls_asset_release(ls_asset *asset);

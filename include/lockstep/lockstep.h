@@ -5,6 +5,7 @@
 #include "body.h"
 #include "bundle.h"
 #include "character.h"
+#include "cooking.h"
 #include "drawing.h"
 #include "events.h"
 #include "filter.h"

@@ -4,6 +4,7 @@ add_library(lockstep_cli_objects OBJECT
   backends.c bench.c copy.c diff.c dump.c info.c run.c
   inspect/check.c inspect/export.c inspect/extract.c inspect/log.c inspect/session.c
   verify/check.c verify/files.c verify/junit.c verify/queue.c verify/results.c verify/verify.c)
+target_sources(lockstep_cli_objects PRIVATE cook.c cook_report.c)
 target_sources(lockstep_cli_objects PRIVATE view/games.c view/live.c view/page.c view/view.c)
 target_link_libraries(lockstep_cli_objects PUBLIC lockstep_civetweb lockstep_b64)
 lockstep_set_flags(lockstep_cli_objects)

@@ -26,7 +26,7 @@ typedef enum option_flag {
     OPTION_HELP = 1 << 18
 } option_flag;
 
-enum { MAX_JOBS = 256, MAX_OWN_OPTIONS = 12, MAX_REPEATED_OPTIONS = 2, MAX_OWN_VALUES = 256 };
+enum { MAX_JOBS = 256, MAX_OWN_OPTIONS = 24, MAX_REPEATED_OPTIONS = 2, MAX_OWN_VALUES = 256 };
 
 /* An option that takes a value and that one command reads for itself, so it needs no flag. With the name of a shared
  * option, it only gives that one other help. */
@@ -75,7 +75,7 @@ extern const cli_command trim_command, rerecord_command;
 extern const cli_command run_command, verify_command, diff_command, info_command, dump_command, backends_command,
     view_command, bench_command;
 
-extern const cli_command check_command, log_command, extract_command, export_command;
+extern const cli_command check_command, log_command, extract_command, export_command, cook_command;
 
 /* The last value given for one of the command's own options, or NULL. */
 const char *own_text(const command_line *line, const char *name);

@@ -1,3 +1,4 @@
+#include "cook_report.h"
 #include "inputs.h"
 #include "print.h"
 
@@ -97,6 +98,7 @@ static void print_report(const char *path, const ls_replay_info *info)
 
 static exit_status describe_file(const command_line *line)
 {
+    if (is_asset_file(line->operands[0])) return describe_asset_file(line, line->operands[0]);
     ls_replay_info info;
     ls_replay *replay = open_replay(line, line->operands[0], &info);
     if (!replay) return STATUS_BAD_INPUT;
@@ -110,7 +112,7 @@ static exit_status describe_file(const command_line *line)
 
 const cli_command info_command = {
     .name = "info",
-    .summary = "Show a replay's header and sizes",
+    .summary = "Show a replay's header and sizes, or what an asset holds",
     .operands = "FILE",
     .least_operands = 1,
     .most_operands = 1,

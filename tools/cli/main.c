@@ -6,10 +6,10 @@
 #include <signal.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {
-    &run_command,      &verify_command, &diff_command,     &info_command,   &dump_command,
-    &check_command,    &log_command,    &extract_command,  &export_command, &trim_command,
-    &rerecord_command, &view_command,   &backends_command, &bench_command,  NULL};
+static const cli_command *const commands[] = {&run_command,    &verify_command,   &diff_command,     &info_command,
+                                              &dump_command,   &check_command,    &log_command,      &extract_command,
+                                              &export_command, &trim_command,     &rerecord_command, &cook_command,
+                                              &view_command,   &backends_command, &bench_command,    NULL};
 
 static void print_overview(FILE *to)
 {

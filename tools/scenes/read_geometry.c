@@ -109,14 +109,21 @@ static ls_result cook_height_field(scene_reader *reader, json_node node, ls_asse
 
 static named_geometry read_asset(scene_reader *reader, json_node node)
 {
-    static const char *const names[] = {"hull", "mesh", "height_field", NULL};
+    static const char *const names[] = {"hull", "mesh", "height_field", "file", NULL};
     static const struct {
         uint32_t shape_type;
         ls_result (*cook)(scene_reader *reader, json_node node, ls_asset **asset, ls_error *error);
     } kinds[] = {{LS_SHAPE_HULL, cook_hull}, {LS_SHAPE_MESH, cook_mesh}, {LS_SHAPE_HEIGHT_FIELD, cook_height_field}};
     named_geometry geometry = {.name = node.name};
+    if (json_field(&node, "file").value) {
+        ls_asset_info info = {.size = sizeof info};
+        geometry.asset = draft_add_asset(&reader->draft, read_geometry_file(reader, node));
+        ls_asset_get_info(geometry.asset, &info);
+        geometry.shape_type = info.shape_type;
+        return geometry;
+    }
     if (!json_is_object_of(node, names)) return geometry;
-    if (length_of(node) != 1) json_fail(node, "geometry needs exactly one of hull, mesh and height_field");
+    if (length_of(node) != 1) json_fail(node, "geometry needs exactly one of hull, mesh, height_field and file");
     for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
         const json_node given = json_field(&node, names[i]);
         if (!given.value) continue;

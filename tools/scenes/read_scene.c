@@ -1,4 +1,5 @@
 #include "apply.h"
+#include "cooking/whole_file.h"
 #include "reader.h"
 
 #include <errno.h>
@@ -179,7 +180,7 @@ static void read_scene(scene_reader *reader, json_node top)
 
 ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_scene **scene, ls_error *error)
 {
-    scene_reader reader = {.draft = draft_begin()};
+    scene_reader reader = {.draft = draft_begin(), .path = path};
     cJSON *top = json_parse(&reader.draft, path, text, size);
     if (top) read_scene(&reader, (json_node){&reader.draft, top, NULL, path, 0});
     ls_world_destroy(reader.rehearsal);
@@ -189,29 +190,13 @@ ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_sce
     return draft_finish(&reader.draft, scene, error);
 }
 
-/* Reads to the end rather than asking the size, so that pipes work. Returns an errno value. */
-static int read_whole(FILE *file, char **text, size_t *size)
-{
-    const size_t limit = (size_t)MAX_FILE_MEBIBYTES << 20;
-    for (size_t capacity = 1 << 16; capacity <= limit; capacity *= 2) {
-        char *grown = realloc(*text, capacity);
-        if (!grown) return ENOMEM;
-        *text = grown;
-        *size += fread(grown + *size, 1, capacity - *size, file);
-        if (*size < capacity) return ferror(file) ? errno : 0;
-    }
-    return EFBIG;
-}
-
 ls_result ls_scene_load(const char *path, ls_scene **scene, ls_error *error)
 {
     char *text = NULL;
     size_t size = 0;
-    FILE *file = fopen(path, "rb");
-    const int problem = file ? read_whole(file, &text, &size) : errno;
-    if (file) fclose(file);
+    const int problem = read_whole_file(path, (size_t)MAX_FILE_MEBIBYTES << 20, &text, &size);
     ls_result result = LS_OK;
-    if (file && !problem) {
+    if (!problem) {
         result = ls_scene_parse(path, text, size, scene, error);
     } else {
         scene_draft draft = draft_begin();

@@ -147,7 +147,8 @@ const char *ls_scene_summary(uint32_t index);
 ls_result ls_scene_build(const char *name, double scale, uint64_t seed, ls_scene **scene, ls_error *error);
 
 /* Both read a scene file (docs/scene-files.md) and try its contents and commands on a world of their own, so that a
- * mistake is found now, unless it depends on how bodies will have moved. Messages start with `path`. */
+ * mistake is found now, unless it depends on how bodies will have moved. Messages start with `path`,
+ * and the files that the scene names are looked for beside it. */
 ls_result ls_scene_load(const char *path, ls_scene **scene, ls_error *error);
 ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_scene **scene, ls_error *error);
 

@@ -25,6 +25,10 @@ static inline bool coordinate_is_canonical(float value)
 ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *def_type, ls_asset **asset,
                                  ls_error *error);
 
+/* Each checks the caller's counts and values. `made` is what the points are for, such as "hull". */
+ls_result ls_check_points(const ls_vec3 *points, uint32_t count, const char *made, ls_error *error);
+ls_result ls_check_mesh(const ls_mesh_def *def, ls_error *error);
+
 void ls_asset_write_header(ls_writer *writer, uint32_t kind);
 
 /* Loads what was written, and frees the writer. */

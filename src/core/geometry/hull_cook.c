@@ -6,6 +6,8 @@
 #include "core/geometry/asset_format.h"
 #include "core/geometry/quickhull.h"
 
+#include <lockstep/cooking.h>
+
 /* Grid steps by which rounding alone can move a point off a plane. */
 #define ROUNDING_STEPS 4.0f
 /* Detail below this share of the cloud's size is noise. */
@@ -21,7 +23,7 @@ typedef struct cooker {
     uint64_t keys[2 * LS_MAX_HULL_EDGES];
     ls_grid_point *points;
     uint32_t *links;
-    uint32_t count;
+    uint32_t count, max_vertices;
     float spacing;
 } cooker;
 
@@ -146,7 +148,7 @@ static void write_hull(cooker *cook, const ls_grid_point *corners, uint32_t corn
 static ls_result cook_within(cooker *cook, const ls_hull_seed *seed, float tolerance, const ls_allocator *allocator,
                              ls_asset **hull)
 {
-    ls_quickhull_build(&cook->mesh, cook->points, cook->count, seed, tolerance, cook->links);
+    ls_quickhull_build(&cook->mesh, cook->points, cook->count, seed, tolerance, cook->max_vertices, cook->links);
     for (uint32_t round = 0; round < PRUNE_ROUNDS; ++round) {
         ls_grid_point corners[LS_HULL_SLOTS];
         merge_triangles(cook, tolerance);
@@ -164,7 +166,7 @@ static ls_result cook_within(cooker *cook, const ls_hull_seed *seed, float toler
         if (count < 4) break;
         const ls_hull_seed pruned = ls_quickhull_seed(corners, count);
         if (pruned.height <= tolerance) break;
-        ls_quickhull_build(&cook->mesh, corners, count, &pruned, 0.0f, cook->links);
+        ls_quickhull_build(&cook->mesh, corners, count, &pruned, 0.0f, cook->max_vertices, cook->links);
     }
     return LS_ERROR_DAMAGED;
 }
@@ -196,18 +198,38 @@ static ls_result cook_snapped(cooker *cook, const ls_allocator *allocator, ls_as
     return result == LS_OK ? LS_OK : LS_FAIL(error, result, "%s", ls_result_text(result));
 }
 
-static LS_NOINLINE ls_result cook_points(const ls_vec3 *points, uint32_t count, const ls_allocator *allocator,
-                                         ls_asset **hull, ls_error *error)
+ls_result ls_check_points(const ls_vec3 *points, uint32_t count, const char *made, ls_error *error)
 {
-    float largest = 0.0f;
+    if (!points || count == 0) return LS_FAIL(error, LS_ERROR_INVALID, "a %s needs volume, but it has no points", made);
+    if (count > LS_MAX_HULL_POINTS)
+        return LS_FAIL(error, LS_ERROR_LIMIT, "a %s is cooked from at most %d points, not %u", made, LS_MAX_HULL_POINTS,
+                       (unsigned)count);
     for (uint32_t i = 0; i < count; ++i) {
         if (!float_is_finite(points[i].x) || !float_is_finite(points[i].y) || !float_is_finite(points[i].z))
-            return LS_FAIL(error, LS_ERROR_INVALID, "hull point %u is not finite", (unsigned)i);
+            return LS_FAIL(error, LS_ERROR_INVALID, "%s point %u is not finite", made, (unsigned)i);
         if (vec3_length(points[i]) > LS_MAX_SHAPE_SIZE)
-            return LS_FAIL(error, LS_ERROR_INVALID, "hull point %u is more than 10 km from the hull's origin",
-                           (unsigned)i);
-        largest = float_max(largest, vec3_largest_size(points[i]));
+            return LS_FAIL(error, LS_ERROR_INVALID, "%s point %u is more than 10 km from the %s's origin", made,
+                           (unsigned)i, made);
     }
+    return LS_OK;
+}
+
+static float farthest_outside(const ls_hull *hull, const ls_vec3 *points, uint32_t count)
+{
+    float farthest = 0.0f;
+    for (uint32_t i = 0; i < count; ++i)
+        for (uint32_t face = 0; face < hull->face_count; ++face)
+            farthest = float_max(farthest, vec3_dot(columns_at(hull->normals, face), points[i]) - hull->offsets[face]);
+    return farthest;
+}
+
+static LS_NOINLINE ls_result cook_points(const ls_vec3 *points, uint32_t count, uint32_t max_vertices,
+                                         const ls_allocator *allocator, ls_asset **hull, float *shortfall,
+                                         ls_error *error)
+{
+    LS_TRY(ls_check_points(points, count, "hull", error));
+    float largest = 0.0f;
+    for (uint32_t i = 0; i < count; ++i) largest = float_max(largest, vec3_largest_size(points[i]));
 
     const size_t size = sizeof(cooker) + count * (sizeof(ls_grid_point) + sizeof(uint32_t));
     cooker *cook = ls_allocate(allocator, 1, size);
@@ -215,24 +237,31 @@ static LS_NOINLINE ls_result cook_points(const ls_vec3 *points, uint32_t count, 
     cook->points = (ls_grid_point *)(cook + 1);
     cook->links = (uint32_t *)(cook->points + count);
     cook->count = count;
+    cook->max_vertices = max_vertices;
     cook->spacing = grid_spacing(largest);
     for (uint32_t i = 0; i < count; ++i) cook->points[i] = grid_snap(points[i], cook->spacing);
     const ls_result result = cook_snapped(cook, allocator, hull, error);
     ls_release(allocator, cook, 1, size);
+    if (result == LS_OK && shortfall) *shortfall = farthest_outside(ls_asset_hull(*hull), points, count);
+    return result;
+}
+
+ls_result ls_hull_simplify(const ls_vec3 *points, uint32_t count, uint32_t max_vertices, const ls_allocator *allocator,
+                           ls_asset **hull, float *shortfall, ls_error *error)
+{
+    if (!hull) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the hull is NULL");
+    *hull = NULL;
+    if (max_vertices < 4 || max_vertices > LS_MAX_HULL_VERTICES)
+        return LS_FAIL(error, LS_ERROR_INVALID, "a hull's budget is from 4 to %d vertices, not %u",
+                       LS_MAX_HULL_VERTICES, (unsigned)max_vertices);
+    const ls_float_mode mode = ls_float_mode_enter();
+    const ls_result result = cook_points(points, count, max_vertices, allocator, hull, shortfall, error);
+    ls_float_mode_leave(mode);
     return result;
 }
 
 ls_result ls_hull_create(const ls_vec3 *points, uint32_t count, const ls_allocator *allocator, ls_asset **hull,
                          ls_error *error)
 {
-    if (!hull) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the hull is NULL");
-    *hull = NULL;
-    if (!points || count == 0) return LS_FAIL(error, LS_ERROR_INVALID, "a hull needs volume, but it has no points");
-    if (count > LS_MAX_HULL_POINTS)
-        return LS_FAIL(error, LS_ERROR_LIMIT, "a hull is cooked from at most %d points, not %u", LS_MAX_HULL_POINTS,
-                       (unsigned)count);
-    const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook_points(points, count, allocator, hull, error);
-    ls_float_mode_leave(mode);
-    return result;
+    return ls_hull_simplify(points, count, LS_MAX_HULL_VERTICES, allocator, hull, NULL, error);
 }

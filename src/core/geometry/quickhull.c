@@ -157,14 +157,14 @@ static void start_tetrahedron(ls_quickhull *hull, const ls_grid_point *points, c
 }
 
 void ls_quickhull_build(ls_quickhull *hull, const ls_grid_point *points, uint32_t count, const ls_hull_seed *seed,
-                        float tolerance, uint32_t *links)
+                        float tolerance, uint32_t max_vertices, uint32_t *links)
 {
     builder build = {hull, points, NULL};
     build.links = links;
     start_tetrahedron(hull, points, seed);
     for (uint32_t i = 0; i < count; ++i) assign_point(&build, i, 0);
 
-    while (hull->triangle_count < LS_MAX_HULL_FACES) {
+    while (hull->triangle_count < 2 * max_vertices - 4) {
         const ls_hull_triangle *next = &hull->triangles[0];
         for (uint32_t i = 1; i < hull->triangle_count; ++i)
             if (hull->triangles[i].farthest_height > next->farthest_height) next = &hull->triangles[i];

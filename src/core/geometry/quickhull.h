@@ -29,10 +29,10 @@ typedef struct ls_hull_seed {
 
 ls_hull_seed ls_quickhull_seed(const ls_grid_point *points, uint32_t count);
 
-/* Adds the farthest point until none is more than `tolerance` outside or the vertices run out. The seed's height is
- * above 0. `links` is scratch for `count` items. */
+/* Adds the farthest point until none is more than `tolerance` outside or there are `max_vertices`. The seed's height
+ * is above 0. `links` is scratch for `count` items. */
 void ls_quickhull_build(ls_quickhull *hull, const ls_grid_point *points, uint32_t count, const ls_hull_seed *seed,
-                        float tolerance, uint32_t *links);
+                        float tolerance, uint32_t max_vertices, uint32_t *links);
 
 /* How far the point is above the triangle's plane, in grid steps, with its exact sign. */
 static inline float quickhull_height(const ls_quickhull *hull, const ls_hull_triangle *triangle, ls_grid_point point)

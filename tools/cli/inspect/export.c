@@ -1,14 +1,8 @@
 #include "../print.h"
+#include "cooking/cook.h"
 #include "session.h"
 
 #include <string.h>
-#include <strings.h>
-
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && strcasecmp(dot, extension) == 0;
-}
 
 static exit_status export_states(session *s)
 {

@@ -3,8 +3,7 @@
 #include "core/base/sort.h"
 #include "core/geometry/surface/mesh_draft.h"
 
-/* Open addressing, at most half full. Which item is found never depends on the hash, so byte order may change that. */
-static bool table_make(const ls_allocator *allocator, ls_u32_array *table, uint32_t items)
+bool ls_mesh_table_make(const ls_allocator *allocator, ls_u32_array *table, uint32_t items)
 {
     uint32_t size = 4;
     while (size < 2 * items) size *= 2;
@@ -17,7 +16,7 @@ static bool table_make(const ls_allocator *allocator, ls_u32_array *table, uint3
 static uint32_t vertex_at(ls_mesh_draft *draft, const ls_u32_array *table, ls_vec3 place)
 {
     for (uint32_t at = (uint32_t)XXH3_64bits(&place, sizeof place);; ++at) {
-        uint32_t *slot = &table->items[at & (table->count - 1)];
+        uint32_t *slot = mesh_table_slot(table, at);
         if (*slot == LS_NONE) {
             *slot = draft->vertices.count++;
             draft->vertices.items[*slot] = place;
@@ -32,7 +31,7 @@ bool ls_mesh_weld(ls_mesh_draft *draft, const ls_mesh_def *def)
     const uint32_t count = draft->order.count, most = u32_min(def->vertex_count, 3 * count);
     ls_u32_array table = {0};
     if (!LS_RESIZE(draft->allocator, draft->triangles, count) || !LS_RESERVE(draft->allocator, draft->vertices, most) ||
-        !table_make(draft->allocator, &table, most))
+        !ls_mesh_table_make(draft->allocator, &table, most))
         return false;
     for (uint32_t i = 0; i < count; ++i) {
         const uint32_t number = draft->order.items[i].number;

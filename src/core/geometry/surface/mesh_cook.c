@@ -15,8 +15,9 @@ static ls_result check_counts(const ls_mesh_def *def, ls_error *error)
     return LS_OK;
 }
 
-static ls_result check_arrays(const ls_mesh_def *def, ls_error *error)
+ls_result ls_check_mesh(const ls_mesh_def *def, ls_error *error)
 {
+    LS_TRY(check_counts(def, error));
     for (uint32_t i = 0; i < def->vertex_count; ++i) {
         const ls_vec3 at = def->vertices[i];
         if (!coordinate_is_in_range(at.x) || !coordinate_is_in_range(at.y) || !coordinate_is_in_range(at.z))
@@ -73,7 +74,7 @@ static void write_mesh(ls_writer *writer, const ls_mesh_draft *draft)
 static LS_NOINLINE ls_result cook(const ls_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh,
                                   ls_error *error)
 {
-    LS_TRY(check_arrays(def, error));
+    LS_TRY(ls_check_mesh(def, error));
     ls_mesh_draft draft = {.allocator = allocator, .tree = {.allocator = allocator}};
     ls_writer writer = {.allocator = allocator};
     const ls_result result = make_draft(&draft, def, error);
@@ -88,7 +89,6 @@ static LS_NOINLINE ls_result cook(const ls_mesh_def *def, const ls_allocator *al
 ls_result ls_mesh_create(const ls_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh, ls_error *error)
 {
     LS_TRY(ls_asset_begin_cooking(def, sizeof *def, "ls_mesh_def", mesh, error));
-    LS_TRY(check_counts(def, error));
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = cook(def, allocator, mesh, error);
     ls_float_mode_leave(mode);

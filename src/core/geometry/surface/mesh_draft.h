@@ -6,6 +6,10 @@
 /* In the bytes of a node, a branch that is a node rather than a leaf's size. */
 enum { LS_MESH_INNER = 255 };
 
+enum { LS_MESH_VERTEX_BYTES = 12, LS_MESH_TRIANGLE_BYTES = 18 };
+/* Within the bytes of a triangle. */
+enum { LS_MESH_NUMBER_AT = 12, LS_MESH_MATERIAL_AT = 16, LS_MESH_RIM_AT = 17 };
+
 typedef struct ls_draft_triangle {
     float middle[3]; /* twice the middle of its bounds */
     uint32_t number;
@@ -41,6 +45,15 @@ static inline bool triangle_has_area(const ls_vec3 corners[3])
 static inline void mesh_def_corners(const ls_mesh_def *def, uint32_t number, ls_vec3 corners[3])
 {
     for (size_t i = 0; i < 3; ++i) corners[i] = vec3_stored(def->vertices[def->indices[3 * (size_t)number + i]]);
+}
+
+/* An empty hash table with open addressing, which that many items leave at most half full. Which item is found must
+ * never depend on the hash, as byte order changes that. */
+bool ls_mesh_table_make(const ls_allocator *allocator, ls_u32_array *table, uint32_t items);
+
+static inline uint32_t *mesh_table_slot(const ls_u32_array *table, uint32_t hash)
+{
+    return &table->items[hash & (table->count - 1)];
 }
 
 /* Sorts `order` by leaf, and writes `tree`. */

@@ -1,0 +1,31 @@
+/* What can be cooked, and with which options. The command line, its help and scene files all follow these tables. */
+#pragma once
+
+/* Each is `cook_<name>_kind`, in a kind_*.c. The first that takes a file's contents is its default. */
+#define COOK_KINDS(X) \
+    X(mesh)           \
+    X(height_field)   \
+    X(hull)           \
+    X(box)            \
+    X(sphere)         \
+    X(capsule)
+
+/* The field of a scene file, the flag, its value as the help shows it, the help, and the rest of a cook_option. */
+#define COOK_OPTIONS(X)                                                                                                \
+    X(scale, "scale", "S|X,Y,Z", "metres in one of the model's units; negative mirrors (default: 1)", .parts = 3,      \
+      .least = -1e6, .most = 1e6, .fallback = 1, .inputs = COOK_MODELS)                                                \
+    X(up, "up", "y|z", "the model's up axis, which becomes y (default: y)", .choices = {"y", "z"},                     \
+      .inputs = COOK_MODELS)                                                                                           \
+    X(weld, "weld", "METRES", "merge vertices this close (default: 0.00001)", .most = 100, .fallback = 1e-5,           \
+      .inputs = COOK_TRIANGLES)                                                                                        \
+    X(max_vertices, "max-vertices", "N", "a hull's budget, from 4 to 255 (default: 255)", .whole = true, .least = 4,   \
+      .most = LS_MAX_HULL_VERTICES, .fallback = LS_MAX_HULL_VERTICES)                                                  \
+    X(cell_size, "cell-size", "S|X,Z", "metres between a height map's samples (default: 1)", .parts = 2,               \
+      .least = 1e-4, .most = 1e4, .fallback = 1, .inputs = COOK_HEIGHTS)                                               \
+    X(height, "height", "METRES", "from black to white, or for 1.0 in f32 samples (default: 1)", .least = -2e4,        \
+      .most = 2e4, .fallback = 1, .inputs = COOK_HEIGHTS)                                                              \
+    X(base, "base", "METRES", "the height of black (default: 0)", .least = -1e4, .most = 1e4, .inputs = COOK_HEIGHTS)  \
+    X(columns, "columns", "N", "samples in a raw height map's row (default: it is square)", .whole = true, .least = 2, \
+      .most = LS_MAX_HEIGHT_FIELD_SAMPLES, .inputs = COOK_HEIGHTS)                                                     \
+    X(samples, "samples", "TYPE", "of a raw height map: u16, u16be, u8 or f32 (default: by extension)",                \
+      .choices = {"u16", "u16be", "u8", "f32"}, .inputs = COOK_HEIGHTS)
