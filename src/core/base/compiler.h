@@ -54,6 +54,15 @@
 #define LS_ALIGNED(bytes) __declspec(align(bytes))
 #endif
 
+/* A kernel's rare case, which would slow the common one if it were inlined. */
+#if defined(__CUDACC__)
+#define LS_KERNEL_APART LS_KERNEL_ROUTINE
+#elif LS_GNU_C
+#define LS_KERNEL_APART static __attribute__((noinline, unused))
+#else
+#define LS_KERNEL_APART static LS_NOINLINE
+#endif
+
 #if defined(__MINGW32__) && !defined(__clang__)
 #define LS_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
 #elif LS_GNU_C

@@ -42,3 +42,10 @@ LS_KERNEL ls_bounds bounds_centered(ls_position origin, ls_vec3 extents, float h
                               {origin.x + way.x, origin.y + way.y, origin.z + way.z}};
     return bounds;
 }
+
+/* Rounding never reverses an order, so bounds that overlap give boxes that overlap. */
+LS_KERNEL ls_vec3 point_from(ls_position origin, ls_position point)
+{
+    return vec3_scale(vec3_of((float)(point.x - origin.x), (float)(point.y - origin.y), (float)(point.z - origin.z)),
+                      1.0f / (float)LS_FIXED_ONE);
+}

@@ -1,6 +1,6 @@
 #include "core/collision/broad_phase.h"
 
-#include "core/collision/bounds.h"
+#include "core/collision/shape_bounds.h"
 
 /* An enlarged box allows for some jostling, and for this many steps at the body's velocity. */
 #define ENLARGEMENT 0.15f
@@ -53,32 +53,6 @@ void ls_broad_phase_swap_scratch(ls_broad_phase *fresh, ls_broad_phase *old)
 static ls_tree tree_of(const ls_shape_link *link)
 {
     return link->flags & LS_SHAPE_IS_STATIC ? LS_STATIC_TREE : LS_MOVING_TREE;
-}
-
-static LS_NOINLINE void update_any_bounds(const ls_state *state, uint32_t shape, const ls_body_record *body,
-                                          float half_margin)
-{
-    ls_shape_link *link = shape_link(state, shape);
-    ls_pose pose = pose_of(vec3_all(0.0f), body->rotation);
-    if (!(link->flags & LS_SHAPE_IS_CENTERED)) pose = pose_mul(pose, shape_pose(read_shape(state, shape)));
-    if (link->flags & LS_SHAPE_IS_PLANE) {
-        link->bounds.lower = position_plus(body->position, pose.position);
-        link->enlarged.lower = mat3_from_quat(pose.rotation).y;
-        link->enlarged.upper = vec3_all(half_margin);
-    } else {
-        link->bounds = bounds_around(body->position, pose.position, ls_geometry_bounds(&link->geometry, pose.rotation),
-                                     half_margin);
-    }
-}
-
-LS_KERNEL void update_bounds(const ls_state *state, uint32_t shape, const ls_body_record *body)
-{
-    ls_shape_link *link = shape_link(state, shape);
-    const float half_margin = 0.5f * contact_margin(&read_settings(state)->tuning);
-    if (link->flags & LS_SHAPE_IS_CENTERED && link->type < LS_SHAPE_HULL)
-        link->bounds = bounds_centered(body->position, primitive_extents(&link->geometry, body->rotation), half_margin);
-    else
-        update_any_bounds(state, shape, body, half_margin);
 }
 
 static inline bool has_escaped(const ls_broad_phase *broad_phase, const ls_shape_link *link)

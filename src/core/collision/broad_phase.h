@@ -4,6 +4,7 @@
  * overlap, either have a contact, or are a candidate, or include one that is marked as unpaired. A step tests the
  * candidates' exact bounds, and searches the trees only for the unpaired. */
 #pragma once
+#include "core/collision/bounds.h"
 #include "core/collision/pruning.h"
 #include "core/collision/tree.h"
 #include "core/state/state.h"
@@ -25,13 +26,6 @@ typedef struct ls_broad_phase {
     LS_ARRAY(ls_sort_item)
     new_pairs; /* each has a contact's key, and its shapes' ids as the value: A's is the low half */
 } ls_broad_phase;
-
-/* Rounding never reverses an order, so bounds that overlap give boxes that overlap. */
-static inline ls_vec3 point_from(ls_position origin, ls_position point)
-{
-    return vec3_scale(vec3_of((float)(point.x - origin.x), (float)(point.y - origin.y), (float)(point.z - origin.z)),
-                      1.0f / (float)LS_FIXED_ONE);
-}
 
 static inline ls_vec3 tree_point(const ls_broad_phase *broad_phase, ls_position point)
 {
@@ -79,3 +73,6 @@ void ls_broad_phase_visit_near(const ls_broad_phase *broad_phase, const ls_state
 
 /* Fills `new_pairs`, in key order, with the pairs that should have a contact and do not. */
 bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs);
+/* The same for pairs that were found elsewhere, among which are all of those. It forgets the candidates. */
+bool ls_broad_phase_take_pairs(ls_broad_phase *broad_phase, const ls_state *state, const ls_pair *pairs,
+                               uint32_t count);

@@ -1,14 +1,7 @@
 /* Which pairs of shapes get a contact, and of what kind. */
 #pragma once
+#include "core/collision/pair_rules.h"
 #include "core/state/state.h"
-
-/* What the links alone can tell. */
-static inline bool shapes_can_pair(const ls_shape_link *a, const ls_shape_link *b)
-{
-    const uint32_t either = a->flags | b->flags, both = a->flags & b->flags;
-    return a->body != b->body && either & (LS_SHAPE_IS_DYNAMIC | LS_SHAPE_IS_WATCHFUL) &&
-           !(either & LS_SHAPE_IS_INERT) && !(both & (LS_SHAPE_IS_STATIC | LS_SHAPE_IS_OPEN));
-}
 
 /* The LS_CONTACT_KIND flags of the contact that the two would have, but for LS_CONTACT_SPECIAL; LS_NONE if they
  * would have none. */

@@ -50,14 +50,17 @@ bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact,
     return special;
 }
 
+void ls_contact_belts(const ls_state *state, uint32_t id, ls_vec3 belts[2])
+{
+    for (uint32_t side = 0; side < 2; ++side)
+        belts[side] = substance_on(state, read_contact(state, id), constraint_link(state, LS_CONTACTS, id), side)
+                          ->surface_velocity;
+}
+
 ls_drift ls_contact_drift(const ls_state *state, uint32_t id)
 {
-    const ls_contact_record *contact = read_contact(state, id);
-    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
-    const ls_substance *base = substance_on(state, contact, link, 0), *rider = substance_on(state, contact, link, 1);
-    const ls_quat rider_shape = quat_mul(contact->reference_rotation, read_shape(state, link->shapes[1])->rotation);
-    const ls_vec3 drift = vec3_sub(quat_rotate(rider_shape, rider->surface_velocity),
-                                   quat_rotate(read_shape(state, link->shapes[0])->rotation, base->surface_velocity));
-    const ls_mat3 axes = mat3_around(contact->normal);
-    return (ls_drift){vec3_dot(drift, axes.y), vec3_dot(drift, axes.z)};
+    const uint32_t *shapes = constraint_link(state, LS_CONTACTS, id)->shapes;
+    ls_vec3 belts[2];
+    ls_contact_belts(state, id, belts);
+    return drift_between(read_contact(state, id), read_shape(state, shapes[0]), read_shape(state, shapes[1]), belts);
 }

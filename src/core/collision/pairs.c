@@ -202,3 +202,13 @@ bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, con
     return search_for_unpaired(broad_phase, state, jobs) && sift_candidates(broad_phase, state, jobs, old) &&
            sort_new_pairs(broad_phase, state_allocator(state));
 }
+
+bool ls_broad_phase_take_pairs(ls_broad_phase *broad_phase, const ls_state *state, const ls_pair *pairs, uint32_t count)
+{
+    broad_phase->new_pairs.count = broad_phase->candidates.count = 0;
+    for (uint32_t i = 0; i < count; ++i)
+        if (wants_new_contact(state, pairs[i]) &&
+            !LS_PUSH(state_allocator(state), broad_phase->new_pairs, pair_item(state, pairs[i])))
+            return false;
+    return sort_new_pairs(broad_phase, state_allocator(state));
+}

@@ -34,31 +34,21 @@ static ls_footing *footing_of(const seam_job *job, uint32_t contact)
 static void compare_with_earlier(const seam_job *job, uint32_t later, ls_footing *footing)
 {
     const ls_state *state = job->state;
-    const ls_vec3 normal = ls_footing_normal(state, later);
+    const ls_vec3 normal = footing_normal(state, later);
     for (uint32_t earlier = footing->previous; earlier != LS_NONE; earlier = footing_of(job, earlier)->previous) {
         ls_footing *other = footing_of(job, earlier);
-        if (!normals_may_make_a_seam(normal, ls_footing_normal(state, earlier)) ||
+        if (!normals_may_make_a_seam(normal, footing_normal(state, earlier)) ||
             contact_is_hidden(read_contact(state, later)) || contact_is_hidden(read_contact(state, earlier)))
             continue;
-        footing->hidden = footing->hidden || ls_is_seam(state, later, earlier);
-        other->hidden = other->hidden || ls_is_seam(state, earlier, later);
+        footing->hidden = footing->hidden || is_seam(state, later, earlier);
+        other->hidden = other->hidden || is_seam(state, earlier, later);
     }
-}
-
-/* The step marks the pages of all awake contacts. */
-static ls_contact_record *awake_contact(const ls_state *state, uint32_t id)
-{
-    const ls_table *table = &state->tables[LS_SECTION_CONTACTS];
-    return ls_table_slot(table, table->slot_of[id]);
 }
 
 static void hide(const ls_state *state, uint32_t id)
 {
     ls_contact_record *contact = awake_contact(state, id);
-    memset((char *)contact + offsetof(ls_contact_record, normal_impulse), 0,
-           sizeof *contact - offsetof(ls_contact_record, normal_impulse));
-    contact->rolling_impulse[0] = contact->rolling_impulse[1] = 0.0f;
-    for (uint32_t i = 0; i < contact->point_count; ++i) contact->separation[i] = LS_HIDDEN_SEPARATION;
+    hide_points(contact);
     awake_contact(state, contact->part ? find_contact_part(state, contact, 0) : id)->slack = 0.0f;
 }
 

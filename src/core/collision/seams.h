@@ -1,17 +1,10 @@
 /* The seam filter. Where flush static shapes meet, the edge of the next one would trip a body that crosses from the
  * last. Such a contact is hidden for the step: its points are put out of reach, and it is found afresh in the next. */
 #pragma once
+#include "core/collision/hiding.h"
 #include "core/state/state.h"
 
 #include <lockstep/jobs.h>
-
-/* The separation of a hidden contact's points. It keeps them, and so its colour and its place among a mesh's parts. */
-#define LS_HIDDEN_SEPARATION LS_MAX_SHAPE_SIZE
-
-static inline bool contact_is_hidden(const ls_contact_record *contact)
-{
-    return contact->separation[0] == LS_HIDDEN_SEPARATION;
-}
 
 /* A contact with points between a moving shape and a static one. */
 typedef struct ls_footing {

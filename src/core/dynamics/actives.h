@@ -1,6 +1,7 @@
 /* The active constraints of a step: which bodies they connect, and which portion of the solver's work each falls in.
  * Every pass over them is shared among threads. */
 #pragma once
+#include "core/dynamics/rest.h"
 #include "core/state/state.h"
 
 #include <lockstep/jobs.h>
@@ -19,8 +20,6 @@ typedef struct ls_active {
 /* In the place of a seat's parent: a static or sleeping body, or a kinematic one at rest; a moving kinematic one. */
 #define LS_STILL LS_NONE
 #define LS_CARRIER (LS_NONE - 1U)
-
-enum { LS_HELD_BY_STILL = 1, LS_HELD_BY_CARRIER = 2, LS_HELD_BY_GUEST = 4 /* of an island: see guest.h */ };
 
 /* Seat 0 stands for every resting body, and the awake ones follow in the order of their slots. */
 typedef struct ls_seat {

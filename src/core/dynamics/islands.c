@@ -172,22 +172,13 @@ bool ls_islands_build(ls_islands *islands, const ls_state *state, const ls_job_s
                                 islands->groups.count);
 }
 
-static bool is_ready_to_sleep(const ls_body_record *body, const ls_tuning *tuning)
-{
-    if (body->type == LS_BODY_KINEMATIC) return !body_has_velocity(body) && body->wake_counter == 0.0f;
-    return body->wake_counter == 0.0f && body->rest_time > 0.0f && body->rest_time >= tuning->sleep_time;
-}
-
 static bool can_sleep(const ls_island *island, const ls_body_record *bodies, const uint32_t *slots,
                       const ls_tuning *tuning)
 {
     if (island->holds & LS_HELD_BY_CARRIER) return false;
     for (uint32_t i = 0; i < island->body_count; ++i)
         if (!is_ready_to_sleep(&bodies[slots[i]], tuning)) return false;
-    /* However weak the gravity, what falls freely is not at rest. */
-    const ls_body_record *first = &bodies[slots[0]];
-    return island->body_count > 1 || island->holds || first->type != LS_BODY_DYNAMIC ||
-           !(vec3_dot(first->acceleration, tuning->gravity) * first->options.gravity_scale > 0.0f);
+    return island->body_count > 1 || island->holds || !is_falling(&bodies[slots[0]], tuning);
 }
 
 void ls_islands_sleep(ls_islands *islands, ls_state *state)

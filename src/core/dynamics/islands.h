@@ -3,10 +3,7 @@
 #pragma once
 #include "core/dynamics/actives.h"
 #include "core/dynamics/guest.h"
-
-typedef struct ls_effort {
-    uint8_t substeps, iterations;
-} ls_effort;
+#include "core/dynamics/step_constants.h"
 
 /* A kinematic body is an island by itself. */
 typedef struct ls_island {

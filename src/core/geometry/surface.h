@@ -10,7 +10,7 @@ typedef struct ls_triangle {
     bool has_rim; /* one of its edges is shared with no other; in a height field, those beside holes are not marked */
 } ls_triangle;
 
-static inline bool geometry_is_surface(const ls_geometry *geometry)
+LS_KERNEL bool geometry_is_surface(const ls_geometry *geometry)
 {
     return geometry->type >= LS_SHAPE_MESH;
 }

@@ -36,40 +36,9 @@ static void report_notice(ls_reporter *reporter, const ls_state *state, ls_notic
             .type = notice.type, .a = notice.a, .b = notice.b, .shape_a = notice.shape_a, .shape_b = notice.shape_b});
 }
 
-/* `offset` is from the body's origin. */
-static ls_vec3 velocity_at_offset(const ls_body_record *body, ls_vec3 offset)
-{
-    const ls_vec3 arm = vec3_sub(offset, quat_rotate(body->rotation, body->center));
-    return vec3_add(body->velocity, vec3_cross(body->angular_velocity, arm));
-}
-
 void ls_watch_contact(ls_reporter *reporter, const ls_state *state, uint32_t id)
 {
-    const ls_contact_record *contact = read_contact(state, id);
-    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
-    ls_watched watched = {.contact = id};
-    for (uint32_t i = 0; link->kind & LS_CONTACT_HITS && i < contact->point_count; ++i) {
-        const ls_body_record *base = read_body(state, link->bodies[0]), *rider = read_body(state, link->bodies[1]);
-        const ls_mat3 axes = mat3_around(contact->normal);
-        const ls_vec3 local =
-            vec3_add(contact->center, mat3_apply(axes, vec3_of(0.0f, contact->point_u[i], contact->point_v[i])));
-        const ls_vec3 point = quat_rotate(base->rotation, local), normal = quat_rotate(base->rotation, contact->normal);
-        const ls_vec3 from_base = vec3_add(point, position_difference(rider->position, base->position));
-        const float speed =
-            vec3_dot(vec3_sub(velocity_at_offset(base, from_base), velocity_at_offset(rider, point)), normal);
-        if (speed > watched.speed)
-            watched = (ls_watched){id, speed, position_plus(rider->position, point),
-                                   link->base_is_b ? vec3_neg(normal) : normal};
-    }
-    reporter->failed |= !LS_PUSH(state_allocator(state), reporter->watched, watched);
-}
-
-/* Points within the margin are not enough: one must have closed, or have borne load. */
-static bool has_met(const ls_contact_record *contact)
-{
-    bool met = contact->step_impulse > 0.0f;
-    for (uint32_t i = 0; i < contact->point_count; ++i) met = met || contact->separation[i] <= 0.0f;
-    return met;
+    reporter->failed |= !LS_PUSH(state_allocator(state), reporter->watched, watch_contact(state, id));
 }
 
 static void report_touch(ls_reporter *reporter, ls_state *state, uint32_t id)
@@ -77,19 +46,16 @@ static void report_touch(ls_reporter *reporter, ls_state *state, uint32_t id)
     const ls_contact_record *contact = read_contact(state, id);
     const uint32_t leader = contact->part ? find_contact_part(state, contact, 0) : id;
     const bool begun = read_contact(state, leader)->flags & LS_CONTACT_BEGUN;
-    const bool touches = contact->flags & LS_CONTACT_PASSIVE ? contact->flags & LS_CONTACT_OVERLAPS
-                         : begun                             ? read_contact(state, leader)->point_count > 0
-                                                             : has_met(contact);
-    if (touches == begun) return;
+    if (is_touching(contact, read_contact(state, leader)) == begun) return;
     write_contact(state, leader)->flags ^= LS_CONTACT_BEGUN;
-    report_notice(reporter, state, ls_contact_notice(state, leader, touches));
+    report_notice(reporter, state, ls_contact_notice(state, leader, !begun));
 }
 
 static void report_hit(ls_reporter *reporter, const ls_state *state, const ls_watched *watched)
 {
     const ls_contact_record *contact = read_contact(state, watched->contact);
     const uint32_t base = constraint_link(state, LS_CONTACTS, watched->contact)->shapes[0];
-    if (!(watched->speed > read_settings(state)->tuning.hit_threshold && contact->step_impulse > 0.0f)) return;
+    if (!is_hit(contact, watched, read_tuning(state))) return;
     ls_report(reporter, state,
               (ls_event){.index = contact->part,
                          .type = LS_EVENT_HIT,

@@ -1,14 +1,7 @@
 /* Gathers a step's events, and publishes them as state. */
 #pragma once
 #include "core/collision/broad_phase.h"
-
-/* A contact that reports, as it was before the solve. */
-typedef struct ls_watched {
-    uint32_t contact;
-    float speed; /* the fastest approach of its points, at `point` */
-    ls_position point;
-    ls_vec3 normal;
-} ls_watched;
+#include "core/world/watching.h"
 
 typedef struct ls_reporter {
     LS_ARRAY(ls_watched) watched;

@@ -6,12 +6,10 @@
 #include "core/collision/tree.h"
 #include "core/geometry/cast/impact.h"
 #include "core/state/state.h"
+#include "core/world/pace.h"
 
 /* A body stops where it is for the rest of the step after this many impacts. */
 enum { LS_MOST_IMPACTS = 8 };
-
-/* A shape that moves by less than this share of its inner radius is left to its contacts. */
-#define LS_SAFE_SHARE 0.5f
 
 /* A body's way from its last impact, or from the start of the step, to the end. */
 typedef struct ls_flight {

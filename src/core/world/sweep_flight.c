@@ -4,24 +4,14 @@
 
 #define FULL_TURN 6.2831853f
 
-/* In contact margins. What slides farther than this in a step could end deeper in a low kerb than that is high, and be
- * lifted onto it. */
-#define SAFE_SLIDE 1.5f
-
 float ls_sweep_thickness(const ls_state *state, uint32_t shape)
 {
-    const ls_shape_link *link = shape_link(state, shape);
-    return link->flags & LS_SHAPE_IS_OPEN ? contact_margin(&read_settings(state)->tuning) : link->thickness;
+    return sweep_thickness(shape_link(state, shape), &read_settings(state)->tuning);
 }
 
 static float step_seconds(const ls_state *state)
 {
     return 1.0f / (float)read_settings(state)->tuning.rate;
-}
-
-static bool is_swept(const ls_body_record *body)
-{
-    return body->type == LS_BODY_DYNAMIC && !(body->options.flags & LS_BODY_NO_SWEEP);
 }
 
 static bool touches_static(const ls_state *state, uint32_t body)
@@ -39,27 +29,17 @@ ls_pace ls_pace_of(const ls_world *world, uint32_t id)
     const ls_state *state = &world->state;
     const ls_body_record *body = read_body(state, id);
     const ls_start *start = &world->starts.items[id];
-    const ls_vec3 moved =
-        vec3_of((float)(body->position.x - start->position.x), (float)(body->position.y - start->position.y),
-                (float)(body->position.z - start->position.z));
-    const float shift = vec3_length(moved) * (1.0f / (float)LS_FIXED_ONE);
-    /* Up to a whole turn, the angle is at most pi times the distance between the quaternions. */
-    const ls_quat chord = quat_of(vec3_sub(quat_vector(body->rotation), quat_vector(start->rotation)),
-                                  body->rotation.w - start->rotation.w);
-    const float seconds = step_seconds(state), square = quat_dot(chord, chord);
-    const float angle =
-        float_sqrt(float_max((square < 0.25f ? 4.1f : 9.9f) * square,
-                             vec3_dot(body->angular_velocity, body->angular_velocity) * seconds * seconds));
+    const ls_tuning *tuning = &read_settings(state)->tuning;
+    const ls_stride stride = stride_of(body, start->position, start->rotation, tuning);
     ls_pace pace = {.is_bullet = body->options.flags & LS_BODY_BULLET && is_swept(body)};
     LS_EACH_SHAPE (shape, state, id) {
         const ls_shape_link *link = shape_link(state, shape);
         if (link->flags & (LS_SHAPE_IS_INERT | LS_SHAPE_IS_PLANE)) continue;
-        const float travel = shift + angle * link->swing;
+        const float travel = travel_of(link, stride);
         pace.travel = float_max(pace.travel, travel);
-        pace.is_fast |= travel > LS_SAFE_SHARE * ls_sweep_thickness(state, shape);
+        pace.is_fast |= outruns_contacts(link, travel, tuning);
     }
-    if (!pace.is_fast && shift > SAFE_SLIDE * contact_margin(&read_settings(state)->tuning))
-        pace.is_fast = touches_static(state, id);
+    if (!pace.is_fast && slides_far(stride, tuning)) pace.is_fast = touches_static(state, id);
     return pace;
 }
 

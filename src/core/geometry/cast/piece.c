@@ -115,13 +115,6 @@ ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece
     return best;
 }
 
-ls_vec3 ls_triangle_front(const ls_triangle *triangle)
-{
-    const ls_vec3 *at = triangle->corners;
-    const ls_vec3 area = vec3_cross(vec3_sub(at[1], at[0]), vec3_sub(at[2], at[0]));
-    return vec3_dot(area, area) > 1e-35f ? vec3_unit(area) : vec3_all(0.0f);
-}
-
 bool ls_piece_faces(const ls_piece *a, ls_pose pose, const ls_triangle *triangle)
 {
     return vec3_dot(vec3_sub(pose_apply(pose, a->center), triangle->corners[0]), ls_triangle_front(triangle)) >= 0.0f;

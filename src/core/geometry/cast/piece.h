@@ -2,6 +2,7 @@
 #pragma once
 #include "core/geometry/convex.h"
 #include "core/geometry/distance.h"
+#include "core/geometry/surface/front.h"
 
 /* In its geometry's frame. The solid is its core, grown by its skin. A plane's core is the point at its origin, which
  * stands for it along its normal. */
@@ -25,9 +26,6 @@ ls_proximity ls_piece_distance(const ls_piece *a, ls_pose pose_a, const ls_piece
 
 /* The room between them along a unit direction from A to B. They are never nearer than this. */
 float ls_piece_room(const ls_piece *a, const ls_pose *pose_a, const ls_piece *b, const ls_pose *pose_b, ls_vec3 normal);
-
-/* Unit and toward its front, or zero if the triangle is too small to have one. */
-ls_vec3 ls_triangle_front(const ls_triangle *triangle);
 
 /* Whether A's centre is in front of the triangle, given A's pose in the triangle's frame. */
 bool ls_piece_faces(const ls_piece *a, ls_pose pose, const ls_triangle *triangle);

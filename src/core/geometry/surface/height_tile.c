@@ -52,15 +52,3 @@ uint8_t ls_height_field_material(const ls_geometry *geometry, uint32_t column, u
 {
     return field_material(geometry, column, row);
 }
-
-ls_box ls_surface_bounds(const ls_geometry *geometry)
-{
-    ls_box bounds = geometry->surface->bounds;
-    for (uint32_t tile = 0; tile < geometry->tile_count; ++tile) {
-        for (uint32_t i = 0; i < LS_TILE_SAMPLES; ++i) {
-            bounds.lower.y = float_min(bounds.lower.y, geometry->tiles[tile].heights[i]);
-            bounds.upper.y = float_max(bounds.upper.y, geometry->tiles[tile].heights[i]);
-        }
-    }
-    return bounds;
-}

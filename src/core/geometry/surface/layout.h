@@ -106,4 +106,14 @@ LS_KERNEL ls_vec3 field_point(const ls_geometry *field, uint32_t column, uint32_
 }
 
 /* With its tiles, and unscaled. */
-ls_box ls_surface_bounds(const ls_geometry *geometry);
+LS_KERNEL_ROUTINE ls_box surface_bounds(const ls_geometry *geometry)
+{
+    ls_box bounds = geometry->surface->bounds;
+    for (uint32_t tile = 0; tile < geometry->tile_count; ++tile) {
+        for (uint32_t i = 0; i < LS_TILE_SAMPLES; ++i) {
+            bounds.lower.y = float_min(bounds.lower.y, geometry->tiles[tile].heights[i]);
+            bounds.upper.y = float_max(bounds.upper.y, geometry->tiles[tile].heights[i]);
+        }
+    }
+    return bounds;
+}
