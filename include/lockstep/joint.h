@@ -96,9 +96,12 @@ typedef struct ls_joint_spring {
     float max_force;      /* or torque; may be LS_UNLIMITED */
 } ls_joint_spring;
 
+/* As a motor's greatest force: it has none of its own, and the axis's spring damps toward its speed in place of 0. */
+#define LS_THROUGH_SPRING (-1.0f)
+
 typedef struct ls_joint_motor {
     float speed;     /* at 0 the motor is a brake, or friction */
-    float max_force; /* or torque; 0 for no motor */
+    float max_force; /* or torque; 0 for no motor; may be LS_THROUGH_SPRING */
 } ls_joint_motor;
 
 /* LS_ERROR_INVALID for an axis that cannot move. The bounds of a twist are within 2 pi of 0 and of each other, and

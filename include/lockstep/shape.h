@@ -39,7 +39,9 @@ enum {
     LS_COMBINE_AVERAGE = 1,
     LS_COMBINE_MIN = 2,
     LS_COMBINE_MULTIPLY = 3,
-    LS_COMBINE_MAX = 4
+    LS_COMBINE_MAX = 4,
+    LS_COMBINE_MIN_FIRST = 5, /* these two are the minimum and the average again, for when those should prevail */
+    LS_COMBINE_AVERAGE_FIRST = 6
 };
 
 typedef struct ls_shape_def {

@@ -29,7 +29,9 @@ static ls_result set_anything(dice *d, ls_joint joint)
     const float most = sometimes(d, 4096, LS_UNLIMITED), motor = below(d, 4) ? up_to(d, 1024) : 0;
     switch (below(d, SETTERS)) {
     case 0: return ls_joint_set_spring(world, joint, axis, (ls_joint_spring){v.x, hertz, damping, most});
-    case 1: return ls_joint_set_motor(world, joint, axis, (ls_joint_motor){4 * v.y, motor});
+    case 1:
+        return ls_joint_set_motor(world, joint, axis,
+                                  (ls_joint_motor){4 * v.y, motor > 768 ? LS_THROUGH_SPRING : motor});
     case 2: return ls_joint_set_rotation_spring(world, joint, (ls_joint_rotation_spring){turn, hertz, damping, most});
     case 3: return ls_joint_set_rotation_motor(world, joint, (ls_joint_rotation_motor){v, motor});
     case 4: return ls_joint_set_frames(world, joint, v, turn, (ls_vec3){0, 0.5f, 0}, (ls_quat){0, 0, 0, 1});

@@ -79,7 +79,7 @@ static void choose_material(dice *d, ls_shape_def *def)
     def->rolling_resistance = below(d, 3) ? 0 : up_to(d, 0.125f);
     def->surface_velocity = below(d, 20) ? (ls_vec3){0, 0, 0} : vector(d, 1);
     def->friction_combine = below(d, 2) ? 0 : below(d, LS_COMBINE_MAX + 1);
-    def->restitution_combine = below(d, LS_COMBINE_MAX + 1);
+    def->restitution_combine = below(d, LS_COMBINE_AVERAGE_FIRST + 1);
 }
 
 static void choose_filter(dice *d, ls_shape_def *def)

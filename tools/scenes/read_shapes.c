@@ -7,7 +7,8 @@ static const scene_field form_fields[] = {
     {.name = "sphere"},   {.name = "capsule"}, {.name = "box"},   {.name = "geometry"},
     {.name = "cylinder"}, {.name = "cone"},    {.name = "plane"}, {0}};
 
-static const char *const combine_modes[] = {"usual", "average", "min", "multiply", "max", NULL};
+static const char *const combine_modes[] = {"usual", "average",   "min",           "multiply",
+                                            "max",   "min_first", "average_first", NULL};
 
 static const scene_field material_fields[] = {
     {FIELD(ls_shape_def, friction, AMOUNT)},

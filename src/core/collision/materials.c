@@ -10,8 +10,10 @@ const ls_substance *ls_substance_of(const ls_state *state, const ls_shape_record
 static float combine(uint32_t mode, float a, float b)
 {
     switch (mode) {
-    case LS_COMBINE_AVERAGE: return float_stored(0.5f * (a + b));
-    case LS_COMBINE_MIN: return float_min(a, b);
+    case LS_COMBINE_AVERAGE:
+    case LS_COMBINE_AVERAGE_FIRST: return float_stored(0.5f * (a + b));
+    case LS_COMBINE_MIN:
+    case LS_COMBINE_MIN_FIRST: return float_min(a, b);
     case LS_COMBINE_MULTIPLY: return float_stored(a * b);
     case LS_COMBINE_MAX: return float_max(a, b);
     default: return float_stored(float_sqrt(a * b));

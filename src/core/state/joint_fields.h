@@ -27,7 +27,7 @@
         LS_SOFTNESS_FIELDS(record, spring), LS_INNER_FIELD(record, spring, max_force, 0, LS_UNLIMITED)
 #define LS_MOTOR_FIELDS(record)                                              \
     LS_INNER_FIELD(record, motor, speed, -LS_MAX_VELOCITY, LS_MAX_VELOCITY), \
-        LS_INNER_FIELD(record, motor, max_force, 0, LS_UNLIMITED)
+        LS_INNER_FIELD(record, motor, max_force, LS_THROUGH_SPRING, LS_UNLIMITED)
 #define LS_ROTATION_SPRING_FIELDS(record)                                                          \
     LS_INNER_FIELD(record, spring, target, -FLT_MAX, FLT_MAX), LS_SOFTNESS_FIELDS(record, spring), \
         LS_INNER_FIELD(record, spring, max_torque, 0, LS_UNLIMITED)

@@ -54,14 +54,14 @@ const ls_layout *ls_section_layout(ls_section section);
         LS_FIELD_IN(record, options.substeps, U16, 1, LS_MAX_SOLVER_COUNT),           \
         LS_FIELD_IN(record, options.iterations, U16, 1, LS_MAX_SOLVER_COUNT), LS_FIELD(record, options.user_data, U64)
 
-#define LS_SUBSTANCE_FIELDS(record)                                                    \
-    LS_FIELD_IN(record, material.friction, FLOAT, 0, LS_MAX_FRICTION),                 \
-        LS_FIELD_IN(record, material.static_friction, FLOAT, 0, LS_MAX_FRICTION),      \
-        LS_FIELD_IN(record, material.restitution, FLOAT, 0, 1),                        \
-        LS_FIELD_IN(record, material.rolling_resistance, FLOAT, 0, LS_MAX_SHAPE_SIZE), \
-        LS_FIELD_IN(record, material.surface_velocity, FLOAT, -1e5f, 1e5f),            \
-        LS_FIELD_IN(record, material.friction_combine, U16, 0, LS_COMBINE_MAX),        \
-        LS_FIELD_IN(record, material.restitution_combine, U16, 0, LS_COMBINE_MAX)
+#define LS_SUBSTANCE_FIELDS(record)                                                       \
+    LS_FIELD_IN(record, material.friction, FLOAT, 0, LS_MAX_FRICTION),                    \
+        LS_FIELD_IN(record, material.static_friction, FLOAT, 0, LS_MAX_FRICTION),         \
+        LS_FIELD_IN(record, material.restitution, FLOAT, 0, 1),                           \
+        LS_FIELD_IN(record, material.rolling_resistance, FLOAT, 0, LS_MAX_SHAPE_SIZE),    \
+        LS_FIELD_IN(record, material.surface_velocity, FLOAT, -1e5f, 1e5f),               \
+        LS_FIELD_IN(record, material.friction_combine, U16, 0, LS_COMBINE_AVERAGE_FIRST), \
+        LS_FIELD_IN(record, material.restitution_combine, U16, 0, LS_COMBINE_AVERAGE_FIRST)
 
 #define LS_SHAPE_FIELDS                                                                                              \
     LS_FIELD(ls_shape_record, body, U64), LS_FIELD_IN(ls_shape_record, number, U32, 0, LS_MAX_SHAPE_NUMBER),         \

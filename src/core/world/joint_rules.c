@@ -50,7 +50,10 @@ ls_result ls_check_axis_spring(uint32_t axis, ls_joint_spring spring, ls_error *
 
 ls_result ls_check_axis_motor(uint32_t axis, ls_joint_motor motor, ls_error *error)
 {
-    return axis == LS_AXIS_CONE && motor.max_force > 0.0f ? refuse_cone(error) : LS_OK;
+    if (motor.max_force < 0.0f && motor.max_force != LS_THROUGH_SPRING)
+        return LS_FAIL(error, LS_ERROR_INVALID, "motor_max_force is %.9g; below 0 it can only be LS_THROUGH_SPRING",
+                       (double)motor.max_force);
+    return axis == LS_AXIS_CONE && motor.max_force != 0.0f ? refuse_cone(error) : LS_OK;
 }
 
 ls_result ls_check_rotation_is_free(uint32_t locked, ls_error *error)

@@ -72,7 +72,7 @@ LS_KERNEL void solve_drive(const ls_step_constants *constants, const lane_axes *
         value = twist_within(value, drive->lower, drive->upper);
         error = lane_select(drive->limited, value - drive->target, wrap_angle(error));
     }
-    const lane spring = drive->spring.share * (drive->spring_impulse - mass * speed) -
+    const lane spring = drive->spring.share * (drive->spring_impulse - mass * (speed - drive->spring_speed)) -
                         mass * within_plus_minus(drive->spring.pull * error, fastest);
     speed = change_impulse(&drive->spring_impulse, within_plus_minus(spring, drive->most_spring), mobility, speed);
 

@@ -27,7 +27,7 @@ typedef struct lane_spring {
 typedef struct lane_drive {
     lane_row row;
     lane limit_impulse, spring_impulse, motor_impulse;
-    lane lower, upper, target, speed;
+    lane lower, upper, target, speed, spring_speed;
     lane_spring limit, spring;
     lane most_spring, most_motor; /* impulses */
     lane_mask used, limited, soft;
@@ -116,7 +116,9 @@ LS_KERNEL void load_drive(const ls_solver_work *work, const ls_framed_batch *slo
     drive->spring = spring_of(constants, second[5], second[6]);
     drive->most_spring = only_where(is_positive(second[5]), second[7] * constants->substep);
     drive->speed = first[AXIS_MOTOR];
-    drive->most_motor = first[AXIS_MOTOR + 1] * constants->substep;
+    const lane_mask through_spring = lane_less(first[AXIS_MOTOR + 1], lane_of(0.0f));
+    drive->spring_speed = only_where(through_spring, drive->speed);
+    drive->most_motor = only_where(mask_not(through_spring), first[AXIS_MOTOR + 1] * constants->substep);
     drive->used = mask_or(drive->limited, is_positive(drive->most_spring + drive->most_motor));
     const lane3 impulses = recalled_impulse(work, first + AXIS_IMPULSES);
     drive->limit_impulse = only_where(drive->limited, impulses.x);
