@@ -5,6 +5,7 @@ option(LOCKSTEP_BUILD_SHARED "Build the shared library beside the static one" ON
 option(LOCKSTEP_BUILD_TOOLS "Build the lockstep program and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BUILD_VERIFIER "Build lockstep-verify, which runs on every target" ON)
 option(LOCKSTEP_BUILD_ENET "Build lockstep::enet, the UDP transport for matches" ${PROJECT_IS_TOP_LEVEL})
+option(LOCKSTEP_BUILD_GLTF "Build lockstep::gltf, the glTF importer, which needs C++" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BUILD_FUZZERS "Build the libFuzzer programs with the tests; needs clang and a sanitizer" OFF)
@@ -14,6 +15,12 @@ option(LOCKSTEP_WARNINGS_AS_ERRORS "Stop at the first warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+if(LOCKSTEP_BUILD_GLTF OR LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
+  enable_language(CXX)
+  # Programs are still linked by the C compiler, with its flags.
+  set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 endif()
 
 include(cmake/Platform.cmake)
@@ -34,6 +41,9 @@ add_subdirectory(src/gpu)
 
 if(LOCKSTEP_BUILD_ENET)
   add_subdirectory(src/transport/enet)
+endif()
+if(LOCKSTEP_BUILD_GLTF)
+  add_subdirectory(src/gltf)
 endif()
 if(LOCKSTEP_BUILD_VERIFIER)
   add_subdirectory(tools/verifier)

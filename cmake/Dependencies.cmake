@@ -47,10 +47,13 @@ lockstep_dependency(zstd HEADER zstd.h LIBRARY zstd REPOSITORY https://github.co
                     INCLUDE lib SOURCES lib/common/*.c lib/compress/*.c lib/decompress/*.c
                     DEFINITIONS ZSTD_DISABLE_ASM ZSTDLIB_VISIBLE= ZSTDERRORLIB_VISIBLE= ZSTDERRORLIB_VISIBILITY=)
 
-if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
+if(LOCKSTEP_BUILD_GLTF OR LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
   # Include it as <cJSON.h>: the cjson/ folder exists only once it is installed.
   lockstep_dependency(cjson HEADER cJSON.h SUFFIX cjson LIBRARY cjson
-                      REPOSITORY https://github.com/DaveGamble/cJSON TAG v1.7.19 INCLUDE . SOURCES cJSON.c)
+                      REPOSITORY https://github.com/DaveGamble/cJSON TAG v1.7.19 INCLUDE . SOURCES cJSON.c
+                      DEFINITIONS ENABLE_LOCALES)
+endif()
+if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
   lockstep_dependency(popt HEADER popt.h LIBRARY popt
                       REPOSITORY https://github.com/rpm-software-management/popt TAG popt-1.19-release
                       INCLUDE src SOURCES src/popt*.c

@@ -1,6 +1,7 @@
 # Gives a target the language level, the warnings and the float rules that the same bits everywhere depend on.
 function(lockstep_set_flags target)
-  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+                        CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
                            "$<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off;/clang:-fno-math-errno>")
@@ -9,7 +10,8 @@ function(lockstep_set_flags target)
   endif()
   target_compile_options(${target} PRIVATE
     -fno-fast-math -ffp-contract=off -fno-math-errno -Werror=double-promotion
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wstrict-prototypes -Wmissing-prototypes -Wvla
+    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla
+    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
     $<$<BOOL:${LOCKSTEP_WARNINGS_AS_ERRORS}>:-Werror>)
   if(LOCKSTEP_PROCESSOR STREQUAL "i686")
     target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkgconf libxxhash-dev libzstd-dev libcjson-dev libpopt-dev check
-    libcivetweb-dev libb64-dev libenet-dev libxml2-utils
+    libcivetweb-dev libb64-dev libenet-dev libtinygltf-dev libxml2-utils
     g++ libtinyobjloader-dev libpng-dev locales)
 # shellcheck disable=SC2034 # for the scripts that source this one
 SANITIZER_PACKAGES=(clang libclang-rt-dev libstdc++-12-dev llvm git)

@@ -1,0 +1,117 @@
+/* Geometry that has to be cooked into an asset. */
+#include "gltf/import.h"
+
+#include <lockstep/cooking.h>
+
+/* Metres to each side, for a hull of points that lie in a plane. */
+#define HALF_THICKNESS 0.001
+/* Outside these a scale is baked into the asset, which keeps both within the engine's limits. */
+#define LEAST_SHARED_SCALE 0.05
+#define MOST_SHARED_SCALE 1000
+
+typedef struct cooking {
+    ls_asset *asset; /* NULL if there is nothing to collide with */
+    const char *remark;
+} cooking;
+
+static dvec farthest_from(const gltf_soup *soup, dvec origin, dvec line)
+{
+    dvec best = {0, 0, 0};
+    for (uint32_t i = 0; i < soup->vertex_count; ++i) {
+        const dvec offset = dvec_sub(widen_vec(soup->vertices[i]), origin);
+        const dvec across = dvec_add_scaled(offset, line, -dvec_dot(offset, line));
+        if (dvec_dot(across, across) > dvec_dot(best, best)) best = across;
+    }
+    return dvec_unit(best);
+}
+
+/* Doubles the points, to either side of their plane. */
+static void thicken(gltf_reader *reader, gltf_soup *soup)
+{
+    const uint32_t count = soup->vertex_count;
+    const dvec origin = widen_vec(soup->vertices[0]), line = farthest_from(soup, origin, dvec_of(0, 0, 0));
+    const dvec normal = dvec_cross(line, farthest_from(soup, origin, line));
+    ls_gltf_soup_reserve(reader, soup, count, 0);
+    for (uint32_t i = 0; i < count; ++i) {
+        const dvec point = widen_vec(soup->vertices[i]);
+        soup->vertices[i] = narrow_vec(dvec_add_scaled(point, normal, HALF_THICKNESS));
+        soup->vertices[soup->vertex_count++] = narrow_vec(dvec_add_scaled(point, normal, -HALF_THICKNESS));
+    }
+}
+
+static ls_result cook_hull(importer *in, gltf_soup *soup, cooking *cooked, ls_error *fault)
+{
+    float shortfall = 0;
+    ls_result result = ls_hull_simplify(soup->vertices, soup->vertex_count, LS_MAX_HULL_VERTICES, NULL, &cooked->asset, &shortfall, fault);
+    if (result == LS_OK && shortfall > 1e-3f) cooked->remark = "its hull keeps only the 255 vertices that matter most";
+    if (result != LS_ERROR_INVALID) return result;
+    thicken(in->reader, soup);
+    cooked->remark = "its hull is flat, so it is made 2 mm thick, before any scale";
+    return ls_hull_create(soup->vertices, soup->vertex_count, NULL, &cooked->asset, fault);
+}
+
+static ls_result cook_mesh(const gltf_soup *soup, cooking *cooked, ls_error *fault)
+{
+    const ls_mesh_def def = {.size = sizeof def, .vertex_count = soup->vertex_count, .vertices = soup->vertices,
+                             .indices = soup->indices, .triangle_count = soup->triangle_count};
+    if (soup->has_lines) cooked->remark = "the points and lines of its mesh are left out";
+    return ls_mesh_create(&def, NULL, &cooked->asset, fault);
+}
+
+static bool fits_in_an_asset(const gltf_soup *soup)
+{
+    for (uint32_t i = 0; i < soup->vertex_count; ++i)
+        if (dvec_largest(widen_vec(soup->vertices[i])) > 1e4) return false;
+    return true;
+}
+
+static cooking cook(importer *in, geometry_form form, gltf_soup *soup)
+{
+    cooking cooked = {0};
+    if (form == FORM_HULL ? soup->vertex_count == 0 : soup->triangle_count == 0)
+        return (cooking){NULL, "its geometry has no triangles, so its shape is left out"};
+    if (!fits_in_an_asset(soup)) ls_gltf_fail(in->reader, LS_ERROR_LIMIT, "its geometry reaches more than 10 km from its origin");
+    ls_asset **kept = GLTF_APPEND(in, assets);
+    ls_error fault;
+    const ls_result result = form == FORM_MESH ? cook_mesh(soup, &cooked, &fault) : cook_hull(in, soup, &cooked, &fault);
+    if (result == LS_ERROR_INVALID) return (cooking){NULL, "its geometry has no area, so its shape is left out"};
+    if (result != LS_OK) ls_gltf_fail(in->reader, result, "%s", fault.message);
+    if (form == FORM_SOLID) cooked.remark = "its mesh is taken as its convex hull";
+    *kept = cooked.asset;
+    return cooked;
+}
+
+static bool can_share(const shape_site *site)
+{
+    const dvec size = dvec_abs(site->split.scale);
+    return !site->split.sheared && double_min(double_min(size.x, size.y), size.z) >= LEAST_SHARED_SCALE &&
+           dvec_largest(size) <= MOST_SHARED_SCALE;
+}
+
+bool ls_gltf_form_cooked(importer *in, shape_site *site, geometry_form form, geometry_source *add, const void *source,
+                         cooked_forms *shared)
+{
+    static const uint32_t types[FORM_COUNT] = {LS_SHAPE_HULL, LS_SHAPE_MESH, LS_SHAPE_HULL};
+    cooked_forms own = {0}, *forms = shared && can_share(site) ? shared : &own;
+    affine local = AFFINE_IDENTITY, global = AFFINE_IDENTITY;
+    if (forms == &own) {
+        const affine into_shape = ls_gltf_into_frame(site->local.origin, site->split.rotation);
+        local = ls_gltf_compose(&into_shape, &site->local);
+        global = ls_gltf_compose(&into_shape, &site->global);
+    } else {
+        site->def.scale = narrow_vec(site->split.scale);
+    }
+    if (!forms->tried[form]) {
+        gltf_soup soup = {0};
+        add(in, source, &soup, &local, &global);
+        const cooking cooked = cook(in, form, &soup);
+        ls_gltf_arena_clear(&in->reader->scratch);
+        forms->assets[form] = cooked.asset;
+        forms->remarks[form] = cooked.remark;
+        forms->tried[form] = true;
+    }
+    if (forms->remarks[form]) ls_gltf_remark(in, "%s", forms->remarks[form]);
+    site->def.type = types[form];
+    site->def.asset = forms->assets[form];
+    return site->def.asset != NULL;
+}
