@@ -64,9 +64,7 @@ if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
   lockstep_dependency(b64 HEADER b64/cencode.h LIBRARY b64 REPOSITORY https://github.com/libb64/libb64 TAG v2.0.0.1
                       INCLUDE include SOURCES src/cencode.c)
 
-  # For cooking. Programs are still linked by the C compiler, with its flags.
-  enable_language(CXX)
-  set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
+  # For cooking.
   lockstep_dependency(tinyobjloader HEADER tiny_obj_loader.h LIBRARY tinyobjloader
                       REPOSITORY https://github.com/tinyobjloader/tinyobjloader TAG v2.0.0rc10
                       INCLUDE . SOURCES tiny_obj_loader.cc)

@@ -1,7 +1,8 @@
 /* Colliders and triggers as shapes. */
 #include "gltf/import.h"
 
-static void add_shared_mesh(importer *in, const void *source, gltf_soup *soup, const affine *local, const affine *global)
+static void add_shared_mesh(importer *in, const void *source, gltf_soup *soup, const affine *local,
+                            const affine *global)
 {
     ls_gltf_add_mesh(in->reader, soup, *(const uint32_t *)source, NULL, local, global);
 }
@@ -26,11 +27,13 @@ static bool form_of_node(importer *in, shape_site *site, geometry_form form, uin
 {
     gltf_reader *reader = in->reader;
     const gltf_node *node = &reader->nodes[index];
-    if (node->subtree_size == 1 && ls_gltf_shows_plain_mesh(reader, node)) return form_of_mesh(in, site, form, node->mesh);
+    if (node->subtree_size == 1 && ls_gltf_shows_plain_mesh(reader, node))
+        return form_of_mesh(in, site, form, node->mesh);
     /* A skin lies in the world, so it differs for each body that uses it. */
     bool skinned = false;
     ls_gltf_spend(reader, node->subtree_size);
-    for (uint32_t i = 0; i < node->subtree_size; ++i) skinned |= reader->nodes[reader->order[node->place + i]].skin != LS_GLTF_NONE;
+    for (uint32_t i = 0; i < node->subtree_size; ++i)
+        skinned |= reader->nodes[reader->order[node->place + i]].skin != LS_GLTF_NONE;
     return ls_gltf_form_cooked(in, site, form, add_subtree, node, skinned ? NULL : &in->of_nodes[index]);
 }
 
@@ -39,8 +42,9 @@ static bool form_geometry(importer *in, shape_site *site, const cJSON *owner)
     gltf_reader *reader = in->reader;
     if (!owner) {
         const gltf_node *node = current_node(in);
-        return ls_gltf_shows_plain_mesh(reader, node) ? form_of_mesh(in, site, FORM_MESH, node->mesh)
-                                                      : ls_gltf_form_cooked(in, site, FORM_MESH, add_own_mesh, node, NULL);
+        return ls_gltf_shows_plain_mesh(reader, node)
+                   ? form_of_mesh(in, site, FORM_MESH, node->mesh)
+                   : ls_gltf_form_cooked(in, site, FORM_MESH, add_own_mesh, node, NULL);
     }
     ls_json_require(reader, owner, "geometry");
     const cJSON *geometry = ls_json_object(reader, owner, "geometry");
@@ -61,7 +65,9 @@ static uint32_t plan_shape(importer *in, const cJSON *owner, ls_shape_def def)
 {
     const gltf_node *node = current_node(in);
     planned_body *body = &in->gltf->bodies.items[in->roles[in->reader->node].body];
-    shape_site site = {.def = def, .global = ls_gltf_into_frame(body->position, body->rotation), .dynamic = body->def.type == LS_BODY_DYNAMIC};
+    shape_site site = {.def = def,
+                       .global = ls_gltf_into_frame(body->position, body->rotation),
+                       .dynamic = body->def.type == LS_BODY_DYNAMIC};
     site.local = ls_gltf_compose(&site.global, &node->world);
     site.split = ls_gltf_split(site.local.basis, dquat_mul(dquat_conjugate(body->rotation), node->turn));
     if (dvec_largest(site.split.scale) == 0) {

@@ -42,7 +42,8 @@ static void thicken(gltf_reader *reader, gltf_soup *soup)
 static ls_result cook_hull(importer *in, gltf_soup *soup, cooking *cooked, ls_error *fault)
 {
     float shortfall = 0;
-    ls_result result = ls_hull_simplify(soup->vertices, soup->vertex_count, LS_MAX_HULL_VERTICES, NULL, &cooked->asset, &shortfall, fault);
+    ls_result result = ls_hull_simplify(soup->vertices, soup->vertex_count, LS_MAX_HULL_VERTICES, NULL, &cooked->asset,
+                                        &shortfall, fault);
     if (result == LS_OK && shortfall > 1e-3f) cooked->remark = "its hull keeps only the 255 vertices that matter most";
     if (result != LS_ERROR_INVALID) return result;
     thicken(in->reader, soup);
@@ -52,8 +53,11 @@ static ls_result cook_hull(importer *in, gltf_soup *soup, cooking *cooked, ls_er
 
 static ls_result cook_mesh(const gltf_soup *soup, cooking *cooked, ls_error *fault)
 {
-    const ls_mesh_def def = {.size = sizeof def, .vertex_count = soup->vertex_count, .vertices = soup->vertices,
-                             .indices = soup->indices, .triangle_count = soup->triangle_count};
+    const ls_mesh_def def = {.size = sizeof def,
+                             .vertex_count = soup->vertex_count,
+                             .vertices = soup->vertices,
+                             .indices = soup->indices,
+                             .triangle_count = soup->triangle_count};
     if (soup->has_lines) cooked->remark = "the points and lines of its mesh are left out";
     return ls_mesh_create(&def, NULL, &cooked->asset, fault);
 }
@@ -70,10 +74,12 @@ static cooking cook(importer *in, geometry_form form, gltf_soup *soup)
     cooking cooked = {0};
     if (form == FORM_HULL ? soup->vertex_count == 0 : soup->triangle_count == 0)
         return (cooking){NULL, "its geometry has no triangles, so its shape is left out"};
-    if (!fits_in_an_asset(soup)) ls_gltf_fail(in->reader, LS_ERROR_LIMIT, "its geometry reaches more than 10 km from its origin");
+    if (!fits_in_an_asset(soup))
+        ls_gltf_fail(in->reader, LS_ERROR_LIMIT, "its geometry reaches more than 10 km from its origin");
     ls_asset **kept = GLTF_APPEND(in, assets);
     ls_error fault;
-    const ls_result result = form == FORM_MESH ? cook_mesh(soup, &cooked, &fault) : cook_hull(in, soup, &cooked, &fault);
+    const ls_result result =
+        form == FORM_MESH ? cook_mesh(soup, &cooked, &fault) : cook_hull(in, soup, &cooked, &fault);
     if (result == LS_ERROR_INVALID) return (cooking){NULL, "its geometry has no area, so its shape is left out"};
     if (result != LS_OK) ls_gltf_fail(in->reader, result, "%s", fault.message);
     if (form == FORM_SOLID) cooked.remark = "its mesh is taken as its convex hull";

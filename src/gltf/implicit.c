@@ -1,4 +1,5 @@
-/* KHR_implicit_shapes. Where the engine has no such shape, or the node's scale would make it another, a hull stands in. */
+/* KHR_implicit_shapes. Where the engine has no such shape, or the node's scale would make it another, a hull stands in.
+ */
 #include "gltf/import.h"
 
 #include <string.h>
@@ -31,12 +32,14 @@ static void add_ring(gltf_soup *soup, const affine *local, uint32_t sides, doubl
 }
 
 /* From a pole to where the side leaves the sphere, `arc` away. */
-static void add_cap(gltf_soup *soup, const affine *local, double center, double radius, double up, double arc, uint32_t bands)
+static void add_cap(gltf_soup *soup, const affine *local, double center, double radius, double up, double arc,
+                    uint32_t bands)
 {
     add_point(soup, local, dvec_of(0, center + up * radius, 0));
     for (uint32_t i = 1; radius > 0 && i <= bands; ++i) {
         const float angle = narrow(arc * i / bands);
-        add_ring(soup, local, ROUND_SIDES, radius * (double)ls_sin(angle), center + up * radius * (double)ls_cos(angle));
+        add_ring(soup, local, ROUND_SIDES, radius * (double)ls_sin(angle),
+                 center + up * radius * (double)ls_cos(angle));
     }
 }
 
@@ -77,7 +80,8 @@ static void add_rectangle(importer *in, const void *source, gltf_soup *soup, con
     const implicit_shape *shape = source;
     ls_gltf_soup_reserve(in->reader, soup, 4, 4);
     const double side = dmat_mirrors(local->basis) ? -1 : 1;
-    for (uint32_t i = 0; i < 4; ++i) add_point(soup, local, dvec_mul(shape->half, dvec_of(i & 1 ? side : -side, 0, i & 2 ? 1 : -1)));
+    for (uint32_t i = 0; i < 4; ++i)
+        add_point(soup, local, dvec_mul(shape->half, dvec_of(i & 1 ? side : -side, 0, i & 2 ? 1 : -1)));
     memcpy(soup->indices, corners, sizeof corners);
     soup->triangle_count = shape->double_sided ? 4 : 2;
 }
@@ -102,9 +106,11 @@ static bool read_shape(importer *in, uint32_t index, implicit_shape *shape)
         shape->top = shape->bottom = read_length(reader, sizes, "radius", 0.5);
     } else if (shape->type == BOX) {
         shape->half = dvec_scale(ls_json_vector(reader, sizes, "size", dvec_of(1, 1, 1)), 0.5);
-        if (shape->half.x < 0 || shape->half.y < 0 || shape->half.z < 0) ls_gltf_fail(reader, LS_ERROR_DAMAGED, "size cannot be negative");
+        if (shape->half.x < 0 || shape->half.y < 0 || shape->half.z < 0)
+            ls_gltf_fail(reader, LS_ERROR_DAMAGED, "size cannot be negative");
     } else if (shape->type == PLANE) {
-        shape->half = dvec_of(read_length(reader, sizes, "sizeX", -2) / 2, 0, read_length(reader, sizes, "sizeZ", -2) / 2);
+        shape->half =
+            dvec_of(read_length(reader, sizes, "sizeX", -2) / 2, 0, read_length(reader, sizes, "sizeZ", -2) / 2);
         shape->double_sided = ls_json_flag(reader, sizes, "doubleSided");
     } else if (shape->type <= PLANE) {
         shape->half.y = read_length(reader, sizes, "height", 0.5) / 2;
@@ -191,7 +197,8 @@ bool ls_gltf_form_implicit(importer *in, shape_site *site, uint32_t shape)
     if (!read_shape(in, shape, &given)) return false;
     if (given.type == PLANE) return form_plane(in, site, given);
     if (form_exactly(in, site, &given)) return true;
-    if (given.type == CYLINDER) ls_gltf_remark(in, "a hull stands in for its tapered or stretched cylinder, to 0.13%% of its radius");
+    if (given.type == CYLINDER)
+        ls_gltf_remark(in, "a hull stands in for its tapered or stretched cylinder, to 0.13%% of its radius");
     if (given.type == SPHERE || given.type == CAPSULE)
         ls_gltf_remark(in, "a hull stands in for its %s, to 2.5%% of its radius",
                        given.type == SPHERE ? "stretched sphere" : "tapered or stretched capsule");

@@ -64,9 +64,10 @@ static void find_roles(importer *in)
         if (physics && !node->in_scene) ls_gltf_remark(in, "it is not in the scene, so its physics is left out");
         in->roles[reader->node] = (node_role){node->in_scene ? physics : NULL, LS_GLTF_NONE, LS_GLTF_NONE};
         gltf->has_physics |= physics && node->in_scene;
-        gltf->nodes.items[reader->node] = (ls_gltf_node){.size = sizeof(ls_gltf_node),
-                                                         .name = ls_gltf_keep_text(reader, node->name, strlen(node->name)),
-                                                         .joint_axis = LS_GLTF_NONE};
+        gltf->nodes.items[reader->node] =
+            (ls_gltf_node){.size = sizeof(ls_gltf_node),
+                           .name = ls_gltf_keep_text(reader, node->name, strlen(node->name)),
+                           .joint_axis = LS_GLTF_NONE};
     }
     reader->node = LS_GLTF_NONE;
     if (!gltf->has_physics) ls_gltf_remark(in, "it has no physics data, so its meshes are loaded as static geometry");
@@ -80,7 +81,8 @@ static void claim_trigger_parts(importer *in, const cJSON *trigger)
         const uint32_t part = ls_json_index_in(reader, item, "a node of its trigger", reader->node_count);
         const uint32_t below = reader->nodes[part].place - current_node(in)->place;
         if (below == 0 || below >= current_node(in)->subtree_size || !json_member(in->roles[part].physics, "trigger"))
-            ls_gltf_fail(reader, LS_ERROR_DAMAGED, "its trigger lists node %" PRIu32 ", which is not a trigger below it", part);
+            ls_gltf_fail(reader, LS_ERROR_DAMAGED,
+                         "its trigger lists node %" PRIu32 ", which is not a trigger below it", part);
         in->roles[part].compound = reader->node;
     }
 }
@@ -151,7 +153,8 @@ static void place_node_in_body(importer *in, uint32_t index)
 static void check_rehearsal(importer *in, ls_result result)
 {
     if (result != LS_OK)
-        ls_gltf_fail(in->reader, result == LS_ERROR_MEMORY ? result : LS_ERROR_LIMIT, "%s", ls_gltf_refusal(in->rehearsal));
+        ls_gltf_fail(in->reader, result == LS_ERROR_MEMORY ? result : LS_ERROR_LIMIT, "%s",
+                     ls_gltf_refusal(in->rehearsal));
 }
 
 static void plan(gltf_reader *reader, void *context)
@@ -190,7 +193,8 @@ static void plan(gltf_reader *reader, void *context)
 static ls_result load(gltf_bytes bytes, const char *path, const ls_gltf_def *given, ls_gltf **gltf, ls_error *error)
 {
     if (gltf) *gltf = NULL;
-    if (!gltf || (!bytes.data && !path)) return ls_gltf_refuse(error, LS_ERROR_INVALID, "the file or the place for it is NULL");
+    if (!gltf || (!bytes.data && !path))
+        return ls_gltf_refuse(error, LS_ERROR_INVALID, "the file or the place for it is NULL");
     ls_gltf_def def = ls_gltf_default();
     if (given && !ls_gltf_copy_sized(&def, given))
         return ls_gltf_refuse(error, LS_ERROR_INVALID, "start the definition from ls_gltf_default");

@@ -30,9 +30,10 @@ typedef struct importer {
 } importer;
 
 /* Adds a zeroed item to one of the plan's lists, which may move, and yields its address. */
-#define GLTF_APPEND(in, list)                                                                                  \
-    ((in)->gltf->list.items = ls_gltf_make_room(in, (in)->gltf->list.items, (in)->gltf->list.count,            \
-                                                sizeof *(in)->gltf->list.items), /* NOLINT(bugprone-sizeof-expression) */ \
+#define GLTF_APPEND(in, list)                                                                        \
+    ((in)->gltf->list.items =                                                                        \
+         ls_gltf_make_room(in, (in)->gltf->list.items, (in)->gltf->list.count,                       \
+                           sizeof *(in)->gltf->list.items), /* NOLINT(bugprone-sizeof-expression) */ \
      &(in)->gltf->list.items[(in)->gltf->list.count++])
 void *ls_gltf_make_room(importer *in, void *items, uint32_t count, size_t size);
 
@@ -68,7 +69,8 @@ uint32_t ls_gltf_name_system(importer *in, const char *name);
 bool ls_gltf_form_implicit(importer *in, shape_site *site, uint32_t shape);
 
 /* Adds geometry to a soup; the transforms are as for ls_gltf_add_mesh. */
-typedef void geometry_source(importer *in, const void *source, gltf_soup *soup, const affine *local, const affine *global);
+typedef void geometry_source(importer *in, const void *source, gltf_soup *soup, const affine *local,
+                             const affine *global);
 /* Shares the asset through `shared`, unless that is NULL or the site's transform has to be baked into it. */
 bool ls_gltf_form_cooked(importer *in, shape_site *site, geometry_form form, geometry_source *add, const void *source,
                          cooked_forms *shared);

@@ -19,7 +19,8 @@ static uint32_t read_axes(gltf_reader *reader, const cJSON *limit, const char *n
 static gltf_limit read_limit(gltf_reader *reader, const cJSON *json)
 {
     const uint32_t linear = read_axes(reader, json, "linearAxes"), angular = read_axes(reader, json, "angularAxes");
-    if (!linear == !angular) ls_gltf_fail(reader, LS_ERROR_DAMAGED, "a limit must have either linearAxes or angularAxes");
+    if (!linear == !angular)
+        ls_gltf_fail(reader, LS_ERROR_DAMAGED, "a limit must have either linearAxes or angularAxes");
     gltf_limit limit = {.axes = linear | angular << ABOUT, .hard = !json_member(json, "stiffness")};
     limit.lower = double_max(ls_json_number(reader, json, "min", JSON_ANY_NUMBER, -ENDLESS), -ENDLESS);
     limit.upper = double_min(ls_json_number(reader, json, "max", JSON_ANY_NUMBER, ENDLESS), ENDLESS);
@@ -120,7 +121,8 @@ static void limit_whole_angle(joint_set *set, gltf_limit limit)
     limit.lower = -ENDLESS;
     for (uint32_t i = 0; i < 6; ++i) {
         const dquat tilt = widen_quat(ls_quat_from_axis_angle(vec3_of(0, 0, 1), i < 3 ? 0.55357436f : -0.55357436f));
-        set_limit(set, (joint_slot){ls_gltf_add_joint(set, dquat_mul(ls_gltf_turn_to_lead(i % 3), tilt)), LS_AXIS_CONE}, limit);
+        set_limit(set, (joint_slot){ls_gltf_add_joint(set, dquat_mul(ls_gltf_turn_to_lead(i % 3), tilt)), LS_AXIS_CONE},
+                  limit);
     }
 }
 
@@ -138,7 +140,9 @@ static void limit_several_axes(joint_set *set, uint32_t free, gltf_limit limit)
     } else if (!angular && !(others & ~set->locked)) {
         set_limit(set, find_slot(set, set->lead, LS_AXIS_DISTANCE), limit);
     } else {
-        if (limit.lower > 0) ls_gltf_remark(set->in, "its joint's least %s is left out", angular ? "whole angle" : "distance from a line");
+        if (limit.lower > 0)
+            ls_gltf_remark(set->in, "its joint's least %s is left out",
+                           angular ? "whole angle" : "distance from a line");
         if (limit.upper >= ENDLESS) return;
         if (angular)
             limit_whole_angle(set, limit);

@@ -18,21 +18,27 @@ static void add_mobility(const joint_set *set, int side, const row *rows, uint32
 {
     const planned_body *body = &set->in->gltf->bodies.items[set->ends[side].body];
     ls_mass mass;
-    if (body->def.type != LS_BODY_DYNAMIC || ls_body_get_mass(set->in->rehearsal, (ls_body){body->def.key + 1}, &mass) != LS_OK) return;
-    const dvec arm = dvec_sub(set->ends[1].anchor, dvec_add(body->position, dquat_rotate(body->rotation, widen_vec(mass.center))));
+    if (body->def.type != LS_BODY_DYNAMIC ||
+        ls_body_get_mass(set->in->rehearsal, (ls_body){body->def.key + 1}, &mass) != LS_OK)
+        return;
+    const dvec arm =
+        dvec_sub(set->ends[1].anchor, dvec_add(body->position, dquat_rotate(body->rotation, widen_vec(mass.center))));
     const dquat principal = dquat_mul(body->rotation, widen_quat(mass.inertia_rotation));
     const dvec turning = {1 / (double)mass.inertia.x, 1 / (double)mass.inertia.y, 1 / (double)mass.inertia.z};
     const double moving = body->def.flags & LS_BODY_LOCK_X ? 0 : 1 / (double)mass.mass;
     dvec torques[MOST_ROWS];
-    for (uint32_t i = 0; i < count; ++i) torques[i] = dquat_unrotate(principal, dvec_add(rows[i].torque, dvec_cross(arm, rows[i].force)));
+    for (uint32_t i = 0; i < count; ++i)
+        torques[i] = dquat_unrotate(principal, dvec_add(rows[i].torque, dvec_cross(arm, rows[i].force)));
     for (uint32_t i = 0; i < count; ++i)
         for (uint32_t j = 0; j < count; ++j)
-            mobility[i][j] += moving * dvec_dot(rows[i].force, rows[j].force) + dvec_dot(dvec_mul(torques[i], turning), torques[j]);
+            mobility[i][j] +=
+                moving * dvec_dot(rows[i].force, rows[j].force) + dvec_dot(dvec_mul(torques[i], turning), torques[j]);
 }
 
 static row row_of(const joint_set *set, const planned_joint *joint, uint32_t axis)
 {
-    const dquat frame = dquat_mul(set->in->gltf->bodies.items[set->ends[0].body].rotation, widen_quat(joint->def.rotation_a));
+    const dquat frame =
+        dquat_mul(set->in->gltf->bodies.items[set->ends[0].body].rotation, widen_quat(joint->def.rotation_a));
     const dvec zero = {0, 0, 0}, gap = dvec_sub(set->ends[1].anchor, set->ends[0].anchor);
     if (axis == LS_AXIS_DISTANCE && dvec_length(gap) > 1e-6) return (row){dvec_unit(gap), zero};
     if (axis == LS_AXIS_DISTANCE) axis = lowest_bit(~joint->locked);
@@ -56,7 +62,8 @@ static gltf_spring per_mass(const joint_set *set, joint_slot slot, gltf_spring s
     for (uint32_t lock = 0; lock + 1 < count; ++lock) {
         if (mobility[lock][lock] <= 1e-12 * unheld[lock]) continue;
         for (uint32_t i = lock + 1; i < count; ++i)
-            for (uint32_t j = lock + 1; j < count; ++j) mobility[i][j] -= mobility[i][lock] * mobility[lock][j] / mobility[lock][lock];
+            for (uint32_t j = lock + 1; j < count; ++j)
+                mobility[i][j] -= mobility[i][lock] * mobility[lock][j] / mobility[lock][lock];
     }
     const double held = double_max(mobility[count - 1][count - 1], 0);
     return (gltf_spring){spring.stiffness * held, spring.damping * held};
@@ -65,11 +72,14 @@ static gltf_spring per_mass(const joint_set *set, joint_slot slot, gltf_spring s
 /* A damper with no stiffness gets the least that the engine's damping ratio allows, which is next to none. */
 static void tune(importer *in, gltf_spring spring, float *hertz, float *ratio)
 {
-    const double rate = double_max(double_sqrt(spring.stiffness), double_max(spring.damping / (2 * MOST_DAMPING_RATIO), 1e-6));
+    const double rate =
+        double_max(double_sqrt(spring.stiffness), double_max(spring.damping / (2 * MOST_DAMPING_RATIO), 1e-6));
     *hertz = narrow(double_min(rate / (2 * GLTF_PI), 1e6));
     *ratio = narrow(double_min(spring.damping / (2 * rate), MOST_DAMPING_RATIO));
     if (*hertz > MOST_HERTZ)
-        ls_gltf_remark(in, "a spring of its joint would swing at %.0f Hz; it needs four substeps a swing, or acts as a softer one", (double)*hertz);
+        ls_gltf_remark(
+            in, "a spring of its joint would swing at %.0f Hz; it needs four substeps a swing, or acts as a softer one",
+            (double)*hertz);
 }
 
 void ls_gltf_tune_limit(joint_set *set, joint_slot slot, gltf_spring spring, ls_joint_limit *limit)
@@ -105,7 +115,8 @@ void ls_gltf_plan_drive(joint_set *set, const cJSON *drive)
     spring.damping = ls_json_number(reader, drive, "damping", 0, 0);
     ls_json_require(reader, drive, "mode");
     const bool in_newtons = ls_json_choice(reader, drive, "mode", modes) == 1;
-    if (set->locked >> axis & 1 || most == 0 || (spring.stiffness == 0 && spring.damping == 0)) return; /* it does nothing */
+    if (set->locked >> axis & 1 || most == 0 || (spring.stiffness == 0 && spring.damping == 0))
+        return; /* it does nothing */
 
     joint_slot slot = {&set->in->gltf->joints.items[set->first], engine_axis(set, axis)};
     if (slot.joint->driven >> slot.axis & 1) slot.joint = ls_gltf_add_joint(set, ls_gltf_turn_to_lead(set->lead));

@@ -59,7 +59,8 @@ static bool find_bodies(joint_set *set, const uint32_t nodes[2])
         ls_gltf_remark(in, "its joint is left out, as it needs two different bodies of which one is dynamic");
         return false;
     }
-    for (uint32_t node = nodes[1]; node != LS_GLTF_NONE && !in->reader->nodes[node].in_scene; node = in->reader->nodes[node].parent) {
+    for (uint32_t node = nodes[1]; node != LS_GLTF_NONE && !in->reader->nodes[node].in_scene;
+         node = in->reader->nodes[node].parent) {
         ls_gltf_spend(in->reader, 10);
         if (!json_member(ls_json_extension(in->reader, in->reader->nodes[node].json, RIGID_BODIES), "motion")) continue;
         ls_gltf_remark(in, "its joint is left out, as its other body is not in the scene");
@@ -118,7 +119,8 @@ void ls_gltf_plan_joint(importer *in, const cJSON *joint)
     ls_json_require(reader, joint, "connectedNode");
     ls_json_require(reader, joint, "joint");
     const uint32_t nodes[2] = {reader->node, json_index(reader, joint, "connectedNode", reader->node_count)};
-    joint_set set = {.in = in, .collide = ls_json_flag(reader, joint, "enableCollision"), .first = in->gltf->joints.count};
+    joint_set set = {
+        .in = in, .collide = ls_json_flag(reader, joint, "enableCollision"), .first = in->gltf->joints.count};
     const uint32_t index = json_index(reader, joint, "joint", in->joints.count);
     if (!find_bodies(&set, nodes)) return;
     find_frames(&set, &reader->nodes[nodes[0]], &reader->nodes[nodes[1]]);

@@ -1,7 +1,8 @@
 /* A node's motion as a body. */
 #include "gltf/import.h"
 
-/* What stands in for infinity where no lock can. The engine keeps a body's inertias within a million times each other. */
+/* What stands in for infinity where no lock can. The engine keeps a body's inertias within a million times each other.
+ */
 #define GREAT_MASS 1e9f
 #define GREAT_INERTIA_RATIO 1e5
 
@@ -53,10 +54,13 @@ static void read_motion(importer *in, const cJSON *motion, const gltf_node *node
     gltf_reader *reader = in->reader;
     const dvec zero = {0, 0, 0}, signs = {sign_of(scale.x), sign_of(scale.y), sign_of(scale.z)};
     const dvec spin = ls_json_vector(reader, motion, "angularVelocity", zero);
-    body->velocity = dquat_rotate(body->rotation, dvec_mul(ls_json_vector(reader, motion, "linearVelocity", zero), signs));
-    body->angular_velocity = dquat_rotate(body->rotation, dvec_scale(dvec_mul(spin, signs), signs.x * signs.y * signs.z));
+    body->velocity =
+        dquat_rotate(body->rotation, dvec_mul(ls_json_vector(reader, motion, "linearVelocity", zero), signs));
+    body->angular_velocity =
+        dquat_rotate(body->rotation, dvec_scale(dvec_mul(spin, signs), signs.x * signs.y * signs.z));
     body->def.gravity_scale = narrow(ls_json_number(reader, motion, "gravityFactor", JSON_ANY_NUMBER, 1));
-    const dvec center = dquat_unrotate(body->rotation, dmat_apply(node->world.basis, ls_json_vector(reader, motion, "centerOfMass", zero)));
+    const dvec center = dquat_unrotate(
+        body->rotation, dmat_apply(node->world.basis, ls_json_vector(reader, motion, "centerOfMass", zero)));
     const double mass = ls_json_number(reader, motion, "mass", 0, -1);
 
     if (ls_json_flag(reader, motion, "isKinematic") ||

@@ -1,6 +1,6 @@
 /* Gives a world the commands of a plan, at some place and under some keys. */
-#include "core/base/float_mode.h"
 #include "core/base/error.h"
+#include "core/base/float_mode.h"
 #include "gltf/plan.h"
 
 #include <stdio.h>
@@ -13,7 +13,8 @@ static uint32_t turning_locks(const planned_body *body, dquat rotation)
     const uint32_t all = LS_BODY_LOCK_TURN_X | LS_BODY_LOCK_TURN_Y | LS_BODY_LOCK_TURN_Z, free = 7 & ~body->unturning;
     if (free == 0) return all;
     if (free & (free - 1)) return 0;
-    const dvec axis = dquat_rotate(dquat_mul(rotation, widen_quat(body->mass.inertia_rotation)), dvec_axis(lowest_bit(free)));
+    const dvec axis =
+        dquat_rotate(dquat_mul(rotation, widen_quat(body->mass.inertia_rotation)), dvec_axis(lowest_bit(free)));
     for (uint32_t i = 0; i < 3; ++i)
         if (dvec_length(dvec_cross(axis, dvec_axis(i))) < 1e-5) return all & ~((uint32_t)LS_BODY_LOCK_TURN_X << i);
     return 0;
@@ -34,7 +35,8 @@ static ls_result create_body(const planned_body *body, const ls_gltf_placement *
     return body->mass_parts ? ls_body_override_mass(world, (ls_body){def.key}, body->mass_parts, &body->mass) : LS_OK;
 }
 
-LS_NOINLINE ls_result ls_gltf_create_bodies(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world, uint32_t *node)
+LS_NOINLINE ls_result ls_gltf_create_bodies(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world,
+                                            uint32_t *node)
 {
     for (uint32_t i = 0; i < gltf->bodies.count; ++i) {
         *node = (uint32_t)gltf->bodies.items[i].def.key;
@@ -65,7 +67,8 @@ static ls_result create_joint(const planned_joint *planned, uint64_t first_key, 
     return LS_OK;
 }
 
-ls_result ls_gltf_create_joints(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world, uint32_t *node)
+ls_result ls_gltf_create_joints(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world,
+                                uint32_t *node)
 {
     for (uint32_t i = 0; i < gltf->joints.count; ++i) {
         *node = gltf->joints.items[i].node;
@@ -80,10 +83,12 @@ const char *ls_gltf_refusal(const ls_world *world)
     return colon ? colon + 2 : message;
 }
 
-static LS_NOINLINE ls_result fill(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *workshop, ls_error *error)
+static LS_NOINLINE ls_result fill(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *workshop,
+                                  ls_error *error)
 {
     const double length = dquat_dot(widen_quat(placement->rotation), widen_quat(placement->rotation));
-    if (!(length > 1e-12 && length < 1e80)) return ls_gltf_refuse(error, LS_ERROR_INVALID, "the placement's rotation is zero, or not finite");
+    if (!(length > 1e-12 && length < 1e80))
+        return ls_gltf_refuse(error, LS_ERROR_INVALID, "the placement's rotation is zero, or not finite");
     uint32_t node = 0;
     ls_result result = ls_gltf_create_bodies(gltf, placement, workshop, &node);
     if (result == LS_OK) result = ls_gltf_create_joints(gltf, placement, workshop, &node);
@@ -93,10 +98,12 @@ static LS_NOINLINE ls_result fill(const ls_gltf *gltf, const ls_gltf_placement *
     return error->code = result;
 }
 
-ls_result ls_gltf_create_bundle(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_bundle **bundle, ls_error *error)
+ls_result ls_gltf_create_bundle(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_bundle **bundle,
+                                ls_error *error)
 {
     if (bundle) *bundle = NULL;
-    if (!gltf || !bundle) return ls_gltf_refuse(error, LS_ERROR_INVALID, "the file or the place for the bundle is NULL");
+    if (!gltf || !bundle)
+        return ls_gltf_refuse(error, LS_ERROR_INVALID, "the file or the place for the bundle is NULL");
     ls_gltf_placement place = ls_gltf_placement_default();
     if (placement && !ls_gltf_copy_sized(&place, placement))
         return ls_gltf_refuse(error, LS_ERROR_INVALID, "start the placement from ls_gltf_placement_default");

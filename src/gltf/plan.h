@@ -1,4 +1,5 @@
-/* A loaded file: the definitions of its bodies, shapes and joints in the file's own frame, with nodes' numbers for keys. */
+/* A loaded file: the definitions of its bodies, shapes and joints in the file's own frame, with nodes' numbers for
+ * keys. */
 #pragma once
 #include "gltf/reader.h"
 
@@ -51,8 +52,10 @@ struct ls_gltf {
 };
 
 /* Both stop at the first command that the world refuses, and say which node it was for. */
-ls_result ls_gltf_create_bodies(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world, uint32_t *node);
-ls_result ls_gltf_create_joints(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world, uint32_t *node);
+ls_result ls_gltf_create_bodies(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world,
+                                uint32_t *node);
+ls_result ls_gltf_create_joints(const ls_gltf *gltf, const ls_gltf_placement *placement, ls_world *world,
+                                uint32_t *node);
 
 /* Why the world refused, without the name of its command. */
 const char *ls_gltf_refusal(const ls_world *world);

@@ -9,7 +9,8 @@ enum { NO_SYSTEM = 1 };
 static uint32_t read_combine_mode(gltf_reader *reader, const cJSON *material, const char *name)
 {
     static const char *const names[] = {"average", "minimum", "maximum", "multiply", NULL};
-    static const uint32_t modes[] = {LS_COMBINE_AVERAGE_FIRST, LS_COMBINE_MIN_FIRST, LS_COMBINE_MAX, LS_COMBINE_MULTIPLY};
+    static const uint32_t modes[] = {LS_COMBINE_AVERAGE_FIRST, LS_COMBINE_MIN_FIRST, LS_COMBINE_MAX,
+                                     LS_COMBINE_MULTIPLY};
     const uint32_t choice = ls_json_choice(reader, material, name, names);
     return choice == LS_GLTF_NONE ? LS_COMBINE_AVERAGE : modes[choice];
 }
@@ -43,7 +44,8 @@ uint32_t ls_gltf_name_system(importer *in, const char *name)
     const uint32_t known = ls_gltf_system_category(gltf, name);
     if (known) return known;
     if (gltf->system_count == LS_GLTF_MAX_SYSTEMS)
-        ls_gltf_fail(in->reader, LS_ERROR_LIMIT, "with \"%s\" there are more than %d collision systems", name, LS_GLTF_MAX_SYSTEMS);
+        ls_gltf_fail(in->reader, LS_ERROR_LIMIT, "with \"%s\" there are more than %d collision systems", name,
+                     LS_GLTF_MAX_SYSTEMS);
     gltf->systems[gltf->system_count] = ls_gltf_keep_text(in->reader, name, strlen(name));
     return 2U << gltf->system_count++;
 }
@@ -68,7 +70,8 @@ void ls_gltf_read_filter(importer *in, const cJSON *collider, ls_shape_def *def)
     const cJSON *filter = json_enter(in->reader, &in->filters, index);
     const uint32_t member_of = read_systems(in, filter, "collisionSystems");
     def->category = member_of ? member_of : NO_SYSTEM;
-    def->mask = json_member(filter, "collideWithSystems") ? NO_SYSTEM | read_systems(in, filter, "collideWithSystems") : UINT32_MAX;
+    def->mask = json_member(filter, "collideWithSystems") ? NO_SYSTEM | read_systems(in, filter, "collideWithSystems")
+                                                          : UINT32_MAX;
     def->mask &= ~read_systems(in, filter, "notCollideWithSystems");
     json_leave(in->reader);
 }

@@ -51,7 +51,7 @@ static const struct {
     {"lockstep run none.json -o kept.lsr", "none.json: No such file"},
     {"lockstep run . -o kept.lsr", "Is a directory"},
     {"lockstep run kept.lsr", "is a replay"},
-    {"lockstep run s.glb", "glTF"},
+    {"lockstep run s.glb", "s.glb: No such file"},
     {"sed 's/\"body\": 2/\"body\": 99/' s.json | lockstep run /dev/stdin -o kept.lsr", "commands[0].body"},
     {"lockstep run s.json -o ./s.json", "would overwrite the input"},
     {"lockstep run s.json -o ''", "name of a file"},

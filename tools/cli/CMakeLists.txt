@@ -17,6 +17,7 @@ add_executable(lockstep::program ALIAS lockstep_cli)
 target_link_libraries(lockstep_cli PRIVATE lockstep_cli_objects)
 set_target_properties(lockstep_cli PROPERTIES OUTPUT_NAME lockstep RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+target_sources(lockstep_cli_objects PRIVATE gltf_scene.c)
 if(TARGET lockstep_gltf)
   target_compile_definitions(lockstep_cli_objects PRIVATE LOCKSTEP_HAS_GLTF)
   target_link_libraries(lockstep_cli_objects PUBLIC lockstep_gltf lockstep)

@@ -117,7 +117,7 @@ static void print_json(const command_line *line, const benchmark *benches, int c
         printf("%s\n  {\"scene\": ", bench == benches ? "" : ",");
         print_json_text(bench->name);
         printf(", \"bodies\": %" PRIu32 ", \"steps\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"",
-               bench->scene->body_count, bench->scene->steps, bench->hash);
+               bench->scene->body_count + bench->scene->bundled_bodies, bench->scene->steps, bench->hash);
         for (int i = 0; i < FIGURE_COUNT; ++i) printf(", \"%s\": %.6f", figures[i].json, mean_ms(bench, i));
         putchar('}');
     }

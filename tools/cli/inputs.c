@@ -1,4 +1,6 @@
 #include "inputs.h"
+#include "cooking/cook.h"
+#include "gltf_scene.h"
 #include "print.h"
 
 #include <inttypes.h>
@@ -13,10 +15,7 @@ bool is_built_in_scene(const char *name)
 
 static bool may_be_scene_file(const command_line *line, const char *name)
 {
-    const char *extension = strrchr(name, '.');
-    if (extension && (strcmp(extension, ".gltf") == 0 || strcmp(extension, ".glb") == 0))
-        fail("%s: this release does not read glTF; give a .json scene file", name);
-    else if (extension && strcmp(extension, ".lsr") == 0)
+    if (has_extension(name, ".lsr"))
         fail("%s is a replay, not a scene; `lockstep verify` simulates a replay again", name);
     else if (has_option(line, OPTION_SCALE | OPTION_SEED))
         fail("--scale and --seed are for built-in scenes, and %s is not one; see `lockstep run --help`", name);
@@ -31,8 +30,9 @@ ls_scene *open_scene(const command_line *line, const char *name)
     if (!built_in && !may_be_scene_file(line, name)) return NULL;
     ls_scene *scene = NULL;
     ls_error error;
-    const ls_result result =
-        built_in ? ls_scene_build(name, line->scale, line->seed, &scene, &error) : ls_scene_load(name, &scene, &error);
+    const bool is_gltf = has_extension(name, ".gltf") || has_extension(name, ".glb");
+    const ls_result result = built_in ? ls_scene_build(name, line->scale, line->seed, &scene, &error)
+                                      : (is_gltf ? load_gltf_scene : ls_scene_load)(name, &scene, &error);
     if (result != LS_OK) {
         const bool meant_built_in = result == LS_ERROR_IO && !strpbrk(name, "./");
         fail("%s%s", error.message, meant_built_in ? "; `lockstep run --help` lists the built-in scenes" : "");

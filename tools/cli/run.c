@@ -139,7 +139,7 @@ const cli_command run_command = {
     .most_operands = 1,
     .options = OPTION_STEPS | OPTION_SCALE | OPTION_SEED | OPTION_THREADS | OPTION_BACKEND | OPTION_OUTPUT |
                OPTION_TRACE | OPTION_EVENTS | OPTION_JSON,
-    .details = "SCENE is a built-in scene or a .json scene file. With --json the result lists\n"
+    .details = "SCENE is built in, or a .json, .gltf or .glb file. With --json the result lists\n"
                "every body. Threads and back ends change the time, and no bit of the result.\n",
     .lists_scenes = true,
     .run = run_scene,

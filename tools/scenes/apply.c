@@ -137,6 +137,7 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
 ls_result ls_scene_populate(const ls_scene *scene, ls_world *world)
 {
     ls_result result = ls_world_set_settings(world, &scene->settings);
+    if (scene->bundle && result == LS_OK) result = ls_world_add_bundle(world, scene->bundle);
     for (uint32_t i = 0; i < scene->body_count && result == LS_OK; ++i)
         result = create_body_with_shapes(scene, world, &scene->bodies[i]);
     for (uint32_t i = 0; i < scene->joint_count && result == LS_OK; ++i)

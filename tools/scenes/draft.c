@@ -11,6 +11,7 @@ static void free_contents(ls_scene *scene)
 {
     for (uint32_t i = 0; i < scene->asset_count; ++i) ls_asset_release(scene->assets[i]);
     for (uint32_t i = 0; i < scene->array_count; ++i) free(scene->arrays[i]);
+    ls_bundle_destroy(scene->bundle);
     free(scene->assets);
     free(scene->arrays);
     free(scene->shapes);

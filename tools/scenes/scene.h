@@ -124,6 +124,8 @@ typedef struct ls_scene {
     uint64_t steps;
     ls_settings settings;
     ls_position origin; /* added to every position, point and anchor on its way into a world */
+    ls_bundle *bundle;  /* what an importer made, which is added first and not moved; may be NULL */
+    uint32_t bundled_bodies;
     ls_asset **assets;
     void **arrays; /* names, heights and whatever else the rest points to */
     ls_shape_def *shapes;
