@@ -4,7 +4,8 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
   message(FATAL_ERROR "LOCKSTEP_CUDA needs 64-bit Linux")
 endif()
 find_package(CUDAToolkit 12 REQUIRED)
-set(LOCKSTEP_CUDA_ARCHITECTURES "75;80;86;89;90" CACHE STRING "The GPUs to make code for, oldest first; later ones compile the PTX")
+set(LOCKSTEP_CUDA_ARCHITECTURES "75;80;90" CACHE STRING
+    "Oldest first. Code for 80 also runs on 86 and 89, and later GPUs compile the PTX")
 set(LOCKSTEP_NVCC_FLAGS "" CACHE STRING "More flags for nvcc, such as -ccbin g++-13 or -lineinfo")
 
 # One PTX serves every architecture: it is compiled once, and what .ci/cuda reads is all that a GPU can be given.

@@ -79,6 +79,13 @@
 #define LS_UNROLL
 #endif
 
+/* For memcpy, which a GPU does a byte at a time unless it is told this. UBSan checks that it is true. */
+#if defined(__CUDA_ARCH__) || (LS_GNU_C && LS_SANITIZED)
+#define LS_WORD_ALIGNED(address) __builtin_assume_aligned((const void *)(address), 4)
+#else
+#define LS_WORD_ALIGNED(address) (address)
+#endif
+
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
 #define LS_BIG_ENDIAN 1
 #else

@@ -33,14 +33,22 @@
 
 LS_KERNEL lane lane_load(const float *values)
 {
+#ifdef __CUDA_ARCH__
+    return *values; /* as a GPU's memcpy goes a byte at a time */
+#else
     lane result;
     memcpy(&result, values, sizeof result);
     return result;
+#endif
 }
 
 LS_KERNEL void lane_store(float *values, lane value)
 {
+#ifdef __CUDA_ARCH__
+    *values = value;
+#else
     memcpy(values, &value, sizeof value);
+#endif
 }
 
 LS_KERNEL lane_mask lane_greater(lane a, lane b)

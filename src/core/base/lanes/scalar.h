@@ -28,10 +28,10 @@ LS_KERNEL lane lane_select(lane_mask mask, lane a, lane b)
 
 LS_KERNEL void lane_gather(const void *const rows[LS_LANES], size_t offset, lane lanes[8])
 {
-    memcpy(lanes, (const char *)rows[0] + offset, 8 * sizeof(lane));
+    memcpy(lanes, LS_WORD_ALIGNED((const char *)rows[0] + offset), 8 * sizeof(lane));
 }
 
 LS_KERNEL void lane_scatter(void *const rows[LS_LANES], size_t offset, const lane lanes[8])
 {
-    memcpy((char *)rows[0] + offset, lanes, 8 * sizeof(lane));
+    memcpy(LS_WORD_ALIGNED((char *)rows[0] + offset), lanes, 8 * sizeof(lane));
 }

@@ -27,7 +27,7 @@ LS_KERNEL void leaf_write(float *rows, size_t stride, uint32_t at, const ls_tria
     }
     const uint32_t tag =
         (uint32_t)triangle->has_rim << 31 | (uint32_t)triangle->material << LS_TAG_NUMBER_BITS | triangle->number;
-    memcpy(rows + LS_LEAF_TAG_ROW * stride + at, &tag, sizeof tag);
+    memcpy(LS_WORD_ALIGNED(rows + LS_LEAF_TAG_ROW * stride + at), &tag, sizeof tag);
 }
 
 LS_KERNEL ls_vec3_columns leaf_columns(ls_leaf leaf, size_t corner)
@@ -42,7 +42,7 @@ LS_KERNEL void leaf_read(ls_leaf leaf, uint32_t at, ls_triangle *triangle)
 {
     LS_UNROLL for (uint32_t i = 0; i < 3; ++i) triangle->corners[i] = columns_at(leaf_columns(leaf, i), at);
     uint32_t tag;
-    memcpy(&tag, leaf.rows + (size_t)LS_LEAF_TAG_ROW * leaf.stride + at, sizeof tag);
+    memcpy(&tag, LS_WORD_ALIGNED(leaf.rows + (size_t)LS_LEAF_TAG_ROW * leaf.stride + at), sizeof tag);
     triangle->number = tag & ((1U << LS_TAG_NUMBER_BITS) - 1);
     triangle->material = (uint8_t)(tag >> LS_TAG_NUMBER_BITS);
     triangle->has_rim = tag >> 31;
