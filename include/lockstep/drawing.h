@@ -9,7 +9,8 @@ enum {
     LS_DRAW_JOINTS = 1 << 3,     /* from each body to its anchor, between the anchors, and the frames' axes */
     LS_DRAW_CENTERS = 1 << 4,    /* of mass, with the principal axes */
     LS_DRAW_CHARACTERS = 1 << 5, /* the step height, the velocity asked for, and the normal of the ground */
-    LS_DRAW_ALL = (1 << 6) - 1
+    LS_DRAW_VEHICLES = 1 << 6,   /* each wheel's travel, its load and its tyre's force; wheels are among the shapes */
+    LS_DRAW_ALL = (1 << 7) - 1
 };
 
 /* 0xRRGGBB. Each names what a line shows, so a renderer may put its own in their place. */
@@ -24,6 +25,8 @@ enum {
     LS_COLOR_JOINT = 0xffffff,
     LS_COLOR_BROKEN_JOINT = 0xd55e00,
     LS_COLOR_CHARACTER = 0xb8e186,
+    LS_COLOR_VEHICLE = 0x80cdc1,
+    LS_COLOR_SKID = 0xf46d43,
     LS_COLOR_X = 0xff0000,
     LS_COLOR_Y = 0x00ff00,
     LS_COLOR_Z = 0x0000ff

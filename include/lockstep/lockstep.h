@@ -30,4 +30,6 @@
 #include "snapshot.h"
 #include "stepping.h"
 #include "triangles.h"
+#include "vehicle.h"
+#include "vehicle_parts.h"
 #include "world.h"

@@ -3,10 +3,10 @@
 #pragma once
 
 /* X(name). The module defines ls_<name>_module. */
-#define LS_EACH_MODULE(X) X(character)
+#define LS_EACH_MODULE(X) X(character) X(vehicle)
 
 /* X(NAME, name). The module defines ls_<name>_layout. A section's number is part of the hash, so add at the end. */
-#define LS_EACH_MODULE_SECTION(X) X(CHARACTERS, characters)
+#define LS_EACH_MODULE_SECTION(X) X(CHARACTERS, characters) X(VEHICLES, vehicles) X(WHEELS, wheels)
 
 /* X(name). The module defines ls_<name>_command. */
 #define LS_EACH_MODULE_COMMAND(X) \
@@ -16,4 +16,11 @@
     X(character_set_height)       \
     X(character_set_velocity)     \
     X(character_move)             \
-    X(character_jump)
+    X(character_jump)             \
+    X(vehicle_create)             \
+    X(vehicle_destroy)            \
+    X(vehicle_set)                \
+    X(vehicle_set_wheel)          \
+    X(vehicle_remove_wheel)       \
+    X(vehicle_set_input)          \
+    X(vehicle_set_gear)

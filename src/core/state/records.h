@@ -205,6 +205,13 @@ LS_KERNEL bool body_has_velocity(const ls_body_record *body)
     return sum.x + sum.y + sum.z > 0.0f;
 }
 
+/* 1 for each axis that is free, given the lock flag of the first. */
+LS_KERNEL ls_vec3 body_free_axes(const ls_body_record *body, uint32_t lock_x)
+{
+    const uint32_t locks = body->options.flags / lock_x;
+    return vec3_of((float)(~locks & 1), (float)(~locks >> 1 & 1), (float)(~locks >> 2 & 1));
+}
+
 LS_KERNEL ls_pose shape_pose(const ls_shape_record *shape)
 {
     return pose_of(shape->position, shape->rotation);

@@ -142,6 +142,7 @@ static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls
         LS_EACH_OBSERVER (observer, world) observer->command(observer, &command);
         ls_float_mode_enter(); /* a recorder's sink is the caller's code */
     }
+    ls_modules_before_command(world, type, order);
     row->action(world, order);
     return LS_OK;
 }

@@ -12,6 +12,9 @@ ls_result ls_write_definition(void *wanted, const void *whole, size_t whole_size
 /* For the default functions, which are told the size. */
 void ls_start_definition(void *wanted, uint32_t size, const void *whole, size_t whole_size);
 
+/* LS_ERROR_INVALID, naming the value, unless it is in that range. */
+ls_result ls_check_range(const char *name, float value, float least, float most, ls_error *error);
+
 /* Too large a number stays too large. */
 static inline uint32_t shape_number_of(ls_shape shape)
 {

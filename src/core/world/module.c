@@ -24,6 +24,13 @@ ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const 
     return LS_OK;
 }
 
+void ls_modules_before_command(ls_world *world, ls_command_type type, const ls_order *order)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->before_command)
+            modules[i]->before_command(world, type, order);
+}
+
 void ls_modules_forget_body(ls_world *world, uint64_t key)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

@@ -8,6 +8,7 @@
 /* The points of a step at which modules act, in the order of their list. */
 typedef enum ls_module_stage {
     LS_BEFORE_COLLIDING, /* the state is as the commands left it */
+    LS_AFTER_COLLIDING,  /* contacts are found and edited; the last time at which a body may be woken for this step */
     LS_BEFORE_ISLANDS,   /* what is awake is settled; the time for ls_islands_invite */
     LS_AFTER_MOVING,     /* bodies are at their new poses; none has yet been reported on or put to sleep */
     LS_MODULE_STAGES
@@ -22,6 +23,8 @@ typedef struct ls_module {
     ls_result (*check_record)(const ls_state *state, ls_section section, const void *record, ls_error *error);
     /* May refuse a command that has passed its own check. */
     ls_result (*check_command)(ls_world *world, ls_command_type type, const ls_order *order);
+    /* A command, of any kind, has been recorded and is about to be applied. It may wake bodies. */
+    void (*before_command)(ls_world *world, ls_command_type type, const ls_order *order);
     /* The body is about to be destroyed. */
     void (*forget_body)(ls_world *world, uint64_t key);
     /* For ls_world_reserve: makes room for stepping the objects that it has. False when out of memory. */
@@ -47,6 +50,7 @@ LS_EACH_MODULE(LS_DECLARE)
 /* Each calls the modules that it concerns. */
 ls_result ls_modules_check_record(const ls_state *state, ls_section section, const void *record, ls_error *error);
 ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order);
+void ls_modules_before_command(ls_world *world, ls_command_type type, const ls_order *order);
 void ls_modules_forget_body(ls_world *world, uint64_t key);
 bool ls_modules_reserve(ls_world *world);
 bool ls_modules_run(ls_world *world, ls_module_stage stage);

@@ -46,16 +46,9 @@ void ls_do_body_set_angular_velocity(ls_world *world, const ls_order *order)
     ls_set_in_motion(world, order->bodies[0]);
 }
 
-/* 1 for each axis that is free, given the lock flag of the first. */
-static ls_vec3 free_axes(const ls_body_record *body, uint32_t lock_x)
-{
-    const uint32_t locks = body->options.flags / lock_x;
-    return vec3_of((float)(~locks & 1), (float)(~locks >> 1 & 1), (float)(~locks >> 2 & 1));
-}
-
 static void push(ls_body_record *body, ls_vec3 impulse)
 {
-    add_to(&body->velocity, vec3_mul(vec3_scale(impulse, 1.0f / body->mass), free_axes(body, LS_BODY_LOCK_X)),
+    add_to(&body->velocity, vec3_mul(vec3_scale(impulse, 1.0f / body->mass), body_free_axes(body, LS_BODY_LOCK_X)),
            LS_MAX_VELOCITY);
 }
 
@@ -63,7 +56,7 @@ static void spin(ls_body_record *body, ls_vec3 impulse)
 {
     const ls_mat3 axes = mat3_from_quat(quat_mul(body->rotation, body->inertia_rotation));
     const ls_vec3 inverse = vec3_of(1.0f / body->inertia.x, 1.0f / body->inertia.y, 1.0f / body->inertia.z);
-    const ls_sym3 mobility = sym3_locked(sym3_from_axes(axes, inverse), free_axes(body, LS_BODY_LOCK_TURN_X));
+    const ls_sym3 mobility = sym3_locked(sym3_from_axes(axes, inverse), body_free_axes(body, LS_BODY_LOCK_TURN_X));
     add_to(&body->angular_velocity, sym3_apply(mobility, clamped(impulse, LS_MAX_FORCE)), LS_MAX_VELOCITY);
 }
 

@@ -18,7 +18,7 @@ void ls_query_init(ls_query *query, uint32_t size)
     ls_start_definition(query, size, &default_query, sizeof default_query);
 }
 
-static ls_result check_range(const char *name, float value, float least, float most, ls_error *error)
+ls_result ls_check_range(const char *name, float value, float least, float most, ls_error *error)
 {
     if (value >= least && value <= most) return LS_OK;
     return LS_FAIL(error, LS_ERROR_INVALID, "%s is %g; it must be from %g to %g", name, (double)value, (double)least,
@@ -27,9 +27,9 @@ static ls_result check_range(const char *name, float value, float least, float m
 
 static ls_result check_vector(const char *name, ls_vec3 v, float least, float most, ls_error *error)
 {
-    LS_TRY(check_range(name, v.x, least, most, error));
-    LS_TRY(check_range(name, v.y, least, most, error));
-    return check_range(name, v.z, least, most, error);
+    LS_TRY(ls_check_range(name, v.x, least, most, error));
+    LS_TRY(ls_check_range(name, v.y, least, most, error));
+    return ls_check_range(name, v.z, least, most, error);
 }
 
 static ls_result check_position(ls_position at, ls_error *error)
@@ -125,8 +125,8 @@ static ls_result read_reach(ls_question *question, ls_vec3 *direction, ls_error 
     if (query->kind > LS_QUERY_SWEEP) {
         query->travel = vec3_all(0.0f);
         question->length = float_stored(query->max_distance);
-        return check_range("max_distance", query->max_distance, 0.0f,
-                           query->kind == LS_QUERY_CONTACTS ? LS_MAX_SHAPE_SIZE : MOST_DISTANCE, error);
+        return ls_check_range("max_distance", query->max_distance, 0.0f,
+                              query->kind == LS_QUERY_CONTACTS ? LS_MAX_SHAPE_SIZE : MOST_DISTANCE, error);
     }
     LS_TRY(check_vector("a part of travel", query->travel, -MOST_DISTANCE, MOST_DISTANCE, error));
     const ls_vec3 travel = vec3_stored(query->travel);

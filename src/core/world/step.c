@@ -196,8 +196,9 @@ static LS_NOINLINE bool first_half(ls_world *world)
 static LS_NOINLINE bool second_half(ls_world *world)
 {
     ls_state *state = &world->state;
-    const ls_job_system jobs = jobs_worth_using(world);
     uint64_t clock = ls_clock_ns();
+    if (!ls_modules_run(world, LS_AFTER_COLLIDING)) return false;
+    const ls_job_system jobs = jobs_worth_using(world);
     world->islands.guests = NULL;
     if (!ls_hide_seams(&world->seams, state, &jobs) || !survey_contacts(world) ||
         !ls_edits_apply(&world->edits, state, &world->solver) || !ls_modules_run(world, LS_BEFORE_ISLANDS) ||

@@ -95,11 +95,6 @@ static inline const ls_body_record *body_of_shape(const ls_mover *mover, uint32_
     return read_body(&mover->world->state, shape_link(&mover->world->state, shape)->body);
 }
 
-static inline bool boxes_meet(ls_box a, ls_box b)
-{
-    return vec3_highest(vec3_max(vec3_sub(a.lower, b.upper), vec3_sub(b.lower, a.upper))) <= 0.0f;
-}
-
 static inline bool has_turned(ls_quat from, ls_quat to)
 {
     return from.x != to.x || from.y != to.y || from.z != to.z || from.w != to.w;

@@ -101,7 +101,8 @@ void cursor_lines(cursor *self, double x, double y, double z)
     } drawn[] = {{"bounds", LS_DRAW_BOUNDS},
                  {"contacts", LS_DRAW_CONTACTS},
                  {"joints", LS_DRAW_JOINTS},
-                 {"characters", LS_DRAW_CHARACTERS}};
+                 {"characters", LS_DRAW_CHARACTERS},
+                 {"vehicles", LS_DRAW_VEHICLES}};
     static ls_line lines[BATCH];
     const char *overlay = engine_argument();
     ls_pen pen = {.def = ls_draw_default(), .lines = lines, .capacity = BATCH};

@@ -6,7 +6,16 @@ export const COLOURINGS = ["state", "island", "speed"] as const;
 export type Colouring = (typeof COLOURINGS)[number];
 
 /** The engine draws all but the velocities, under these names. */
-export const OVERLAYS = ["contacts", "joints", "bounds", "velocities", "queries", "game", "characters"] as const;
+export const OVERLAYS = [
+  "contacts",
+  "joints",
+  "bounds",
+  "velocities",
+  "queries",
+  "game",
+  "characters",
+  "vehicles",
+] as const;
 export type Overlay = (typeof OVERLAYS)[number];
 
 export const SPEEDS = [0.05, 0.1, 0.25, 0.5, 1, 2, 4, 8, 16];

@@ -36,6 +36,11 @@ static inline ls_box triangle_bounds(const ls_triangle *triangle)
     return (ls_box){vec3_min(vec3_min(at[0], at[1]), at[2]), vec3_max(vec3_max(at[0], at[1]), at[2])};
 }
 
+static inline bool boxes_meet(ls_box a, ls_box b)
+{
+    return vec3_highest(vec3_max(vec3_sub(a.lower, b.upper), vec3_sub(b.lower, a.upper))) <= 0.0f;
+}
+
 static inline ls_box box_grown(ls_box box, float margin)
 {
     return (ls_box){vec3_sub(box.lower, vec3_all(margin)), vec3_add(box.upper, vec3_all(margin))};
