@@ -20,6 +20,7 @@ typedef struct chaos {
     uint32_t crowd;     /* bodies that are heaped up in step 0 */
     bool violent;       /* values go to the ends of their ranges */
     bool peopled;       /* most commands are for characters */
+    bool motorised;     /* or for vehicles */
     bool terrain_aside; /* so that few bodies meet its triangles, which cost most of a step */
     /* A guest has keys above CHAOS_GUEST_KEYS, and leaves alone the counter, the settings and the floor. */
     bool guest;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM, HAND, STREAMED, LATE = STREAMED + 2 };
+enum { CAR = 800 };
 enum { WALKER = 900, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
@@ -156,6 +157,30 @@ static void direct_character(const tour *t, ls_world *world)
     GIVE(ls_character_jump(world, body(WALKER), (ls_vec3){0, 0.1f, 0}));
 }
 
+static void add_vehicle(const tour *t, ls_world *world)
+{
+    const ls_vehicle_def vehicle = ls_vehicle_default();
+    ls_wheel_def wheels[3];
+    for (int i = 0; i < 3; ++i) {
+        wheels[i] = ls_wheel_default();
+        wheels[i].position = (ls_vec3){i == 2 ? 0.0f : (float)i - 0.5f, -0.1f, i == 2 ? 1.0f : -1.0f};
+    }
+    add_body(t, world, body_def(CAR, LS_BODY_DYNAMIC, 0, 0.6, 12), ls_shape_box(0.5f, 0.2f, 1));
+    GIVE(ls_vehicle_create(world, body(CAR), &vehicle, wheels, 3));
+    GIVE(ls_vehicle_set_input(world, body(CAR), &(ls_vehicle_input){.throttle = 1, .steer = 0.5f}));
+}
+
+static void direct_vehicle(const tour *t, ls_world *world)
+{
+    ls_vehicle_def vehicle = ls_vehicle_default();
+    const ls_wheel_def wheel = ls_wheel_default();
+    vehicle.cast = LS_WHEEL_CYLINDER;
+    GIVE(ls_vehicle_set(world, body(CAR), &vehicle));
+    GIVE(ls_vehicle_set_wheel(world, body(CAR), 5, &wheel));
+    GIVE(ls_vehicle_remove_wheel(world, body(CAR), 0));
+    GIVE(ls_vehicle_set_gear(world, body(CAR), 2));
+}
+
 static void push_about(const tour *t, ls_world *world)
 {
     const ls_vec3 nudge = {1, 0, 2};
@@ -198,6 +223,7 @@ static void remove_things(const tour *t, ls_world *world)
     GIVE(ls_body_set_enabled(world, body(PILL), false));
     GIVE(ls_shape_destroy(world, shape(GROUND, FIELD)));
     GIVE(ls_body_destroy(world, body(BOX)));
+    GIVE(ls_vehicle_destroy(world, body(CAR)));
     GIVE(ls_character_destroy(world, body(WALKER)));
 }
 
@@ -209,10 +235,12 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_joints(t, world);
         add_extras(t, world);
         add_character(t, world);
+        add_vehicle(t, world);
         break;
     case 2:
         push_about(t, world);
         direct_character(t, world);
+        direct_vehicle(t, world);
         break;
     case 3:
         GIVE(ls_world_add_bundle(world, t->bundle));

@@ -123,6 +123,15 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_WALK: return ls_character_set_velocity(world, body, command->value);
     case LS_SCENE_MOVE: return ls_character_move(world, body, command->value);
     case LS_SCENE_JUMP: return ls_character_jump(world, body, command->value);
+    case LS_SCENE_CREATE_VEHICLE:
+        return ls_vehicle_create(world, body, &command->vehicle.def, command->vehicle.wheels,
+                                 command->vehicle.wheel_count);
+    case LS_SCENE_DESTROY_VEHICLE: return ls_vehicle_destroy(world, body);
+    case LS_SCENE_SET_VEHICLE: return ls_vehicle_set(world, body, &command->vehicle.def);
+    case LS_SCENE_SET_WHEEL: return ls_vehicle_set_wheel(world, body, command->vehicle.number, &command->vehicle.wheel);
+    case LS_SCENE_REMOVE_WHEEL: return ls_vehicle_remove_wheel(world, body, command->vehicle.number);
+    case LS_SCENE_DRIVE: return ls_vehicle_set_input(world, body, &command->vehicle.input);
+    case LS_SCENE_SET_GEAR: return ls_vehicle_set_gear(world, body, command->vehicle.gear);
     case LS_SCENE_DISABLE_CONTACT: return unless_absent(ls_contact_disable(world, edit->a, edit->b));
     case LS_SCENE_SET_CONTACT_MATERIAL:
         return unless_absent(

@@ -26,3 +26,5 @@ void add_walls(scene_builder *builder, double half_side, double half_height);
 void add_shower(scene_builder *builder, int side, int layers, double spacing, double height);
 /* A square of that many yards a side, on hills, each with things to climb, ride and push, and eight characters. */
 void add_playgrounds(scene_builder *builder, int side);
+/* A square of that many lots a side, each with three cars, a tank, and things to climb, ride and push. */
+void add_proving_grounds(scene_builder *builder, int side);

@@ -116,6 +116,11 @@ static void characters(scene_builder *builder, double scale)
     add_playgrounds(builder, scaled(4, 2, scale));
 }
 
+static void vehicles(scene_builder *builder, double scale)
+{
+    add_proving_grounds(builder, scaled(3, 2, scale));
+}
+
 static void heap(scene_builder *builder, double scale)
 {
     const int side = scaled(5, 2, scale);
@@ -164,6 +169,7 @@ static const struct {
     {"net", net, 200, false, "4,096 spheres and 8,064 ball joints"},
     {"arena", arena, 3600, true, "a minute of a game: 300 props, 8 players, a shot a second"},
     {"characters", characters, 600, true, "128 characters among stairs, ramps, platforms and crates"},
+    {"vehicles", vehicles, 600, true, "27 cars and 9 tanks among ramps, turntables, rafts and crates"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},
     {"chain", chain, 600, false, "ten links of 1 m and 1 kg that hold 100 kg"},
 };

@@ -17,6 +17,7 @@ static const scene_field body_fields[] = {{.name = "key"},
                                           {.name = "shapes"},
                                           {.name = "asleep"},
                                           {.name = "character"},
+                                          {.name = "vehicle"},
                                           {0}};
 
 static const scene_field damping_fields[] = {
@@ -136,6 +137,7 @@ ls_scene_body read_body(scene_reader *reader, json_node node, ls_body *created)
     }
     read_character(reader, json_field(&node, "character"), *created);
     read_first_mass(reader, node, *created);
+    read_vehicle(reader, json_field(&node, "vehicle"), *created, body.shape_count > 0);
     return body;
 }
 

@@ -44,6 +44,8 @@ ls_body read_body_key(scene_reader *reader, json_node node);
 void read_asleep(scene_reader *reader, json_node node, ls_body body);
 /* Makes the body a character, if the node has a value. */
 void read_character(scene_reader *reader, json_node node, ls_body body);
+/* Makes the body a vehicle, if the node has a value. One with no shapes gets its preset's chassis. */
+void read_vehicle(scene_reader *reader, json_node node, ls_body body, bool has_shapes);
 /* Each fills `pair` of the command. */
 void read_body_pair(scene_reader *reader, json_node node, ls_scene_command *command);
 void read_layer_pair(scene_reader *reader, json_node node, ls_scene_command *command);
@@ -58,5 +60,6 @@ typedef void op_reader(scene_reader *reader, json_node node, ls_scene_command *c
 op_reader read_set_damping, read_set_options, read_set_type, read_override_mass;
 op_reader read_shape_op, read_set_shape, read_set_triangle_material, read_edit_height_field;
 op_reader read_character_op, read_set_joint, read_set_settings, read_contact_edit;
+op_reader read_create_vehicle, read_set_vehicle, read_wheel_op, read_drive, read_set_gear;
 
 void read_commands(scene_reader *reader, json_node node);

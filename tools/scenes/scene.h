@@ -9,6 +9,7 @@
  * Running a scene does not change it, so any worlds and threads may share one. */
 #pragma once
 #include "scene_joint.h"
+#include "scene_vehicle.h"
 
 #include <lockstep/lockstep.h>
 
@@ -55,6 +56,13 @@ typedef enum ls_scene_op {
     LS_SCENE_WALK,
     LS_SCENE_MOVE,
     LS_SCENE_JUMP,
+    LS_SCENE_CREATE_VEHICLE,
+    LS_SCENE_DESTROY_VEHICLE,
+    LS_SCENE_SET_VEHICLE,
+    LS_SCENE_SET_WHEEL,
+    LS_SCENE_REMOVE_WHEEL,
+    LS_SCENE_DRIVE,
+    LS_SCENE_SET_GEAR,
     LS_SCENE_DISABLE_CONTACT, /* these three only in `edits` */
     LS_SCENE_SET_CONTACT_MATERIAL,
     LS_SCENE_SET_CONTACT_SURFACE_VELOCITY,
@@ -108,6 +116,7 @@ typedef struct ls_scene_command {
         } broad_phase;
         ls_scene_contact_edit contact;
         ls_character_def character;
+        ls_scene_vehicle vehicle;
         ls_scene_mass mass;
         float seconds; /* wake */
         ls_scene_joint joint;

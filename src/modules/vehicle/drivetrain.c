@@ -4,6 +4,8 @@
 
 /* A lower gear is taken only if the engine will then be this far below the speed of changing up. */
 #define DOWNSHIFT_ROOM 0.85f
+/* Wheels that spin count for this share of their speed, so that a little slip changes no gear and the limiter does. */
+#define SPINNING_SHARE 0.9f
 
 /* Of the engine's spin to the shaft's. */
 static float ratio_of(const ls_vehicle_build *build, int32_t gear)
@@ -43,13 +45,15 @@ static float shift_automatically(const ls_vehicle_build *build, float throttle, 
     if (throttle != 0.0f && train->gear * way <= 0) {
         if (rpm_in(build, -way, road_spin) > 0.25f * build->engage_rpm) {
             train->brake = float_max(train->brake, float_abs(throttle));
-            return 0.0f;
+            throttle = 0.0f;
+        } else {
+            train->gear = way;
+            train->shift_time_left = 0.0f;
         }
-        train->gear = way;
-        train->shift_time_left = 0.0f;
     }
     if (train->gear > 0 && train->shift_time_left == 0.0f) {
-        const int32_t best = best_forward_gear(build, train->gear, road_spin);
+        const int32_t best =
+            best_forward_gear(build, train->gear, float_max(road_spin, SPINNING_SHARE * train->shaft_spin));
         if (best != train->gear) train->shift_time_left = build->shift_time;
         train->gear = best;
     }

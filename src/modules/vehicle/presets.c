@@ -123,6 +123,7 @@ static void fit_to_front_of_car(ls_wheel_build *wheel)
     wheel->anti_roll = 20000.0f;
     wheel->peak_slip_angle = 0.15f;
     wheel->grip = 1.6f;
+    wheel->drive = 1.25f;
 }
 
 static void scale_each(float *const *values, size_t count, float factor)
