@@ -23,7 +23,7 @@ static const struct {
     uint32_t steps;
     const char *subject; /* or else random commands, from whichever seed covers most */
     uint32_t keys;
-    bool violent, peopled;
+    bool violent, peopled, motorised;
 } goldens[] = {
     {GOLDEN("heap"), 50, .subject = "heap"},
     {GOLDEN("plough"), 80, .subject = "plough"},
@@ -35,6 +35,8 @@ static const struct {
     {GOLDEN("people"), 70, .keys = 10, .peopled = true},
     {GOLDEN("chaos"), 80, .keys = 12},
     {GOLDEN("few"), 130, .keys = 5},
+    {GOLDEN("vehicles"), 100, .subject = "vehicles"},
+    {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 
@@ -81,6 +83,7 @@ static ls_recorder *record_chaos(int index, uint64_t seed)
     source.keys = goldens[index].keys;
     source.violent = goldens[index].violent;
     source.peopled = goldens[index].peopled;
+    source.motorised = goldens[index].motorised;
     ls_world_def def = ls_world_default();
     if (source.violent) must(ls_settings_scale_lengths(&def.settings, 2));
     ls_world *world = NULL;
@@ -148,6 +151,16 @@ static void describe_files(char manifest[TEXT_SIZE])
     }
 }
 
+/* False if it has no file. */
+static bool add_stored(coverage *seen, int index)
+{
+    ls_replay *replay = NULL;
+    if (ls_replay_open_file(goldens[index].path, NULL, &replay, NULL) == LS_ERROR_IO) return false;
+    coverage_add(seen, replay);
+    ls_replay_close(replay);
+    return true;
+}
+
 START_TEST(record_them_again)
 {
     static coverage seen;
@@ -155,12 +168,15 @@ START_TEST(record_them_again)
     read_file(MANIFEST, manifest, sizeof manifest);
     const unsigned long recorded = strtoul(manifest + strcspn(manifest, "0123456789"), NULL, 10);
     const char *mode = getenv("LOCKSTEP_RECORD_GOLDEN");
+    const bool only_new = mode && strcmp(mode, "new") == 0;
     ck_assert_msg(
-        ls_physics_revision() > recorded || (mode && strcmp(mode, "unreleased") == 0),
+        only_new ? ls_physics_revision() == recorded
+                 : ls_physics_revision() > recorded || (mode && strcmp(mode, "unreleased") == 0),
         "the golden replays are of physics revision %lu already. Raise PHYSICS_REVISION or, if no release has "
         "had this one, run scripts/record-golden --unreleased",
         recorded);
     for (int i = 0; i < GOLDENS; ++i) {
+        if (only_new && add_stored(&seen, i)) continue;
         ls_recorder *recorder = goldens[i].subject ? record_subject(i) : record_chaos(i, best_seed(i, &seen));
         size_t size;
         add_recording(&seen, recorder);
@@ -211,11 +227,7 @@ START_TEST(between_them_they_use_every_command_field_event_and_query)
 {
     static coverage seen;
     char text[TEXT_SIZE];
-    for (int i = 0; i < GOLDENS; ++i) {
-        ls_replay *replay = open_golden(i);
-        coverage_add(&seen, replay);
-        ls_replay_close(replay);
-    }
+    for (int i = 0; i < GOLDENS; ++i) ck_assert(add_stored(&seen, i));
     const uint32_t gaps = coverage_gaps(&seen, text, sizeof text);
     ck_assert_msg(gaps == 0, "give tests/support/chaos.c a way to make these %u, and record again:%s", gaps, text);
 }

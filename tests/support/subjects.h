@@ -1,12 +1,12 @@
 /* What the determinism tests simulate. Between them they take every path of the step: many small islands, one large
- * one, joints, overflowing colours, kinematic bodies, sleep, sweeps, seams, characters, and every command. */
+ * one, joints, overflowing colours, kinematic bodies, sleep, sweeps, seams, characters, vehicles, and every command. */
 #pragma once
 #include "support/chaos.h"
 
 #include "scenes/scene.h"
 
 /* The first few are built-in scenes. */
-enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 12 };
+enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 13 };
 
 typedef struct subject {
     const char *name;
