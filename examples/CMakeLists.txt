@@ -9,3 +9,6 @@ foreach(source IN LISTS example_sources)
 endforeach()
 
 add_subdirectory(arena)
+if(TARGET lockstep_gltf)
+  add_subdirectory(gltf)
+endif()

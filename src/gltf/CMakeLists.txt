@@ -11,8 +11,8 @@ lockstep_set_flags(lockstep_gltf)
 set_target_properties(lockstep_gltf PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(lockstep_gltf PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            PRIVATE ${PROJECT_SOURCE_DIR}/src)
-# It calls only the library's public functions, so the game chooses between the static and the shared one, and links that
-# after. For the same reason it has its own copy of the float mode.
+# It calls only the library's public functions, so a game that links the shared one uses that alone. For the same reason it
+# has its own copy of the float mode.
 target_compile_definitions(lockstep_gltf PRIVATE ls_float_mode_enter=ls_gltf_float_mode_enter
                            ls_float_mode_leave=ls_gltf_float_mode_leave)
 
@@ -30,5 +30,5 @@ endif()
 set(cxx_libraries ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
 list(FILTER cxx_libraries INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+|m)$")
 list(REMOVE_DUPLICATES cxx_libraries)
-target_link_libraries(lockstep_gltf PRIVATE $<BUILD_INTERFACE:lockstep_tinygltf> $<BUILD_INTERFACE:lockstep_cjson>
+target_link_libraries(lockstep_gltf PRIVATE lockstep $<BUILD_INTERFACE:lockstep_tinygltf> $<BUILD_INTERFACE:lockstep_cjson>
                       "$<INSTALL_INTERFACE:${installed_libraries}>" ${cxx_libraries})

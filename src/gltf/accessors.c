@@ -13,7 +13,6 @@ static uint32_t size_of_component(gltf_reader *reader, int32_t type)
     ls_gltf_fail(reader, LS_ERROR_DAMAGED, "componentType cannot be %" PRId32, type);
 }
 
-/* Offsets, lengths and counts are below 2^31, so nothing here overflows. */
 static gltf_numbers locate(gltf_reader *reader, gltf_elements elements, uint32_t count, int32_t components)
 {
     gltf_numbers numbers = {.count = count, .component_type = elements.component_type};
@@ -26,12 +25,12 @@ static gltf_numbers locate(gltf_reader *reader, gltf_elements elements, uint32_t
     if ((uint32_t)view.buffer >= reader->counts.buffers)
         ls_gltf_fail(reader, LS_ERROR_DAMAGED, "there is no buffer %" PRId32, view.buffer);
     const gltf_bytes buffer = ls_gltf_model_buffer(reader->model, (uint32_t)view.buffer);
-    if (view.offset + view.length > buffer.size)
+    if (view.offset > buffer.size || view.length > buffer.size - view.offset)
         ls_gltf_fail(reader, LS_ERROR_DAMAGED, "bufferView %" PRId32 " runs past the end of its buffer", elements.view);
     if (view.stride) numbers.stride = (size_t)view.stride;
     if (numbers.stride < size) ls_gltf_fail(reader, LS_ERROR_DAMAGED, "byteStride is less than the size of an element");
     if (count == 0) return numbers;
-    if (elements.offset + (uint64_t)(count - 1) * numbers.stride + size > view.length)
+    if (elements.offset > view.length || elements.offset + (uint64_t)(count - 1) * numbers.stride + size > view.length)
         ls_gltf_fail(reader, LS_ERROR_DAMAGED, "it runs past the end of bufferView %" PRId32, elements.view);
     numbers.first = buffer.data + view.offset + elements.offset;
     return numbers;

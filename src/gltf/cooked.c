@@ -2,12 +2,12 @@
 #include "gltf/import.h"
 
 #include <lockstep/cooking.h>
+#include <stdio.h>
 
 /* Metres to each side, for a hull of points that lie in a plane. */
 #define HALF_THICKNESS 0.001
-/* Outside these a scale is baked into the asset, which keeps both within the engine's limits. */
-#define LEAST_SHARED_SCALE 0.05
-#define MOST_SHARED_SCALE 1000
+/* A shape that is this many times larger or smaller than an asset gets one of its own. */
+#define MOST_SHARED_SCALE 100
 
 typedef struct cooking {
     ls_asset *asset; /* NULL if there is nothing to collide with */
@@ -44,10 +44,16 @@ static ls_result cook_hull(importer *in, gltf_soup *soup, cooking *cooked, ls_er
     float shortfall = 0;
     ls_result result = ls_hull_simplify(soup->vertices, soup->vertex_count, LS_MAX_HULL_VERTICES, NULL, &cooked->asset,
                                         &shortfall, fault);
-    if (result == LS_OK && shortfall > 1e-3f) cooked->remark = "its hull keeps only the 255 vertices that matter most";
+    if (result == LS_OK && shortfall > 1e-3f) {
+        char text[96];
+        const int length =
+            snprintf(text, sizeof text, "its hull keeps %d vertices, and is about %.1g m too small in places",
+                     LS_MAX_HULL_VERTICES, (double)shortfall);
+        cooked->remark = ls_gltf_keep_text(in->reader, text, (size_t)length);
+    }
     if (result != LS_ERROR_INVALID) return result;
     thicken(in->reader, soup);
-    cooked->remark = "its hull is flat, so it is made 2 mm thick, before any scale";
+    cooked->remark = "its hull is flat, so it is made about 2 mm thick";
     return ls_hull_create(soup->vertices, soup->vertex_count, NULL, &cooked->asset, fault);
 }
 
@@ -87,25 +93,36 @@ static cooking cook(importer *in, geometry_form form, gltf_soup *soup)
     return cooked;
 }
 
-static bool can_share(const shape_site *site)
+/* The power of two nearest to a scale, which changes no digit of the vertices. A file in centimetres needs it. */
+static double unit_for(double scale)
+{
+    double unit = 1;
+    while (unit * 1.5 <= scale) unit *= 2;
+    while (unit * 0.75 > scale) unit /= 2;
+    return unit;
+}
+
+static bool can_share(const shape_site *site, cooked_forms *shared)
 {
     const dvec size = dvec_abs(site->split.scale);
-    return !site->split.sheared && double_min(double_min(size.x, size.y), size.z) >= LEAST_SHARED_SCALE &&
-           dvec_largest(size) <= MOST_SHARED_SCALE;
+    if (shared->unit == 0) shared->unit = unit_for(dvec_largest(size));
+    return !site->split.sheared && double_min(double_min(size.x, size.y), size.z) * MOST_SHARED_SCALE >= shared->unit &&
+           dvec_largest(size) <= MOST_SHARED_SCALE * shared->unit;
 }
 
 bool ls_gltf_form_cooked(importer *in, shape_site *site, geometry_form form, geometry_source *add, const void *source,
                          cooked_forms *shared)
 {
     static const uint32_t types[FORM_COUNT] = {LS_SHAPE_HULL, LS_SHAPE_MESH, LS_SHAPE_HULL};
-    cooked_forms own = {0}, *forms = shared && can_share(site) ? shared : &own;
+    cooked_forms own = {0}, *forms = shared && can_share(site, shared) ? shared : &own;
     affine local = AFFINE_IDENTITY, global = AFFINE_IDENTITY;
     if (forms == &own) {
         const affine into_shape = ls_gltf_into_frame(site->local.origin, site->split.rotation);
         local = ls_gltf_compose(&into_shape, &site->local);
         global = ls_gltf_compose(&into_shape, &site->global);
     } else {
-        site->def.scale = narrow_vec(site->split.scale);
+        local.basis = dmat_scaled(DMAT_IDENTITY, dvec_of(forms->unit, forms->unit, forms->unit));
+        site->def.scale = narrow_vec(dvec_scale(site->split.scale, 1 / forms->unit));
     }
     if (!forms->tried[form]) {
         gltf_soup soup = {0};

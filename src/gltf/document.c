@@ -165,8 +165,8 @@ void ls_gltf_open_document(gltf_reader *reader, gltf_bytes file)
 {
     if (!file.data) file = read_file(reader, reader->path, UINT64_MAX);
     check_size(reader, file.size);
-    const bool binary = file.size >= 4 && memcmp(file.data, "glTF", 4) == 0;
-    parse_json(reader, binary ? json_chunk(reader, file) : file);
+    const gltf_bytes json = file.size >= 4 && memcmp(file.data, "glTF", 4) == 0 ? json_chunk(reader, file) : file;
+    parse_json(reader, json);
     check_required_extensions(reader);
     reader->counts.buffers = check_list(reader, "buffers");
     reader->counts.views = check_list(reader, "bufferViews");
@@ -175,8 +175,11 @@ void ls_gltf_open_document(gltf_reader *reader, gltf_bytes file)
     reader->meshes = ls_json_list(reader, reader->top, "meshes");
     reader->skins = ls_json_list(reader, reader->top, "skins");
 
+    /* With no buffers any second chunk is of no use, and may well be empty, which tinygltf would refuse. */
+    const bool binary = json.data != file.data && reader->counts.buffers > 0;
     ls_error fault;
-    reader->model = ls_gltf_model_open(file, binary, reader->counts, read_external_buffers(reader, file.size), &fault);
+    reader->model = ls_gltf_model_open(binary ? file : json, binary, reader->counts,
+                                       read_external_buffers(reader, file.size), &fault);
     if (!reader->model) ls_gltf_fail(reader, fault.code, "%s", fault.message);
     ls_gltf_arena_clear(&reader->scratch);
 }

@@ -17,6 +17,7 @@ typedef struct cooked_forms {
     ls_asset *assets[FORM_COUNT]; /* NULL where it was found to be empty */
     const char *remarks[FORM_COUNT];
     bool tried[FORM_COUNT];
+    double unit; /* the scale that they were cooked at; 0 before the first */
 } cooked_forms;
 
 typedef struct importer {

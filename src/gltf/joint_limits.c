@@ -113,16 +113,15 @@ static void limit_distance_from_line(joint_set *set, uint32_t line, gltf_limit l
     }
 }
 
-/* A turn tilts the directions at right angles to its axis by its whole angle, and one of an icosahedron's six axes is
- * always within 11 degrees of being such a direction. */
+/* A turn tilts the directions at right angles to its axis by its whole angle, and one of eight that fan out in a plane
+ * is always within 12 degrees of being such a direction. */
 static void limit_whole_angle(joint_set *set, gltf_limit limit)
 {
-    ls_gltf_remark(set->in, "its joint's whole angle is limited by six cones, which allow about 2%% more");
+    ls_gltf_remark(set->in, "its joint's whole angle is limited by eight cones, which allow about 2%% more");
     limit.lower = -ENDLESS;
-    for (uint32_t i = 0; i < 6; ++i) {
-        const dquat tilt = widen_quat(ls_quat_from_axis_angle(vec3_of(0, 0, 1), i < 3 ? 0.55357436f : -0.55357436f));
-        set_limit(set, (joint_slot){ls_gltf_add_joint(set, dquat_mul(ls_gltf_turn_to_lead(i % 3), tilt)), LS_AXIS_CONE},
-                  limit);
+    for (int i = 0; i < 8; ++i) {
+        const dquat turn = widen_quat(ls_quat_from_axis_angle(vec3_of(0, 0, 1), narrow(i * GLTF_PI / 8)));
+        set_limit(set, (joint_slot){ls_gltf_add_joint(set, turn), LS_AXIS_CONE}, limit);
     }
 }
 

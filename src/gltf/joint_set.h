@@ -36,9 +36,9 @@ typedef struct gltf_spring {
 
 typedef struct gltf_limit {
     uint32_t axes; /* a bit for each of the file's six */
+    bool hard;
     double lower, upper;
     gltf_spring spring;
-    bool hard;
 } gltf_limit;
 
 /* A joint whose frames are the file's turned by `turn`. */

@@ -20,5 +20,5 @@ set_target_properties(lockstep_cli PROPERTIES OUTPUT_NAME lockstep RUNTIME_OUTPU
 target_sources(lockstep_cli_objects PRIVATE gltf_scene.c)
 if(TARGET lockstep_gltf)
   target_compile_definitions(lockstep_cli_objects PRIVATE LOCKSTEP_HAS_GLTF)
-  target_link_libraries(lockstep_cli_objects PUBLIC lockstep_gltf lockstep)
+  target_link_libraries(lockstep_cli_objects PUBLIC lockstep_gltf)
 endif()
