@@ -10,7 +10,8 @@ enum {
     LS_DRAW_CENTERS = 1 << 4,    /* of mass, with the principal axes */
     LS_DRAW_CHARACTERS = 1 << 5, /* the step height, the velocity asked for, and the normal of the ground */
     LS_DRAW_VEHICLES = 1 << 6,   /* each wheel's travel, its load and its tyre's force; wheels are among the shapes */
-    LS_DRAW_ALL = (1 << 7) - 1
+    LS_DRAW_BONDS = 1 << 7,      /* a line between the chunks of each bond, and a box for each anchor */
+    LS_DRAW_ALL = (1 << 8) - 1
 };
 
 /* 0xRRGGBB. Each names what a line shows, so a renderer may put its own in their place. */
@@ -27,6 +28,8 @@ enum {
     LS_COLOR_CHARACTER = 0xb8e186,
     LS_COLOR_VEHICLE = 0x80cdc1,
     LS_COLOR_SKID = 0xf46d43,
+    LS_COLOR_BOND = 0x7fcdbb,
+    LS_COLOR_WEAK_BOND = 0xfb6a4a,
     LS_COLOR_X = 0xff0000,
     LS_COLOR_Y = 0x00ff00,
     LS_COLOR_Z = 0x0000ff

@@ -16,8 +16,12 @@ enum {
     LS_EVENT_WAKE = 5, /* these three have only `a` */
     LS_EVENT_SLEEP = 6,
     LS_EVENT_MOVE = 7,
-    LS_EVENT_JOINT_BREAK = 8,    /* `a` is the joint's key; always reported */
-    LS_EVENT_CHARACTER_TOUCH = 9 /* character A ran into B, or stands on it; with the fields of a hit */
+    LS_EVENT_JOINT_BREAK = 8,     /* `a` is the joint's key; always reported */
+    LS_EVENT_CHARACTER_TOUCH = 9, /* character A ran into B, or stands on it; with the fields of a hit */
+    /* These three are of destruction.h, and always reported. What a command breaks is reported by the next step. */
+    LS_EVENT_BOND_BREAK = 10, /* between two chunks of piece A, as it then was; `shape_b` is 0 for an anchor */
+    LS_EVENT_SPLIT = 11,      /* B is a new piece, which came off A */
+    LS_EVENT_DEBRIS_GONE = 12 /* A's lifetime was over, and it has been destroyed */
 };
 
 /* Fields that a type does not use are 0. */

@@ -113,6 +113,7 @@ ls_result chaos_any_command(dice *d)
     const float share = up_to(d, 1);
     if (d->source->motorised ? below(d, 2) : !below(d, 12)) return chaos_direct_vehicle(d);
     if (d->source->peopled ? below(d, 2) : !below(d, 8)) return chaos_direct_character(d);
+    if (!below(d, d->source->seed % 5 == 2 ? 3 : 32)) return chaos_destroy_something(d);
     if (!below(d, 3)) return chaos_change_something(d, body);
     switch (below(d, 29)) {
     case 0:
@@ -147,6 +148,7 @@ chaos chaos_create(uint64_t seed)
     for (int i = 0; i < CHAOS_MESH; ++i) source.assets[i] = new_rock((uint64_t)i);
     source.assets[CHAOS_MESH] = chaos_cook_mesh();
     source.assets[CHAOS_FIELD] = chaos_cook_field();
+    source.assets[CHAOS_FRACTURE] = chaos_cook_fracture();
     return source;
 }
 

@@ -7,7 +7,7 @@
 #include <lockstep/lockstep.h>
 
 /* The assets before the mesh are hulls. */
-enum { CHAOS_MESH = 3, CHAOS_FIELD, CHAOS_ASSETS };
+enum { CHAOS_MESH = 3, CHAOS_FIELD, CHAOS_FRACTURE, CHAOS_ASSETS };
 
 /* How a step with no edits and no queued writes is run. */
 typedef enum chaos_manner { CHAOS_WHOLE, CHAOS_SPLIT, CHAOS_BACKGROUND } chaos_manner;
@@ -45,5 +45,6 @@ void chaos_ask(const chaos *source, ls_world *world, uint32_t round);
 
 static inline bool chaos_is_guest(uint64_t key)
 {
-    return key / CHAOS_GUEST_KEYS == 1;
+    /* A part's key has its owner's above a number of 16 bits. */
+    return (key >= LS_FIRST_PART_KEY ? key >> 16 & (16 * CHAOS_GUEST_KEYS - 1) : key) / CHAOS_GUEST_KEYS == 1;
 }

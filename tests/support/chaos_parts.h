@@ -13,4 +13,7 @@ chaos_command chaos_direct_vehicle;
 /* Notes the command's result, and may give it again with other values in its fields. */
 void chaos_give(dice *d, chaos_command *command);
 
+chaos_command chaos_destroy_something;
+ls_asset *chaos_cook_fracture(void);
+
 void chaos_gather_crowd(const chaos *source, ls_world *world);

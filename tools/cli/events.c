@@ -15,13 +15,20 @@ static const struct {
              [LS_EVENT_SLEEP] = {"sleep", "body"},
              [LS_EVENT_MOVE] = {"move", "body"},
              [LS_EVENT_JOINT_BREAK] = {"joint_break", "joint"},
-             [LS_EVENT_CHARACTER_TOUCH] = {"character_touch", NULL}};
+             [LS_EVENT_CHARACTER_TOUCH] = {"character_touch", NULL},
+             [LS_EVENT_BOND_BREAK] = {"bond_break", NULL},
+             [LS_EVENT_SPLIT] = {"split", NULL},
+             [LS_EVENT_DEBRIS_GONE] = {"debris_gone", "body"}};
 
 static void print_event_line(uint64_t step, const ls_event *event)
 {
     printf("step %" PRIu64 ": %s ", step, types[event->type].name);
     if (types[event->type].subject)
         printf("%s %" PRIu64, types[event->type].subject, event->a);
+    else if (event->type == LS_EVENT_BOND_BREAK)
+        printf("body %" PRIu64 " shapes %" PRIu32 " and %" PRIu32, event->a, event->shape_a, event->shape_b);
+    else if (event->type == LS_EVENT_SPLIT)
+        printf("body %" PRIu64 " from body %" PRIu64, event->b, event->a);
     else
         printf("body %" PRIu64 " shape %" PRIu32 ", body %" PRIu64 " shape %" PRIu32, event->a, event->shape_a,
                event->b, event->shape_b);

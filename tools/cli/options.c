@@ -189,7 +189,7 @@ static exit_status print_help(const cli_command *command, poptContext context)
     printf("\n%s", command->details);
     if (command->lists_scenes) {
         puts("\nBuilt-in scenes:");
-        for (uint32_t i = 0; ls_scene_name(i); ++i) printf("  %-10s%s\n", ls_scene_name(i), ls_scene_summary(i));
+        for (uint32_t i = 0; ls_scene_name(i); ++i) printf("  %-14s%s\n", ls_scene_name(i), ls_scene_summary(i));
     }
     return STATUS_OK;
 }

@@ -7,6 +7,7 @@ static const char *const asset_kind_names[] = {
     [1] = "hull",
     [2] = "mesh",
     [3] = "height_field",
+    [5] = "fracture",
 };
 
 static void add(cook_report *report, report_item item)
@@ -58,6 +59,9 @@ const char *report_asset(cook_report *report, const ls_asset *asset)
     report_vector(report, "lower", info.lower, "m");
     report_vector(report, "upper", info.upper, "m");
     size_t size = 0;
+    uint32_t count;
+    if (ls_fracture_chunks(asset, &count)) report_count(report, "chunks", count);
+    if (ls_fracture_bonds(asset, &count)) report_count(report, "bonds", count);
     ls_asset_bytes(asset, &size);
     report_count(report, "bytes", size);
     const bool named = info.kind < sizeof asset_kind_names / sizeof *asset_kind_names && asset_kind_names[info.kind];

@@ -6,6 +6,7 @@
     X(mesh)           \
     X(height_field)   \
     X(hull)           \
+    X(fracture)       \
     X(box)            \
     X(sphere)         \
     X(capsule)
@@ -20,6 +21,11 @@
       .inputs = COOK_TRIANGLES)                                                                                        \
     X(max_vertices, "max-vertices", "N", "a hull's budget, from 4 to 255 (default: 255)", .whole = true, .least = 4,   \
       .most = LS_MAX_HULL_VERTICES, .fallback = LS_MAX_HULL_VERTICES)                                                  \
+    X(chunks, "chunks", "N", "of a fracture, from 1 to 1024 (default: 32)", .whole = true, .least = 1,                 \
+      .most = LS_MAX_CHUNKS, .fallback = 32)                                                                           \
+    X(seed, "seed", "N", "chooses a fracture's pattern (default: 0)", .whole = true, .most = UINT32_MAX)               \
+    X(cuts, "cuts", "square|any", "the angle of a fractured plate's cuts to its faces (default: square)",              \
+      .choices = {"square", "any"})                                                                                    \
     X(cell_size, "cell-size", "S|X,Z", "metres between a height map's samples (default: 1)", .parts = 2,               \
       .least = 1e-4, .most = 1e4, .fallback = 1, .inputs = COOK_HEIGHTS)                                               \
     X(height, "height", "METRES", "from black to white, or for 1.0 in f32 samples (default: 1)", .least = -2e4,        \

@@ -132,6 +132,11 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_REMOVE_WHEEL: return ls_vehicle_remove_wheel(world, body, command->vehicle.number);
     case LS_SCENE_DRIVE: return ls_vehicle_set_input(world, body, &command->vehicle.input);
     case LS_SCENE_SET_GEAR: return ls_vehicle_set_gear(world, body, command->vehicle.gear);
+    case LS_SCENE_CREATE_DESTRUCTIBLE:
+        return ls_destructible_create(world, body, &command->destructible.chunks, &command->destructible.def);
+    case LS_SCENE_ANCHOR: return ls_destructible_anchor(world, body, command->anchor.lower, command->anchor.upper);
+    case LS_SCENE_DAMAGE: return scene_damage(world, placed(scene, command->damage.point), command);
+    case LS_SCENE_DETACH: return scene_detach(world, command);
     case LS_SCENE_DISABLE_CONTACT: return unless_absent(ls_contact_disable(world, edit->a, edit->b));
     case LS_SCENE_SET_CONTACT_MATERIAL:
         return unless_absent(

@@ -10,3 +10,6 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
 
 /* Why the world refused a call, in the words of a scene file. */
 const char *scene_refusal(const ls_world *world);
+
+ls_result scene_damage(ls_world *world, ls_position point, const ls_scene_command *command);
+ls_result scene_detach(ls_world *world, const ls_scene_command *command);

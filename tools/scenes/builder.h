@@ -28,3 +28,5 @@ void add_shower(scene_builder *builder, int side, int layers, double spacing, do
 void add_playgrounds(scene_builder *builder, int side);
 /* A square of that many lots a side, each with three cars, a tank, and things to climb, ride and push. */
 void add_proving_grounds(scene_builder *builder, int side);
+/* Lanes side by side, each with a wall and a block that break, and six shots. */
+void add_shooting_range(scene_builder *builder, int lanes);

@@ -155,6 +155,11 @@ static void chain(scene_builder *builder, double scale)
     }
 }
 
+static void destruction(scene_builder *builder, double scale)
+{
+    add_shooting_range(builder, scaled(8, 1, scale));
+}
+
 static const struct {
     const char *name;
     void (*make)(scene_builder *builder, double scale);
@@ -170,6 +175,7 @@ static const struct {
     {"arena", arena, 3600, true, "a minute of a game: 300 props, 8 players, a shot a second"},
     {"characters", characters, 600, true, "128 characters among stairs, ramps, platforms and crates"},
     {"vehicles", vehicles, 600, true, "27 cars and 9 tanks among ramps, turntables, rafts and crates"},
+    {"destruction", destruction, 480, true, "8 walls and 8 blocks, of 640 chunks in all, shot to pieces"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},
     {"chain", chain, 600, false, "ten links of 1 m and 1 kg that hold 100 kg"},
 };

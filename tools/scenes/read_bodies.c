@@ -15,6 +15,7 @@ static const scene_field body_fields[] = {{.name = "key"},
                                           {FIELD(ls_body_def, velocity, VECTOR)},
                                           {FIELD(ls_body_def, angular_velocity, VECTOR)},
                                           {.name = "shapes"},
+                                          {.name = "destructible"},
                                           {.name = "asleep"},
                                           {.name = "character"},
                                           {.name = "vehicle"},
@@ -135,6 +136,7 @@ ls_scene_body read_body(scene_reader *reader, json_node node, ls_body *created)
         draft_add_shape(&reader->draft, &shape);
         ++body.shape_count;
     }
+    read_destructible(reader, json_field(&node, "destructible"), *created);
     read_character(reader, json_field(&node, "character"), *created);
     read_first_mass(reader, node, *created);
     read_vehicle(reader, json_field(&node, "vehicle"), *created, body.shape_count > 0);

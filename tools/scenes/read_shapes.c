@@ -103,6 +103,20 @@ static void change_triangle_material(scene_reader *reader, json_node object, jso
     read_fields(object, material_fields, &command->shape);
 }
 
+static void start_shape(const scene_reader *reader, json_node node, ls_shape_def *def)
+{
+    const float metre = reader->draft.scene.settings.length_scale;
+    def->density /= metre * metre * metre;
+    change_shape(reader, node, true, def);
+}
+
+ls_shape_def read_shape_def(scene_reader *reader, json_node node)
+{
+    ls_shape_def def = ls_shape_plane();
+    if (IS_OBJECT_OF(node, form_fields, shape_fields, material_fields)) start_shape(reader, node, &def);
+    return def;
+}
+
 ls_shape_def read_shape(scene_reader *reader, json_node node, ls_body body)
 {
     static const scene_field own_fields[] = {
@@ -110,9 +124,7 @@ ls_shape_def read_shape(scene_reader *reader, json_node node, ls_body body)
     static const scene_field number_field[] = {{.name = "material"}, {0}};
     ls_shape_def def = ls_shape_plane();
     if (!IS_OBJECT_OF(node, form_fields, shape_fields, material_fields, own_fields)) return def;
-    const float metre = reader->draft.scene.settings.length_scale;
-    def.density /= metre * metre * metre;
-    change_shape(reader, node, true, &def);
+    start_shape(reader, node, &def);
     read_fields(node, own_fields, &def);
     ls_shape created = {0};
     check_rehearsal(reader, node, ls_shape_create(reader->rehearsal, body, &def, &created));

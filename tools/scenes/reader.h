@@ -62,4 +62,10 @@ op_reader read_shape_op, read_set_shape, read_set_triangle_material, read_edit_h
 op_reader read_character_op, read_set_joint, read_set_settings, read_contact_edit;
 op_reader read_create_vehicle, read_set_vehicle, read_wheel_op, read_drive, read_set_gear;
 
+/* Gives the body its chunks, if the node has a value. */
+void read_destructible(scene_reader *reader, json_node node, ls_body body);
+op_reader read_anchor, read_damage, read_detach;
+/* A shape that is given to no body, and has no number. */
+ls_shape_def read_shape_def(scene_reader *reader, json_node node);
+
 void read_commands(scene_reader *reader, json_node node);

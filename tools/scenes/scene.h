@@ -63,10 +63,14 @@ typedef enum ls_scene_op {
     LS_SCENE_REMOVE_WHEEL,
     LS_SCENE_DRIVE,
     LS_SCENE_SET_GEAR,
+    LS_SCENE_ANCHOR,
+    LS_SCENE_DAMAGE,
+    LS_SCENE_DETACH,
     LS_SCENE_DISABLE_CONTACT, /* these three only in `edits` */
     LS_SCENE_SET_CONTACT_MATERIAL,
     LS_SCENE_SET_CONTACT_SURFACE_VELOCITY,
-    LS_SCENE_SET_BROAD_PHASE /* only in `opening` */
+    LS_SCENE_CREATE_DESTRUCTIBLE, /* only behind the creation of its body */
+    LS_SCENE_SET_BROAD_PHASE      /* only in `opening` */
 } ls_scene_op;
 
 typedef struct ls_scene_mass {
@@ -114,6 +118,17 @@ typedef struct ls_scene_command {
             uint32_t kind, region_count;
             const ls_region *regions;
         } broad_phase;
+        struct {
+            ls_shape_def chunks;
+            ls_destructible_def def;
+        } destructible;
+        struct {
+            ls_vec3 lower, upper;
+        } anchor;
+        struct {
+            ls_position point;
+            float radius, amount;
+        } damage;
         ls_scene_contact_edit contact;
         ls_character_def character;
         ls_scene_vehicle vehicle;

@@ -1,5 +1,5 @@
 add_subdirectory(cast)
-lockstep_sources(asset.c distance.c geometry.c hull_cook.c hull_integrals.c hull_read.c mass.c quickhull.c)
+lockstep_sources(asset.c distance.c fracture.c geometry.c hull_cook.c hull_integrals.c hull_read.c mass.c quickhull.c)
 lockstep_sources(surface/height_field.c surface/height_tile.c surface/mesh_adjacency.c surface/mesh_cook.c
                  surface/mesh_read.c surface/mesh_tree.c surface/visit.c)
 lockstep_sources(asset_info.c cooking/ball.c cooking/fit.c cooking/mesh_clean.c)

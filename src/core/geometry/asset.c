@@ -14,6 +14,7 @@ struct ls_asset {
     union {
         ls_hull hull;
         ls_surface surface;
+        ls_fracture fracture;
     };
     ls_asset_name name;
     const unsigned char *bytes;
@@ -40,7 +41,7 @@ static ls_result read_header(ls_reader *reader, uint32_t *kind, ls_error *error)
     if (version != FORMAT_VERSION)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset has format version %u, and this release reads version %d",
                        version, FORMAT_VERSION);
-    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_HEIGHT_FIELD)
+    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_FRACTURE)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset is of kind %u, which this release does not know",
                        (unsigned)*kind);
     return LS_OK;
@@ -50,6 +51,7 @@ static ls_result measure_kind(uint32_t kind, ls_reader reader, size_t *arrays_si
 {
     if (kind == LS_ASSET_HULL) return ls_hull_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_MESH) return ls_mesh_measure(reader, arrays_size, error);
+    if (kind == LS_ASSET_FRACTURE) return ls_fracture_measure(reader, arrays_size, error);
     return ls_height_field_measure(reader, arrays_size, error);
 }
 
@@ -57,6 +59,8 @@ static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arr
 {
     if (asset->kind == LS_ASSET_HULL) return ls_hull_read(reader, arrays, &asset->hull, error);
     if (asset->kind == LS_ASSET_MESH) return ls_mesh_read(reader, arrays, &asset->surface, error);
+    if (asset->kind == LS_ASSET_FRACTURE)
+        return ls_fracture_read(reader, arrays, &asset->allocator, &asset->fracture, error);
     return ls_height_field_read(reader, arrays, &asset->surface, error);
 }
 
@@ -145,6 +149,11 @@ const ls_surface *ls_asset_surface(const ls_asset *asset, uint32_t shape_type)
     return fits ? &asset->surface : NULL;
 }
 
+const ls_fracture *ls_asset_fracture(const ls_asset *asset)
+{
+    return asset && asset->kind == LS_ASSET_FRACTURE ? &asset->fracture : NULL;
+}
+
 void ls_asset_retain(ls_asset *asset)
 {
     if (asset) atomic_fetch_add_explicit(&asset->references, 1, memory_order_relaxed);
@@ -153,6 +162,7 @@ void ls_asset_retain(ls_asset *asset)
 void ls_asset_release(ls_asset *asset)
 {
     if (!asset || atomic_fetch_sub_explicit(&asset->references, 1, memory_order_acq_rel) != 1) return;
+    if (asset->kind == LS_ASSET_FRACTURE) ls_fracture_release(&asset->fracture);
     const ls_allocator allocator = asset->allocator;
     ls_release(&allocator, asset, 1, asset->allocated);
 }

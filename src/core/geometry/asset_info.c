@@ -1,4 +1,5 @@
 /* Describes an asset. */
+#include "core/base/float_mode.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/surface/mesh_draft.h"
 
@@ -39,6 +40,23 @@ static void describe_height_field(const ls_surface *field, ls_asset_info *info)
     }
 }
 
+static LS_NOINLINE void describe_fracture(const ls_fracture *fracture, ls_asset_info *info)
+{
+    ls_box bounds = box_empty();
+    info->shape_type = LS_SHAPE_HULL;
+    for (const ls_chunk *chunk = fracture->chunks; chunk < fracture->chunks + fracture->chunk_count; ++chunk) {
+        ls_asset_info part = {0};
+        describe_hull(ls_asset_hull(chunk->hull), &part);
+        info->vertex_count += part.vertex_count;
+        info->face_count += part.face_count;
+        info->volume += part.volume;
+        bounds =
+            box_joined(bounds, (ls_box){vec3_add(part.lower, chunk->position), vec3_add(part.upper, chunk->position)});
+    }
+    info->lower = bounds.lower;
+    info->upper = bounds.upper;
+}
+
 ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
 {
     if (!asset || !info || info->size != sizeof *info) return LS_ERROR_INVALID;
@@ -50,6 +68,11 @@ ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
     if (info->kind == LS_ASSET_MESH) describe_mesh(bytes, info);
     if (info->kind == LS_ASSET_HEIGHT_FIELD)
         describe_height_field(ls_asset_surface(asset, LS_SHAPE_HEIGHT_FIELD), info);
+    if (info->kind == LS_ASSET_FRACTURE) {
+        const ls_float_mode mode = ls_float_mode_enter();
+        describe_fracture(ls_asset_fracture(asset), info);
+        ls_float_mode_leave(mode);
+    }
     const ls_surface *surface = ls_asset_surface(asset, info->shape_type);
     if (surface) {
         info->lower = surface->bounds.lower;

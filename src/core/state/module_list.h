@@ -3,10 +3,11 @@
 #pragma once
 
 /* X(name). The module defines ls_<name>_module. */
-#define LS_EACH_MODULE(X) X(character) X(vehicle)
+#define LS_EACH_MODULE(X) X(character) X(vehicle) X(destruction)
 
 /* X(NAME, name). The module defines ls_<name>_layout. A section's number is part of the hash, so add at the end. */
-#define LS_EACH_MODULE_SECTION(X) X(CHARACTERS, characters) X(VEHICLES, vehicles) X(WHEELS, wheels)
+#define LS_EACH_MODULE_SECTION(X) \
+    X(CHARACTERS, characters) X(VEHICLES, vehicles) X(WHEELS, wheels) X(PIECES, pieces) X(BONDS, bonds)
 
 /* X(name). The module defines ls_<name>_command. */
 #define LS_EACH_MODULE_COMMAND(X) \
@@ -23,4 +24,8 @@
     X(vehicle_set_wheel)          \
     X(vehicle_remove_wheel)       \
     X(vehicle_set_input)          \
-    X(vehicle_set_gear)
+    X(vehicle_set_gear)           \
+    X(destructible_create)        \
+    X(destructible_anchor)        \
+    X(destructible_damage)        \
+    X(destructible_detach)

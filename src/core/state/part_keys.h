@@ -19,11 +19,16 @@ enum { LS_PART_NUMBER_BITS = 16, LS_PART_OWNER_BITS = 42 };
  * ls_check_part_key or by comparing their first keys. */
 enum { LS_OWNER_CHOSEN, LS_OWNER_HASHED, LS_OWNER_COUNTED };
 
+static inline bool ls_owner_is_hashed(uint64_t owner)
+{
+    return (owner & LS_MAX_KEY) >> LS_PART_OWNER_BITS != 0;
+}
+
 static inline uint64_t ls_part_key(ls_part_family family, uint64_t owner, uint16_t number)
 {
     const uint64_t most = (UINT64_C(1) << LS_PART_OWNER_BITS) - 1;
     uint64_t form = owner > LS_MAX_KEY ? LS_OWNER_COUNTED : LS_OWNER_CHOSEN, digits = owner & LS_MAX_KEY;
-    if (digits > most) {
+    if (ls_owner_is_hashed(owner)) {
         unsigned char bytes[sizeof owner];
         ls_store_uint(bytes, owner, sizeof owner);
         form = LS_OWNER_HASHED;

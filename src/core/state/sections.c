@@ -116,12 +116,12 @@ static const ls_field notice_fields[] = {
     LS_FIELD(ls_notice_record, b, U64),
     LS_FIELD(ls_notice_record, shape_a, U16),
     LS_FIELD(ls_notice_record, shape_b, U16),
-    LS_FIELD_IN(ls_notice_record, type, U32, 0, LS_EVENT_JOINT_BREAK),
+    LS_FIELD_IN(ls_notice_record, type, U32, 0, LS_EVENT_SPLIT),
 };
 
 static const ls_field event_fields[] = {
     LS_FIELD(ls_event, index, U32),
-    LS_FIELD_IN(ls_event, type, U32, 0, LS_EVENT_CHARACTER_TOUCH),
+    LS_FIELD_IN(ls_event, type, U32, 0, LS_EVENT_DEBRIS_GONE),
     LS_FIELD(ls_event, a, U64),
     LS_FIELD(ls_event, b, U64),
     LS_FIELD(ls_event, shape_a, U32),

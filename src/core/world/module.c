@@ -16,6 +16,13 @@ ls_result ls_modules_check_record(const ls_state *state, ls_section section, con
     return LS_OK;
 }
 
+ls_result ls_modules_check_whole(const ls_state *state, ls_error *error)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state) && modules[i]->check_whole) LS_TRY(modules[i]->check_whole(state, error));
+    return LS_OK;
+}
+
 ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

@@ -11,6 +11,7 @@ typedef enum ls_module_stage {
     LS_AFTER_COLLIDING,  /* contacts are found and edited; the last time at which a body may be woken for this step */
     LS_BEFORE_ISLANDS,   /* what is awake is settled; the time for ls_islands_invite */
     LS_AFTER_MOVING,     /* bodies are at their new poses; none has yet been reported on or put to sleep */
+    LS_AFTER_SLEEPING,   /* only publishing the events remains, so bodies and shapes may come and go */
     LS_MODULE_STAGES
 } ls_module_stage;
 
@@ -21,6 +22,8 @@ typedef struct ls_module {
     ls_section first_section, last_section;
     /* As ls_check_soundness. The core's sections have been loaded. */
     ls_result (*check_record)(const ls_state *state, ls_section section, const void *record, ls_error *error);
+    /* After all records have been loaded: LS_ERROR_DAMAGED if one is missing. */
+    ls_result (*check_whole)(const ls_state *state, ls_error *error);
     /* May refuse a command that has passed its own check. */
     ls_result (*check_command)(ls_world *world, ls_command_type type, const ls_order *order);
     /* A command, of any kind, has been recorded and is about to be applied. It may wake bodies. */
@@ -49,6 +52,7 @@ LS_EACH_MODULE(LS_DECLARE)
 
 /* Each calls the modules that it concerns. */
 ls_result ls_modules_check_record(const ls_state *state, ls_section section, const void *record, ls_error *error);
+ls_result ls_modules_check_whole(const ls_state *state, ls_error *error);
 ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order);
 void ls_modules_before_command(ls_world *world, ls_command_type type, const ls_order *order);
 void ls_modules_forget_body(ls_world *world, uint64_t key);
@@ -63,3 +67,8 @@ void ls_modules_free(ls_world *world);
 
 /* A module calls this for each body that it lets affect another with no contact or joint between them. By id. */
 void ls_note_influence(ls_world *world, uint32_t source, uint32_t dependant);
+/* And this before a step takes shapes from a body, or the body from the world. Observers see it influence itself. */
+static inline void ls_note_reshaping(ls_world *world, uint32_t body)
+{
+    ls_note_influence(world, body, body);
+}

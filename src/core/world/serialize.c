@@ -5,9 +5,11 @@
 #include "core/state/portable.h"
 #include "core/world/joint_rules.h"
 #include "core/world/loader.h"
+#include "core/world/module.h"
 #include "core/world/soundness.h"
 
 #include <inttypes.h>
+#include <lockstep/fracture.h>
 
 enum { REVISION_SIZE = 4, CHECK_SIZE = LS_SEAL_SIZE - REVISION_SIZE };
 
@@ -117,7 +119,32 @@ static ls_result fill_from_bytes(ls_loader *loader, const void *context)
         LS_TRY(load_section(loader, section, &stored));
         next = section + 1;
     }
-    return ls_check_joints_are_whole(&loader->state, error);
+    LS_TRY(ls_check_joints_are_whole(&loader->state, error));
+    return ls_modules_check_whole(&loader->state, error);
+}
+
+/* A fracture stands for its chunks' hulls, which are what shapes name. Returns how many assets that makes. */
+static uint64_t for_each_given(ls_asset *const *assets, uint32_t count, ls_asset_set *set,
+                               void (*visit)(ls_asset_set *, ls_asset *))
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        uint32_t chunk_count;
+        const ls_chunk *chunks = ls_fracture_chunks(assets[i], &chunk_count);
+        total += 1 + chunk_count;
+        for (uint32_t k = 0; visit && k <= chunk_count; ++k) visit(set, k < chunk_count ? chunks[k].hull : assets[i]);
+    }
+    return total;
+}
+
+static void lend(ls_asset_set *set, ls_asset *asset)
+{
+    ++ls_asset_set_add(set, asset)->live_uses;
+}
+
+static void take_back(ls_asset_set *set, ls_asset *asset)
+{
+    ls_asset_set_drop_live(set, ls_asset_get_name(asset));
 }
 
 ls_result ls_world_read_image(ls_world *world, const void *image, size_t size, ls_asset *const *assets,
@@ -125,12 +152,12 @@ ls_result ls_world_read_image(ls_world *world, const void *image, size_t size, l
 {
     LS_TRY(ls_world_check_not_running(world));
     ls_asset_set *set = &world->state.archive->assets;
-    if (!LS_RESERVE(ls_world_allocator(world), *set, (uint64_t)set->count + asset_count))
+    if (!LS_RESERVE(ls_world_allocator(world), *set, set->count + for_each_given(assets, asset_count, set, NULL)))
         return LS_OUT_OF_MEMORY(&world->error);
 
-    for (uint32_t i = 0; i < asset_count; ++i) ++ls_asset_set_add(set, assets[i])->live_uses;
+    for_each_given(assets, asset_count, set, lend);
     const ls_result result = ls_world_load(world, fill_from_bytes, &(portable_source){image, size});
-    for (uint32_t i = 0; i < asset_count; ++i) ls_asset_set_drop_live(set, ls_asset_get_name(assets[i]));
+    for_each_given(assets, asset_count, set, take_back);
     LS_TRY(result);
     world_new_stamp(world);
     ls_world_tell_restored(world);

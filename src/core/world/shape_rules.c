@@ -1,4 +1,5 @@
 /* What makes a shape valid, for commands and for loading. */
+#include "core/geometry/fracture.h"
 #include "core/geometry/mass.h"
 #include "core/state/graph.h"
 #include "core/world/commands.h"
@@ -44,6 +45,9 @@ static ls_result check_asset(const ls_shape_record *shape, const ls_geometry *ge
         return LS_FAIL(error, LS_ERROR_INVALID, "only a hull, mesh or height field has an asset and a scale");
     }
     const bool fits = shape->type == LS_SHAPE_HULL ? geometry->hull != NULL : geometry->surface != NULL;
+    if (ls_asset_fracture(asset))
+        return LS_FAIL(error, LS_ERROR_INVALID,
+                       "the asset is a fracture, which is for a destructible and no single shape");
     if (!fits || !ls_asset_names_equal(ls_asset_get_name(asset), shape->asset))
         return LS_FAIL(error, LS_ERROR_INVALID, "the shape needs an asset that was cooked as its type");
     const ls_vec3 scale = vec3_abs(shape->scale);

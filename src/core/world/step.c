@@ -142,7 +142,7 @@ static bool finish(ls_world *world)
     const uint32_t first_awake = state->tables[LS_SECTION_BODIES].resting;
     ls_islands_sleep(&world->islands, state);
     ls_report_sleepers(&world->reporter, state, first_awake);
-    return ls_publish_events(&world->reporter, state);
+    return ls_modules_run(world, LS_AFTER_SLEEPING) && ls_publish_events(&world->reporter, state);
 }
 
 static bool collide(ls_world *world, uint64_t *clock)

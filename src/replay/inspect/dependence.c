@@ -189,7 +189,14 @@ static ls_result on_impact(ls_walk *walk, const ls_flight pair[2])
 
 static ls_result on_influence(ls_walk *walk, uint32_t source, uint32_t dependant)
 {
-    tie(walk->context, read_body(walk->state, dependant)->key, read_body(walk->state, source)->key);
+    if (source != dependant) {
+        tie(walk->context, read_body(walk->state, dependant)->key, read_body(walk->state, source)->key);
+        return outcome(walk->context);
+    }
+    /* It is being reshaped, so a contact that began in this step may be in no state. */
+    LS_EACH_EDGE (edge, walk->state, LS_CONTACTS, source)
+        tie_in_step(walk->context, source, body_across(walk->state, LS_CONTACTS, edge));
+    ls_visit_neighbours(walk->world, source, tie_neighbour, walk->context);
     return outcome(walk->context);
 }
 

@@ -224,10 +224,18 @@ static ls_result on_impact(ls_walk *walk, const ls_flight pair[2])
 
 static ls_result tell_event(logger *l, const ls_event *event)
 {
-    static const char *const names[] = {"contact_end", "contact_begin", "hit",  "sensor_exit", "sensor_enter",
-                                        "wake",        "sleep",         "move", "joint_break", "character_touch"};
+    static const char *const names[] = {"contact_end", "contact_begin", "hit",        "sensor_exit", "sensor_enter",
+                                        "wake",        "sleep",         "move",       "joint_break", "character_touch",
+                                        "bond_break",  "split",         "debris_gone"};
     const ls_state *state = l->walk.state;
     if (event->type == LS_EVENT_JOINT_BREAK) return say(l, "step", "event: joint_break of joint %" PRIu64, event->a);
+    if (event->type == LS_EVENT_BOND_BREAK && event->shape_b)
+        return say(l, "step", "event: bond_break of shapes %" PRIu32 " and %" PRIu32, event->shape_a, event->shape_b);
+    if (event->type == LS_EVENT_BOND_BREAK)
+        return say(l, "step", "event: bond_break of the anchor of shape %" PRIu32, event->shape_a);
+    if (event->type == LS_EVENT_SPLIT)
+        return say(l, "step", "event: split of %s from %s", ls_body_label(state, event->b).text,
+                   ls_body_label(state, event->a).text);
     if (!event->b) return say(l, "step", "event: %s", names[event->type]);
     const ls_label other = event->a == l->def.body.key ? ls_shape_label(state, event->b, event->shape_b)
                                                        : ls_shape_label(state, event->a, event->shape_a);

@@ -14,6 +14,9 @@ const EVENTS = [
   "move",
   "joint break",
   "character touch",
+  "bond break",
+  "split",
+  "debris gone",
 ];
 
 /** The names of each table's `type`. */
