@@ -37,6 +37,7 @@ static const struct {
     {GOLDEN("few"), 130, .keys = 5},
     {GOLDEN("vehicles"), 100, .subject = "vehicles"},
     {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
+    {GOLDEN("breakables"), 32, .subject = "breakables"},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 

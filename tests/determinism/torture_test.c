@@ -1,5 +1,6 @@
 /* A world under random commands, and a twin that meanwhile suffers everything that must change nothing. Each seed is
  * one trial. scripts/torture runs any number, through LOCKSTEP_TORTURE_SEED and LOCKSTEP_TORTURE_STEPS. */
+#include "support/chaos_immediate.h"
 #include "support/expect.h"
 #include "support/likeness.h"
 #include "support/suite.h"
@@ -89,6 +90,12 @@ START_TEST(the_twin_has_the_same_state_events_errors_and_answers_at_every_step)
 }
 END_TEST
 
+START_TEST(immediate_mode_gives_the_same_bits_whatever_its_scratch_has_been_through)
+{
+    torture_immediate_mode((uint64_t)_i, 24);
+}
+END_TEST
+
 typedef struct tally {
     ls_observer observer;
     bool accepted[LS_COMMAND_TYPES], refused[LS_COMMAND_TYPES];
@@ -170,6 +177,7 @@ void add_tests(TCase *tests)
     printf("Seeds %d to %d: %lld steps\n", first, end - 1, steps);
     (void)fflush(stdout);
     tcase_add_loop_test(tests, the_twin_has_the_same_state_events_errors_and_answers_at_every_step, first, end);
+    tcase_add_loop_test(tests, immediate_mode_gives_the_same_bits_whatever_its_scratch_has_been_through, first, end);
     if (!getenv("LOCKSTEP_TORTURE_SEED"))
         tcase_add_test(tests, the_generator_has_every_command_both_accepted_and_refused);
 }

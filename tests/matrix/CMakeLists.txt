@@ -62,3 +62,5 @@ foreach(name float_mode lane math_bits platform)
   lockstep_test_variant(platform_tests ${name}_test ${root}/tests/unit/base/${name}_test.c
                         DEFINITIONS add_tests=run_${name}_tests OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR}/check)
 endforeach()
+lockstep_test_variant(platform_tests module_bits_test ${root}/tests/determinism/module_bits_test.c
+                      DEFINITIONS add_tests=run_module_bits_tests OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR}/check)

@@ -29,3 +29,9 @@ ls_notice_record ls_contact_notice(const ls_state *state, uint32_t id, bool begi
 
 /* Gives a contact that kind, and mixes its materials again. */
 void ls_contact_set_kind(ls_state *state, uint32_t id, uint32_t kind);
+
+/* Which of a pair's shapes is the base of its contact. */
+static inline bool base_is_shape_b(uint32_t type_b, float reach_a, float reach_b)
+{
+    return !type_is_convex(type_b) || reach_b > reach_a;
+}

@@ -40,9 +40,8 @@ static const ls_substance *substance_on(const ls_state *state, const ls_contact_
                            side != link->base_is_b ? contact->material : 0);
 }
 
-bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact, const ls_constraint_link *link)
+bool ls_mix_into_contact(ls_contact_record *contact, const ls_substance *base, const ls_substance *rider)
 {
-    const ls_substance *base = substance_on(state, contact, link, 0), *rider = substance_on(state, contact, link, 1);
     const ls_substance mixed = ls_substance_mix(base, rider);
     contact->friction = mixed.friction;
     contact->restitution = mixed.restitution;
@@ -50,6 +49,11 @@ bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact,
     contact->static_friction = special ? mixed.static_friction : 0.0f;
     contact->rolling_resistance = mixed.rolling_resistance;
     return special;
+}
+
+bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact, const ls_constraint_link *link)
+{
+    return ls_mix_into_contact(contact, substance_on(state, contact, link, 0), substance_on(state, contact, link, 1));
 }
 
 void ls_contact_belts(const ls_state *state, uint32_t id, ls_vec3 belts[2])

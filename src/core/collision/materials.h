@@ -17,6 +17,7 @@ ls_substance ls_substance_mix(const ls_substance *a, const ls_substance *b);
 
 /* Mixes the materials of the contact's shapes, or of its triangle, into it. Returns whether either is special. */
 bool ls_contact_mix_materials(const ls_state *state, ls_contact_record *contact, const ls_constraint_link *link);
+bool ls_mix_into_contact(ls_contact_record *contact, const ls_substance *base, const ls_substance *rider);
 
 /* The surface velocities of its base and its rider, each in its shape's frame. */
 void ls_contact_belts(const ls_state *state, uint32_t id, ls_vec3 belts[2]);

@@ -102,20 +102,6 @@ static uint32_t open_batches(const batcher *maker, uint32_t first, uint32_t coun
     return first;
 }
 
-static void pad(ls_batch *batch, uint32_t width, uint32_t sink)
-{
-    for (uint32_t at = batch->count, last = batch->count - 1; at < width; ++at) {
-        batch->slots[at] = batch->slots[last];
-        for (int side = 0; side < 2; ++side) {
-            batch->nodes[side][at] = batch->nodes[side][last];
-            batch->body_slots[side][at] = batch->body_slots[side][last];
-        }
-    }
-    for (int side = 0; side < 2; ++side)
-        for (uint32_t at = 0; at < width; ++at)
-            batch->sinks[side][at] = batch->nodes[side][at] | (batch->nodes[side][at] ? 0 : sink);
-}
-
 static void batch_colours(batcher *maker, uint32_t *colour_starts)
 {
     uint32_t places[LS_COLOUR_OVERFLOW + 1][CLASSES] = {{0}}, next = 0;
@@ -186,7 +172,7 @@ void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, co
     for (uint32_t i = 0, framed = 0, lanes = 0; i < end; ++i) {
         work->batches[i].first_lane = lanes;
         lanes += work->batches[i].point_count ? kernels->contact_lane_count : kernels->joint_lane_count;
-        pad(&work->batches[i], width, layout->sink);
+        ls_pad_batch(&work->batches[i], width, layout->sink);
         layout->has_joints |= work->batches[i].point_count == 0;
         if (!work->batches[i].framed) continue;
         ls_find_joint_parts(&work->framed_batches[framed], &work->batches[i], width, state);

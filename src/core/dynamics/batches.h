@@ -27,6 +27,21 @@ static inline void *ls_deal(ls_dealer *dealer, uint64_t size)
     return piece;
 }
 
+/* Repeats its last constraint in the lanes that are left, and sets its sinks. */
+static inline void ls_pad_batch(ls_batch *batch, uint32_t width, uint32_t sink)
+{
+    for (uint32_t at = batch->count, last = batch->count - 1; at < width; ++at) {
+        batch->slots[at] = batch->slots[last];
+        for (int side = 0; side < 2; ++side) {
+            batch->nodes[side][at] = batch->nodes[side][last];
+            batch->body_slots[side][at] = batch->body_slots[side][last];
+        }
+    }
+    for (int side = 0; side < 2; ++side)
+        for (uint32_t at = 0; at < width; ++at)
+            batch->sinks[side][at] = batch->nodes[side][at] | (batch->nodes[side][at] ? 0 : sink);
+}
+
 /* These set the pointers of the work or the layout, and write nothing through them. */
 void ls_deal_nodes(ls_solver_work *work, uint32_t node_batches, uint32_t sinks, const ls_solver_kernels *kernels,
                    ls_dealer *dealer);

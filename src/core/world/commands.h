@@ -208,6 +208,8 @@ ls_result ls_check_geometry(const ls_shape_record *shape, const ls_asset *asset,
 
 /* Wakes the body and starts its rest afresh. Returns its record, for writing. */
 ls_body_record *ls_disturb(ls_world *world, uint32_t body);
+/* Brought within the ranges that a dynamic body may have. */
+ls_mass ls_stored_mass(ls_mass mass);
 /* It wakes the body. */
 void ls_update_mass(ls_world *world, uint32_t id);
 /* Brings a shape's contacts into line with its filter and materials, and wakes what that may affect. */

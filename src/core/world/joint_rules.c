@@ -83,7 +83,12 @@ ls_result ls_check_joint_axis(const ls_state *state, const ls_joint_axis_record 
     const ls_joint_frame_record frame = ls_joint_frame_of(state, axis->joint);
     if (!(frame.axes >> axis->axis & 1))
         return LS_FAIL(error, LS_ERROR_INVALID, "its joint is missing, or does not list it");
-    LS_TRY(ls_check_axis_moves(frame.locked, axis->axis, error));
+    return ls_check_axis(frame.locked, axis, error);
+}
+
+ls_result ls_check_axis(uint32_t locked, const ls_joint_axis_record *axis, ls_error *error)
+{
+    LS_TRY(ls_check_axis_moves(locked, axis->axis, error));
     LS_TRY(ls_check_axis_limit(axis->axis, axis->limit, error));
     LS_TRY(ls_check_axis_spring(axis->axis, axis->spring, error));
     return ls_check_axis_motor(axis->axis, axis->motor, error);

@@ -6,6 +6,8 @@ ls_result ls_check_axis_moves(uint32_t locked, uint32_t axis, ls_error *error);
 ls_result ls_check_axis_limit(uint32_t axis, ls_joint_limit limit, ls_error *error);
 ls_result ls_check_axis_spring(uint32_t axis, ls_joint_spring spring, ls_error *error);
 ls_result ls_check_axis_motor(uint32_t axis, ls_joint_motor motor, ls_error *error);
+/* All four. */
+ls_result ls_check_axis(uint32_t locked, const ls_joint_axis_record *axis, ls_error *error);
 ls_result ls_check_rotation_is_free(uint32_t locked, ls_error *error);
 
 /* These two take a record whose owner has been loaded. */

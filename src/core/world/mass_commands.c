@@ -47,6 +47,16 @@ static ls_mass overridden(ls_mass mass, const ls_mass_record *own)
     return mass;
 }
 
+ls_mass ls_stored_mass(ls_mass mass)
+{
+    const ls_vec3 inertia = vec3_min(mass.inertia, vec3_all(MOST_INERTIA));
+    const float largest = float_max(float_max(inertia.x, inertia.y), inertia.z);
+    return (ls_mass){float_clamp(mass.mass, LS_MIN_MASS, LS_MAX_SHAPES_PER_BODY * LS_MAX_SHAPE_MASS),
+                     vec3_stored(mass.center),
+                     vec3_max(inertia, vec3_all(float_max(LEAST_INERTIA_SHARE * largest, LS_MIN_INERTIA))),
+                     quat_stored(mass.inertia_rotation)};
+}
+
 void ls_update_mass(ls_world *world, uint32_t id)
 {
     const ls_state *state = &world->state;
@@ -58,11 +68,9 @@ void ls_update_mass(ls_world *world, uint32_t id)
     if (body->type != LS_BODY_DYNAMIC) return;
 
     const ls_mass_record *own = find_record(state, LS_SECTION_MASSES, &body->key);
-    const ls_mass mass = own ? overridden(mass_of_shapes(state, id), own) : mass_of_shapes(state, id);
-    const ls_vec3 inertia = vec3_min(mass.inertia, vec3_all(MOST_INERTIA));
-    const float largest = float_max(float_max(inertia.x, inertia.y), inertia.z);
-    body->mass = float_clamp(mass.mass, LS_MIN_MASS, LS_MAX_SHAPES_PER_BODY * LS_MAX_SHAPE_MASS);
-    body->center = vec3_stored(mass.center);
+    const ls_mass mass = ls_stored_mass(own ? overridden(mass_of_shapes(state, id), own) : mass_of_shapes(state, id));
+    body->mass = mass.mass;
+    body->center = mass.center;
     /* A body that is still being built keeps the velocity that it was given, whatever the order of its shapes. */
     if (body->simulated) {
         const ls_vec3 moved = quat_rotate(body->rotation, vec3_sub(body->center, old_center)),
@@ -70,8 +78,8 @@ void ls_update_mass(ls_world *world, uint32_t id)
         body->velocity = vec3_stored(vec3_max(
             vec3_min(vec3_add(body->velocity, vec3_cross(body->angular_velocity, moved)), most), vec3_neg(most)));
     }
-    body->inertia = vec3_max(inertia, vec3_all(float_max(LEAST_INERTIA_SHARE * largest, LS_MIN_INERTIA)));
-    body->inertia_rotation = quat_stored(mass.inertia_rotation);
+    body->inertia = mass.inertia;
+    body->inertia_rotation = mass.inertia_rotation;
     LS_EACH_SHAPE (shape, state, id) {
         const float offset = vec3_length(vec3_sub(read_shape(state, shape)->position, body->center));
         body->reach = float_max(body->reach, offset + ls_geometry_reach(&shape_link(state, shape)->geometry));

@@ -1,0 +1,1 @@
+lockstep_sources(bodies.c collide.c context.c joints.c layout.c solve.c)
