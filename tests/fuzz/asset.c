@@ -74,6 +74,26 @@ static void offer(ls_world *world, uint32_t type, double x, ls_shape_def shape)
     if (ls_shape_create(world, body, &shape, NULL) != LS_OK) HOLDS(ls_body_destroy(world, body) == LS_OK);
 }
 
+/* As chunks if it is a fracture, or else cut into a few. */
+static void shatter(ls_world *world, ls_asset *asset)
+{
+    ls_shape_def chunks = ls_shape_hull(asset);
+    ls_fracture_def cutting = ls_fracture_default();
+    cutting.count = 5;
+    ls_asset *cut = NULL;
+    ls_error error;
+    const ls_result result = ls_fracture_create(&chunks, &cutting, NULL, &cut, &error);
+    HOLDS(checked(result, &error) != LS_ERROR_DAMAGED);
+    if (cut) chunks.asset = cut;
+    const ls_body_def def = ls_body_default();
+    const ls_destructible_def fragility = ls_destructible_default();
+    ls_body body;
+    HOLDS(ls_body_create(world, &def, &body) == LS_OK);
+    if (ls_destructible_create(world, body, &chunks, &fragility) == LS_OK)
+        HOLDS(ls_destructible_detach(world, (ls_shape){body, 1}) == LS_OK);
+    ls_asset_release(cut);
+}
+
 static void use(ls_asset *asset)
 {
     ls_world *world = new_fuzz_world(ls_world_default().settings);
@@ -86,6 +106,7 @@ static void use(ls_asset *asset)
     offer(world, LS_BODY_DYNAMIC, 0.2, ls_shape_box(0.3f, 0.2f, 0.4f));
     offer(world, LS_BODY_DYNAMIC, 0.8, ls_shape_capsule(0.2f, 0.3f));
     offer(world, LS_BODY_DYNAMIC, -0.5, ls_shape_cylinder(0.2f, 0.3f));
+    shatter(world, asset);
     exercise(world);
     ls_world_destroy(world);
 }

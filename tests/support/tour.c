@@ -7,6 +7,7 @@
 
 enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM, HAND, STREAMED, LATE = STREAMED + 2 };
 enum { CAR = 800 };
+enum { PANE = 700, STONE };
 enum { WALKER = 900, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
@@ -181,6 +182,26 @@ static void direct_vehicle(const tour *t, ls_world *world)
     GIVE(ls_vehicle_set_gear(world, body(CAR), 2));
 }
 
+static void add_destructible(const tour *t, ls_world *world)
+{
+    const ls_body_def def = body_def(PANE, LS_BODY_STATIC, -12, 1, 0);
+    const ls_shape_def chunks = ls_shape_hull(t->assets[TOUR_FRACTURE]);
+    ls_destructible_def fragility = ls_destructible_default();
+    fragility.debris_lifetime = 0.05f;
+    GIVE(ls_body_create(world, &def, NULL));
+    GIVE(ls_destructible_create(world, body(PANE), &chunks, &fragility));
+    GIVE(ls_destructible_anchor(world, body(PANE), (ls_vec3){-1, -1, -1}, (ls_vec3){1, 1, 1}));
+    ls_body_def stone = body_def(STONE, LS_BODY_DYNAMIC, -12, 1, -0.8);
+    stone.velocity.z = 10;
+    add_body(t, world, stone, ls_shape_sphere(0.1f));
+}
+
+static void break_destructible(const tour *t, ls_world *world)
+{
+    GIVE(ls_destructible_damage(world, body(PANE), ls_position_from_doubles(-12, 1, 0), 2, 300));
+    GIVE(ls_destructible_detach(world, shape(PANE, 1)));
+}
+
 static void push_about(const tour *t, ls_world *world)
 {
     const ls_vec3 nudge = {1, 0, 2};
@@ -236,11 +257,13 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_extras(t, world);
         add_character(t, world);
         add_vehicle(t, world);
+        add_destructible(t, world);
         break;
     case 2:
         push_about(t, world);
         direct_character(t, world);
         direct_vehicle(t, world);
+        break_destructible(t, world);
         break;
     case 3:
         GIVE(ls_world_add_bundle(world, t->bundle));
@@ -304,6 +327,10 @@ static ls_result cook(tour *t, const ls_allocator *allocator)
     const ls_height_field_def field = {sizeof field, 4, 3, 1, 1, heights, materials};
     LS_TRY(ls_hull_create(rock, 5, allocator, &t->assets[TOUR_HULL], NULL));
     LS_TRY(ls_mesh_create(&mesh, allocator, &t->assets[TOUR_MESH], NULL));
+    const ls_shape_def pane = ls_shape_box(0.5f, 0.5f, 0.02f);
+    ls_fracture_def cutting = ls_fracture_default();
+    cutting.count = 3;
+    LS_TRY(ls_fracture_create(&pane, &cutting, allocator, &t->assets[TOUR_FRACTURE], NULL));
     return ls_height_field_create(&field, allocator, &t->assets[TOUR_FIELD], NULL);
 }
 

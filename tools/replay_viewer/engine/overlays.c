@@ -98,12 +98,8 @@ void cursor_lines(cursor *self, double x, double y, double z)
     static const struct {
         const char *name;
         uint32_t parts;
-    } drawn[] = {{"bounds", LS_DRAW_BOUNDS},
-                 {"contacts", LS_DRAW_CONTACTS},
-                 {"joints", LS_DRAW_JOINTS},
-                 {"characters", LS_DRAW_CHARACTERS},
-                 {"vehicles", LS_DRAW_VEHICLES},
-                 {"bonds", LS_DRAW_BONDS}};
+    } drawn[] = {{"bounds", LS_DRAW_BOUNDS},         {"contacts", LS_DRAW_CONTACTS}, {"joints", LS_DRAW_JOINTS},
+                 {"characters", LS_DRAW_CHARACTERS}, {"vehicles", LS_DRAW_VEHICLES}, {"bonds", LS_DRAW_BONDS}};
     static ls_line lines[BATCH];
     const char *overlay = engine_argument();
     ls_pen pen = {.def = ls_draw_default(), .lines = lines, .capacity = BATCH};
