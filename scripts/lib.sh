@@ -68,3 +68,13 @@ build_preset() {
 test_preset() {
     ctest --parallel "$(job_count)" --preset "$@"
 }
+
+# use_conda_forge PROGRAM PACKAGE...: unless the program is there already, installs the packages under build/conda, and
+# adds them to the path.
+use_conda_forge() {
+    local prefix=$PWD/build/conda/$1
+    PATH=$PATH:$prefix/bin
+    [[ ! -d $prefix ]] && ! command -v "$1" >/dev/null || return 0
+    command -v micromamba >/dev/null || fail "install $1, or micromamba to fetch it with"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "${@:2}" || { rm -rf "$prefix" && return 1; }
+}
