@@ -11,6 +11,7 @@ option(LOCKSTEP_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_BUILD_FUZZERS "Build the libFuzzer programs with the tests; needs clang and a sanitizer" OFF)
 option(LOCKSTEP_VECTOR_BACKENDS "Build the vector back ends beside the scalar one" ON)
 option(LOCKSTEP_CUDA "Build the CUDA back end; needs nvcc" OFF)
+option(LOCKSTEP_NO_SYSTEM "Use no threads, files or clock" OFF)
 option(LOCKSTEP_WARNINGS_AS_ERRORS "Stop at the first warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -22,6 +23,9 @@ if(LOCKSTEP_BUILD_GLTF OR LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
   # Programs are still linked by the C compiler, with its flags.
   set(CMAKE_CXX_LINKER_PREFERENCE_PROPAGATES OFF)
 endif()
+
+# Whatever a parent project has chosen: the sources reuse the names of their static functions.
+set(CMAKE_UNITY_BUILD OFF)
 
 include(cmake/Platform.cmake)
 include(cmake/Flags.cmake)
@@ -59,6 +63,10 @@ if(LOCKSTEP_BUILD_TOOLS OR LOCKSTEP_BUILD_TESTS)
 endif()
 if(LOCKSTEP_INSTALL)
   include(cmake/Install.cmake)
+endif()
+if(LOCKSTEP_INSTALL AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/Manual.cmake)
+  include(cmake/Packages.cmake)
 endif()
 if(LOCKSTEP_BUILD_TESTS)
   enable_testing()

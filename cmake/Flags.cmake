@@ -2,6 +2,8 @@
 function(lockstep_set_flags target)
   set_target_properties(${target} PROPERTIES C_STANDARD 17 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                         CXX_STANDARD 17 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF)
+  # Link-time optimisation could inline the library into a game, and compile it under the game's float rules.
+  set_target_properties(${target} PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>
                            "$<$<C_COMPILER_ID:Clang>:/clang:-ffp-contract=off;/clang:-fno-math-errno>")
@@ -9,10 +11,10 @@ function(lockstep_set_flags target)
     return()
   endif()
   target_compile_options(${target} PRIVATE
-    -fno-fast-math -ffp-contract=off -fno-math-errno -Werror=double-promotion
+    -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto -Werror=double-promotion
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wvla
     "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
-    $<$<BOOL:${LOCKSTEP_WARNINGS_AS_ERRORS}>:-Werror>)
+    $<IF:$<BOOL:${LOCKSTEP_WARNINGS_AS_ERRORS}>,-Werror,-Wno-error>)
   if(LOCKSTEP_PROCESSOR STREQUAL "i686")
     target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
   elseif(LOCKSTEP_PROCESSOR STREQUAL "s390x" AND CMAKE_C_COMPILER_ID STREQUAL "GNU")

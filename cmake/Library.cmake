@@ -46,12 +46,21 @@ function(lockstep_add_library target kind)
                         ${LOCKSTEP_PLATFORM_LIBRARIES})
 endfunction()
 
+# A parent project builds the target only if it uses or installs it.
+function(lockstep_build_on_demand target)
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT LOCKSTEP_INSTALL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
 lockstep_add_library(lockstep STATIC)
 add_library(lockstep::lockstep ALIAS lockstep)
 
 if(LOCKSTEP_BUILD_SHARED)
   lockstep_add_library(lockstep_shared SHARED)
   add_library(lockstep::shared ALIAS lockstep_shared)
+  # A program built for one release runs with every later one, so the SOVERSION never rises.
   set_target_properties(lockstep_shared PROPERTIES OUTPUT_NAME lockstep ARCHIVE_OUTPUT_NAME lockstep_import
-                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                        VERSION ${PROJECT_VERSION} SOVERSION 0)
+  lockstep_build_on_demand(lockstep_shared)
 endif()

@@ -39,7 +39,7 @@ target_compile_definitions(cli.package PRIVATE CMAKE="${CMAKE_COMMAND}" CTEST="$
                            GENERATOR="${CMAKE_GENERATOR}" COMPILER="${CMAKE_C_COMPILER}" FLAGS="${CMAKE_C_FLAGS}"
                            SOURCE="${PROJECT_SOURCE_DIR}" BUILD="${PROJECT_BINARY_DIR}"
                            HAS_SHARED=$<BOOL:${LOCKSTEP_BUILD_SHARED}> HAS_OWN_ZSTD=$<TARGET_EXISTS:lockstep_zstd_built>)
-foreach(installed IN ITEMS lockstep_verifier lockstep_shared lockstep_enet)
+foreach(installed IN ITEMS lockstep_verifier lockstep_shared lockstep_enet lockstep_manual)
   if(TARGET ${installed})
     add_dependencies(cli.package ${installed})
   endif()

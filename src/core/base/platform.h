@@ -2,7 +2,7 @@
 #pragma once
 #include <lockstep/world.h>
 
-#ifdef __wasm__
+#if defined(__wasm__) || defined(LS_NO_SYSTEM)
 #define LS_HAS_THREADS 0
 #else
 #define LS_HAS_THREADS 1
