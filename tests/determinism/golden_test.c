@@ -35,6 +35,7 @@ static const struct {
     {GOLDEN("people"), 70, .keys = 10, .peopled = true},
     {GOLDEN("chaos"), 80, .keys = 12},
     {GOLDEN("few"), 130, .keys = 5},
+    {GOLDEN("dampers"), 16, .subject = "dampers"},
     {GOLDEN("vehicles"), 100, .subject = "vehicles"},
     {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
     {GOLDEN("breakables"), 32, .subject = "breakables"},

@@ -43,3 +43,23 @@ void build_tangle(ls_world *world)
     for (int i = 0; i < 48; ++i)
         chaos_create_joint(&d, 0, add_dynamic(world, ls_shape_sphere(0.25f), 9 + (i & 7), 6, (i >> 3) - 3), hub);
 }
+
+void build_dampers(ls_world *world)
+{
+    ls_shape_def ground = ls_shape_box(8, 0.5f, 8), paddle = ls_shape_box(0.5f, 0.125f, 0.125f);
+    ground.friction_combine = LS_COMBINE_MIN_FIRST;
+    const ls_body floor = add_solid(world, body_at(LS_BODY_STATIC, 0, -0.5, 0), ground);
+    for (uint32_t i = 0; i < 4; ++i) {
+        paddle.friction = 0.125f;
+        paddle.friction_combine = i % 2 ? LS_COMBINE_AVERAGE_FIRST : LS_COMBINE_MAX;
+        ls_joint_def axle = ls_joint_default(LS_JOINT_SIX_DOF, floor, add_dynamic(world, paddle, 1.5 * i, 0.125, 0));
+        axle.locked = LS_LOCK_ALL & ~(1U << LS_AXIS_X | 1U << LS_AXIS_TWIST);
+        axle.collide = 1;
+        must(ls_joint_def_place(world, &axle, ls_position_from_doubles(1.5 * i, 0.125, 0), (ls_vec3){0, 1, 0}));
+        ls_joint joint;
+        must(ls_joint_create(world, &axle, &joint));
+        must(ls_joint_set_spring(world, joint, LS_AXIS_TWIST, (ls_joint_spring){0.5f, 0.25f, 4, 512}));
+        must(ls_joint_set_motor(world, joint, LS_AXIS_TWIST,
+                                (ls_joint_motor){(float)i, i < 3 ? LS_THROUGH_SPRING : 64}));
+    }
+}

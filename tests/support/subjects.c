@@ -48,6 +48,7 @@ static const struct {
     {"hinges", 120, 0, build_hinges, 0}, {"tangle", 50, 0, build_tangle, 3},
     {"range", 120, 0, build_range, 0},   {"characters", 120, 0.06, NULL, 0},
     {"vehicles", 120, 0.1, NULL, 0},     {"breakables", 40, 0, build_breakables, 0},
+    {"dampers", 40, 0, build_dampers, 0},
 };
 
 subject subject_open(int index)
