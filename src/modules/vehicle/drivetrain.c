@@ -21,7 +21,10 @@ float ls_torque_at(const ls_vehicle_build *build, float rpm, float throttle)
     const uint32_t below = u32_min((uint32_t)place, LS_TORQUE_POINTS - 2);
     const float *curve = build->torque_curve + below;
     const float share = curve[0] + (curve[1] - curve[0]) * (place - (float)below);
-    return throttle * share * build->max_torque - (1.0f - throttle) * build->engine_braking;
+    /* Near the idle nothing is taken from an open throttle, or the first fifth of it would move nothing. */
+    const float above_idle = float_clamp((rpm - build->idle_rpm) / (build->engage_rpm - build->idle_rpm), 0.0f, 1.0f);
+    const float braking = throttle > 0.0f ? (1.0f - throttle) * above_idle : 1.0f;
+    return throttle * share * build->max_torque - braking * build->engine_braking;
 }
 
 static float rpm_in(const ls_vehicle_build *build, int32_t gear, float shaft_spin)

@@ -1,31 +1,13 @@
-/* Sets up the bodies and the wheels' contacts. */
+/* Sets up the chassis and the wheels' contacts. */
 #include "modules/vehicle/rig.h"
 
 #include "core/collision/materials.h"
 #include "core/geometry/convex.h"
 
-/* Ground that is lighter than this share of the chassis is taken to weigh that much, and is given as much less of the
- * force, or it would be shot out from under the wheel or pressed through the floor. */
-#define LIGHTEST_GROUND (1.0f / 64.0f)
 /* The share of a standing tyre's stretch, or of a bottomed wheel's overlap, that a step takes back. */
 #define RECOVERY 0.2f
 /* Metres a second before the length scale. A kerb that bottoms a wheel out must not throw the vehicle. */
 #define MOST_RECOVERY_SPEED 0.5f
-
-static ls_pushed pushed_of(const ls_body_record *body, uint32_t id, float mobility)
-{
-    const ls_mat3 axes = mat3_from_quat(quat_mul(body->rotation, body->inertia_rotation));
-    const ls_vec3 inverse =
-        vec3_of(float_inverse(body->inertia.x), float_inverse(body->inertia.y), float_inverse(body->inertia.z));
-    ls_sym3 inverse_inertia = sym3_from_axes(axes, vec3_scale(inverse, mobility));
-    if (body->options.flags & 7 * LS_BODY_LOCK_TURN_X)
-        inverse_inertia = sym3_locked(inverse_inertia, body_free_axes(body, LS_BODY_LOCK_TURN_X));
-    return (ls_pushed){.id = id,
-                       .velocity = body->velocity,
-                       .spin = body->angular_velocity,
-                       .inverse_mass = vec3_scale(body_free_axes(body, LS_BODY_LOCK_X), mobility / body->mass),
-                       .inverse_inertia = inverse_inertia};
-}
 
 static void take_up_chassis(ls_rig *rig, const ls_state *state, const ls_drive *drive)
 {
@@ -35,43 +17,10 @@ static void take_up_chassis(ls_rig *rig, const ls_state *state, const ls_drive *
     const ls_vec3 force = vec3_add_scaled(vec3_add(body->force, rig->drag), read_settings(state)->tuning.gravity,
                                           body->mass * body->options.gravity_scale);
     ls_pushed *chassis = &rig->chassis;
-    *chassis = pushed_of(body, drive->body, 1.0f);
+    *chassis = ls_pushed_of(body, drive->body, 1.0f);
     chassis->velocity = vec3_add_scaled(chassis->velocity, vec3_mul(force, chassis->inverse_mass), rig->seconds);
     chassis->spin = vec3_add_scaled(chassis->spin, sym3_apply(chassis->inverse_inertia, body->torque), rig->seconds);
     rig->center = quat_rotate(body->rotation, body->center);
-}
-
-/* How many vehicles stand on a dynamic body. */
-static uint32_t vehicles_on(const ls_fleet *fleet, uint64_t ground)
-{
-    const ls_sort_item *loads = fleet->loads.items;
-    uint32_t low = 0, count = 0;
-    for (uint32_t high = fleet->loads.count; low < high;) {
-        const uint32_t middle = (low + high) / 2;
-        if (loads[middle].key[0] < ground)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (uint32_t i = low; i < fleet->loads.count && loads[i].key[0] == ground; ++i)
-        count += i == low || loads[i].key[1] != loads[i - 1].key[1];
-    return count;
-}
-
-/* Its contacts and joints are not known here, so it is taken to go on as in the last step, and to answer a change in
- * the wheels' forces as a free body would. The vehicles on it share its mass, as each is solved alone. */
-static ls_pushed *dynamic_ground(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, uint32_t id)
-{
-    for (uint32_t i = 0; i < rig->ground_count; ++i)
-        if (rig->grounds[i].id == id) return &rig->grounds[i];
-    const ls_body_record *body = read_body(state, id);
-    const float share = float_min(body->mass / (LIGHTEST_GROUND * read_body(state, rig->chassis.id)->mass), 1.0f);
-    ls_pushed *ground = &rig->grounds[rig->ground_count++];
-    *ground = pushed_of(body, id, share * (float)vehicles_on(fleet, body->key));
-    ground->share = share;
-    ground->velocity = vec3_add_scaled(ground->velocity, body->acceleration, rig->seconds);
-    ground->spin = vec3_add_scaled(ground->spin, body->angular_acceleration, rig->seconds);
-    return ground;
 }
 
 /* Returns the velocity of the surface under the wheel. */
@@ -83,7 +32,7 @@ static ls_vec3 meet_ground(ls_rig *rig, const ls_state *state, const ls_fleet *f
     const ls_substance *surface = ls_substance_of(state, shape, corner->material);
     ls_vec3 belt = vec3_all(0.0f), motion = belt;
     stand->friction = surface->friction;
-    stand->ground = body->type == LS_BODY_DYNAMIC ? dynamic_ground(rig, state, fleet, corner->ground) : NULL;
+    stand->ground = body->type == LS_BODY_DYNAMIC ? ls_rig_ground(rig, state, fleet, corner->ground) : NULL;
     if (vec3_dot(surface->surface_velocity, surface->surface_velocity) > 0.0f)
         belt = vec3_across(quat_rotate(quat_mul(body->rotation, shape->rotation), surface->surface_velocity),
                            corner->normal);
@@ -103,11 +52,7 @@ static float mobility_along(const ls_rig *rig, ls_stand *stand, int way)
     const ls_vec3 along = stand->ways[way], square = vec3_mul(along, along);
     stand->levers[way] = vec3_cross(vec3_sub(stand->corner->point, rig->center), along);
     stand->turns[way] = sym3_apply(rig->chassis.inverse_inertia, stand->levers[way]);
-    const float own = vec3_dot(square, rig->chassis.inverse_mass) + vec3_dot(stand->levers[way], stand->turns[way]);
-    if (!stand->ground) return own;
-    const ls_vec3 lever = vec3_cross(stand->ground_arm, along);
-    return own + vec3_dot(square, stand->ground->inverse_mass) +
-           vec3_dot(lever, sym3_apply(stand->ground->inverse_inertia, lever));
+    return vec3_dot(square, rig->chassis.inverse_mass) + vec3_dot(stand->levers[way], stand->turns[way]);
 }
 
 /* The spring and the damper act at the end of the step, which is stable however stiff they are. */
@@ -180,13 +125,13 @@ void ls_rig_stand_up(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, 
                       vec3_dot(velocity, corner->normal), metre);
         set_up_tyre(rig, stand, velocity, stays, metre);
 
-        /* It starts from the last step's forces, which are already in the acceleration of ground that it stays on. */
+        /* It starts from the last step's forces. */
         stand->load = last->load * rig->seconds;
         stand->patch.impulse[LS_FORWARD] = last->forward_force * rig->seconds;
         stand->patch.impulse[LS_SIDEWAYS] = last->side_force * rig->seconds;
         push_body(&rig->chassis, vec3_sub(corner->point, rig->center), impulse_of(stand));
-        if (stand->ground && !stays) push_body(stand->ground, stand->ground_arm, vec3_neg(impulse_of(stand)));
     }
+    if (rig->ground_count) ls_rig_load_grounds(rig, state);
     const ls_vec3 over_ground =
         vec3_add_scaled(body->velocity, ground_velocities, -float_inverse((float)rig->stand_count));
     rig->speed = vec3_dot(over_ground, axes.z);

@@ -10,7 +10,7 @@ typedef struct ls_pushed {
     ls_vec3 velocity, spin;
     ls_vec3 inverse_mass; /* along each of the world's axes, as any may be locked */
     ls_sym3 inverse_inertia;
-    float share; /* of the wheels' forces that it is given: see rig.c */
+    float wheels_each; /* how many wheels are on it, for each vehicle */
 } ls_pushed;
 
 enum { LS_FORWARD, LS_SIDEWAYS, LS_UPWARD, LS_WAYS };
@@ -23,7 +23,9 @@ typedef struct ls_stand {
     ls_vec3 ways[LS_WAYS];
     ls_vec3 levers[LS_WAYS], turns[LS_WAYS]; /* the chassis's angular impulse, and spin, from a unit along each */
     ls_vec3 ground_arm;
-    float drift[LS_WAYS]; /* added to the speeds: the motion of ground that is not pushed, and the tyre's stretch */
+    float shares[LS_WAYS]; /* of the forces that the ground is given: see bearing.c */
+    float dead_weight;     /* which it is given besides */
+    float drift[LS_WAYS];  /* added to the speeds: the motion of ground that is not pushed, and the tyre's stretch */
     float friction, uprightness;
 
     float load;                  /* an impulse */
@@ -57,7 +59,13 @@ typedef struct ls_rig {
     ls_pushed grounds[LS_MAX_WHEELS];
 } ls_rig;
 
-/* rig.c: the bodies and the stands. */
+/* bearing.c: dynamic ground. */
+ls_pushed ls_pushed_of(const ls_body_record *body, uint32_t id, float mobility);
+ls_pushed *ls_rig_ground(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, uint32_t id);
+/* Once the stands have their springs and their first impulses. */
+void ls_rig_load_grounds(ls_rig *rig, const ls_state *state);
+
+/* rig.c: the chassis and the stands. */
 void ls_rig_stand_up(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, const ls_drive *drive);
 /* rotors.c, before and after that. */
 void ls_rig_mount_rotors(ls_rig *rig, const ls_drive *drive, const ls_corner *corners);

@@ -61,7 +61,8 @@ static inline void push_along(ls_pushed *chassis, const ls_stand *stand, int way
 {
     chassis->velocity = vec3_add_scaled(chassis->velocity, vec3_mul(stand->ways[way], chassis->inverse_mass), impulse);
     chassis->spin = vec3_add_scaled(chassis->spin, stand->turns[way], impulse);
-    if (stand->ground) push_body(stand->ground, stand->ground_arm, vec3_scale(stand->ways[way], -impulse));
+    if (stand->ground)
+        push_body(stand->ground, stand->ground_arm, vec3_scale(stand->ways[way], -stand->shares[way] * impulse));
 }
 
 static void solve_spring(ls_pushed *chassis, ls_stand *stand)
@@ -126,6 +127,16 @@ static void store_stand(const ls_rig *rig, const ls_state *state, const ls_stand
     wheel->compression = float_clamp(float_stored(corner->compression + sinking), 0.0f, wheel->build.travel);
 }
 
+static void press_ground(const ls_stand *stand, float rate)
+{
+    const float load = stand->shares[LS_UPWARD] * stand->load * rate + stand->dead_weight;
+    ls_vec3 force = vec3_scale(stand->ways[LS_UPWARD], -load);
+    for (int way = LS_FORWARD; way <= LS_SIDEWAYS; ++way)
+        force = vec3_add_scaled(force, stand->ways[way], -stand->shares[way] * stand->patch.impulse[way] * rate);
+    stand->corner->force = force;
+    stand->corner->torque = vec3_cross(stand->ground_arm, force);
+}
+
 /* Returns whether its tread moves fast enough to keep the vehicle awake. */
 static bool store_spin(const ls_rig *rig, const ls_rotor *rotor, ls_wheel_record *wheel, float sleep_speed)
 {
@@ -173,9 +184,7 @@ void ls_vehicle_solve(const ls_world *world, const ls_fleet *fleet, ls_drive *dr
         drive->force = vec3_add(drive->force, force);
         drive->torque = vec3_add(drive->torque, vec3_cross(vec3_sub(stand->corner->point, rig.center), force));
         store_stand(&rig, &world->state, stand, rate);
-        if (!stand->ground) continue;
-        stand->corner->force = vec3_scale(force, -stand->ground->share);
-        stand->corner->torque = vec3_cross(stand->ground_arm, stand->corner->force);
+        if (stand->ground) press_ground(stand, rate);
     }
     drive->is_restless = false;
     for (uint32_t i = 0; i < drive->corner_count; ++i) {
