@@ -10,6 +10,7 @@ from statistics import fmean, median
 
 from programs import Programs
 from scenes import BENCHMARKS, Json
+from vehicles import measure_vehicles
 
 LARGE_SCENES = [name for name in BENCHMARKS if name != "arena"]
 NARROW_BACKENDS = ("avx2", "sse2")
@@ -127,5 +128,6 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "scale": scale,
     "queries": lambda programs, _: {name: beside_jolt(programs, "queries", name) for name in ("terrain", "pile")},
     "streaming": lambda programs, runs: repeated(programs, "streaming", "arena", runs),
+    "vehicles": measure_vehicles,
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},
 }

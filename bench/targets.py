@@ -7,6 +7,7 @@ from statistics import geometric_mean
 from typing import NamedTuple
 
 from scenes import Json
+from vehicles import verdicts
 
 # For the usual seed and size. With others, Box3D's figures from the same run set the limits.
 QUALITY_LIMITS: dict[str, dict[str, tuple[float, float]]] = {
@@ -137,10 +138,15 @@ def serial(scenes: Json) -> Iterator[Row]:
     yield all_under("Serial share of a step", shares, 0.05, "{:.1%}")
 
 
+def vehicles(races: Json) -> Iterator[Row]:
+    yield from (Row(*verdict) for verdict in verdicts(races))
+
+
 JUDGES: dict[str, Callable[[Json], Iterator[Row]]] = {
     judge.__name__.replace("_", "-"): judge
     for judge in (
-        one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial
+        one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial,
+        vehicles,
     )
 }  # fmt: skip
 

@@ -34,6 +34,11 @@ inline std::string type_of(const json &body)
     return body.value("type", "dynamic");
 }
 
+// An adapter overloads this if its engine has more commands.
+template <class Engine> void give_other(Engine &, const json &)
+{
+}
+
 // Engine supplies: Engine(scene, threads), create(body, position), join(joint, anchor), destroy(key),
 // impulse(key, v), set_velocity(key, v), ready(), step(dt), state(key), report(out).
 template <class Engine> int drive(int argc, char **argv)
@@ -76,6 +81,8 @@ template <class Engine> int drive(int argc, char **argv)
                 engine.impulse(c["body"], vec(c, "value"));
             else if (c["op"] == "set_velocity")
                 engine.set_velocity(c["body"], vec(c, "value"));
+            else
+                give_other(engine, c);
         }
         engine.step(dt);
     }

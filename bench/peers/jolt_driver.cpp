@@ -2,6 +2,7 @@
 // After the last step it also times queries, and then saving and restoring its state, with a real step before each.
 #include "../query_load.h"
 #include "driver.hpp"
+#include "jolt_vehicles.hpp"
 #include <Jolt/Jolt.h>
 
 #include <Jolt/Core/Factory.h>
@@ -78,6 +79,7 @@ struct Jolt {
     JobSystemThreadPool jobs;
     PhysicsSystem system;
     std::map<Key, Body *> bodies;
+    std::map<Key, WheeledVehicleController *> vehicles;
     std::map<std::string, ShapeRefC> shapes;
     const json geometry;
     const bool sleep;
@@ -142,6 +144,7 @@ struct Jolt {
         if (b.value("bullet", false)) def.mMotionQuality = EMotionQuality::LinearCast;
         Body *body = bodies[b["key"]] = system.GetBodyInterface().CreateBodyWithID(BodyID(b["key"].get<uint32>()), def);
         system.GetBodyInterface().AddBody(body->GetID(), EActivation::Activate);
+        if (b.contains("vehicle")) vehicles[b["key"]] = add_vehicle(system, *body, b["vehicle"]);
     }
     void join(const json &j, V3 anchor)
     {
@@ -231,6 +234,13 @@ struct Jolt {
         out["restore_ms"] = restores[restores.size() / 2];
     }
 };
+
+void give_other(Jolt &engine, const json &c)
+{
+    if (c["op"] == "drive")
+        engine.vehicles.at(c["body"])->SetDriverInput(c.value("throttle", 0.0f), c.value("steer", 0.0f),
+                                                      c.value("brake", 0.0f), 0);
+}
 
 int main(int argc, char **argv)
 {
