@@ -12,6 +12,7 @@
 #include "filter.h"
 #include "fixed.h"
 #include "fracture.h"
+#include "gpu.h"
 #include "immediate.h"
 #include "jobs.h"
 #include "joint.h"

@@ -20,7 +20,8 @@ enum {
     LS_BACKEND_AVX2 = 3,
     LS_BACKEND_AVX512 = 4,
     LS_BACKEND_NEON = 5,
-    LS_BACKEND_SIMD128 = 6 /* WebAssembly */
+    LS_BACKEND_SIMD128 = 6, /* WebAssembly */
+    LS_BACKEND_CUDA = 7     /* an NVIDIA GPU, and only when asked for: see gpu.h */
 };
 
 /* "scalar", "avx2" and so on; NULL past the last, so counting up from LS_BACKEND_SCALAR lists them all. */
@@ -65,9 +66,11 @@ typedef struct ls_world_def {
     uint32_t thread_count; /* above 1, with no `jobs.run`, the world makes its own pool; 1 */
     ls_job_system jobs;
     ls_allocator allocator;
-    ls_error *error;      /* told why creation failed; may be NULL */
-    uint64_t reserved[8]; /* zero */
-    ls_settings settings; /* last, as it may grow */
+    ls_error *error;         /* told why creation failed; may be NULL */
+    uint32_t gpu;            /* which of the machine's, for LS_BACKEND_CUDA; 0 */
+    uint32_t gpu_block_size; /* threads launched together, up to 1,024, or 0 to let the library choose; 0 */
+    uint64_t reserved[7];    /* zero */
+    ls_settings settings;    /* last, as it may grow */
 } ls_world_def;
 
 /* For languages without the inline functions: writes the defaults into a definition of `size` bytes. */
@@ -88,7 +91,8 @@ LS_API void ls_world_destroy(ls_world *world);
 /* Why the last call that failed did so; valid until the next call that may change the world. */
 LS_API const char *ls_world_error(const ls_world *world);
 
-/* Simulates 1 / rate seconds. If memory runs out the world is marked failed, and can only be restored or destroyed. */
+/* Simulates 1 / rate seconds. If memory runs out, or its GPU fails, the world is marked failed, and can only be
+ * restored or destroyed. */
 LS_API ls_result ls_world_step(ls_world *world);
 /* How many steps have run, which is the number of the next one. */
 LS_API uint64_t ls_world_step_number(const ls_world *world);

@@ -13,7 +13,46 @@
     X(gather_kept, ls_compaction)   \
     X(hash_items, ls_item_hashing)
 
-#define LS_EACH_STEP_KERNEL(X)
+#define LS_EACH_STEP_KERNEL(X)                \
+    X(receive_records, ls_freight)            \
+    X(collect_records, ls_freight)            \
+    X(hash_rows, ls_step_work)                \
+    X(bound_shapes, ls_step_work)             \
+    X(key_shapes, ls_step_work)               \
+    X(fit_leaves, ls_step_work)               \
+    X(fit_branches, ls_step_work)             \
+    X(bar_pairs, ls_step_work)                \
+    X(count_pairs, ls_step_work)              \
+    X(list_pairs, ls_step_work)               \
+    X(review_contacts, ls_step_work)          \
+    X(refresh_convex_contacts, ls_step_work)  \
+    X(refresh_surface_contacts, ls_step_work) \
+    X(list_footings, ls_step_work)            \
+    X(find_seams, ls_step_work)               \
+    X(survey_contacts, ls_step_work)          \
+    X(watch_contacts, ls_step_work)           \
+    X(seat_bodies, ls_step_work)              \
+    X(connect_constraints, ls_step_work)      \
+    X(gather_islands, ls_step_work)           \
+    X(pace_islands, ls_step_work)             \
+    X(tally_runs, ls_step_work)               \
+    X(find_groups, ls_step_work)              \
+    X(key_overflow, ls_step_work)             \
+    X(find_joint_parts, ls_step_work)         \
+    X(post_bodies, ls_step_work)              \
+    X(post_constraints, ls_step_work)         \
+    X(stage_on_nodes, ls_step_work)           \
+    X(stage_on_joints, ls_step_work)          \
+    X(prepare_colour, ls_step_work)           \
+    X(solve_colour, ls_step_work)             \
+    X(relax_colour, ls_step_work)             \
+    X(finish_colour, ls_step_work)            \
+    X(stage_on_overflow, ls_step_work)        \
+    X(review_bodies, ls_step_work)            \
+    X(screen_shapes, ls_step_work)            \
+    X(review_islands, ls_step_work)           \
+    X(review_constraints, ls_step_work)       \
+    X(write_notes, ls_step_work)
 
 #define LS_EACH_KERNEL(X) LS_EACH_REDUCTION_KERNEL(X) LS_EACH_STEP_KERNEL(X)
 

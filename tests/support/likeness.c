@@ -25,6 +25,7 @@ static bool blame(const ls_layout *layout, const void *record, const char *fault
 bool state_is_in_range(const ls_world *world, char *text, size_t size)
 {
     ls_error error;
+    (void)world_fetch(world, LS_FETCH_ALL);
     for (const ls_table *table = world->state.tables; table < world->state.tables + LS_SECTION_COUNT; ++table)
         for (uint32_t slot = 0; slot < table->count; ++slot)
             if (ls_record_check(table->layout, ls_table_slot(table, slot), &error) != LS_OK)
@@ -92,6 +93,8 @@ static bool sections_agree(const ls_state *state, const ls_state *twin, ls_secti
 
 bool states_agree(const ls_world *world, const ls_world *twin, ls_position shift, char *text, size_t size)
 {
+    (void)world_fetch(world, LS_FETCH_ALL);
+    (void)world_fetch(twin, LS_FETCH_ALL);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         if (!sections_agree(&world->state, &twin->state, section, shift, text, size)) return false;
     return true;

@@ -73,6 +73,5 @@ void ls_broad_phase_visit_near(const ls_broad_phase *broad_phase, const ls_state
 
 /* Fills `new_pairs`, in key order, with the pairs that should have a contact and do not. */
 bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, const ls_job_system *jobs);
-/* The same for pairs that were found elsewhere, among which are all of those. It forgets the candidates. */
-bool ls_broad_phase_take_pairs(ls_broad_phase *broad_phase, const ls_state *state, const ls_pair *pairs,
-                               uint32_t count);
+/* The same from the candidates alone, which were found elsewhere and overlap. It empties them. */
+bool ls_broad_phase_take_candidates(ls_broad_phase *broad_phase, const ls_state *state);

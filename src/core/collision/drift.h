@@ -17,3 +17,9 @@ LS_KERNEL ls_drift drift_between(const ls_contact_record *contact, const ls_shap
     const ls_drift drift = {vec3_dot(velocity, axes.y), vec3_dot(velocity, axes.z)};
     return drift;
 }
+
+/* However slowly a belt runs, what it carries must not fall asleep. */
+LS_KERNEL bool drift_keeps_awake(ls_drift drift)
+{
+    return drift.u != 0.0f || drift.v != 0.0f;
+}

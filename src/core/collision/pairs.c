@@ -203,12 +203,14 @@ bool ls_broad_phase_find_pairs(ls_broad_phase *broad_phase, ls_state *state, con
            sort_new_pairs(broad_phase, state_allocator(state));
 }
 
-bool ls_broad_phase_take_pairs(ls_broad_phase *broad_phase, const ls_state *state, const ls_pair *pairs, uint32_t count)
+bool ls_broad_phase_take_candidates(ls_broad_phase *broad_phase, const ls_state *state)
 {
-    broad_phase->new_pairs.count = broad_phase->candidates.count = 0;
-    for (uint32_t i = 0; i < count; ++i)
-        if (wants_new_contact(state, pairs[i]) &&
-            !LS_PUSH(state_allocator(state), broad_phase->new_pairs, pair_item(state, pairs[i])))
+    broad_phase->new_pairs.count = 0;
+    while (broad_phase->candidates.count) {
+        const ls_pair pair = broad_phase->candidates.items[--broad_phase->candidates.count];
+        if (wants_new_contact(state, pair) &&
+            !LS_PUSH(state_allocator(state), broad_phase->new_pairs, pair_item(state, pair)))
             return false;
+    }
     return sort_new_pairs(broad_phase, state_allocator(state));
 }

@@ -2,6 +2,7 @@
 #include "core/base/float_mode.h"
 #include "core/base/hash.h"
 #include "core/geometry/asset_format.h"
+#include "core/geometry/asset_image.h"
 
 #include <stdatomic.h>
 
@@ -165,4 +166,31 @@ void ls_asset_release(ls_asset *asset)
     if (asset->kind == LS_ASSET_FRACTURE) ls_fracture_release(&asset->fracture);
     const ls_allocator allocator = asset->allocator;
     ls_release(&allocator, asset, 1, asset->allocated);
+}
+
+size_t ls_asset_image_size(const ls_asset *asset)
+{
+    return (size_t)(asset->bytes - (const unsigned char *)asset);
+}
+
+const void *ls_asset_relocated(const ls_asset *asset, const void *inside, const void *home)
+{
+    return inside ? (const unsigned char *)home + ((const unsigned char *)inside - (const unsigned char *)asset) : NULL;
+}
+
+void ls_asset_image(const ls_asset *asset, const void *home, void *image)
+{
+    ls_asset *copy = memset(image, 0, sizeof *asset);
+    memcpy(copy, asset, offsetof(ls_asset, name));
+    memcpy(copy + 1, asset + 1, ls_asset_image_size(asset) - sizeof *asset);
+#define MOVE(pointer) (copy->pointer = ls_asset_relocated(asset, asset->pointer, home))
+    if (asset->kind == LS_ASSET_HULL) {
+        MOVE(hull.vertices.x), MOVE(hull.vertices.y), MOVE(hull.vertices.z);
+        MOVE(hull.normals.x), MOVE(hull.normals.y), MOVE(hull.normals.z);
+        MOVE(hull.offsets), MOVE(hull.edges), MOVE(hull.face_starts), MOVE(hull.corners);
+        MOVE(hull.fan_starts), MOVE(hull.fans);
+    } else {
+        MOVE(surface.nodes), MOVE(surface.leaves), MOVE(surface.heights), MOVE(surface.materials);
+    }
+#undef MOVE
 }

@@ -55,6 +55,22 @@ LS_KERNEL bool axis_is_angular(uint32_t axis)
     return (LS_ANGULAR_AXES >> axis & 1) != 0;
 }
 
+LS_KERNEL bool axis_motor_runs(const ls_joint_axis_record *axis)
+{
+    return axis->motor.speed * axis->motor.max_force != 0.0f;
+}
+
+LS_KERNEL bool rotation_motor_runs(const ls_joint_frame_record *frame)
+{
+    return frame->motor.max_torque != 0.0f;
+}
+
+LS_KERNEL bool joint_is_overloaded(const ls_joint_frame_record *frame)
+{
+    return (frame->break_force < LS_UNLIMITED && vec3_length(frame->force) > frame->break_force) ||
+           (frame->break_torque < LS_UNLIMITED && vec3_length(frame->torque) > frame->break_torque);
+}
+
 /* What stands for an axis that has no record. */
 LS_KERNEL ls_joint_axis_record free_axis(uint64_t joint, uint32_t axis)
 {

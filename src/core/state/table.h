@@ -103,6 +103,18 @@ static inline void ls_table_mark(ls_table *table, uint32_t slot)
     table->unhashed[page / LS_WORD_PAGES] |= bit;
 }
 
+/* For a change to a link alone. A GPU does the hashing of its tables, so these marks also say what to send it. */
+static inline void ls_table_mark_unhashed(ls_table *table, uint32_t slot)
+{
+    table->unhashed[slot / LS_PAGE_RECORDS / LS_WORD_PAGES] |= UINT64_C(1) << slot / LS_PAGE_RECORDS % LS_WORD_PAGES;
+}
+
+/* For a change that the hasher knows of. */
+static inline void ls_table_mark_unsaved(ls_table *table, uint32_t slot)
+{
+    table->unsaved[slot / LS_PAGE_RECORDS / LS_WORD_PAGES] |= UINT64_C(1) << slot / LS_PAGE_RECORDS % LS_WORD_PAGES;
+}
+
 static inline const void *ls_table_read(const ls_table *table, uint32_t id)
 {
     return ls_table_slot(table, table->slot_of[id]);

@@ -3,6 +3,7 @@ lockstep_sources(backends.c body_commands.c command_table.c definitions.c getter
                  joint_commands.c loader.c motion_commands.c repair.c serialize.c shape_commands.c snapshot.c
                  soundness.c step.c world.c world_commands.c)
 lockstep_sources(events.c filter_commands.c height_fields.c mass_commands.c option_commands.c shape_rules.c targets.c)
+lockstep_sources(stepping.c)
 lockstep_sources(module.c)
 lockstep_sources(query.c query_check.c)
 lockstep_sources(broad_phase_choice.c bundle.c scenery.c)

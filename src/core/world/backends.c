@@ -8,7 +8,7 @@ static const ls_kernels built[] = {LS_EACH_BACKEND(KERNELS)};
 
 const char *ls_backend_name(ls_backend backend)
 {
-    static const char names[][8] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128"};
+    static const char names[][8] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "simd128", "cuda"};
     return backend < LS_COUNT_OF(names) ? names[backend] : NULL;
 }
 
@@ -22,7 +22,7 @@ static const ls_kernels *find_kernels(ls_backend backend)
 
 bool ls_backend_available(ls_backend backend)
 {
-    return find_kernels(backend) != NULL;
+    return backend == LS_BACKEND_CUDA ? ls_offload_is_available() : find_kernels(backend) != NULL;
 }
 
 ls_result ls_kernels_choose(ls_backend backend, const ls_kernels **kernels, ls_error *error)

@@ -83,7 +83,8 @@ static ls_result prepare(ls_world *world)
 
 ls_result ls_world_step_begin(ls_world *world)
 {
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_step_admit(world, LS_BETWEEN_STEPS));
+    LS_TRY(ls_world_explain_unreadable_in(world, LS_FETCH_BODIES, &world->error));
     LS_TRY(prepare(world));
     ls_step_open(world);
     world->view = world->background->view.world;

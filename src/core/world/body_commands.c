@@ -87,7 +87,7 @@ void ls_do_body_create(ls_world *world, const ls_order *order)
 ls_result ls_body_create(ls_world *world, const ls_body_def *given, ls_body *body)
 {
     ls_body_def def = ls_body_default();
-    LS_TRY(ls_world_check_writable(world));
+    LS_TRY(ls_world_check_submittable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_body_def", &world->error));
     LS_TRY(ls_check_callers_key(world, def.key));
     ls_order order = {.args.body_create = {def.key, def.position, def.rotation, def.velocity, def.angular_velocity,

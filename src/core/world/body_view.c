@@ -12,7 +12,7 @@ void ls_body_view_free(ls_body_view *view, ls_world *source)
 static bool create_world(ls_body_view *view, const ls_world *source)
 {
     ls_world_def def = ls_world_default();
-    def.backend = ls_world_backend(source);
+    def.backend = source->kernels->backend;
     def.allocator = *ls_world_allocator(source);
     return ls_world_create(&def, &view->world) == LS_OK;
 }

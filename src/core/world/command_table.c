@@ -147,11 +147,27 @@ static LS_NOINLINE ls_result carry_out(ls_world *world, ls_command_type type, ls
     return LS_OK;
 }
 
+/* The commands that games give in every step fetch only what they touch. Their first field names it. */
+static ls_result fetch_for(const ls_world *world, ls_command_type type, const ls_order *order)
+{
+    const uint64_t key = order->args.body.body;
+    if (ls_modules_are_in_use(&world->state)) return ls_offload_fetch(world, LS_FETCH_ALL);
+    if ((type >= LS_COMMAND_body_set_velocity && type <= LS_COMMAND_body_push) || type == LS_COMMAND_body_set_target)
+        return ls_offload_fetch_one(world, LS_FETCH_BODY, key);
+    if (type >= LS_COMMAND_joint_set_limit && type <= LS_COMMAND_joint_set_rotation_motor)
+        return ls_offload_fetch_one(world, LS_FETCH_JOINT, key);
+    if ((type >= LS_COMMAND_body_create && type <= LS_COMMAND_body_set_pose) || type == LS_COMMAND_shape_create)
+        return ls_offload_fetch_one(world, LS_FETCH_SURROUNDINGS, key);
+    return ls_offload_fetch(world, LS_FETCH_ALL);
+}
+
 ls_result ls_submit(ls_world *world, ls_command_type type, ls_order *order)
 {
     const bool edits_contact = type >= LS_COMMAND_contact_disable && type < LS_FIRST_MODULE_COMMAND;
     if (!edits_contact && world_is_running(world)) return ls_queue_write(world, type, order, NULL);
-    LS_TRY(ls_world_check_phase(world, edits_contact ? LS_COLLIDED : LS_BETWEEN_STEPS));
+    LS_TRY(ls_world_check_phase_only(world, edits_contact ? LS_COLLIDED : LS_BETWEEN_STEPS));
+    if (world->offload && fetch_for(world, type, order) != LS_OK)
+        return ls_world_explain_unreadable(world, &world->error);
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = carry_out(world, type, order);
     ls_float_mode_leave(mode);

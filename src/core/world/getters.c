@@ -11,6 +11,7 @@ static ls_result look_up_body(const ls_world *world, ls_body body, const void *o
     world = world_in_view(world);
     const uint32_t id = find_body(&world->state, body.key);
     if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
+    LS_TRY(world_fetch_one(world, LS_FETCH_BODY, body.key));
     *record = read_body(&world->state, id);
     return LS_OK;
 }

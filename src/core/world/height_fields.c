@@ -18,6 +18,7 @@ static void point_shapes(ls_state *state, ls_broad_phase *broad_phase, bool at_c
         ls_shape_link *link = shape_link(state, shape);
         link->geometry.tiles = at_copies ? copies + first : NULL;
         link->geometry.tile_count = at_copies ? end - first : 0;
+        ls_table_mark_unhashed(&state->tables[LS_SECTION_SHAPES], state->tables[LS_SECTION_SHAPES].slot_of[shape]);
         if (broad_phase) ls_broad_phase_move_body(broad_phase, state, link->body);
     }
 }

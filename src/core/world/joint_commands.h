@@ -14,3 +14,5 @@ void ls_describe_joint_axis(const ls_state *state, const ls_joint_record *joint,
 /* After the solve: breaks the joints that bore too much, and keeps bodies awake that a motor is moving. False when out
  * of memory. */
 bool ls_review_joints(ls_world *world);
+/* The part of that which concerns the motors of one joint, which has frames. */
+void ls_review_motors(ls_state *state, uint32_t joint);

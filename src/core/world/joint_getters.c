@@ -6,7 +6,8 @@
 
 static ls_result look_up(const ls_world *world, ls_joint joint, const ls_joint_record **record)
 {
-    LS_TRY(world_check_readable(world));
+    LS_TRY(world_check_readable_in(world, LS_FETCH_NOTHING));
+    LS_TRY(world_fetch_one(world, LS_FETCH_JOINT, joint.key));
     const uint32_t id = find_joint(&world->state, joint.key);
     if (id == LS_NONE) return LS_ERROR_NOT_FOUND;
     *record = read_joint(&world->state, id);

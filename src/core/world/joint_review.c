@@ -1,4 +1,5 @@
 /* What a step does about joints once they are solved. */
+#include "core/state/joint_parts.h"
 #include "core/world/joint_commands.h"
 
 /* A body that is already asleep is not woken: that is for the commands. */
@@ -25,38 +26,35 @@ static uint32_t settling_joint(const ls_state *state, uint64_t key)
 }
 
 /* However slowly a motor runs, its bodies must not fall asleep. They may once it has stalled below half its speed. */
-static void note_axis_motors(ls_state *state)
+static void note_axis_motor(ls_state *state, const ls_joint_axis_record *axis)
 {
-    const ls_table *table = &state->tables[LS_SECTION_JOINT_DRIVES];
-    for (uint32_t slot = table->resting; slot < table->count; ++slot) {
-        const ls_joint_axis_record *axis = ls_table_slot(table, slot);
-        const uint32_t joint =
-            axis->motor.speed * axis->motor.max_force == 0.0f ? LS_NONE : settling_joint(state, axis->joint);
-        if (joint == LS_NONE) continue;
-        ls_joint_axis_state now;
-        ls_describe_joint_axis(state, read_joint(state, joint), axis->axis, &now);
-        if (now.speed / axis->motor.speed > 0.5f) keep_awake(state, joint);
-    }
+    const uint32_t joint = settling_joint(state, axis->joint);
+    if (joint == LS_NONE) return;
+    ls_joint_axis_state now;
+    ls_describe_joint_axis(state, read_joint(state, joint), axis->axis, &now);
+    if (now.speed / axis->motor.speed > 0.5f) keep_awake(state, joint);
 }
 
-static void note_rotation_motors(ls_state *state)
+static void note_rotation_motor(ls_state *state, const ls_joint_frame_record *frame)
 {
-    const ls_table *table = &state->tables[LS_SECTION_JOINT_FRAMES];
-    for (uint32_t slot = table->resting; slot < table->count; ++slot) {
-        const ls_joint_frame_record *frame = ls_table_slot(table, slot);
-        const uint32_t joint = frame->motor.max_torque == 0.0f ? LS_NONE : settling_joint(state, frame->joint);
-        if (joint == LS_NONE) continue;
-        const uint32_t *bodies = constraint_link(state, LS_JOINTS, joint)->bodies;
-        const ls_body_record *a = read_body(state, bodies[0]), *b = read_body(state, bodies[1]);
-        const ls_vec3 wanted = quat_rotate(quat_mul(a->rotation, frame->rotation_a), frame->motor.velocity);
-        if (vec3_dot(vec3_sub(b->angular_velocity, a->angular_velocity), wanted) > 0.5f * vec3_dot(wanted, wanted))
-            keep_awake(state, joint);
-    }
+    const uint32_t joint = settling_joint(state, frame->joint);
+    if (joint == LS_NONE) return;
+    const uint32_t *bodies = constraint_link(state, LS_JOINTS, joint)->bodies;
+    const ls_body_record *a = read_body(state, bodies[0]), *b = read_body(state, bodies[1]);
+    const ls_vec3 wanted = quat_rotate(quat_mul(a->rotation, frame->rotation_a), frame->motor.velocity);
+    if (vec3_dot(vec3_sub(b->angular_velocity, a->angular_velocity), wanted) > 0.5f * vec3_dot(wanted, wanted))
+        keep_awake(state, joint);
 }
 
-static bool is_beyond(ls_vec3 reaction, float strength)
+void ls_review_motors(ls_state *state, uint32_t joint)
 {
-    return strength < LS_UNLIMITED && vec3_length(reaction) > strength;
+    const ls_joint_frame_record *frame =
+        read_joint_frame(state, find_joint_frame(state, read_joint(state, joint)->key));
+    LS_EACH_AXIS (number, frame->axes) {
+        const ls_joint_axis_record *axis = read_joint_axis(state, find_joint_axis(state, frame->joint, number));
+        if (axis_motor_runs(axis)) note_axis_motor(state, axis);
+    }
+    if (rotation_motor_runs(frame)) note_rotation_motor(state, frame);
 }
 
 /* Each joint that breaks under its load comes here, in key order. Its frame record keeps that load. */
@@ -76,7 +74,7 @@ static bool break_joints(ls_world *world)
     books->uncoloured.count = 0;
     for (uint32_t slot = frames->resting; slot < frames->count; ++slot) {
         const ls_joint_frame_record *frame = ls_table_slot(frames, slot);
-        if (!is_beyond(frame->force, frame->break_force) && !is_beyond(frame->torque, frame->break_torque)) continue;
+        if (!joint_is_overloaded(frame)) continue;
         const uint32_t joint = find_joint(state, frame->joint);
         const ls_sort_item item = {{frame->joint}, joint};
         if (!read_joint(state, joint)->broken && !LS_PUSH(state_allocator(state), books->uncoloured, item))
@@ -92,7 +90,11 @@ static bool break_joints(ls_world *world)
 
 bool ls_review_joints(ls_world *world)
 {
-    note_axis_motors(&world->state);
-    note_rotation_motors(&world->state);
+    ls_state *state = &world->state;
+    const ls_table *axes = &state->tables[LS_SECTION_JOINT_DRIVES], *frames = &state->tables[LS_SECTION_JOINT_FRAMES];
+    for (uint32_t slot = axes->resting; slot < axes->count; ++slot)
+        if (axis_motor_runs(ls_table_slot(axes, slot))) note_axis_motor(state, ls_table_slot(axes, slot));
+    for (uint32_t slot = frames->resting; slot < frames->count; ++slot)
+        if (rotation_motor_runs(ls_table_slot(frames, slot))) note_rotation_motor(state, ls_table_slot(frames, slot));
     return break_joints(world);
 }

@@ -75,6 +75,8 @@ ls_result ls_world_load(ls_world *world, ls_loader_fill *fill, const void *sourc
         world->state = loader.state;
         world->broad_phase = loader.broad_phase;
         world->failed = false;
+        world->fault.code = LS_OK;
+        if (world->offload) ls_offload_forget(world);
         loader = old;
         ls_broad_phase_swap_scratch(&world->broad_phase, &loader.broad_phase);
     }

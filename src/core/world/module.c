@@ -59,6 +59,20 @@ bool ls_modules_run(ls_world *world, ls_module_stage stage)
     return true;
 }
 
+bool ls_modules_are_in_use(const ls_state *state)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state)) return true;
+    return false;
+}
+
+bool ls_modules_act_in(const ls_state *state, ls_module_stage stage)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], state) && modules[i]->stages[stage]) return true;
+    return false;
+}
+
 void ls_modules_draw(ls_pen *pen, const ls_state *state)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

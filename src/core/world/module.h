@@ -58,6 +58,9 @@ void ls_modules_before_command(ls_world *world, ls_command_type type, const ls_o
 void ls_modules_forget_body(ls_world *world, uint64_t key);
 bool ls_modules_reserve(ls_world *world);
 bool ls_modules_run(ls_world *world, ls_module_stage stage);
+bool ls_modules_are_in_use(const ls_state *state);
+/* Whether any that is in use has a function for that stage. */
+bool ls_modules_act_in(const ls_state *state, ls_module_stage stage);
 void ls_modules_draw(ls_pen *pen, const ls_state *state);
 void ls_modules_describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator);
 void ls_modules_visit_solids(const ls_state *state, ls_solid_visitor *visit, void *context);

@@ -39,7 +39,7 @@ static ls_result ask(const ls_world *world, const ls_query *query, ls_question *
 {
     ls_answer answer = {.hits = hits, .capacity = capacity};
     LS_TRY(clear_count(count, error));
-    LS_TRY(ls_world_explain_unreadable(world, error));
+    LS_TRY(ls_world_explain_unreadable_in(world, LS_FETCH_BODIES, error));
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = ask_world(world, query, question, &answer, error);
     ls_float_mode_leave(mode);
@@ -59,7 +59,7 @@ ls_result ls_world_query_recorded(ls_world *world, const ls_query *query, ls_hit
 {
     ls_question question;
     if (count) *count = 0;
-    LS_TRY(ls_world_check_usable(world));
+    LS_TRY(ls_world_check_phase_only(world, LS_BETWEEN_STEPS));
     LS_TRY(ask(world, query, &question, hits, capacity, count, &world->error));
     const ls_answer answer = {hits, capacity, *count, LS_OK};
     world_new_stamp(world);
@@ -145,7 +145,7 @@ static LS_NOINLINE ls_result ask_batch(batch *work, uint32_t count, ls_error *er
 static ls_result check_batch(const ls_world *world, const ls_query *queries, ls_error *error)
 {
     ls_query first;
-    LS_TRY(ls_world_explain_unreadable(world, error));
+    LS_TRY(ls_world_explain_unreadable_in(world, LS_FETCH_BODIES, error));
     LS_TRY(ls_read_definition(queries, &first, sizeof first, "ls_query", error));
     if (first.size % _Alignof(ls_query) == 0) return LS_OK;
     return LS_FAIL(error, LS_ERROR_INVALID, "the ls_query has size %u: start from its default function", first.size);
@@ -154,7 +154,7 @@ static ls_result check_batch(const ls_world *world, const ls_query *queries, ls_
 ls_result ls_world_query_batch(const ls_world *world, const ls_query *queries, ls_answer *answers, uint32_t count,
                                ls_error *error)
 {
-    if (!count) return ls_world_explain_unreadable(world, error);
+    if (!count) return ls_world_explain_unreadable_in(world, LS_FETCH_BODIES, error);
     if (count > INT32_MAX) return LS_FAIL(error, LS_ERROR_LIMIT, "a batch has at most %d queries", INT32_MAX);
     if (!answers) return LS_FAIL(error, LS_ERROR_INVALID, "answers is NULL");
     ls_result result = check_batch(world, queries, error);

@@ -45,7 +45,7 @@ static LS_NOINLINE void find_pose(const ls_world *world, uint32_t id, float alph
 
 static ls_result check_request(const ls_world *world, float alpha, const void *poses, uint32_t count)
 {
-    LS_TRY(world_check_readable(world));
+    LS_TRY(world_check_readable_in(world, LS_FETCH_NOTHING));
     return alpha >= 0.0f && alpha <= 1.0f && (poses || !count) ? LS_OK : LS_ERROR_INVALID;
 }
 
@@ -53,6 +53,8 @@ ls_result ls_world_render_poses(const ls_world *world, float alpha, const ls_bod
                                 ls_render_pose *poses)
 {
     LS_TRY(check_request(world, alpha, bodies ? poses : NULL, count));
+    for (uint32_t i = 0; world->offload && i < count; ++i)
+        LS_TRY(ls_offload_fetch_one(world, LS_FETCH_BODY, bodies[i].key));
     ls_result result = LS_OK;
     const ls_float_mode mode = ls_float_mode_enter();
     for (uint32_t i = 0; i < count; ++i) {
@@ -74,6 +76,7 @@ ls_result ls_world_moved_poses(const ls_world *world, float alpha, uint64_t *cur
     if (!cursor || !count) return LS_ERROR_INVALID;
     *count = 0;
     LS_TRY(check_request(world, alpha, poses, capacity));
+    LS_TRY(world_fetch(world, LS_FETCH_BODIES));
     const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
     const bool all = *cursor < world->poses.replaced_at;
     const ls_float_mode mode = ls_float_mode_enter();

@@ -64,12 +64,13 @@ uint64_t ls_scenery_taken_key(const ls_scenery *scenery, const ls_world *world)
     return lowest;
 }
 
-/* Returns the new ids, by the model's. They last until a record of that table changes its slot. */
+/* Returns the new ids, by the model's. They last until a record of that table changes its slot. A GPU has to be sent
+ * the records, and hashes them itself, so then there are no `sums`. */
 static const uint32_t *copy_records(ls_table *table, const ls_table *model, const uint64_t *sums)
 {
     const uint32_t first = table->resting;
     ls_table_insert_resting(table, model->records, model->count);
-    ls_table_take_hashes(table, first, model->count, sums);
+    if (sums) ls_table_take_hashes(table, first, model->count, sums);
     return table->id_at + first;
 }
 
@@ -113,9 +114,10 @@ static LS_NOINLINE void copy_model(const ls_scenery *scenery, ls_world *world)
     const ls_broad_phase *model_phase = &scenery->model->broad_phase;
     ls_table *shape_table = &state->tables[LS_SECTION_SHAPES];
     const uint32_t first_slot = shape_table->resting, used_ids = shape_table->id_count;
-    const uint32_t *bodies =
-        copy_records(&state->tables[LS_SECTION_BODIES], &model->tables[LS_SECTION_BODIES], scenery->body_sums.items);
-    const uint32_t *shapes = copy_records(shape_table, &model->tables[LS_SECTION_SHAPES], scenery->shape_sums.items);
+    const uint32_t *bodies = copy_records(&state->tables[LS_SECTION_BODIES], &model->tables[LS_SECTION_BODIES],
+                                          world->offload ? NULL : scenery->body_sums.items);
+    const uint32_t *shapes =
+        copy_records(shape_table, &model->tables[LS_SECTION_SHAPES], world->offload ? NULL : scenery->shape_sums.items);
     const ls_table *names = &model->tables[LS_SECTION_NAMES];
     if (names->count) ls_table_insert_resting(&state->tables[LS_SECTION_NAMES], names->records, names->count);
 

@@ -56,7 +56,7 @@ void ls_do_shape_create(ls_world *world, const ls_order *order)
 static ls_result submit_definition(ls_world *world, ls_command_type type, ls_shape *shape, const ls_shape_def *given,
                                    ls_shape_def def)
 {
-    LS_TRY(ls_world_check_writable(world));
+    LS_TRY(ls_world_check_submittable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_shape_def", &world->error));
     if (type == LS_COMMAND_shape_set) def.number = shape_number_of(*shape);
     ls_order order = {.args.shape_create = ls_shape_record_of(shape->body.key, &def),

@@ -78,7 +78,7 @@ ls_result ls_world_restore(ls_world *world, const ls_snapshot *snapshot)
     const bool own = snapshot->archive == world->state.archive;
     const ls_settings_record *settings = saved_record(snapshot, LS_SECTION_SETTINGS, 0);
     /* A failed or split step has its derived data half done, and under another length scale all bounds differ. */
-    if (!own || world->failed || world->phase == LS_COLLIDED ||
+    if (!own || world->failed || world_fetch(world, LS_FETCH_ALL) != LS_OK || world->phase == LS_COLLIDED ||
         settings->tuning.length_scale != read_settings(&world->state)->tuning.length_scale) {
         LS_TRY(ls_world_load(world, fill_from_snapshot, snapshot));
     } else {

@@ -5,9 +5,8 @@
 #include "core/collision/materials.h"
 #include "core/world/joint_commands.h"
 #include "core/world/module.h"
+#include "core/world/step_parts.h"
 #include "core/world/targets.h"
-
-#include <inttypes.h>
 
 enum { CONTACTS_FOR_EACH_JOB = 128, RECORDS_FOR_EACH_THREAD = 1024 };
 
@@ -66,8 +65,7 @@ static bool grow_contacts(ls_world *world, uint32_t contacts)
 static void prepare_special(ls_world *world, uint32_t contact, uint32_t at)
 {
     const ls_drift drift = world->solver.drifts.items[at] = ls_contact_drift(&world->state, contact);
-    /* However slowly a belt runs, what it carries must not fall asleep. */
-    for (int side = 0; side < 2 && (drift.u != 0.0f || drift.v != 0.0f); ++side) {
+    for (int side = 0; side < 2 && drift_keeps_awake(drift); ++side) {
         const uint32_t body = constraint_link(&world->state, LS_CONTACTS, contact)->bodies[side];
         if (body_link(&world->state, body)->awake) write_body(&world->state, body)->rest_time = 0.0f;
     }
@@ -100,7 +98,7 @@ static void note_starts(void *context, const uint32_t *slots, uint32_t count)
     }
 }
 
-static void note_ends(void *context, const uint32_t *slots, uint32_t count)
+void ls_step_note_ends(void *context, const uint32_t *slots, uint32_t count)
 {
     const ls_world *world = context;
     const ls_state *state = &world->state;
@@ -115,34 +113,12 @@ static void note_ends(void *context, const uint32_t *slots, uint32_t count)
 static bool move_bodies(ls_world *world)
 {
     ls_state *state = &world->state;
-    const ls_table *bodies = &state->tables[LS_SECTION_BODIES], *targets = &state->tables[LS_SECTION_TARGETS];
+    const ls_table *bodies = &state->tables[LS_SECTION_BODIES];
     const ls_job_system jobs = jobs_worth_using(world);
-    const ls_body_hooks hooks = {note_starts, note_ends, world};
+    const ls_body_hooks hooks = {note_starts, ls_step_note_ends, world};
     world->poses.stepped_at = ++world->poses.now;
-    if (!ls_sweeper_reserve_by_body(&world->sweeper, state_allocator(state), bodies->capacity) ||
-        !ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &jobs, &hooks))
-        return false;
-    ls_edits_undo(&world->edits, state);
-    if (!ls_review_joints(world)) return false;
-    ls_reach_targets(state);
-    for (uint32_t slot = 0; slot < targets->count; ++slot) {
-        const ls_target_record *target = ls_table_slot(targets, slot);
-        note_ends(world, &bodies->slot_of[find_body(state, target->body)], 1);
-    }
-    return true;
-}
-
-static bool finish(ls_world *world)
-{
-    ls_state *state = &world->state;
-    ls_broad_phase_follow_awake(&world->broad_phase, state);
-    if (!ls_sweep(world) || !ls_modules_run(world, LS_AFTER_MOVING)) return false;
-    ls_report_contacts(&world->reporter, state);
-    ls_report_awake_bodies(&world->reporter, state);
-    const uint32_t first_awake = state->tables[LS_SECTION_BODIES].resting;
-    ls_islands_sleep(&world->islands, state);
-    ls_report_sleepers(&world->reporter, state, first_awake);
-    return ls_modules_run(world, LS_AFTER_SLEEPING) && ls_publish_events(&world->reporter, state);
+    return ls_sweeper_reserve_by_body(&world->sweeper, state_allocator(state), bodies->capacity) &&
+           ls_solve(&world->solver, &world->islands, state, world->kernels->solver, &jobs, &hooks);
 }
 
 static bool collide(ls_world *world, uint64_t *clock)
@@ -181,29 +157,65 @@ static void shorten_sorting_lists(ls_world *world)
     LS_FREE(allocator, world->books.uncoloured);
 }
 
+void ls_step_clear(ls_world *world)
+{
+    world->reporter.swept.count = world->reporter.watched.count = world->reporter.events.count = 0;
+    world->reporter.failed = false;
+    world->edits.disabled.count = world->edits.changes.count = 0;
+}
+
 static LS_NOINLINE bool first_half(ls_world *world)
 {
     const ls_waker waker = world_waker(world);
     uint64_t clock = ls_clock_ns();
-    world->reporter.swept.count = world->reporter.watched.count = world->reporter.events.count = 0;
-    world->reporter.failed = false;
-    world->edits.disabled.count = world->edits.changes.count = 0;
+    ls_step_clear(world);
     if (!collide(world, &clock) || !ls_keep_books(&world->books, &waker)) return false;
     world->last_step.islands_ns = lap(&clock);
     return true;
 }
 
-static LS_NOINLINE bool second_half(ls_world *world)
+bool ls_step_survey(ls_world *world)
+{
+    world->islands.guests = NULL;
+    return survey_contacts(world) && ls_edits_apply(&world->edits, &world->state, &world->solver) &&
+           ls_modules_run(world, LS_BEFORE_ISLANDS);
+}
+
+bool ls_step_conclude(ls_world *world)
 {
     ls_state *state = &world->state;
-    uint64_t clock = ls_clock_ns();
-    if (!ls_modules_run(world, LS_AFTER_COLLIDING)) return false;
+    const uint32_t first_awake = state->tables[LS_SECTION_BODIES].resting;
+    ls_islands_sleep(&world->islands, state);
+    ls_report_sleepers(&world->reporter, state, first_awake);
+    if (!ls_modules_run(world, LS_AFTER_SLEEPING) || !ls_publish_events(&world->reporter, state)) return false;
+    shorten_sorting_lists(world);
+    ++write_settings(state)->step;
+    return true;
+}
+
+bool ls_step_finish(ls_world *world)
+{
+    ls_state *state = &world->state;
+    const ls_table *bodies = &state->tables[LS_SECTION_BODIES], *targets = &state->tables[LS_SECTION_TARGETS];
+    ls_edits_undo(&world->edits, state);
+    if (!ls_review_joints(world)) return false;
+    ls_reach_targets(state);
+    for (uint32_t slot = 0; slot < targets->count; ++slot) {
+        const ls_target_record *target = ls_table_slot(targets, slot);
+        ls_step_note_ends(world, &bodies->slot_of[find_body(state, target->body)], 1);
+    }
+    ls_broad_phase_follow_awake(&world->broad_phase, state);
+    if (!ls_sweep(world) || !ls_modules_run(world, LS_AFTER_MOVING)) return false;
+    ls_report_contacts(&world->reporter, state);
+    ls_report_awake_bodies(&world->reporter, state);
+    return ls_step_conclude(world);
+}
+
+bool ls_step_solve(ls_world *world, uint64_t clock)
+{
+    ls_state *state = &world->state;
     const ls_job_system jobs = jobs_worth_using(world);
-    world->islands.guests = NULL;
-    if (!ls_hide_seams(&world->seams, state, &jobs) || !survey_contacts(world) ||
-        !ls_edits_apply(&world->edits, state, &world->solver) || !ls_modules_run(world, LS_BEFORE_ISLANDS) ||
-        !ls_islands_build(&world->islands, state, &jobs))
-        return false;
+    if (!ls_islands_build(&world->islands, state, &jobs)) return false;
     world->last_step.islands_ns += lap(&clock);
 
     /* These are what the narrow phase and the solver write. A contact that moved out of their slots was marked then. */
@@ -211,84 +223,30 @@ static LS_NOINLINE bool second_half(ls_world *world)
     if (!move_bodies(world)) return false;
     world->last_step.solve_ns = lap(&clock);
 
-    if (!finish(world)) return false;
-    shorten_sorting_lists(world);
-    ++write_settings(state)->step;
+    if (!ls_step_finish(world)) return false;
     world->last_step.finish_ns = lap(&clock);
     world->last_step.islands = world->islands.islands.count;
     world->last_step.solved_contacts = world->islands.actives.contact_count;
     return true;
 }
 
-static bool run_half(ls_world *world, bool (*half)(ls_world *))
+static LS_NOINLINE bool second_half(ls_world *world)
 {
+    const uint64_t clock = ls_clock_ns();
+    if (!ls_modules_run(world, LS_AFTER_COLLIDING)) return false;
+    const ls_job_system jobs = jobs_worth_using(world);
+    return ls_hide_seams(&world->seams, &world->state, &jobs) && ls_step_survey(world) && ls_step_solve(world, clock);
+}
+
+bool ls_step_run_halves(ls_world *world, uint32_t halves)
+{
+    if (world->offload) {
+        ls_offload_step(&world, 1, halves);
+        return world->fault.code == LS_OK;
+    }
     const ls_float_mode mode = ls_float_mode_enter();
-    const bool succeeded = half(world);
+    const bool succeeded =
+        (!(halves & LS_FIRST_HALF) || first_half(world)) && (!(halves & LS_SECOND_HALF) || second_half(world));
     ls_float_mode_leave(mode);
     return succeeded;
-}
-
-void ls_step_open(ls_world *world)
-{
-    LS_EACH_OBSERVER (observer, world) observer->before_step(observer);
-}
-
-bool ls_step_run(ls_world *world)
-{
-    return run_half(world, first_half) && run_half(world, second_half);
-}
-
-static void end_step(ls_world *world, ls_result result)
-{
-    world->phase = LS_BETWEEN_STEPS;
-    world->failed = result != LS_OK;
-    world_new_stamp(world);
-    LS_EACH_OBSERVER (observer, world) observer->after_step(observer, result);
-}
-
-ls_result ls_step_close(ls_world *world, bool succeeded)
-{
-    end_step(world, succeeded ? LS_OK : LS_ERROR_MEMORY);
-    if (succeeded) return LS_OK;
-    return LS_FAIL(&world->error, LS_ERROR_MEMORY,
-                   "step %" PRIu64 " ran out of memory: restore the world or destroy it", ls_world_step_number(world));
-}
-
-void ls_step_forget(ls_world *world)
-{
-    if (world->phase == LS_COLLIDED) end_step(world, LS_ERROR_BUSY);
-    world->poses.stepped_at = 0;
-    world->poses.replaced_at = ++world->poses.now;
-}
-
-ls_result ls_world_step(ls_world *world)
-{
-    LS_TRY(ls_world_check_usable(world));
-    ls_step_open(world);
-    return ls_step_close(world, ls_step_run(world));
-}
-
-ls_result ls_world_collide(ls_world *world)
-{
-    LS_TRY(ls_world_check_usable(world));
-    ls_step_open(world);
-    if (!run_half(world, first_half)) return ls_step_close(world, false);
-    world->phase = LS_COLLIDED;
-    return LS_OK;
-}
-
-ls_result ls_world_solve(ls_world *world)
-{
-    LS_TRY(ls_world_check_phase(world, LS_COLLIDED));
-    return ls_step_close(world, run_half(world, second_half));
-}
-
-bool ls_world_is_mid_step(const ls_world *world)
-{
-    return world->phase == LS_COLLIDED;
-}
-
-uint64_t ls_world_step_number(const ls_world *world)
-{
-    return world ? read_settings(&world_in_view(world)->state)->step : 0;
 }

@@ -15,25 +15,43 @@ uint32_t ls_physics_revision(void)
     return PHYSICS_REVISION;
 }
 
-ls_result ls_world_explain_unreadable(const ls_world *world, ls_error *error)
+ls_result ls_world_explain_unreadable_in(const ls_world *world, uint32_t kinds, ls_error *error)
 {
-    const ls_result result = world_check_readable(world);
+    const ls_result result = world_check_readable_in(world, kinds);
     if (result == LS_OK) return LS_OK;
+    if (result == LS_ERROR_FAILED_WORLD && world->fault.code != LS_OK)
+        return LS_FAIL(error, result, "%s: restore the world or destroy it", world->fault.message);
     return LS_FAIL(error, result, "%s",
                    !world          ? "the world is NULL"
                    : world->failed ? "a step ran out of memory: restore the world or destroy it"
                                    : "a step is running: call ls_world_step_end first");
 }
 
-ls_result ls_world_check_phase(ls_world *world, ls_world_phase phase)
+ls_result ls_world_explain_unreadable(const ls_world *world, ls_error *error)
+{
+    return ls_world_explain_unreadable_in(world, LS_FETCH_ALL, error);
+}
+
+ls_result ls_world_check_phase_only(ls_world *world, ls_world_phase phase)
 {
     if (!world) return LS_ERROR_INVALID;
     if (!world->failed && world->phase == phase) return LS_OK;
-    LS_TRY(ls_world_explain_unreadable(world, &world->error));
+    LS_TRY(ls_world_explain_unreadable_in(world, LS_FETCH_NOTHING, &world->error));
     if (world->phase == LS_COLLIDED)
         return LS_FAIL(&world->error, LS_ERROR_BUSY, "a step is half done: call ls_world_solve first");
     return LS_FAIL(&world->error, LS_ERROR_INVALID, "no step is under way: call %s first",
                    phase == LS_COLLIDED ? "ls_world_collide" : "ls_world_step_begin");
+}
+
+ls_result ls_world_check_phase(ls_world *world, ls_world_phase phase)
+{
+    LS_TRY(ls_world_check_phase_only(world, phase));
+    return world->offload && phase != LS_RUNNING ? ls_world_explain_unreadable(world, &world->error) : LS_OK;
+}
+
+ls_result ls_world_check_submittable(ls_world *world)
+{
+    return world_is_running(world) ? LS_OK : ls_world_check_phase_only(world, LS_BETWEEN_STEPS);
 }
 
 ls_result ls_world_check_usable(ls_world *world)
@@ -137,6 +155,8 @@ static LS_NOINLINE ls_result add_settings(ls_world *world, const ls_settings *gi
 
 static ls_result set_up(ls_world *world, const ls_world_def *def)
 {
+    world->gpu = def->gpu;
+    world->gpu_block_size = def->gpu_block_size;
     LS_TRY(ls_world_set_backend(world, def->backend));
     const ls_float_mode mode = ls_float_mode_enter();
     const ls_result result = add_settings(world, &def->settings);
@@ -180,6 +200,7 @@ void ls_world_destroy(ls_world *world)
         observer->destroyed(observer);
     }
     const ls_allocator allocator = *ls_world_allocator(world);
+    if (world->offload) ls_offload_destroy(world);
     ls_thread_pool_destroy(world->own_pool);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         ls_rewind_free(&world->rewinds[section], &allocator);
@@ -201,12 +222,21 @@ void ls_world_destroy(ls_world *world)
 ls_result ls_world_set_backend(ls_world *world, ls_backend backend)
 {
     LS_TRY(ls_world_check_not_running(world));
-    return ls_kernels_choose(backend, &world->kernels, &world->error);
+    const bool on_gpu = backend == LS_BACKEND_CUDA;
+    const ls_kernels *kernels = NULL;
+    LS_TRY(ls_kernels_choose(on_gpu ? (ls_backend)LS_BACKEND_BEST : backend, &kernels, &world->error));
+    if (on_gpu && !world->offload) LS_TRY(ls_offload_create(world));
+    if (!on_gpu && world->offload) {
+        if (!world->failed) LS_TRY(ls_world_explain_unreadable(world, &world->error));
+        ls_offload_destroy(world);
+    }
+    world->kernels = kernels;
+    return LS_OK;
 }
 
 ls_backend ls_world_backend(const ls_world *world)
 {
-    return world ? world->kernels->backend : LS_BACKEND_SCALAR;
+    return !world ? LS_BACKEND_SCALAR : world->offload ? LS_BACKEND_CUDA : world->kernels->backend;
 }
 
 static void use_jobs(ls_world *world, ls_job_system jobs, ls_thread_pool *own_pool)
@@ -238,6 +268,8 @@ ls_result ls_world_set_jobs(ls_world *world, const ls_job_system *jobs)
 uint64_t ls_world_section_hash(ls_world *world, uint32_t section)
 {
     if (!world || world->failed || world->phase != LS_BETWEEN_STEPS || section >= LS_SECTION_COUNT) return 0;
+    uint64_t hash;
+    if (world->offload && ls_offload_hash(world, section, &hash)) return hash;
     return ls_state_section_hash(&world->state, (ls_section)section, &world->jobs);
 }
 
@@ -245,7 +277,7 @@ uint64_t ls_world_hash(ls_world *world)
 {
     uint64_t hash = 0;
     for (uint32_t section = 0; section < LS_SECTION_COUNT; ++section) hash += ls_world_section_hash(world, section);
-    return hash;
+    return world && world->failed ? 0 : hash;
 }
 
 const char *ls_world_error(const ls_world *world)

@@ -7,6 +7,7 @@
 #include "core/world/contact_edits.h"
 #include "core/world/events.h"
 #include "core/world/observer.h"
+#include "core/world/offload.h"
 #include "core/world/sweep.h"
 
 #include <lockstep/snapshot.h>
@@ -73,7 +74,11 @@ struct ls_world {
     const ls_world *view;      /* what may be read while LS_RUNNING: see body_view.h */
 
     uint32_t reserved[LS_SECTION_COUNT]; /* the most that the caller has asked for */
-    const ls_kernels *kernels;
+    const ls_kernels *kernels;           /* with an offload, for what the host does */
+    ls_offload *offload;                 /* NULL unless the back end is a GPU */
+    uint32_t gpu, gpu_block_size;
+    ls_error fault;  /* why the GPU failed the world */
+    bool is_in_call; /* to ls_worlds_step */
     ls_job_system jobs;
     bool always_use_threads; /* even if the world is too small to gain from them, so that tests can be small */
     ls_thread_pool *own_pool;
@@ -117,24 +122,48 @@ static inline const ls_world *world_in_view(const ls_world *world)
     return world_is_running(world) ? world->view : world;
 }
 
-/* For any other read. */
-static inline ls_result world_check_readable(const ls_world *world)
+/* See offload.h. */
+static inline ls_result world_fetch(const ls_world *world, uint32_t kinds)
+{
+    return world->offload && kinds ? ls_offload_fetch(world, kinds) : LS_OK;
+}
+
+static inline ls_result world_fetch_one(const ls_world *world, ls_fetch_scope scope, uint64_t key)
+{
+    return world->offload ? ls_offload_fetch_one(world, scope, key) : LS_OK;
+}
+
+/* For any other read, which of the records that a step changes looks only at those kinds. */
+static inline ls_result world_check_readable_in(const ls_world *world, uint32_t kinds)
 {
     if (!world) return LS_ERROR_INVALID;
-    return world->failed ? LS_ERROR_FAILED_WORLD : world_is_running(world) ? LS_ERROR_BUSY : LS_OK;
+    return world->failed ? LS_ERROR_FAILED_WORLD : world_is_running(world) ? LS_ERROR_BUSY : world_fetch(world, kinds);
+}
+
+static inline ls_result world_check_readable(const ls_world *world)
+{
+    return world_check_readable_in(world, LS_FETCH_ALL);
 }
 
 /* The same, with a message. */
+ls_result ls_world_explain_unreadable_in(const ls_world *world, uint32_t kinds, ls_error *error);
 ls_result ls_world_explain_unreadable(const ls_world *world, ls_error *error);
+
 /* LS_ERROR_INVALID for NULL, LS_ERROR_FAILED_WORLD, and a refusal of any other phase. */
 ls_result ls_world_check_phase(ls_world *world, ls_world_phase phase);
-/* That, for LS_BETWEEN_STEPS. */
+/* The same, but it fetches nothing from a GPU. */
+ls_result ls_world_check_phase_only(ls_world *world, ls_world_phase phase);
+/* The first, for LS_BETWEEN_STEPS. */
 ls_result ls_world_check_usable(ls_world *world);
 /* Or LS_RUNNING, for a setter that does not read the state before it submits its command. */
 ls_result ls_world_check_writable(ls_world *world);
+/* The same for a setter that reads no body, joint or contact itself, and so fetches none. */
+ls_result ls_world_check_submittable(ls_world *world);
 /* For what even a failed world or a split step allows. */
 ls_result ls_world_check_not_running(ls_world *world);
 
+/* Whether a step, or its second half, may begin. */
+ls_result ls_step_admit(ls_world *world, ls_world_phase phase);
 /* A whole step is these three. Only the second may be on another thread; it is false when out of memory. */
 void ls_step_open(ls_world *world);
 bool ls_step_run(ls_world *world);

@@ -48,6 +48,20 @@ LS_KERNEL uint32_t shared_replace(uint32_t *word, uint32_t expected, uint32_t va
         atomicCAS(word, expected, value),
         (__atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED), expected));
 }
+
+/* Likewise, for a hash set, whose members come out the same in any order. */
+LS_KERNEL uint64_t shared_replace_64(uint64_t *word, uint64_t expected, uint64_t value)
+{
+    return LS_ATOMIC(
+        atomicCAS((unsigned long long *)word, (unsigned long long)expected, (unsigned long long)value),
+        (__atomic_compare_exchange_n(word, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED), expected));
+}
+
+/* Returns what it was. For a list that is read as a set, in a later launch. */
+LS_KERNEL uint32_t shared_swap(uint32_t *word, uint32_t value)
+{
+    return LS_ATOMIC(atomicExch(word, value), __atomic_exchange_n(word, value, __ATOMIC_RELAXED));
+}
 /* NOLINTEND(readability-non-const-parameter) */
 
 LS_KERNEL void shared_min(uint32_t *word, uint32_t value)

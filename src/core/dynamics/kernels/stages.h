@@ -22,14 +22,19 @@ LS_KERNEL void run_on_contacts(const ls_solver_work *work, ls_stage stage, const
     if (stage == LS_STAGE_FINISH) finish_contacts(work, batch, lanes);
 }
 
+LS_KERNEL void run_on_bodies(const ls_solver_work *work, ls_stage stage, uint32_t index)
+{
+    body_lanes *lanes = (body_lanes *)work->node_lanes + index;
+    if (stage == LS_STAGE_LOAD) load_bodies(work, index, lanes);
+    if (stage == LS_STAGE_LOAD || stage == LS_STAGE_ADVANCE) advance_bodies(work, index, lanes);
+    if (stage == LS_STAGE_INTEGRATE) integrate_bodies(work, index, lanes);
+    if (stage == LS_STAGE_STORE) store_bodies(work, index, lanes);
+}
+
 LS_KERNEL void run_stage(const ls_solver_work *work, ls_stage stage, uint32_t index)
 {
     if (stage_is_on_nodes(stage)) {
-        body_lanes *lanes = (body_lanes *)work->node_lanes + index;
-        if (stage == LS_STAGE_LOAD) load_bodies(work, index, lanes);
-        if (stage == LS_STAGE_LOAD || stage == LS_STAGE_ADVANCE) advance_bodies(work, index, lanes);
-        if (stage == LS_STAGE_INTEGRATE) integrate_bodies(work, index, lanes);
-        if (stage == LS_STAGE_STORE) store_bodies(work, index, lanes);
+        run_on_bodies(work, stage, index);
         return;
     }
     const ls_batch *batch = &work->batches[index];
