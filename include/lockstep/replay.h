@@ -64,6 +64,7 @@ typedef struct ls_player_def {
      * traces are loaded, and other steps simulated, with watched bodies put as traced. No query is asked again, and a
      * state with another hash is approximate and no error. 0 */
     uint32_t as_recorded;
+    uint32_t gpu, gpu_block_size; /* as in ls_world_def */
 } ls_player_def;
 
 LS_API void ls_player_def_init(ls_player_def *def, uint32_t size);

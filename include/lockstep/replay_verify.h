@@ -20,8 +20,9 @@ typedef struct ls_verify_def {
     uint64_t from, to;
     /* A folder that exists, in which a divergence leaves three replays: see ls_verification. NULL for none. */
     const char *artifacts;
-    uint32_t artifacts_always; /* 1 leaves them for the last step compared if none diverges; 0 */
-    uint32_t strict;           /* 1 refuses a replay that is cut short, or in which nothing is compared; 0 */
+    uint32_t artifacts_always;    /* 1 leaves them for the last step compared if none diverges; 0 */
+    uint32_t strict;              /* 1 refuses a replay that is cut short, or in which nothing is compared; 0 */
+    uint32_t gpu, gpu_block_size; /* as in ls_world_def */
 } ls_verify_def;
 
 LS_API void ls_verify_def_init(ls_verify_def *def, uint32_t size);
@@ -62,3 +63,16 @@ typedef struct ls_verification {
  * LS_ERROR_NOT_FOUND   if strict and there is no step or query to compare */
 LS_API ls_result ls_replay_verify(ls_replay *replay, const ls_verify_def *def, ls_verification *verification,
                                   ls_difference *difference, ls_error *error);
+
+/* One replay of several, with the outputs of ls_replay_verify. */
+typedef struct ls_verify_job {
+    ls_replay *replay;
+    ls_verification *verification; /* may be NULL */
+    ls_difference *difference;     /* may be NULL */
+    ls_error error;                /* its code is the result, LS_OK too */
+} ls_verify_job;
+
+/* Gives each job what ls_replay_verify would, but steps their worlds together, through ls_worlds_step: the way to keep
+ * a GPU busy with small replays. All are in memory at once. Progress counts the steps of them all. The result is LS_OK
+ * whatever the jobs' own are, and otherwise no job has been touched. */
+LS_API ls_result ls_replays_verify(ls_verify_job *jobs, uint32_t count, const ls_verify_def *def, ls_error *error);

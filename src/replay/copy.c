@@ -68,7 +68,8 @@ ls_result ls_copy_begin(ls_copy *copy, ls_replay *replay, const ls_copy_def *def
     /* What is whole of a damaged file would come out as a sound one, with no sign that more was lost. */
     LS_TRY(ls_replay_check_whole(replay, error));
     LS_TRY(check_destination(&copy->def, &replay->allocator, error));
-    const ls_player_def playing = {sizeof playing, copy->def.backend, copy->def.thread_count, copy->def.jobs, 1};
+    const ls_player_def playing = {sizeof playing, copy->def.backend, copy->def.thread_count, copy->def.jobs,
+                                   .as_recorded = 1};
     return ls_player_create(replay, &playing, &copy->player, error);
 }
 

@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static ls_result world_result(const ls_player *player, ls_result result, ls_error *error)
+ls_result ls_player_world_result(const ls_player *player, ls_result result, ls_error *error)
 {
     return result == LS_OK ? LS_OK : LS_FAIL(error, result, "%s", ls_world_error(player->world));
 }
@@ -26,7 +26,7 @@ static ls_result read_image(ls_player *player, ls_span image, ls_error *error)
     LS_TRY(ls_shelf_stock(&player->shelf, image, error));
     const ls_result result = ls_world_read_image(player->world, image.bytes, image.size, player->shelf.needed.items,
                                                  player->shelf.needed.count);
-    return world_result(player, result, error);
+    return ls_player_world_result(player, result, error);
 }
 
 ls_result ls_player_load(ls_player *player, ls_span image, bool approximate, ls_error *error)
@@ -102,22 +102,28 @@ static ls_result compare(ls_player *player, ls_error *error)
                    timeline->hash);
 }
 
-static ls_result simulate(ls_player *player, ls_error *error)
+static bool simulates(const ls_player *player)
 {
-    ls_world *world = player->world;
-    LS_TRY(ls_player_execute(player, error));
-    if (!ls_replay_is_native(player->replay)) player->approximate = true;
-    return world_result(player, ls_world_is_mid_step(world) ? ls_world_solve(world) : ls_world_step(world), error);
+    return ls_timeline_runs(&player->timeline) && !ls_player_skips_simulation(player);
 }
 
-static ls_result play(ls_player *player, ls_error *error)
+/* All of a step that comes before the simulation. */
+static ls_result prepare(ls_player *player, ls_error *error)
+{
+    if (player->diverged && !player->keeps_own_course && player->timeline.knowledge >= LS_KNOWS_TRACED_RECORDS)
+        LS_TRY(load_records(player, error));
+    player->diverged = player->answered_otherwise = false;
+    if (!simulates(player)) return LS_OK;
+    LS_TRY(ls_player_execute(player, error));
+    if (!ls_replay_is_native(player->replay)) player->approximate = true;
+    return LS_OK;
+}
+
+/* And all that comes after. */
+static ls_result follow(ls_player *player, ls_error *error)
 {
     ls_timeline *timeline = &player->timeline;
     const uint32_t kind = timeline->step.kind;
-    if (player->diverged && !player->keeps_own_course && timeline->knowledge >= LS_KNOWS_TRACED_RECORDS)
-        LS_TRY(load_records(player, error));
-    player->diverged = player->answered_otherwise = false;
-    if (ls_timeline_runs(timeline) && !ls_player_skips_simulation(player)) LS_TRY(simulate(player, error));
     if (kind == LS_STEP_RESTORE && ls_player_has_questions(player)) LS_TRY(ls_player_execute(player, error));
     LS_TRY(ls_timeline_advance(timeline, error));
     if (kind == LS_STEP_RESTORE) return load_records(player, error);
@@ -126,16 +132,33 @@ static ls_result play(ls_player *player, ls_error *error)
     return ls_replay_is_native(player->replay) ? compare(player, error) : LS_OK;
 }
 
-ls_result ls_player_advance(ls_player *player, ls_error *error)
+ls_world *ls_player_begin_step(ls_player *player, ls_result *so_far, ls_error *error)
+{
+    *so_far = prepare(player, error);
+    if (*so_far != LS_OK || !simulates(player)) return NULL;
+    if (!ls_world_is_mid_step(player->world)) return player->world;
+    *so_far = ls_player_world_result(player, ls_world_solve(player->world), error);
+    return NULL;
+}
+
+ls_result ls_player_end_step(ls_player *player, ls_result so_far, ls_error *error)
 {
     const uint64_t step = player->timeline.now.state;
     const bool hashed = player->timeline.step.kind == LS_STEP_HASHED;
-    ls_result result = play(player, error);
+    ls_result result = so_far == LS_OK ? follow(player, error) : so_far;
     if (result == LS_OK) result = ls_player_check_answers(player, error);
     player->lost = result != LS_OK && result != LS_ERROR_DIVERGED;
     if (hashed && !player->lost) ls_player_offer_checkpoint(player);
     if (result != LS_OK) ls_error_prefix(error, "step %" PRIu64, step);
     return result;
+}
+
+ls_result ls_player_advance(ls_player *player, ls_error *error)
+{
+    ls_result so_far;
+    if (ls_player_begin_step(player, &so_far, error))
+        so_far = ls_player_world_result(player, ls_world_step(player->world), error);
+    return ls_player_end_step(player, so_far, error);
 }
 
 void ls_player_def_init(ls_player_def *def, uint32_t size)
@@ -151,6 +174,8 @@ static ls_result start(ls_player *player, ls_error *error)
     def.backend = player->def.backend;
     def.thread_count = player->def.thread_count;
     def.jobs = player->def.jobs;
+    def.gpu = player->def.gpu;
+    def.gpu_block_size = player->def.gpu_block_size;
     def.allocator = replay->allocator;
     def.error = error;
     LS_TRY(ls_world_create(&def, &player->world));

@@ -55,6 +55,12 @@ static inline bool ls_player_skips_simulation(const ls_player *player)
 /* Gives the world an image of the timeline's present state. Unless approximate, it must have the recorded hash. */
 ls_result ls_player_load(ls_player *player, ls_span image, bool approximate, ls_error *error);
 ls_result ls_player_advance(ls_player *player, ls_error *error);
+/* The same in two halves. If the first returns the world, the caller steps it, perhaps with others, and takes
+ * ls_player_world_result of that as the result so far. */
+ls_world *ls_player_begin_step(ls_player *player, ls_result *so_far, ls_error *error);
+ls_result ls_player_end_step(ls_player *player, ls_result so_far, ls_error *error);
+/* Gives the result of a call on the player's world its message. */
+ls_result ls_player_world_result(const ls_player *player, ls_result result, ls_error *error);
 /* Leaves a checkpoint of the present state, if one is wanted there. */
 void ls_player_offer_checkpoint(ls_player *player);
 /* Loads the segment's keyframe and plays on to the state, which must be in the segment. */

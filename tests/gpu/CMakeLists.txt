@@ -22,6 +22,7 @@ elseif(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_C_FLAGS MATCHES "-fsanit
                          --param=asan-globals=0 --param=asan-instrumentation-with-call-threshold=0)
 endif()
 target_compile_definitions(lockstep_stand_in_driver PRIVATE ${stand_in_mode})
+target_compile_definitions(lockstep_stand_in_kernels PRIVATE ${stand_in_mode})
 
 add_custom_target(lockstep_gpu_tests)
 add_custom_target(lockstep_cuda_tests)
@@ -48,3 +49,22 @@ foreach(source IN LISTS sources)
     add_dependencies(lockstep_cuda_tests gpu.cuda.${name})
   endif()
 endforeach()
+
+target_sources(lockstep_gpu_torture PRIVATE ../determinism/torture_test.c)
+set_source_files_properties(../determinism/torture_test.c PROPERTIES COMPILE_DEFINITIONS add_tests=add_torture_tests)
+
+# The program with the stand-in for its GPU.
+add_executable(stand-in-lockstep)
+target_link_libraries(stand-in-lockstep PRIVATE lockstep_cli_objects lockstep_stand_in)
+set_target_properties(stand-in-lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/cli)
+add_dependencies(cli.gpu stand-in-lockstep)
+
+if(LOCKSTEP_CUDA)
+  add_executable(gpu.cuda.layout layout.c)
+  lockstep_set_flags(gpu.cuda.layout)
+  target_include_directories(gpu.cuda.layout SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(gpu.cuda.layout PRIVATE LS_LANES_SCALAR)
+  target_link_libraries(gpu.cuda.layout PRIVATE lockstep lockstep_internal)
+  add_test(NAME gpu.cuda.layout COMMAND gpu.cuda.layout)
+  add_dependencies(lockstep_cuda_tests gpu.cuda.layout)
+endif()

@@ -15,11 +15,14 @@
 /* Farther than bodies can fly in a trial. */
 #define GUESTS_DISTANCE (100000 * LS_FIXED_ONE)
 
+bool twins_favour_the_gpu;
+
 void twin_fail(const twin *self, uint64_t step, const char *fault)
 {
     ck_abort_msg("seed %" PRIu64 ", step %" PRIu64 ": %s\n  The twin's last ordeal was %s. To repeat it: "
-                 "scripts/torture --seed %" PRIu64 " --steps 1",
-                 self->commands.seed, step, fault, self->last_ordeal, self->commands.seed);
+                 "scripts/torture --seed %" PRIu64 " --steps 1%s",
+                 self->commands.seed, step, fault, self->last_ordeal, self->commands.seed,
+                 twins_favour_the_gpu ? " --stand-in" : "");
 }
 
 static uint64_t now(const twin *self)
@@ -59,6 +62,10 @@ static ls_world *make_world(twin *self, const ls_settings *settings)
 {
     ls_world_def def = ls_world_default();
     if (settings) def.settings = *settings;
+    if (twins_favour_the_gpu) {
+        def.backend = LS_BACKEND_CUDA;
+        def.gpu_block_size = 1 + roll(self, 1024);
+    }
     if (roll(self, 2)) def.allocator = (ls_allocator){NULL, allocate_dirty, release_dirty};
     ls_world *world = NULL;
     succeed(self, ls_world_create(&def, &world));
@@ -266,6 +273,7 @@ void twin_play(twin *self, transcript *answers)
     heard.transcript = answers;
     heard.manner = roll(self, 128) ? (chaos_manner)roll(self, CHAOS_SPLIT + 1) : CHAOS_BACKGROUND;
     set_host_mode(self->float_mode);
+    if (twins_favour_the_gpu && !roll(self, 4)) succeed(self, ls_world_set_backend(self->world, LS_BACKEND_CUDA));
     self->hashes[now(self) % TWIN_HISTORY] = ls_world_hash(self->world);
 
     /* A crowd is stepped only a few times. */

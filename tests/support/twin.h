@@ -18,6 +18,9 @@ typedef struct twin {
     const char *last_ordeal;
 } twin;
 
+/* Twins then start on the cuda back end, each world with its own block size, and leave it for only a few steps. */
+extern bool twins_favour_the_gpu;
+
 /* The twin follows `commands`, whose assets it borrows, and must stay where it is. */
 void twin_start(twin *self, const chaos *commands, const ls_settings *settings);
 /* Verifies any recording, and frees all. */

@@ -55,14 +55,27 @@ static bool parse_scale(const char *text, double *scale)
     return false;
 }
 
+/* Making a world gives the reason, which for a GPU may be the build, the driver or the device. */
+static bool is_refused(ls_backend backend, ls_error *error)
+{
+    ls_world_def def = ls_world_default();
+    def.backend = backend;
+    def.error = error;
+    ls_world *world = NULL;
+    const ls_result result = ls_world_create(&def, &world);
+    ls_world_destroy(world);
+    return result == LS_ERROR_UNSUPPORTED;
+}
+
 static bool parse_backend(const char *text, ls_backend *backend)
 {
+    ls_error error;
     *backend = LS_BACKEND_SCALAR;
     while (ls_backend_name(*backend) && strcmp(ls_backend_name(*backend), text) != 0) ++*backend;
     if (!ls_backend_name(*backend))
         fail("there is no back end named \"%s\"; `lockstep backends` lists those that work here", text);
-    else if (!ls_backend_available(*backend))
-        fail("the %s back end does not work on this machine; `lockstep backends` lists those that do", text);
+    else if (is_refused(*backend, &error))
+        fail("%s; `lockstep backends` lists the back ends that work here", error.message);
     else
         return true;
     return false;

@@ -36,7 +36,8 @@ static ls_result read_backend(const char *text, request *wanted, ls_error *error
     ls_backend backend = LS_BACKEND_SCALAR;
     while (ls_backend_name(backend) && strcmp(ls_backend_name(backend), text) != 0) ++backend;
     wanted->def.backend = backend;
-    if (ls_backend_available(backend)) return LS_OK;
+    /* If there is no GPU to be had, verifying says why. */
+    if (backend == LS_BACKEND_CUDA || ls_backend_available(backend)) return LS_OK;
     return misuse(error, "no back end named \"%s\" works here; --backends lists those that do", text);
 }
 

@@ -1,6 +1,8 @@
 /* gcc's -fsanitize=kernel-address makes each load and store of kernels.c call a function here. */
 #include "parts.h"
 
+#include <string.h>
+
 enum { DEEPEST_STACK = 1 << 19 };
 
 static _Thread_local struct {
@@ -27,6 +29,19 @@ static inline void check(uintptr_t address, size_t size, bool writes)
     const bool on_device = address - (uintptr_t)fence.memory->start < fence.memory->used;
     stand_in_stop("the kernel %s %s %zu bytes at %#jx, which is %s", fence.kernel, writes ? "writes" : "reads", size,
                   (uintmax_t)address, on_device ? "outside any buffer" : "not the device's memory");
+}
+
+void *fenced_memcpy(void *to, const void *from, size_t size)
+{
+    check((uintptr_t)to, size, true);
+    check((uintptr_t)from, size, false);
+    return memcpy(to, from, size);
+}
+
+void *fenced_memset(void *to, int byte, size_t size)
+{
+    check((uintptr_t)to, size, true);
+    return memset(to, byte, size);
 }
 
 #define CHECKER(name, parameters, size, writes) \

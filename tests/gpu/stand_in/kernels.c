@@ -1,6 +1,15 @@
 /* The GPU's kernels, compiled for the host. */
-#include "gpu/kernels/all.h"
 #include "parts.h"
+
+#include <string.h>
+
+/* gcc checks no more of a call than its arguments. */
+#ifdef STAND_IN_FENCED
+#define memcpy fenced_memcpy
+#define memset fenced_memset
+#endif
+
+#include "gpu/kernels/all.h"
 
 #define DEFINE(name, tag)                                                                               \
     _Static_assert(sizeof(tag) <= LS_MAX_KERNEL_ARGUMENTS, "the arguments of " #name " are too large"); \

@@ -40,10 +40,9 @@ static bool copy_info(const ls_replay *replay, ls_replay_info *copy)
     return whole;
 }
 
-static verdict verify_replay(ls_replay *replay, const ls_verify_def *def, checked_file *file)
+static verdict verdict_of(ls_result result, const ls_verification *done)
 {
-    const ls_verification *done = &file->verification;
-    switch (ls_replay_verify(replay, def, &file->verification, &file->difference, &file->error)) {
+    switch (result) {
     case LS_OK: return done->steps || done->queries ? VERDICT_OK : VERDICT_NOTHING_COMPARED;
     case LS_ERROR_DIVERGED: return VERDICT_DIVERGED;
     case LS_ERROR_REVISION: return VERDICT_OTHER_REVISION;
@@ -63,27 +62,48 @@ static void note_problem(checked_file *file, const char *problem, int reason)
     ls_text_make_printable(file->error.message);
 }
 
-void check_file(const command_line *line, const listed_file *file, ls_progress progress, checked_file *checked)
+/* NULL, with the reason in `checked`, if there is nothing to verify. */
+static ls_replay *open_file(const listed_file *file, checked_file *checked)
 {
     *checked = (checked_file){.path = file->path,
                               .verdict = VERDICT_ERROR,
                               .verification.size = sizeof checked->verification,
                               .difference.size = sizeof checked->difference};
-    const uint64_t began = nanoseconds_now();
     ls_replay *replay = NULL;
-    if (file->problem) {
-        note_problem(checked, file->problem, file->reason);
-    } else if (ls_replay_open_file(file->path, NULL, &replay, &checked->error) == LS_OK) {
-        const ls_verify_def def = chosen_verification(line, progress);
-        ls_replay_set_seek_memory(replay, 0);
-        checked->opened = copy_info(replay, &checked->info);
-        if (checked->opened)
-            checked->verdict = verify_replay(replay, &def, checked);
-        else
-            note_problem(checked, "out of memory", 0);
-    }
+    if (file->problem) note_problem(checked, file->problem, file->reason);
+    if (file->problem || ls_replay_open_file(file->path, NULL, &replay, &checked->error) != LS_OK) return NULL;
+    ls_replay_set_seek_memory(replay, 0);
+    checked->opened = copy_info(replay, &checked->info);
+    if (checked->opened) return replay;
+    note_problem(checked, "out of memory", 0);
     ls_replay_close(replay);
-    checked->seconds = (double)(nanoseconds_now() - began) / 1e9;
+    return NULL;
+}
+
+void check_files(const command_line *line, const listed_file *files, checked_file *const *checked, size_t count,
+                 ls_progress progress)
+{
+    const uint64_t began = nanoseconds_now();
+    const ls_verify_def def = chosen_verification(line, progress);
+    ls_verify_job *jobs = count > 1 ? calloc(count, sizeof *jobs) : NULL;
+    for (size_t i = 0; jobs && i < count; ++i)
+        jobs[i] = (ls_verify_job){open_file(&files[i], checked[i]), &checked[i]->verification,
+                                  .difference = &checked[i]->difference};
+    const bool ran_together = jobs && ls_replays_verify(jobs, (uint32_t)count, &def, NULL) == LS_OK;
+    for (size_t i = 0; i < count; ++i) {
+        checked_file *file = checked[i];
+        ls_replay *replay = jobs ? jobs[i].replay : open_file(&files[i], file);
+        if (!replay) continue;
+        /* A file that found no room among the others may find it alone. */
+        if (ran_together && jobs[i].error.code != LS_ERROR_MEMORY)
+            file->error = jobs[i].error;
+        else
+            file->error.code = ls_replay_verify(replay, &def, &file->verification, &file->difference, &file->error);
+        file->verdict = verdict_of(file->error.code, &file->verification);
+        ls_replay_close(replay);
+    }
+    free(jobs);
+    for (size_t i = 0; i < count; ++i) checked[i]->seconds = (double)(nanoseconds_now() - began) / 1e9 / (double)count;
 }
 
 void free_checked_file(checked_file *file)

@@ -1,4 +1,4 @@
-/* Verifying one file. It prints nothing, so several may run at once. */
+/* Verifying files. It prints nothing, so several threads may do so at once. */
 #pragma once
 #include "files.h"
 
@@ -22,7 +22,9 @@ typedef struct checked_file {
     ls_error error; /* for the last three verdicts */
 } checked_file;
 
-void check_file(const command_line *line, const listed_file *file, ls_progress progress, checked_file *checked);
+/* Steps their worlds together, and shares the time equally among them. */
+void check_files(const command_line *line, const listed_file *files, checked_file *const *checked, size_t count,
+                 ls_progress progress);
 void free_checked_file(checked_file *file);
 
 exit_status status_of(const checked_file *file);

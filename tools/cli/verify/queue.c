@@ -7,6 +7,7 @@
 
 enum {
     PARTS_OF_A_FILE = 1000, /* in the progress bar */
+    MOST_TOGETHER = 512,    /* each is an open file, of which a process may usually have 1,024 */
     SLOT_COUNT = 4096       /* how many results may wait behind a slow file */
 };
 
@@ -30,15 +31,15 @@ typedef struct queue {
 
 typedef struct job {
     queue *queue;
-    uint64_t parts_done;
+    uint64_t parts, parts_done;
 } job;
 
 static void note_progress(void *context, uint64_t done, uint64_t total)
 {
     job *self = context;
     queue *q = self->queue;
-    const uint64_t parts = done * PARTS_OF_A_FILE / total;
-    if (parts == self->parts_done) return;
+    const uint64_t parts = done * self->parts / total;
+    if (parts <= self->parts_done) return;
     pthread_mutex_lock(&q->lock);
     q->parts_done += parts - self->parts_done;
     self->parts_done = parts;
@@ -57,20 +58,30 @@ static void hand_over(queue *q)
     }
 }
 
+/* A GPU is kept busy only by many worlds at once. */
+static size_t files_to_take(const queue *q)
+{
+    if (q->line->backend != LS_BACKEND_CUDA) return 1;
+    const size_t left = q->list->count - q->taken, share = (MOST_TOGETHER + q->line->jobs - 1) / q->line->jobs;
+    return left < share ? left : share;
+}
+
 static void *work(void *context)
 {
     queue *q = context;
+    checked_file *mine[MOST_TOGETHER];
     pthread_mutex_lock(&q->lock);
     while (q->taken < q->list->count) {
-        const size_t index = q->taken++;
-        while (index - q->handled >= SLOT_COUNT) pthread_cond_wait(&q->slot_freed, &q->lock);
+        const size_t first = q->taken, count = files_to_take(q);
+        q->taken += count;
+        while (first + count - q->handled > SLOT_COUNT) pthread_cond_wait(&q->slot_freed, &q->lock);
         pthread_mutex_unlock(&q->lock);
-        job self = {q, 0};
-        slot *mine = &q->slots[index % SLOT_COUNT];
-        check_file(q->line, &q->list->items[index], (ls_progress){&self, note_progress}, &mine->checked);
+        job self = {q, count * PARTS_OF_A_FILE, 0};
+        for (size_t i = 0; i < count; ++i) mine[i] = &q->slots[(first + i) % SLOT_COUNT].checked;
+        check_files(q->line, &q->list->items[first], mine, count, (ls_progress){&self, note_progress});
         pthread_mutex_lock(&q->lock);
-        q->parts_done += PARTS_OF_A_FILE - self.parts_done;
-        mine->done = true;
+        q->parts_done += self.parts - self.parts_done;
+        for (size_t i = 0; i < count; ++i) q->slots[(first + i) % SLOT_COUNT].done = true;
         hand_over(q);
     }
     pthread_mutex_unlock(&q->lock);

@@ -1,0 +1,100 @@
+/* Whichever call to the GPU fails, and whichever memory is refused, a world is either right or says that it has failed,
+ * and a restore brings it back. */
+#include "gpu_worlds.h"
+#include "stand_in/stand_in.h"
+#include "support/expect.h"
+#include "support/test_heap.h"
+
+enum { STEPS = 3, WORLDS = 2 };
+
+static ls_world *fill_world(ls_world *world)
+{
+    const ls_body floor = add_floor(world, 0.5f), bob = add_dynamic(world, unit_cube(), 0.5, 3, 0);
+    join_at(world, floor, bob, 0, 4, 0);
+    ls_asset *rock = new_rock(1);
+    add_dynamic(world, ls_shape_hull(rock), 5, 0.3, 0);
+    ls_asset_release(rock);
+    add_layer(world, 3, -0.02, 1);
+    return world;
+}
+
+static uint64_t right_hash(void)
+{
+    ls_world *world = fill_world(new_world());
+    run_steps(world, STEPS);
+    const uint64_t hash = ls_world_hash(world);
+    ls_world_destroy(world);
+    return hash;
+}
+
+typedef enum trouble { FAILING_CALL, REFUSED_ON_DEVICE, REFUSED_ON_HOST, TROUBLES } trouble;
+
+/* Whether the world has been stepped, and its records read back, with no error. */
+static bool came_through(ls_world *world, ls_result result, trouble kind)
+{
+    ls_snapshot *end = NULL;
+    if (result == LS_OK) result = ls_world_save(world, &end);
+    ls_snapshot_destroy(end);
+    if (result == LS_OK) return true;
+    EXPECT(result == (kind == FAILING_CALL ? LS_ERROR_DEVICE : LS_ERROR_MEMORY) || result == LS_ERROR_FAILED_WORLD);
+    EXPECT(*ls_world_error(world));
+    return false;
+}
+
+/* Returns whether the trouble was met. */
+static bool suffer(trouble kind, uint64_t call, uint64_t hash, uint32_t *failures)
+{
+    test_heap heap = {.fill = 0xab};
+    ls_world_def def = gpu_def(0);
+    def.allocator = allocator_of(&heap);
+    ls_world *worlds[WORLDS];
+    ls_snapshot *start = NULL;
+    ls_result results[WORLDS] = {LS_OK};
+    for (int i = 0; i < WORLDS; ++i) {
+        EXPECT(ls_world_create(&def, &worlds[i]) == LS_OK);
+        fill_world(worlds[i]);
+    }
+    EXPECT(ls_world_save(worlds[0], &start) == LS_OK);
+
+    _Atomic uint64_t *const counters[TROUBLES] = {&stand_in.calls, &stand_in.allocations, &heap.calls};
+    const uint64_t fatal = *counters[kind] + call;
+    stand_in.failing = kind == FAILING_CALL ? fatal : 0;
+    stand_in.refused = kind == REFUSED_ON_DEVICE ? fatal : 0;
+    heap.refuse_call = kind == REFUSED_ON_HOST ? fatal : 0;
+    for (int step = 0; step < STEPS && ls_worlds_step(worlds, WORLDS, results) == LS_OK;) ++step;
+    bool whole[WORLDS];
+    for (int i = 0; i < WORLDS; ++i) whole[i] = came_through(worlds[i], results[i], kind);
+    const bool met = *counters[kind] >= fatal;
+    stand_in.failing = stand_in.refused = heap.refuse_call = 0;
+
+    for (int i = 0; i < WORLDS; ++i) {
+        *failures += !whole[i];
+        if (!whole[i]) EXPECT(met && ls_world_restore(worlds[i], start) == LS_OK);
+        while (ls_world_step_number(worlds[i]) < STEPS) {
+            /* A device that failed while it held this world's records fails the world only when they are wanted. */
+            if (ls_world_step(worlds[i]) == LS_OK) continue;
+            EXPECT(whole[i] && met && ls_world_restore(worlds[i], start) == LS_OK);
+            whole[i] = false;
+        }
+        ck_assert_msg(ls_world_hash(worlds[i]) == hash, "trouble %d at call %u changed world %d", kind, (unsigned)call,
+                      i);
+        ls_world_destroy(worlds[i]);
+    }
+    ls_snapshot_destroy(start);
+    EXPECT(heap.bytes == 0);
+    return met;
+}
+
+START_TEST(a_world_is_right_or_has_failed_and_a_restore_revives_it)
+{
+    const uint64_t hash = right_hash();
+    uint32_t failures = 0;
+    for (uint64_t call = 1; suffer((trouble)_i, call, hash, &failures);) ++call;
+    ck_assert_uint_gt(failures, 10);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_world_is_right_or_has_failed_and_a_restore_revives_it, 0, TROUBLES);
+}
