@@ -40,6 +40,63 @@ typedef struct ls_mesh_def {
 LS_API ls_result ls_mesh_create(const ls_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh,
                                 ls_error *error);
 
+#define LS_MAX_SOLID_MESH_TRIANGLES 1000000
+#define LS_MIN_SOLID_MESH_RESOLUTION 4
+#define LS_MAX_SOLID_MESH_RESOLUTION 256
+
+/* What cooking a solid mesh had to put right. */
+typedef struct ls_solid_mesh_repairs {
+    uint32_t dropped_triangles; /* repeated, or with two corners at one place */
+    uint32_t turned_triangles;  /* times that one was turned round, to match its neighbours or to face outward */
+    uint32_t closed_holes;
+    uint32_t thickened_sheets;
+} ls_solid_mesh_repairs;
+
+typedef struct ls_solid_mesh_def {
+    uint32_t size;
+    /* These five are as in ls_mesh_def, but the triangles may be wound either way. */
+    uint32_t vertex_count;
+    const ls_vec3 *vertices;
+    const uint32_t *indices;
+    const uint8_t *materials;
+    uint32_t triangle_count;
+    /* Cells of the distance field along the mesh's longest side; 32. Contacts are exact at any resolution. */
+    uint32_t resolution;
+    /* A part's holes are closed if together they span at most this share of its area, from 0 to 0.5; 0.1. */
+    float largest_hole;
+    /* A part that is more open is a sheet, and gets a back this far behind it. It is a share of the mesh's longest side,
+     * from 0.001 to 0.25; 0.02. With 0, a sheet is an error. */
+    float sheet_thickness;
+    ls_solid_mesh_repairs *repairs; /* filled in on success; NULL */
+} ls_solid_mesh_def;
+
+LS_API void ls_solid_mesh_def_init(ls_solid_mesh_def *def, uint32_t size);
+
+static inline ls_solid_mesh_def ls_solid_mesh_default(void)
+{
+    ls_solid_mesh_def def;
+    ls_solid_mesh_def_init(&def, sizeof def);
+    return def;
+}
+
+/* The default, with that mesh's arrays. */
+static inline ls_solid_mesh_def ls_solid_mesh_of(const ls_mesh_def *mesh)
+{
+    ls_solid_mesh_def def = ls_solid_mesh_default();
+    def.vertex_count = mesh->vertex_count;
+    def.vertices = mesh->vertices;
+    def.indices = mesh->indices;
+    def.materials = mesh->materials;
+    def.triangle_count = mesh->triangle_count;
+    return def;
+}
+
+/* Cooks a mesh that has an inside, and so can be concave and move: its triangles, a signed distance field and its mass
+ * properties. Parts may overlap. The triangles that repairs add are numbered from `triangle_count` on. A mesh under 1 mm
+ * long, or with no volume, is LS_ERROR_INVALID. Other errors, ownership and threads are as for ls_mesh_create. */
+LS_API ls_result ls_solid_mesh_create(const ls_solid_mesh_def *def, const ls_allocator *allocator,
+                                      ls_asset **solid_mesh, ls_error *error);
+
 /* Along each side. */
 #define LS_MAX_HEIGHT_FIELD_SAMPLES 8193
 
@@ -76,7 +133,7 @@ typedef struct ls_asset_info {
     uint32_t triangle_count; /* of a mesh, or of a height field less its holes */
     uint32_t material_count; /* one more than the highest material number */
     uint32_t columns, rows;  /* of a height field's samples */
-    float volume;            /* of a hull, m^3 */
+    float volume;            /* of a hull or a solid mesh, m^3 */
     ls_vec3 lower, upper;    /* its bounds, metres */
 } ls_asset_info;
 

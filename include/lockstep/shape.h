@@ -18,10 +18,11 @@ enum {
     LS_SHAPE_HULL = 3,
     LS_SHAPE_CYLINDER = 4, /* along its Y axis */
     LS_SHAPE_CONE = 5,     /* along its Y axis, with its tip at +half_height and its base at -half_height */
-    /* The rest cannot be part of a dynamic body. */
+    /* The next three cannot be part of a dynamic body. */
     LS_SHAPE_PLANE = 6, /* solid wherever its own y is negative */
     LS_SHAPE_MESH = 7,  /* triangles that collide from the side on which they run counter-clockwise */
-    LS_SHAPE_HEIGHT_FIELD = 8
+    LS_SHAPE_HEIGHT_FIELD = 8,
+    LS_SHAPE_SOLID_MESH = 9 /* a mesh with an inside: it may be concave, and part of any body */
 };
 
 enum {
@@ -47,7 +48,7 @@ enum {
 typedef struct ls_shape_def {
     uint32_t size;
     uint32_t type;
-    ls_asset *asset;      /* hull, mesh and height field */
+    ls_asset *asset;      /* hull, mesh, height field and solid mesh */
     uint32_t number;      /* 1 to 65,535; 0 takes the one after the body's highest */
     float radius;         /* sphere, capsule, cylinder and cone, metres */
     float half_height;    /* cylinder and cone; for a capsule, half the distance between the centres of its ends */
@@ -142,6 +143,13 @@ static inline ls_shape_def ls_shape_height_field(ls_asset *height_field)
     return def;
 }
 
+static inline ls_shape_def ls_shape_solid_mesh(ls_asset *solid_mesh)
+{
+    ls_shape_def def = ls_shape_default(LS_SHAPE_SOLID_MESH);
+    def.asset = solid_mesh;
+    return def;
+}
+
 static inline ls_shape_def ls_shape_plane(void)
 {
     return ls_shape_default(LS_SHAPE_PLANE);
@@ -159,7 +167,7 @@ LS_API ls_result ls_shape_set(ls_world *world, ls_shape shape, const ls_shape_de
 /* ls_shape_set for just these two. */
 LS_API ls_result ls_shape_set_material(ls_world *world, ls_shape shape, float friction, float restitution);
 
-/* Gives the triangles of a mesh or height field that have a material number, 1 to 254, the material fields of `def`,
+/* Gives the triangles of a mesh, solid mesh or height field that have a material number, 1 to 254, the material fields of `def`,
  * from `friction` to `restitution_combine`. Until then they have the shape's own, as number 0 always does. */
 LS_API ls_result ls_shape_set_triangle_material(ls_world *world, ls_shape shape, uint32_t number,
                                                 const ls_shape_def *def);

@@ -7,6 +7,7 @@ static const char *const asset_kind_names[] = {
     [1] = "hull",
     [2] = "mesh",
     [3] = "height_field",
+    [4] = "solid_mesh",
     [5] = "fracture",
 };
 

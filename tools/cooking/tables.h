@@ -5,6 +5,7 @@
 #define COOK_KINDS(X) \
     X(mesh)           \
     X(height_field)   \
+    X(solid_mesh)     \
     X(hull)           \
     X(fracture)       \
     X(box)            \
@@ -21,6 +22,12 @@
       .inputs = COOK_TRIANGLES)                                                                                        \
     X(max_vertices, "max-vertices", "N", "a hull's budget, from 4 to 255 (default: 255)", .whole = true, .least = 4,   \
       .most = LS_MAX_HULL_VERTICES, .fallback = LS_MAX_HULL_VERTICES)                                                  \
+    X(resolution, "resolution", "N", "cells along a solid mesh's distance field (default: 32)", .whole = true,        \
+      .least = LS_MIN_SOLID_MESH_RESOLUTION, .most = LS_MAX_SOLID_MESH_RESOLUTION, .fallback = 32)                     \
+    X(largest_hole, "largest-hole", "SHARE", "of a solid mesh's area that may be closed over (default: 0.1)",          \
+      .most = 0.5, .fallback = 0.1)                                                                                    \
+    X(sheet_thickness, "sheet-thickness", "SHARE", "of its length, given to open sheets; 0 refuses (default: 0.02)",   \
+      .most = 0.25, .fallback = 0.02)                                                                                  \
     X(chunks, "chunks", "N", "of a fracture, from 1 to 1024 (default: 32)", .whole = true, .least = 1,                 \
       .most = LS_MAX_CHUNKS, .fallback = 32)                                                                           \
     X(seed, "seed", "N", "chooses a fracture's pattern (default: 0)", .whole = true, .most = UINT32_MAX)               \

@@ -33,10 +33,8 @@ static uint32_t *read_triangles(scene_reader *reader, json_node node, uint32_t v
     return indices;
 }
 
-static ls_result cook_mesh(scene_reader *reader, json_node node, ls_asset **mesh, ls_error *error)
+static ls_mesh_def read_mesh(scene_reader *reader, json_node node)
 {
-    static const char *const fields[] = {"vertices", "triangles", "materials", NULL};
-    if (!json_is_object_of(node, fields)) return LS_OK;
     const json_node vertices = json_required(&node, "vertices");
     const json_node triangles = json_required(&node, "triangles");
     const json_node materials = json_field(&node, "materials");
@@ -48,7 +46,27 @@ static ls_result cook_mesh(scene_reader *reader, json_node node, ls_asset **mesh
         JSON_EACH_ITEM (item, &materials) numbers[item.index] = (uint8_t)json_integer(item, 0, LS_HOLE - 1, 0);
         def.materials = numbers;
     }
+    return def;
+}
+
+static ls_result cook_mesh(scene_reader *reader, json_node node, ls_asset **mesh, ls_error *error)
+{
+    static const char *const fields[] = {"vertices", "triangles", "materials", NULL};
+    if (!json_is_object_of(node, fields)) return LS_OK;
+    const ls_mesh_def def = read_mesh(reader, node);
     return draft_failed(node.draft) ? LS_OK : ls_mesh_create(&def, NULL, mesh, error);
+}
+
+static ls_result cook_solid_mesh(scene_reader *reader, json_node node, ls_asset **solid, ls_error *error)
+{
+    static const char *const fields[] = {"vertices", "triangles", "materials", "resolution", "largest_hole", "sheet_thickness", NULL};
+    if (!json_is_object_of(node, fields)) return LS_OK;
+    const ls_mesh_def mesh = read_mesh(reader, node);
+    ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
+    def.resolution = (uint32_t)json_integer(json_field(&node, "resolution"), LS_MIN_SOLID_MESH_RESOLUTION, LS_MAX_SOLID_MESH_RESOLUTION, def.resolution);
+    def.largest_hole = json_float(json_field(&node, "largest_hole"), def.largest_hole);
+    def.sheet_thickness = json_float(json_field(&node, "sheet_thickness"), def.sheet_thickness);
+    return draft_failed(node.draft) ? LS_OK : ls_solid_mesh_create(&def, NULL, solid, error);
 }
 
 ls_height_area grid_size(json_node rows)
@@ -109,11 +127,11 @@ static ls_result cook_height_field(scene_reader *reader, json_node node, ls_asse
 
 static named_geometry read_asset(scene_reader *reader, json_node node)
 {
-    static const char *const names[] = {"hull", "mesh", "height_field", "file", NULL};
+    static const char *const names[] = {"hull", "mesh", "height_field", "solid_mesh", "file", NULL};
     static const struct {
         uint32_t shape_type;
         ls_result (*cook)(scene_reader *reader, json_node node, ls_asset **asset, ls_error *error);
-    } kinds[] = {{LS_SHAPE_HULL, cook_hull}, {LS_SHAPE_MESH, cook_mesh}, {LS_SHAPE_HEIGHT_FIELD, cook_height_field}};
+    } kinds[] = {{LS_SHAPE_HULL, cook_hull}, {LS_SHAPE_MESH, cook_mesh}, {LS_SHAPE_HEIGHT_FIELD, cook_height_field}, {LS_SHAPE_SOLID_MESH, cook_solid_mesh}};
     named_geometry geometry = {.name = node.name};
     if (json_field(&node, "file").value) {
         ls_asset_info info = {.size = sizeof info};
@@ -123,7 +141,7 @@ static named_geometry read_asset(scene_reader *reader, json_node node)
         return geometry;
     }
     if (!json_is_object_of(node, names)) return geometry;
-    if (length_of(node) != 1) json_fail(node, "geometry needs exactly one of hull, mesh, height_field and file");
+    if (length_of(node) != 1) json_fail(node, "geometry needs exactly one of hull, mesh, height_field, solid_mesh and file");
     for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
         const json_node given = json_field(&node, names[i]);
         if (!given.value) continue;

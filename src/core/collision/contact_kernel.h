@@ -54,7 +54,7 @@ LS_KERNEL const ls_contact_record *take_likest(const ls_contact_record *olds, ui
     uint32_t best = count;
     float most = 0.0f;
     for (uint32_t i = 0; i < count; ++i) {
-        const float alike = -vec3_dot(olds[i].normal, patch->manifold.normal);
+        const float alike = (olds[i].base_is_b ? -1.0f : 1.0f) * vec3_dot(olds[i].normal, patch->manifold.normal);
         if (*taken >> i & 1 || !(alike > most)) continue;
         most = alike;
         best = i;
@@ -79,7 +79,7 @@ LS_KERNEL void pose_shapes(const ls_state *state, const ls_constraint_link *link
 
 LS_KERNEL bool contact_has_parts(const ls_state *state, const ls_constraint_link *link)
 {
-    return geometry_is_surface(&shape_link(state, link->shapes[0])->geometry);
+    return geometry_is_surface(&shape_link(state, link->shapes[1 - link->base_is_b])->geometry);
 }
 
 /* `ids` are the contact's parts, in order. Returns how many of them it gave `news`. */
@@ -91,8 +91,9 @@ LS_KERNEL uint32_t refresh_on_surface(const ls_state *state, const uint32_t *ids
     ls_patch patches[LS_MAX_PATCHES];
     float gap;
     pose_shapes(state, leader, ride, poses);
-    uint32_t found = LS_COLLIDE_SURFACE(&shape_link(state, leader->shapes[1])->geometry, &poses[1],
-                                        &shape_link(state, leader->shapes[0])->geometry, &poses[0],
+    const uint32_t a = leader->base_is_b, b = 1 - a;
+    uint32_t found = LS_COLLIDE_SURFACE(&shape_link(state, leader->shapes[a])->geometry, &poses[a],
+                                        &shape_link(state, leader->shapes[b])->geometry, &poses[b],
                                         contact_margin(read_tuning(state)), patches, &gap);
     for (; leader->kind & LS_CONTACT_PASSIVE && found > 1; --found)
         if (deepest_of(&patches[found - 1].manifold) < deepest_of(&patches[0].manifold))

@@ -32,7 +32,7 @@ static ls_contact_record new_contact(const ls_state *state, uint32_t first, uint
         .body_b = b->body,
         .shape_a = (uint16_t)a->number,
         .shape_b = (uint16_t)b->number,
-        .base_is_b = base_is_shape_b(b->type, shape_link(state, first)->reach, shape_link(state, second)->reach),
+        .base_is_b = base_is_shape_b(a->type, b->type, shape_link(state, first)->reach, shape_link(state, second)->reach),
         .colour = LS_NO_COLOUR};
 }
 
@@ -89,12 +89,12 @@ bool ls_contact_grow(ls_state *state, uint32_t leader)
     ls_table *table = &state->tables[LS_SECTION_CONTACTS];
     const ls_constraint_link link = *constraint_link(state, LS_CONTACTS, leader);
     if (!ls_table_reserve(table, state_allocator(state), table->count + link.wanted_parts)) return false;
-    ls_contact_record contact = {.base_is_b = 1, .colour = LS_NO_COLOUR};
+    ls_contact_record contact = {.base_is_b = link.base_is_b, .colour = LS_NO_COLOUR};
     memcpy(&contact, read_contact(state, leader), offsetof(ls_contact_record, part));
     for (contact.part = 1; contact.part < link.wanted_parts; ++contact.part) {
         if (ls_table_find(table, &contact) != LS_NONE) continue;
         const uint32_t id = ls_table_insert(table, &contact, true);
-        ls_link_contact(state, id, link.shapes[1], link.shapes[0]);
+        ls_link_contact(state, id, link.shapes[link.base_is_b], link.shapes[1 - link.base_is_b]);
         ls_contact_set_kind(state, id, link.kind);
     }
     return true;
@@ -129,6 +129,6 @@ void ls_contact_end(ls_state *state, ls_broad_phase *broad_phase, uint32_t id)
         ls_broad_phase_unpair(broad_phase, state, link->shapes[1]);
     uint32_t ids[LS_MAX_PATCHES] = {id};
     uint32_t parts =
-        geometry_is_surface(&shape_link(state, link->shapes[0])->geometry) ? ls_contact_parts(state, id, ids) : 1;
+        geometry_is_surface(&shape_link(state, link->shapes[1 - link->base_is_b])->geometry) ? ls_contact_parts(state, id, ids) : 1;
     while (parts) ls_contact_destroy(state, ids[--parts]);
 }

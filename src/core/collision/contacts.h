@@ -31,7 +31,7 @@ ls_notice_record ls_contact_notice(const ls_state *state, uint32_t id, bool begi
 void ls_contact_set_kind(ls_state *state, uint32_t id, uint32_t kind);
 
 /* Which of a pair's shapes is the base of its contact. */
-static inline bool base_is_shape_b(uint32_t type_b, float reach_a, float reach_b)
+static inline bool base_is_shape_b(uint32_t type_a, uint32_t type_b, float reach_a, float reach_b)
 {
-    return !type_is_convex(type_b) || reach_b > reach_a;
+    return type_is_open(type_b) || (!type_is_open(type_a) && reach_b > reach_a);
 }

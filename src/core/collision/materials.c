@@ -1,5 +1,7 @@
 #include "core/collision/materials.h"
 
+#include "core/geometry/surface.h"
+
 const ls_substance *ls_substance_of(const ls_state *state, const ls_shape_record *shape, uint32_t number)
 {
     const ls_material_record key = {.body = shape->body, .shape = shape->number, .number = number};
@@ -32,12 +34,12 @@ ls_substance ls_substance_mix(const ls_substance *a, const ls_substance *b)
                           .rolling_resistance = float_max(a->rolling_resistance, b->rolling_resistance)};
 }
 
-/* Side 0 is the base. Only shape B can have triangles. */
+/* Side 0 is the base. */
 static const ls_substance *substance_on(const ls_state *state, const ls_contact_record *contact,
                                         const ls_constraint_link *link, uint32_t side)
 {
-    return ls_substance_of(state, read_shape(state, link->shapes[side]),
-                           side != link->base_is_b ? contact->material : 0);
+    const bool is_named = (side == link->base_is_b) == type_names_triangles(shape_link(state, link->shapes[link->base_is_b])->type);
+    return ls_substance_of(state, read_shape(state, link->shapes[side]), is_named ? contact->material : 0);
 }
 
 bool ls_mix_into_contact(ls_contact_record *contact, const ls_substance *base, const ls_substance *rider)

@@ -6,7 +6,7 @@
 #include "core/collision/contacts.h"
 
 /* A block's stale contacts are taken by pair of shape types, which keeps the narrow phase's branches predictable. */
-enum { BLOCK = 128, SHAPE_TYPES = LS_SHAPE_HEIGHT_FIELD + 1, PAIR_TYPES = SHAPE_TYPES * SHAPE_TYPES, END = 0xff };
+enum { BLOCK = 128, SHAPE_TYPES = LS_SHAPE_SOLID_MESH + 1, PAIR_TYPES = SHAPE_TYPES * SHAPE_TYPES, END = 0xff };
 
 typedef struct pose_row {
     ls_pose pose;

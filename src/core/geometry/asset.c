@@ -52,6 +52,7 @@ static ls_result measure_kind(uint32_t kind, ls_reader reader, size_t *arrays_si
 {
     if (kind == LS_ASSET_HULL) return ls_hull_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_MESH) return ls_mesh_measure(reader, arrays_size, error);
+    if (kind == LS_ASSET_SOLID_MESH) return ls_solid_mesh_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_FRACTURE) return ls_fracture_measure(reader, arrays_size, error);
     return ls_height_field_measure(reader, arrays_size, error);
 }
@@ -60,6 +61,7 @@ static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arr
 {
     if (asset->kind == LS_ASSET_HULL) return ls_hull_read(reader, arrays, &asset->hull, error);
     if (asset->kind == LS_ASSET_MESH) return ls_mesh_read(reader, arrays, &asset->surface, error);
+    if (asset->kind == LS_ASSET_SOLID_MESH) return ls_solid_mesh_read(reader, arrays, &asset->surface, error);
     if (asset->kind == LS_ASSET_FRACTURE)
         return ls_fracture_read(reader, arrays, &asset->allocator, &asset->fracture, error);
     return ls_height_field_read(reader, arrays, &asset->surface, error);
@@ -146,6 +148,7 @@ const ls_hull *ls_asset_hull(const ls_asset *asset)
 const ls_surface *ls_asset_surface(const ls_asset *asset, uint32_t shape_type)
 {
     const bool fits = asset && ((asset->kind == LS_ASSET_MESH && shape_type == LS_SHAPE_MESH) ||
+(asset->kind == LS_ASSET_SOLID_MESH && shape_type == LS_SHAPE_SOLID_MESH) ||
                                 (asset->kind == LS_ASSET_HEIGHT_FIELD && shape_type == LS_SHAPE_HEIGHT_FIELD));
     return fits ? &asset->surface : NULL;
 }

@@ -5,7 +5,7 @@
 #include "core/geometry/hull.h"
 #include "core/geometry/surface/layout.h"
 
-enum { LS_ASSET_HULL = 1, LS_ASSET_MESH = 2, LS_ASSET_HEIGHT_FIELD = 3, LS_ASSET_FRACTURE = 5 };
+enum { LS_ASSET_HULL = 1, LS_ASSET_MESH = 2, LS_ASSET_HEIGHT_FIELD = 3, LS_ASSET_SOLID_MESH = 4, LS_ASSET_FRACTURE = 5 };
 
 static inline bool coordinate_is_in_range(float value)
 {
@@ -46,3 +46,8 @@ ls_result ls_mesh_measure(ls_reader reader, size_t *memory_size, ls_error *error
 ls_result ls_mesh_read(ls_reader reader, void *memory, ls_surface *mesh, ls_error *error);
 ls_result ls_height_field_measure(ls_reader reader, size_t *memory_size, ls_error *error);
 ls_result ls_height_field_read(ls_reader reader, void *memory, ls_surface *field, ls_error *error);
+ls_result ls_solid_mesh_measure(ls_reader reader, size_t *memory_size, ls_error *error);
+ls_result ls_solid_mesh_read(ls_reader reader, void *memory, ls_surface *mesh, ls_error *error);
+
+/* What comes before the mesh in a solid mesh's bytes, but for the header and the samples. */
+enum { LS_SOLID_NUMBERS_SIZE = 3 * 2 + 16 * 4 };

@@ -1,6 +1,7 @@
 /* Describes an asset. */
 #include "core/base/float_mode.h"
 #include "core/geometry/asset_format.h"
+#include "core/geometry/solid/field.h"
 #include "core/geometry/surface/mesh_draft.h"
 
 static void describe_hull(const ls_hull *hull, ls_asset_info *info)
@@ -25,6 +26,14 @@ static void describe_mesh(ls_reader bytes, ls_asset_info *info)
     for (size_t i = 0; i < info->triangle_count; ++i)
         info->material_count =
             u32_max(info->material_count, bytes.at[i * LS_MESH_TRIANGLE_BYTES + LS_MESH_MATERIAL_AT] + 1U);
+}
+
+static void describe_solid_mesh(const ls_solid *solid, ls_reader bytes, ls_asset_info *info)
+{
+    ls_read_bytes(&bytes, LS_SOLID_NUMBERS_SIZE + (uint64_t)field_sample_count(solid));
+    describe_mesh(bytes, info);
+    info->shape_type = LS_SHAPE_SOLID_MESH;
+    info->volume = solid->volume;
 }
 
 static void describe_height_field(const ls_surface *field, ls_asset_info *info)
@@ -68,6 +77,8 @@ ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
     if (info->kind == LS_ASSET_MESH) describe_mesh(bytes, info);
     if (info->kind == LS_ASSET_HEIGHT_FIELD)
         describe_height_field(ls_asset_surface(asset, LS_SHAPE_HEIGHT_FIELD), info);
+    if (info->kind == LS_ASSET_SOLID_MESH)
+        describe_solid_mesh(&ls_asset_surface(asset, LS_SHAPE_SOLID_MESH)->solid, bytes, info);
     if (info->kind == LS_ASSET_FRACTURE) {
         const ls_float_mode mode = ls_float_mode_enter();
         describe_fracture(ls_asset_fracture(asset), info);

@@ -9,7 +9,7 @@
 #define LS_MAX_SHAPE_SIZE 1e4f
 
 typedef struct ls_hull ls_hull;
-typedef struct ls_surface ls_surface;         /* a mesh or a height field */
+typedef struct ls_surface ls_surface;         /* a mesh, a solid mesh or a height field */
 typedef struct ls_height_tile ls_height_tile; /* an edited patch of a height field */
 
 typedef struct ls_geometry {

@@ -1,6 +1,7 @@
 #include "core/geometry/mass.h"
 
 #include "core/geometry/hull.h"
+#include "core/geometry/surface/layout.h"
 #include "core/geometry/tensor.h"
 
 #define BALL_VOLUME 4.18879020f /* of radius 1 */
@@ -43,16 +44,20 @@ static solid cone_solid(float radius, float half_height)
                    sym3_inertia(second, 0.15f)};
 }
 
+/* `from` has the means of xx, xy and so on, about the centre. */
+static solid scaled_solid(float volume, ls_vec3 center, ls_sym3 from, ls_vec3 scale)
+{
+    const ls_sym3 by = sym3_outer(scale);
+    const ls_sym3 second = {from.xx * by.xx, from.yy * by.yy, from.zz * by.zz,
+                            from.xy * by.xy, from.xz * by.xz, from.yz * by.yz};
+    return (solid){volume * float_abs(scale.x * scale.y * scale.z), vec3_mul(center, scale), sym3_inertia(second, 1.0f)};
+}
+
 static solid hull_solid(const ls_geometry *geometry)
 {
     const ls_hull *hull = geometry->hull;
     if (!geometry->scaled) return (solid){hull->volume, hull->center, hull->unit_inertia};
-    const ls_vec3 scale = geometry->scale;
-    const ls_sym3 from = hull->unit_moments, by = sym3_outer(scale);
-    const ls_sym3 second = {from.xx * by.xx, from.yy * by.yy, from.zz * by.zz,
-                            from.xy * by.xy, from.xz * by.xz, from.yz * by.yz};
-    return (solid){hull->volume * float_abs(scale.x * scale.y * scale.z), vec3_mul(hull->center, scale),
-                   sym3_inertia(second, 1.0f)};
+    return scaled_solid(hull->volume, hull->center, hull->unit_moments, geometry->scale);
 }
 
 static solid solid_of(const ls_geometry *geometry)
@@ -68,6 +73,10 @@ static solid solid_of(const ls_geometry *geometry)
     case LS_SHAPE_HULL: return hull_solid(geometry);
     case LS_SHAPE_CYLINDER: return cylinder_solid(geometry->radius, half.y);
     case LS_SHAPE_CONE: return cone_solid(geometry->radius, half.y);
+    case LS_SHAPE_SOLID_MESH: {
+        const ls_solid *mesh = &geometry->surface->solid;
+        return scaled_solid(mesh->volume, mesh->center, mesh->unit_moments, geometry_scale(geometry));
+    }
     default: return (solid){0};
     }
 }

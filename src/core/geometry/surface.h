@@ -15,6 +15,12 @@ LS_KERNEL bool geometry_is_surface(const ls_geometry *geometry)
     return geometry->type >= LS_SHAPE_MESH;
 }
 
+/* A contact gives the triangle and the material of shape B, unless A is of such a type. B is then a solid mesh. */
+LS_KERNEL bool type_names_triangles(uint32_t type_a)
+{
+    return type_a == LS_SHAPE_MESH || type_a == LS_SHAPE_HEIGHT_FIELD;
+}
+
 /* Returns false to stop. */
 typedef bool ls_triangle_visitor(void *context, const ls_triangle *triangle);
 
@@ -47,7 +53,7 @@ typedef struct ls_patch {
     uint32_t material;
 } ls_patch;
 
-/* As ls_collide_fn, with A convex and B a surface. Returns the number of patches, each with at least one point. `gap`
+/* As ls_collide_fn, with B a surface, and A convex unless B is a solid mesh. Returns the number of patches, each with at least one point. `gap`
  * gets a distance within which no other triangle lies; it may be as little as `margin`. */
 typedef uint32_t ls_collide_surface_fn(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
                                        const ls_pose *pose_b, float margin, ls_patch patches[LS_MAX_PATCHES],

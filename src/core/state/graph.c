@@ -1,6 +1,7 @@
 #include "core/state/graph.h"
 
 #include "core/geometry/cast/piece.h"
+#include "core/geometry/solid/solid.h"
 #include "core/geometry/surface.h"
 
 void ls_link_body_options(ls_state *state, uint32_t id)
@@ -52,7 +53,7 @@ static void update_shape_flags(ls_state *state, uint32_t id)
         flag_if(shape->flags & (LS_SHAPE_NO_SIMULATION | LS_SHAPE_CHARACTERS_ONLY), LS_SHAPE_IS_INERT) |
         flag_if(shape->flags & LS_SHAPE_SENSOR || body->flags & LS_BODY_REPORT_IMMOVABLE, LS_SHAPE_IS_WATCHFUL) |
         flag_if(shape->type == LS_SHAPE_PLANE, LS_SHAPE_IS_PLANE) |
-        flag_if(!type_is_convex(shape->type), LS_SHAPE_IS_OPEN) |
+        flag_if(type_is_open(shape->type), LS_SHAPE_IS_OPEN) |
         flag_if(!(off.x + off.y + off.z > 0.0f), LS_SHAPE_IS_CENTERED);
 }
 
@@ -72,6 +73,7 @@ void ls_link_shape(ls_state *state, uint32_t id)
     const float offset = vec3_length(shape->position);
     link->reach = shape->type == LS_SHAPE_PLANE ? FLT_MAX : offset + ls_geometry_reach(&link->geometry);
     link->thickness = type_is_convex(shape->type) ? ls_geometry_thickness(&link->geometry) : 0.0f;
+    if (shape->type == LS_SHAPE_SOLID_MESH) link->thickness = ls_solid_size_of(&link->geometry).thickness;
     link->swing = shape->type == LS_SHAPE_SPHERE && !(offset > 0.0f) ? 0.0f : link->reach;
 
     uint32_t *place = &body_link(state, link->body)->first_shape;

@@ -43,7 +43,7 @@ typedef struct ls_shape_link {
     float swing;     /* how far its surface can move for each radian that the body turns */
     ls_box enlarged; /* as the tree has it; a plane keeps its normal in `lower`, and half the margin in `upper` */
     float reach;     /* from the body's origin to the shape's farthest point */
-    float thickness; /* the radius of a ball that fits in it, if it is convex */
+    float thickness; /* the radius of a ball that fits in it, roughly for a solid mesh; 0 if it is open */
     ls_geometry geometry;
 } ls_shape_link;
 

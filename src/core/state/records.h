@@ -191,12 +191,18 @@ LS_KERNEL bool type_has_radius(uint32_t shape_type)
 
 LS_KERNEL bool type_has_asset(uint32_t shape_type)
 {
-    return shape_type == LS_SHAPE_HULL || shape_type == LS_SHAPE_MESH || shape_type == LS_SHAPE_HEIGHT_FIELD;
+    return shape_type == LS_SHAPE_HULL || shape_type >= LS_SHAPE_MESH;
 }
 
 LS_KERNEL bool type_is_convex(uint32_t shape_type)
 {
     return shape_type < LS_SHAPE_PLANE;
+}
+
+/* A plane, mesh or height field: it has no mass, and two of them never touch. */
+LS_KERNEL bool type_is_open(uint32_t shape_type)
+{
+    return !type_is_convex(shape_type) && shape_type != LS_SHAPE_SOLID_MESH;
 }
 
 LS_KERNEL bool body_has_velocity(const ls_body_record *body)

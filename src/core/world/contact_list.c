@@ -10,7 +10,7 @@ ls_contact ls_describe_contact(const ls_state *state, uint32_t id)
     const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
     const ls_body_record *base = read_body(state, link->bodies[0]), *rider = read_body(state, link->bodies[1]);
     const ls_vec3 normal = quat_rotate(base->rotation, record->normal);
-    const bool on_triangles = read_shape(state, link->shapes[0])->type >= LS_SHAPE_MESH;
+    const bool on_triangles = read_shape(state, link->shapes[1 - link->base_is_b])->type >= LS_SHAPE_MESH;
     ls_contact contact = {.a = {{record->body_a}, record->shape_a},
                           .b = {{record->body_b}, record->shape_b},
                           .part = record->part,

@@ -103,6 +103,7 @@ void ls_pen_geometry(ls_pen *pen, const ls_geometry *geometry)
     case LS_SHAPE_HULL: draw_hull(pen, geometry->hull, geometry_scale(geometry)); break;
     case LS_SHAPE_PLANE: draw_plane(pen); break;
     case LS_SHAPE_MESH:
+    case LS_SHAPE_SOLID_MESH:
     case LS_SHAPE_HEIGHT_FIELD:
         ls_surface_visit_box(geometry, pen->everywhere ? ls_geometry_bounds(geometry, quat_identity()) : region_of(pen),
                              draw_triangle, pen);

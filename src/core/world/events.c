@@ -54,7 +54,8 @@ static void report_touch(ls_reporter *reporter, ls_state *state, uint32_t id)
 static void report_hit(ls_reporter *reporter, const ls_state *state, const ls_watched *watched)
 {
     const ls_contact_record *contact = read_contact(state, watched->contact);
-    const uint32_t base = constraint_link(state, LS_CONTACTS, watched->contact)->shapes[0];
+    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, watched->contact);
+    const bool has_triangles = shape_link(state, link->shapes[1 - link->base_is_b])->type >= LS_SHAPE_MESH;
     if (!is_hit(contact, watched, read_tuning(state))) return;
     ls_report(reporter, state,
               (ls_event){.index = contact->part,
@@ -67,7 +68,7 @@ static void report_hit(ls_reporter *reporter, const ls_state *state, const ls_wa
                          .normal = watched->normal,
                          .speed = watched->speed,
                          .impulse = contact->step_impulse,
-                         .triangle = read_shape(state, base)->type >= LS_SHAPE_MESH ? contact->feature : LS_NO_TRIANGLE,
+                         .triangle = has_triangles ? contact->feature : LS_NO_TRIANGLE,
                          .material = contact->material});
 }
 

@@ -57,7 +57,7 @@ ls_result ls_read_placement(ls_position position, ls_quat *rotation, ls_error *e
 
 ls_result ls_read_geometry(const ls_shape_def *shape, ls_geometry *geometry, ls_pose *pose, ls_error *error)
 {
-    if (shape->type > LS_SHAPE_HEIGHT_FIELD)
+    if (shape->type > LS_SHAPE_SOLID_MESH)
         return LS_FAIL(error, LS_ERROR_INVALID, "there is no shape type %u", shape->type);
     LS_TRY(check_vector("a part of position", shape->position, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error));
     LS_TRY(check_vector("a part of scale", shape->scale, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE, error));

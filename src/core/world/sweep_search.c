@@ -53,7 +53,7 @@ static void sweep_pair(const flight_search *search, const uint32_t shapes[2], co
     const ls_shape_link *link_a = shape_link(state, shapes[0]), *link_b = shape_link(state, shapes[1]);
     const float thickness = pair_thickness(state, shapes), slop = ls_sweep_slop(state, shapes);
     const bool with_static = (link_a->flags | link_b->flags) & LS_SHAPE_IS_STATIC;
-    if (!type_is_convex(link_a->geometry.type) || (!with_static && keep_pace(a, b, thickness))) return;
+    if (link_a->flags & link_b->flags & LS_SHAPE_IS_OPEN || (!with_static && keep_pace(a, b, thickness))) return;
     const float sunk =
         with_static ? float_max(a->sunk_in_static, b->sunk_in_static) : float_max(a->sunk_in_moving, b->sunk_in_moving);
     const bool about_b =

@@ -75,7 +75,7 @@ static void open_run(const ls_immediate *immediate, uint32_t first, pair_run *ru
         a->geometry.type != b->geometry.type ? a->geometry.type < b->geometry.type : a->body < b->body;
     run->a = in_order ? a : b;
     run->b = in_order ? b : a;
-    const bool base_is_b = base_is_shape_b(run->b->geometry.type, run->a->reach, run->b->reach);
+    const bool base_is_b = base_is_shape_b(run->a->geometry.type, run->b->geometry.type, run->a->reach, run->b->reach);
     run->base = base_is_b ? run->b : run->a;
     run->rider = base_is_b ? run->a : run->b;
     const uint32_t most = entries->flags || !geometry_is_surface(&run->b->geometry) ? 1 : LS_MAX_PATCHES;

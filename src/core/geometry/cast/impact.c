@@ -3,6 +3,7 @@
 #include "core/base/float_math.h"
 #include "core/geometry/cast/advance.h"
 #include "core/geometry/cast/screen.h"
+#include "core/geometry/cast/solid_impact.h"
 
 ls_pose ls_path_pose(const ls_path *path, float fraction)
 {
@@ -106,6 +107,7 @@ static void start_screen(ls_screen *screen, const ls_impact_query *query, const 
 
 ls_impact ls_time_of_impact(const ls_impact_query *query)
 {
+    if (query->b->type == LS_SHAPE_SOLID_MESH && ls_solid_takes_impact(query)) return ls_solid_time_of_impact(query);
     ls_advance_notes notes;
     ls_piece a, b;
     ls_piece_init(&a, query->a, NULL);

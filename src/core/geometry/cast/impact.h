@@ -22,7 +22,7 @@ typedef enum ls_impact_kind {
 } ls_impact_kind;
 
 typedef struct ls_impact_query {
-    const ls_geometry *a, *b; /* A is convex; B is convex, a plane or a surface */
+    const ls_geometry *a, *b; /* B is of any type; A is convex unless B is a solid mesh */
     ls_path path_a, path_b;   /* in one frame, whose origin is near the pair */
     float target;             /* a separation, which may be slightly negative */
     float tolerance;          /* above 0; rounding sets a floor of about a millionth of the lengths involved */

@@ -1,4 +1,5 @@
 #include "core/geometry/cast/probe_parts.h"
+#include "core/geometry/solid/solid.h"
 
 ls_surface_view ls_view_from_surface(const ls_encounter *meeting)
 {
@@ -17,9 +18,33 @@ ls_surface_view ls_view_from_surface(const ls_encounter *meeting)
     return view;
 }
 
+/* A probe whose centre is within a solid mesh may meet none of its triangles. Returns whether it is. */
+static bool starts_within_solid(const ls_encounter *meeting)
+{
+    const ls_probe *probe = meeting->probe;
+    const bool is_ray = probe->kind == LS_QUERY_RAY, travels = probe->kind <= LS_QUERY_SWEEP;
+    const ls_vec3 center = is_ray ? vec3_all(0.0f) : pose_apply(probe->pose, probe->piece.center);
+    ls_way_out way;
+    if ((travels && probe->flags & (LS_QUERY_SKIP_STARTED_INSIDE | LS_QUERY_BACK_FACES)) ||
+        !ls_solid_holds(meeting->geometry, quat_unrotate(meeting->pose.rotation, vec3_sub(center, meeting->pose.position)), &way))
+        return false;
+    ls_finding finding = {.normal = vec3_neg(probe->direction), .started_inside = true};
+    if (!is_ray) {
+        finding.normal = quat_rotate(meeting->pose.rotation, way.normal);
+        const ls_vec3 inward = quat_unrotate(probe->pose.rotation, vec3_neg(finding.normal));
+        finding.depth = way.depth + convex_extent(&probe->piece.core, inward) + probe->piece.skin -
+                        vec3_dot(probe->piece.center, inward);
+        finding.distance = travels ? 0.0f : -finding.depth;
+        finding.point = vec3_add_scaled(center, finding.normal, way.depth);
+    }
+    report(meeting, &(ls_triangle){.number = way.triangle, .material = (uint8_t)way.material}, finding);
+    return true;
+}
+
 void ls_probe_geometry(const ls_probe *probe, const ls_geometry *geometry, const ls_pose *pose, ls_finder *finder)
 {
     const ls_encounter meeting = {probe, geometry, *pose, finder};
+    if (geometry->type == LS_SHAPE_SOLID_MESH && probe->kind != LS_QUERY_CONTACTS && starts_within_solid(&meeting)) return;
     switch (probe->kind) {
     case LS_QUERY_RAY: ls_probe_ray(&meeting); break;
     case LS_QUERY_SWEEP: ls_probe_sweep(&meeting); break;

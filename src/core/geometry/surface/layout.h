@@ -16,6 +16,19 @@ typedef struct ls_mesh_node {
     uint32_t padding[LS_MESH_BRANCHES];
 } ls_mesh_node;
 
+/* What a solid mesh has beside its triangles. */
+typedef struct ls_solid {
+    /* Its signed distance field: x runs fastest, and sample s stands for s * |s| * unit metres. */
+    const int8_t *samples;
+    uint32_t counts[3];
+    ls_vec3 origin; /* the first sample's place */
+    float cell_size, unit;
+    float thickness, volume;
+    ls_vec3 center;       /* of mass */
+    ls_sym3 unit_moments; /* about that, the means of xx, xy and so on */
+    ls_vec3 core;         /* a point within it */
+} ls_solid;
+
 struct ls_surface {
     ls_box bounds;
     /* A mesh. Node 0 is the root. */
@@ -26,6 +39,7 @@ struct ls_surface {
     float cell_size_x, cell_size_z;
     const float *heights;
     const uint8_t *materials;
+    ls_solid solid; /* a solid mesh has this, and all that a mesh has */
 };
 
 LS_KERNEL ls_leaf mesh_leaf(const ls_surface *mesh, uint32_t branch)

@@ -167,14 +167,14 @@ void ls_surface_visit_sweep(const ls_geometry *surface, const ls_surface_sweep *
     way.geometry = surface;
     way.asked = asked;
     way.count = 0;
-    if (surface->scaled || surface->type != LS_SHAPE_MESH) memset(way.rows, 0, sizeof way.rows);
+    if (surface->scaled || surface->type == LS_SHAPE_HEIGHT_FIELD) memset(way.rows, 0, sizeof way.rows);
     way.box = box_unscaled(surface, asked->box);
     way.travel = surface->scaled ? vec3_divide(asked->travel, surface->scale) : asked->travel;
     way.inverse = course_along(way.travel).inverse;
     /* Rounding grows with the way to the farthest triangle, however long the travel is. */
     const float farthest = vec3_sum(vec3_add(box_farthest(way.box), box_farthest(surface->surface->bounds)));
     way.box = box_widened(way.box, vec3_all(LS_ROUNDING_SHARE * farthest));
-    if (surface->type == LS_SHAPE_MESH)
+    if (surface->type != LS_SHAPE_HEIGHT_FIELD)
         sweep_mesh(&way);
     else
         sweep_field(&way);

@@ -22,7 +22,7 @@ const EVENTS = [
 /** The names of each table's `type`. */
 const TYPES = new Map([
   ["bodies", ["static", "kinematic", "dynamic"]],
-  ["shapes", ["sphere", "capsule", "box", "hull", "cylinder", "cone", "plane", "mesh", "height field"]],
+  ["shapes", ["sphere", "capsule", "box", "hull", "cylinder", "cone", "plane", "mesh", "height field", "solid mesh"]],
   ["joint_frames", ["ball", "fixed", "hinge", "slider", "distance", "six-dof"]],
   ["events", EVENTS],
   ["notices", EVENTS],
