@@ -28,13 +28,16 @@ LS_KERNEL_ROUTINE void touch_with_face(ls_solid_search *search, const ls_face *o
     for (ls_face own; scout_next(&scout, &own);) touch_faces(search, &own, other, depth);
 }
 
-/* Pushes a point of the other side, which that side's solid contains, along the shortest way out. */
+/* Parts the two along the shortest way out for a point that the holder contains. It pushes at the centre of mass of side
+ * 0, since a push at the point would only turn it. */
 LS_KERNEL_ROUTINE void touch_buried(ls_solid_search *search, uint32_t holder, ls_vec3 point, const ls_triangle *own)
 {
     const ls_side *side = &search->sides[holder];
     const ls_way_out way = solid_way_out(side->geometry, side_from_frame(side, point));
     const bool is_named = holder == search->named;
-    const ls_touch touch = {candidate_of(point, -way.depth),
+    const ls_geometry *solid = search->sides[0].geometry;
+    const ls_vec3 center = vec3_mul(solid->surface->solid.center, geometry_scale(solid));
+    const ls_touch touch = {candidate_of(center, -(way.depth + solid_thickness(solid))),
                             holder ? mat3_apply_transposed(side->axes, way.normal) : vec3_neg(way.normal),
                             is_named ? way.triangle : own->number, is_named ? way.material : own->material};
     touches_add(&search->found, &touch);
@@ -60,8 +63,9 @@ LS_KERNEL_ROUTINE void touch_surface(ls_solid_search *search)
             deepest_point = flat.position;
             buried = face.triangle;
         }
-        const float within = flat.radius - 0.5f * (reading.clearance - reading.depth);
-        const float depth = other->type == LS_SHAPE_HEIGHT_FIELD ? size : float_clamp(2.0f * within, 0.0f, 0.5f * size);
+        const float within = 2.0f * (flat.radius + likely_depth(reading));
+        const float most = (other->type == LS_SHAPE_MESH ? 0.5f : 2.0f) * size;
+        const float depth = other->type == LS_SHAPE_HEIGHT_FIELD ? most : float_clamp(within, 0.0f, most);
         touch_with_face(search, &face, margin + depth);
     }
     if (search->found.count && search->found.touches[deepest_touch(&search->found)].point.separation < 0.0f) return;

@@ -46,12 +46,24 @@ LS_KERNEL_ROUTINE bool has_shorter_way(const ls_solid_search *search, ls_vec3 po
     return false;
 }
 
+/* Whether a side is a solid mesh that holds the point, about that far from all its surface. */
+LS_KERNEL bool is_sunk_in(const ls_side *side, ls_vec3 point, float depth)
+{
+    if (side->geometry->type != LS_SHAPE_SOLID_MESH) return false;
+    const ls_vec3 local = side_from_frame(side, point);
+    return likely_depth(solid_reading(side->geometry, local)) > 0.7f * depth && solid_contains(side->geometry, local);
+}
+
 /* Nothing lies under a height field, so any depth in one is real. Otherwise the fields must bear it out. */
-LS_KERNEL_ROUTINE bool is_real_overlap(const ls_solid_search *search, ls_candidate point)
+LS_KERNEL_ROUTINE bool is_real_overlap(const ls_solid_search *search, ls_candidate point, ls_vec3 normal)
 {
     const float depth = -point.separation;
     if (depth <= 2.0f * search->found.limits.tolerance || search->sides[1].geometry->type == LS_SHAPE_HEIGHT_FIELD)
         return true;
+    for (uint32_t i = 0; i < 2 && depth > search->found.limits.margin; ++i) {
+        const ls_side *side = &search->sides[i];
+        if (is_sunk_in(side, vec3_add_scaled(point.position, normal, i ? -0.5f * depth : 0.5f * depth), depth)) return true;
+    }
     for (uint32_t i = 0; i < 2 && depth > search->found.limits.margin; ++i) {
         const ls_side *side = &search->sides[i];
         if (side->geometry->type == LS_SHAPE_SOLID_MESH &&
@@ -78,7 +90,7 @@ LS_KERNEL_ROUTINE void offer_touch(ls_solid_search *search, const ls_face_pair *
                              : side->geometry->type == LS_SHAPE_MESH && side_buries(side, pair->faces[i], on_side, limits))
             return;
     }
-    if (is_real_overlap(search, point)) touches_add(&search->found, &touch);
+    if (is_real_overlap(search, point, normal)) touches_add(&search->found, &touch);
 }
 
 /* Offers a point of the other side that is `height` above the face of side `base`. */

@@ -76,6 +76,11 @@ LS_KERNEL ls_reading solid_reading(const ls_geometry *geometry, ls_vec3 point)
     return reading;
 }
 
+LS_KERNEL float likely_depth(ls_reading reading)
+{
+    return 0.5f * (reading.depth - reading.clearance);
+}
+
 /* The unit direction, in the geometry's frame, in which the distance grows fastest. */
 LS_KERNEL_ROUTINE ls_vec3 solid_slope(const ls_geometry *geometry, ls_vec3 point)
 {

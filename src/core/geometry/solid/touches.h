@@ -46,7 +46,7 @@ LS_KERNEL uint32_t deepest_touch(const ls_touch_set *set)
 }
 
 /* Moves up to `wanted` points to the front, and returns how many: the deepest, and then each time the one that is least
- * like those before it, in place and normal. Shallower points count for less. With `as_patches`, none is taken that
+ * like those before it, in place and normal. Shallower points count for less, but enough that a solid is also stopped on its far side. With `as_patches`, none is taken that
  * would share a patch with one before it. */
 LS_KERNEL_ROUTINE uint32_t touches_choose(ls_touch_set *set, uint32_t wanted, bool as_patches)
 {
@@ -70,7 +70,7 @@ LS_KERNEL_ROUTINE uint32_t touches_choose(ls_touch_set *set, uint32_t wanted, bo
             const float weight = band / (band + float_max(lifted, 0.0f));
             const float unlike = vec3_dot(apart, apart) * per_square + vec3_dot(turned, turned) + 1e-9f;
             const bool is_served = as_patches && touches_share_patch(&touches[i], &taken);
-            scores[i] = is_served ? 0.0f : float_min(scores[i], unlike * weight * weight);
+            scores[i] = is_served ? 0.0f : float_min(scores[i], unlike * float_max(weight, 0.1f));
             best = scores[i] > to_beat ? i : best;
             to_beat = scores[i] > to_beat ? 1.002f * scores[i] : to_beat;
         }
