@@ -64,8 +64,8 @@ typedef struct ls_solid_mesh_def {
     uint32_t resolution;
     /* A part's holes are closed if together they span at most this share of its area, from 0 to 0.5; 0.1. */
     float largest_hole;
-    /* A part that is more open is a sheet, and gets a back this far behind it. It is a share of the mesh's longest side,
-     * from 0.001 to 0.25; 0.02. With 0, a sheet is an error. */
+    /* A part that is more open is a sheet, and gets a back this far behind it. It is a share of the mesh's longest
+     * side, from 0.001 to 0.25; 0.02. With 0, a sheet is an error. */
     float sheet_thickness;
     ls_solid_mesh_repairs *repairs; /* filled in on success; NULL */
 } ls_solid_mesh_def;
@@ -92,8 +92,8 @@ static inline ls_solid_mesh_def ls_solid_mesh_of(const ls_mesh_def *mesh)
 }
 
 /* Cooks a mesh that has an inside, and so can be concave and move: its triangles, a signed distance field and its mass
- * properties. Parts may overlap. The triangles that repairs add are numbered from `triangle_count` on. A mesh under 1 mm
- * long, or with no volume, is LS_ERROR_INVALID. Other errors, ownership and threads are as for ls_mesh_create. */
+ * properties. Parts may overlap. The triangles that repairs add are numbered from `triangle_count` on. A mesh under 1
+ * mm long, or with no volume, is LS_ERROR_INVALID. Other errors, ownership and threads are as for ls_mesh_create. */
 LS_API ls_result ls_solid_mesh_create(const ls_solid_mesh_def *def, const ls_allocator *allocator,
                                       ls_asset **solid_mesh, ls_error *error);
 

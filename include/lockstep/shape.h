@@ -167,8 +167,8 @@ LS_API ls_result ls_shape_set(ls_world *world, ls_shape shape, const ls_shape_de
 /* ls_shape_set for just these two. */
 LS_API ls_result ls_shape_set_material(ls_world *world, ls_shape shape, float friction, float restitution);
 
-/* Gives the triangles of a mesh, solid mesh or height field that have a material number, 1 to 254, the material fields of `def`,
- * from `friction` to `restitution_combine`. Until then they have the shape's own, as number 0 always does. */
+/* Gives the triangles of a mesh, solid mesh or height field that have a material number, 1 to 254, the material fields
+ * of `def`, from `friction` to `restitution_combine`. Until then they have the shape's own, as number 0 always does. */
 LS_API ls_result ls_shape_set_triangle_material(ls_world *world, ls_shape shape, uint32_t number,
                                                 const ls_shape_def *def);
 /* As ls_shape_get, with the material fields of that number. */

@@ -39,6 +39,7 @@ static const struct {
     {GOLDEN("vehicles"), 100, .subject = "vehicles"},
     {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
     {GOLDEN("breakables"), 32, .subject = "breakables"},
+    {GOLDEN("crockery"), 36, .subject = "crockery"},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 

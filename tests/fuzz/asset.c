@@ -22,7 +22,7 @@ static void read_numbers(ls_reader *reader, bool on_grid, uint32_t most, numbers
 }
 
 /* A count of vertices, the vertices, and a byte for each corner. The corners are the materials too. */
-static ls_result cook_mesh(ls_reader reader, bool on_grid, ls_asset **mesh, ls_error *error)
+static ls_result cook_mesh(ls_reader reader, bool on_grid, bool as_solid, ls_asset **mesh, ls_error *error)
 {
     numbers vertices;
     uint32_t corners[MOST_NUMBERS], corner_count = 0;
@@ -30,7 +30,9 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, ls_asset **mesh, ls_e
     for (; corner_count < reader.left && corner_count < MOST_NUMBERS; ++corner_count)
         corners[corner_count] = reader.at[corner_count];
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
-    return ls_mesh_create(&def, NULL, mesh, error);
+    ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
+    solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
+    return as_solid ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
 }
 
 /* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */
@@ -54,7 +56,7 @@ static ls_result make(ls_reader reader, ls_asset **asset, ls_error *error)
     numbers cloud;
     switch (way % ASSET_WAYS) {
     case ASSET_LOAD: return ls_asset_load(reader.at, reader.left, NULL, asset, error);
-    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, asset, error);
+    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, way & COOK_AS_SOLID, asset, error);
     case ASSET_COOK_FIELD: return cook_field(reader, on_grid, asset, error);
     default:
         read_numbers(&reader, on_grid, MOST_NUMBERS, &cloud);
@@ -102,6 +104,9 @@ static void use(ls_asset *asset)
     offer(world, LS_BODY_STATIC, 0, ls_shape_mesh(asset));
     offer(world, LS_BODY_STATIC, 0, ls_shape_height_field(asset));
     offer(world, LS_BODY_DYNAMIC, 0, ls_shape_hull(asset));
+    offer(world, LS_BODY_DYNAMIC, 0.1, mirrored);
+    mirrored.type = LS_SHAPE_SOLID_MESH;
+    offer(world, LS_BODY_STATIC, 0, ls_shape_solid_mesh(asset));
     offer(world, LS_BODY_DYNAMIC, 0.1, mirrored);
     offer(world, LS_BODY_DYNAMIC, 0.2, ls_shape_box(0.3f, 0.2f, 0.4f));
     offer(world, LS_BODY_DYNAMIC, 0.8, ls_shape_capsule(0.2f, 0.3f));

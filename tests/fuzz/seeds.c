@@ -43,16 +43,35 @@ static void write_cooking_seed(uint32_t way)
     save("asset", &seed);
 }
 
+static void write_loading_seed(const ls_asset *asset)
+{
+    ls_writer seed = {0};
+    size_t size;
+    const void *bytes = ls_asset_bytes(asset, &size);
+    ls_write_uint(&seed, ASSET_LOAD, 1);
+    ls_write_bytes(&seed, bytes, size);
+    save("asset", &seed);
+}
+
+/* A tetrahedron that lacks a face. */
+static void write_solid_seeds(void)
+{
+    static const ls_vec3 vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    static const uint32_t indices[] = {0, 2, 1, 0, 1, 3, 0, 3, 2};
+    ls_solid_mesh_def def = ls_solid_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), 4, vertices, indices, NULL, 3});
+    def.resolution = LS_MIN_SOLID_MESH_RESOLUTION;
+    ls_asset *solid = NULL;
+    HOLDS(ls_solid_mesh_create(&def, NULL, &solid, NULL) == LS_OK);
+    write_loading_seed(solid);
+    ls_asset_release(solid);
+    write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOLID);
+    write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOLID | COOK_ON_GRID);
+}
+
 static void write_asset_seeds(void)
 {
-    for (int i = 0; i < TOUR_ASSETS; ++i) {
-        ls_writer seed = {0};
-        size_t size;
-        const void *bytes = ls_asset_bytes(script.assets[i], &size);
-        ls_write_uint(&seed, ASSET_LOAD, 1);
-        ls_write_bytes(&seed, bytes, size);
-        save("asset", &seed);
-    }
+    for (int i = 0; i < TOUR_ASSETS; ++i) write_loading_seed(script.assets[i]);
+    write_solid_seeds();
     for (uint32_t way = ASSET_COOK_HULL; way < ASSET_WAYS; ++way) {
         write_cooking_seed(way);
         write_cooking_seed(way | COOK_ON_GRID);

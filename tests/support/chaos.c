@@ -147,6 +147,7 @@ chaos chaos_create(uint64_t seed)
     chaos source = {.seed = seed, .keys = KEYS};
     for (int i = 0; i < CHAOS_MESH; ++i) source.assets[i] = new_rock((uint64_t)i);
     source.assets[CHAOS_MESH] = chaos_cook_mesh();
+    source.assets[CHAOS_SOLID] = chaos_cook_solid();
     source.assets[CHAOS_FIELD] = chaos_cook_field();
     source.assets[CHAOS_FRACTURE] = chaos_cook_fracture();
     return source;

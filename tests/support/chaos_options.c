@@ -22,6 +22,20 @@ ls_asset *chaos_cook_mesh(void)
     return mesh;
 }
 
+/* A trough of two open faces, which cooking thickens. */
+ls_asset *chaos_cook_solid(void)
+{
+    static const ls_vec3 vertices[] = {{0, -0.25f, -0.5f}, {0, -0.25f, 0.5f}, {-0.5f, 0.25f, 0}, {0.5f, 0.25f, 0}};
+    static const uint32_t indices[] = {0, 2, 1, 0, 1, 3};
+    static const uint8_t materials[] = {0, 1};
+    ls_solid_mesh_def def = ls_solid_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), 4, vertices, indices, materials, 2});
+    def.resolution = 8;
+    def.sheet_thickness = 0.25f;
+    ls_asset *solid = NULL;
+    must(ls_solid_mesh_create(&def, NULL, &solid, NULL));
+    return solid;
+}
+
 ls_asset *chaos_cook_field(void)
 {
     float heights[FIELD_SAMPLES * FIELD_SAMPLES];
@@ -105,6 +119,10 @@ ls_shape_def chaos_shape(dice *d)
         d->source->assets[def.type < LS_SHAPE_MESH ? below(d, CHAOS_MESH) : CHAOS_MESH + def.type - LS_SHAPE_MESH];
     if ((def.type == LS_SHAPE_HULL || def.type >= LS_SHAPE_MESH) && below(d, 2))
         def.scale = (ls_vec3){below(d, 2) ? 0.75f : -0.5f, 1.25f, 0.5f};
+    if (def.type == LS_SHAPE_HULL && def.asset == d->source->assets[0]) {
+        def.type = LS_SHAPE_SOLID_MESH;
+        def.asset = d->source->assets[CHAOS_SOLID];
+    }
     def.number = below(d, 4);
     def.density = below(d, 16) ? up_to(d, 1024) : 0;
     choose_material(d, &def);

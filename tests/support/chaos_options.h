@@ -6,6 +6,7 @@ enum { FLOOR_KEY = 100000, FIELD_SAMPLES = 13 };
 
 /* The mesh and the height field. */
 ls_asset *chaos_cook_mesh(void);
+ls_asset *chaos_cook_solid(void);
 ls_asset *chaos_cook_field(void);
 
 void chaos_lay_floor(const chaos *source, ls_world *world);

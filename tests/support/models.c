@@ -54,7 +54,8 @@ void model_add_lathe(model *m, const float line[][2], int count, int sides)
 void model_add_ring(model *m, float radius, float tube, int sides, int tube_sides)
 {
     for (int i = 0; i < tube_sides; ++i) {
-        const ls_vec3 from = on_circle((float[]){tube, 0}, i, tube_sides), to = on_circle((float[]){tube, 0}, i + 1, tube_sides);
+        const ls_vec3 from = on_circle((float[]){tube, 0}, i, tube_sides),
+                      to = on_circle((float[]){tube, 0}, i + 1, tube_sides);
         model_add_lathe(m, (const float[][2]){{radius + from.x, from.z}, {radius + to.x, to.z}}, 2, sides);
     }
 }

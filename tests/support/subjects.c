@@ -41,14 +41,22 @@ static const struct {
     void (*build)(ls_world *world);
     uint64_t chaos_seed;
 } plans[SUBJECT_COUNT] = {
-    {"heap", 120, 1, NULL, 0},           {"pyramids", 12, 0.16, NULL, 0},
-    {"monument", 12, 0.25, NULL, 0},     {"net", 20, 0.25, NULL, 0},
-    {"arena", 200, 0.16, NULL, 0},       {"plate", 20, 0, build_plate, 0},
-    {"plough", 160, 0, build_plough, 0}, {"chaos 1", 220, 0, NULL, 1},
-    {"hinges", 120, 0, build_hinges, 0}, {"tangle", 50, 0, build_tangle, 3},
-    {"range", 120, 0, build_range, 0},   {"characters", 120, 0.06, NULL, 0},
-    {"vehicles", 120, 0.1, NULL, 0},     {"breakables", 40, 0, build_breakables, 0},
+    {"heap", 120, 1, NULL, 0},
+    {"pyramids", 12, 0.16, NULL, 0},
+    {"monument", 12, 0.25, NULL, 0},
+    {"net", 20, 0.25, NULL, 0},
+    {"arena", 200, 0.16, NULL, 0},
+    {"plate", 20, 0, build_plate, 0},
+    {"plough", 160, 0, build_plough, 0},
+    {"chaos 1", 220, 0, NULL, 1},
+    {"hinges", 120, 0, build_hinges, 0},
+    {"tangle", 50, 0, build_tangle, 3},
+    {"range", 120, 0, build_range, 0},
+    {"characters", 120, 0.06, NULL, 0},
+    {"vehicles", 120, 0.1, NULL, 0},
+    {"breakables", 40, 0, build_breakables, 0},
     {"dampers", 40, 0, build_dampers, 0},
+    {"crockery", 40, 0.06, NULL, 0},
 };
 
 subject subject_open(int index)

@@ -22,7 +22,7 @@
       .inputs = COOK_TRIANGLES)                                                                                        \
     X(max_vertices, "max-vertices", "N", "a hull's budget, from 4 to 255 (default: 255)", .whole = true, .least = 4,   \
       .most = LS_MAX_HULL_VERTICES, .fallback = LS_MAX_HULL_VERTICES)                                                  \
-    X(resolution, "resolution", "N", "cells along a solid mesh's distance field (default: 32)", .whole = true,        \
+    X(resolution, "resolution", "N", "cells along a solid mesh's distance field (default: 32)", .whole = true,         \
       .least = LS_MIN_SOLID_MESH_RESOLUTION, .most = LS_MAX_SOLID_MESH_RESOLUTION, .fallback = 32)                     \
     X(largest_hole, "largest-hole", "SHARE", "of a solid mesh's area that may be closed over (default: 0.1)",          \
       .most = 0.5, .fallback = 0.1)                                                                                    \

@@ -30,3 +30,5 @@ void add_playgrounds(scene_builder *builder, int side);
 void add_proving_grounds(scene_builder *builder, int side);
 /* Lanes side by side, each with a wall and a block that break, and six shots. */
 void add_shooting_range(scene_builder *builder, int lanes);
+/* A square of that many yards a side, on hills, each with a peg and twelve things that fall, nine of them concave. */
+void add_crockery(scene_builder *builder, int side);

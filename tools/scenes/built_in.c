@@ -121,6 +121,11 @@ static void vehicles(scene_builder *builder, double scale)
     add_proving_grounds(builder, scaled(3, 2, scale));
 }
 
+static void crockery(scene_builder *builder, double scale)
+{
+    add_crockery(builder, scaled(4, 2, scale));
+}
+
 static void heap(scene_builder *builder, double scale)
 {
     const int side = scaled(5, 2, scale);
@@ -176,6 +181,7 @@ static const struct {
     {"characters", characters, 600, true, "128 characters among stairs, ramps, platforms and crates"},
     {"vehicles", vehicles, 600, true, "27 cars and 9 tanks among ramps, turntables, rafts and crates"},
     {"destruction", destruction, 480, true, "8 walls and 8 blocks, of 640 chunks in all, shot to pieces"},
+    {"crockery", crockery, 300, true, "144 concave rings, cups and bowls among pegs and balls"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},
     {"chain", chain, 600, false, "ten links of 1 m and 1 kg that hold 100 kg"},
 };

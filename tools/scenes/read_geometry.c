@@ -59,11 +59,13 @@ static ls_result cook_mesh(scene_reader *reader, json_node node, ls_asset **mesh
 
 static ls_result cook_solid_mesh(scene_reader *reader, json_node node, ls_asset **solid, ls_error *error)
 {
-    static const char *const fields[] = {"vertices", "triangles", "materials", "resolution", "largest_hole", "sheet_thickness", NULL};
+    static const char *const fields[] = {"vertices",     "triangles",       "materials", "resolution",
+                                         "largest_hole", "sheet_thickness", NULL};
     if (!json_is_object_of(node, fields)) return LS_OK;
     const ls_mesh_def mesh = read_mesh(reader, node);
     ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
-    def.resolution = (uint32_t)json_integer(json_field(&node, "resolution"), LS_MIN_SOLID_MESH_RESOLUTION, LS_MAX_SOLID_MESH_RESOLUTION, def.resolution);
+    def.resolution = (uint32_t)json_integer(json_field(&node, "resolution"), LS_MIN_SOLID_MESH_RESOLUTION,
+                                            LS_MAX_SOLID_MESH_RESOLUTION, def.resolution);
     def.largest_hole = json_float(json_field(&node, "largest_hole"), def.largest_hole);
     def.sheet_thickness = json_float(json_field(&node, "sheet_thickness"), def.sheet_thickness);
     return draft_failed(node.draft) ? LS_OK : ls_solid_mesh_create(&def, NULL, solid, error);
@@ -131,7 +133,10 @@ static named_geometry read_asset(scene_reader *reader, json_node node)
     static const struct {
         uint32_t shape_type;
         ls_result (*cook)(scene_reader *reader, json_node node, ls_asset **asset, ls_error *error);
-    } kinds[] = {{LS_SHAPE_HULL, cook_hull}, {LS_SHAPE_MESH, cook_mesh}, {LS_SHAPE_HEIGHT_FIELD, cook_height_field}, {LS_SHAPE_SOLID_MESH, cook_solid_mesh}};
+    } kinds[] = {{LS_SHAPE_HULL, cook_hull},
+                 {LS_SHAPE_MESH, cook_mesh},
+                 {LS_SHAPE_HEIGHT_FIELD, cook_height_field},
+                 {LS_SHAPE_SOLID_MESH, cook_solid_mesh}};
     named_geometry geometry = {.name = node.name};
     if (json_field(&node, "file").value) {
         ls_asset_info info = {.size = sizeof info};
@@ -141,7 +146,8 @@ static named_geometry read_asset(scene_reader *reader, json_node node)
         return geometry;
     }
     if (!json_is_object_of(node, names)) return geometry;
-    if (length_of(node) != 1) json_fail(node, "geometry needs exactly one of hull, mesh, height_field, solid_mesh and file");
+    if (length_of(node) != 1)
+        json_fail(node, "geometry needs exactly one of hull, mesh, height_field, solid_mesh and file");
     for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
         const json_node given = json_field(&node, names[i]);
         if (!given.value) continue;

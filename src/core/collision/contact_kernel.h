@@ -120,6 +120,9 @@ LS_KERNEL uint32_t refresh_on_surface(const ls_state *state, const uint32_t *ids
                                         take_likest(olds, parts, &taken, &patches[i]), &patches[i].manifold, ride) |
                                   (contact->material != olds[i].material) * LS_CONTACT_REMIXED);
     }
+    /* A solid mesh can hang from a point, and a kept manifold's lag would then keep it rocking. */
+    if (leader->point_count && shape_link(state, leader->shapes[b])->type == LS_SHAPE_SOLID_MESH)
+        awake_contact(state, ids[0])->slack *= LS_SOLID_RECYCLE_SHARE;
     return parts;
 }
 

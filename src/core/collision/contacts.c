@@ -128,7 +128,8 @@ void ls_contact_end(ls_state *state, ls_broad_phase *broad_phase, uint32_t id)
     else
         ls_broad_phase_unpair(broad_phase, state, link->shapes[1]);
     uint32_t ids[LS_MAX_PATCHES] = {id};
-    uint32_t parts =
-        geometry_is_surface(&shape_link(state, link->shapes[1 - link->base_is_b])->geometry) ? ls_contact_parts(state, id, ids) : 1;
+    uint32_t parts = geometry_is_surface(&shape_link(state, link->shapes[1 - link->base_is_b])->geometry)
+                         ? ls_contact_parts(state, id, ids)
+                         : 1;
     while (parts) ls_contact_destroy(state, ids[--parts]);
 }

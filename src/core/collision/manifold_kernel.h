@@ -5,6 +5,8 @@
 
 /* A manifold is kept until the rider has moved by this share of its size, or half the margin if that is less. */
 #define LS_RECYCLE_SHARE 0.02f
+/* And a solid mesh's, by this share of that. */
+#define LS_SOLID_RECYCLE_SHARE 0.125f
 
 /* Bit i is set if contact i needs the narrow phase. `poses` gets each rider's pose in its base's frame. */
 LS_KERNEL uint32_t find_stale_contacts(const void *const contacts[LS_LANES], const void *const bases[LS_LANES],

@@ -38,7 +38,8 @@ ls_substance ls_substance_mix(const ls_substance *a, const ls_substance *b)
 static const ls_substance *substance_on(const ls_state *state, const ls_contact_record *contact,
                                         const ls_constraint_link *link, uint32_t side)
 {
-    const bool is_named = (side == link->base_is_b) == type_names_triangles(shape_link(state, link->shapes[link->base_is_b])->type);
+    const bool is_named =
+        (side == link->base_is_b) == type_names_triangles(shape_link(state, link->shapes[link->base_is_b])->type);
     return ls_substance_of(state, read_shape(state, link->shapes[side]), is_named ? contact->material : 0);
 }
 

@@ -148,7 +148,7 @@ const ls_hull *ls_asset_hull(const ls_asset *asset)
 const ls_surface *ls_asset_surface(const ls_asset *asset, uint32_t shape_type)
 {
     const bool fits = asset && ((asset->kind == LS_ASSET_MESH && shape_type == LS_SHAPE_MESH) ||
-(asset->kind == LS_ASSET_SOLID_MESH && shape_type == LS_SHAPE_SOLID_MESH) ||
+                                (asset->kind == LS_ASSET_SOLID_MESH && shape_type == LS_SHAPE_SOLID_MESH) ||
                                 (asset->kind == LS_ASSET_HEIGHT_FIELD && shape_type == LS_SHAPE_HEIGHT_FIELD));
     return fits ? &asset->surface : NULL;
 }

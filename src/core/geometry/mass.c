@@ -50,7 +50,8 @@ static solid scaled_solid(float volume, ls_vec3 center, ls_sym3 from, ls_vec3 sc
     const ls_sym3 by = sym3_outer(scale);
     const ls_sym3 second = {from.xx * by.xx, from.yy * by.yy, from.zz * by.zz,
                             from.xy * by.xy, from.xz * by.xz, from.yz * by.yz};
-    return (solid){volume * float_abs(scale.x * scale.y * scale.z), vec3_mul(center, scale), sym3_inertia(second, 1.0f)};
+    return (solid){volume * float_abs(scale.x * scale.y * scale.z), vec3_mul(center, scale),
+                   sym3_inertia(second, 1.0f)};
 }
 
 static solid hull_solid(const ls_geometry *geometry)

@@ -53,8 +53,8 @@ typedef struct ls_patch {
     uint32_t material;
 } ls_patch;
 
-/* As ls_collide_fn, with B a surface, and A convex unless B is a solid mesh. Returns the number of patches, each with at least one point. `gap`
- * gets a distance within which no other triangle lies; it may be as little as `margin`. */
+/* As ls_collide_fn, with B a surface, and A convex unless B is a solid mesh. Returns the number of patches, each with
+ * at least one point. `gap` gets a distance within which no other triangle lies; it may be as little as `margin`. */
 typedef uint32_t ls_collide_surface_fn(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
                                        const ls_pose *pose_b, float margin, ls_patch patches[LS_MAX_PATCHES],
                                        float *gap);

@@ -65,7 +65,7 @@ const ls_layout *ls_section_layout(ls_section section);
 
 #define LS_SHAPE_FIELDS                                                                                              \
     LS_FIELD(ls_shape_record, body, U64), LS_FIELD_IN(ls_shape_record, number, U32, 0, LS_MAX_SHAPE_NUMBER),         \
-        LS_FIELD_IN(ls_shape_record, type, U32, 0, LS_SHAPE_SOLID_MESH), LS_FIELD(ls_shape_record, asset, ASSET),  \
+        LS_FIELD_IN(ls_shape_record, type, U32, 0, LS_SHAPE_SOLID_MESH), LS_FIELD(ls_shape_record, asset, ASSET),    \
         LS_FIELD(ls_shape_record, radius, FLOAT), LS_FIELD(ls_shape_record, half_extents, FLOAT),                    \
         LS_FIELD_IN(ls_shape_record, scale, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),                           \
         LS_FIELD_IN(ls_shape_record, position, FLOAT, -LS_MAX_SHAPE_SIZE, LS_MAX_SHAPE_SIZE),                        \

@@ -62,7 +62,8 @@ static ls_result check_on_body(const ls_shape_record *shape, const ls_geometry *
 {
     if (body_type != LS_BODY_DYNAMIC) return LS_OK;
     if (type_is_open(shape->type))
-        return LS_FAIL(error, LS_ERROR_INVALID, "a plane, mesh or height field cannot be part of a dynamic body, but a solid mesh can");
+        return LS_FAIL(error, LS_ERROR_INVALID,
+                       "a plane, mesh or height field cannot be part of a dynamic body, but a solid mesh can");
     if (shape->density == 0.0f || shape->flags & LS_SHAPE_SENSOR) return LS_OK;
     ls_mass_sum sum = {0};
     ls_mass_add(&sum, geometry, pose_of(vec3_all(0.0f), quat_identity()), shape->density);

@@ -80,11 +80,13 @@ static ls_result check_contact(const ls_state *state, const ls_contact_record *c
     const uint32_t kind = ls_pair_kind(state, a, b), type = read_shape(state, b)->type;
     REQUIRE(kind != LS_NONE && !((kind ^ contact->flags) & LS_CONTACT_KIND & ~LS_CONTACT_SPECIAL),
             "its shapes would not have such a contact");
-    REQUIRE(!type_is_open(read_shape(state, contact->base_is_b ? a : b)->type), "its plane, mesh or height field is not its base");
+    REQUIRE(!type_is_open(read_shape(state, contact->base_is_b ? a : b)->type),
+            "its plane, mesh or height field is not its base");
     REQUIRE(!contact->part || (type >= LS_SHAPE_MESH && !(contact->flags & LS_CONTACT_BEGUN) &&
                                find_contact_part(state, contact, contact->part - 1U) != LS_NONE),
             "it is a part that follows no other");
-    REQUIRE(!contact->part || read_contact(state, find_contact_part(state, contact, contact->part - 1U))->base_is_b == contact->base_is_b,
+    REQUIRE(!contact->part || read_contact(state, find_contact_part(state, contact, contact->part - 1U))->base_is_b ==
+                                  contact->base_is_b,
             "it has another base than the part before it");
     REQUIRE(!(kind & LS_CONTACT_PASSIVE) || (!touches && !contact->part), "it is passive but has points or parts");
     REQUIRE(contact->flags & LS_CONTACT_SPECIAL ||

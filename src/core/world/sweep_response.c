@@ -202,7 +202,8 @@ ls_event ls_sweep_respond(const ls_state *state, const ls_meeting *meeting, ls_f
     const ls_impact *impact = &meeting->impact;
     const ls_shape_record *a = read_shape(state, meeting->shapes[0]), *b = read_shape(state, meeting->shapes[1]);
     const bool of_a = type_names_triangles(a->type);
-    const ls_substance material = ls_substance_mix(ls_substance_of(state, a, of_a ? impact->material : 0), ls_substance_of(state, b, of_a ? 0 : impact->material));
+    const ls_substance material = ls_substance_mix(ls_substance_of(state, a, of_a ? impact->material : 0),
+                                                   ls_substance_of(state, b, of_a ? 0 : impact->material));
     blow struck = {
         .pair = {party_of(state, &flights[0], meeting->origin), party_of(state, &flights[1], meeting->origin)},
         .manifold = meeting_points(state, meeting, flights)};

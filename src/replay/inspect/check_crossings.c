@@ -1,7 +1,7 @@
 /* Follows a point within each dynamic body and character, and tells when it enters something static or kinematic. */
-#include "core/geometry/solid/solid.h"
 #include "core/collision/filter.h"
 #include "core/geometry/hull.h"
+#include "core/geometry/solid/solid.h"
 #include "core/geometry/surface.h"
 #include "core/state/graph.h"
 #include "core/world/query_check.h"
@@ -59,7 +59,8 @@ uint32_t ls_core_shape(const ls_state *state, uint32_t body)
 static ls_vec3 probe_of(const ls_state *state, uint32_t shape)
 {
     const ls_geometry *geometry = &shape_link(state, shape)->geometry;
-    if (geometry->type == LS_SHAPE_SOLID_MESH) return pose_apply(shape_pose(read_shape(state, shape)), ls_solid_size_of(geometry).core);
+    if (geometry->type == LS_SHAPE_SOLID_MESH)
+        return pose_apply(shape_pose(read_shape(state, shape)), ls_solid_size_of(geometry).core);
     const ls_vec3 center =
         geometry->type == LS_SHAPE_HULL ? vec3_mul(geometry->hull->center, geometry_scale(geometry)) : vec3_all(0.0f);
     return pose_apply(shape_pose(read_shape(state, shape)), center);

@@ -36,7 +36,8 @@ static momentum momentum_of(const ls_world *world, const ls_body bodies[2])
         const ls_quat axes = quat_mul(state.rotation, mass.inertia_rotation);
         const ls_vec3 spin = quat_rotate(axes, vec3_mul(mass.inertia, quat_unrotate(axes, state.angular_velocity)));
         const ls_vec3 linear = vec3_scale(state.velocity, mass.mass);
-        const ls_vec3 center = vec3_add(position_difference(state.position, (ls_position){0}), quat_rotate(state.rotation, mass.center));
+        const ls_vec3 center =
+            vec3_add(position_difference(state.position, (ls_position){0}), quat_rotate(state.rotation, mass.center));
         sum.linear = vec3_add(sum.linear, linear);
         sum.angular = vec3_add(sum.angular, vec3_add(spin, vec3_cross(center, linear)));
         sum.energy += 0.5f * (vec3_dot(linear, state.velocity) + vec3_dot(spin, state.angular_velocity));
@@ -72,13 +73,16 @@ START_TEST(a_fast_ring_is_stopped_by_a_thin_wall)
     model_add_box(&m, vec3_all(0), vec3_of(0.01f, 50, 50), 1);
     const ls_solid_mesh_def all = model_definition(&m);
     ls_asset *ring = new_solid_ring(0.1f, 0.02f, 12, 6), *solid = cook_solid(&m), *mesh = NULL;
-    must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), all.vertex_count, all.vertices, all.indices, NULL, m.count}, NULL, &mesh, NULL));
-    ls_shape_def walls[] = {ls_shape_plane(), ls_shape_box(0.01f, 50, 50), ls_shape_mesh(mesh), ls_shape_solid_mesh(solid)};
+    must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), all.vertex_count, all.vertices, all.indices, NULL, m.count},
+                        NULL, &mesh, NULL));
+    ls_shape_def walls[] = {ls_shape_plane(), ls_shape_box(0.01f, 50, 50), ls_shape_mesh(mesh),
+                            ls_shape_solid_mesh(solid)};
     walls[0].rotation = ls_quat_from_axis_angle(vec3_of(0, 0, 1), 1.5707963f);
     for (int speed = 5; speed < 400; speed += speed / 3) {
         ls_world *world = new_space();
         add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), walls[_i]);
-        const ls_body body = launch(world, ls_shape_solid_mesh(ring), (spot){-1, 0.3, 0}, vec3_of((float)speed, 0, 0), 0);
+        const ls_body body =
+            launch(world, ls_shape_solid_mesh(ring), (spot){-1, 0.3, 0}, vec3_of((float)speed, 0, 0), 0);
         run_steps(world, 30);
         ck_assert_msg(position_of(world, body).x < 0, "it went through at %d m/s", speed);
         ls_world_destroy(world);
@@ -96,8 +100,8 @@ START_TEST(a_bullet_strikes_a_loose_ring_or_passes_through_its_hole)
     ls_world *world = new_space();
     ls_asset *ring = new_solid_ring(0.3f, 0.06f, 16, 8), *die = new_solid_box(vec3_all(0.02f), 1);
     const ls_body target = launch(world, ls_shape_solid_mesh(ring), (spot){0, 0, 0}, vec3_all(0), 0);
-    const ls_body shot = launch(world, _i < 2 ? ls_shape_sphere(0.02f) : ls_shape_solid_mesh(die), (spot){at_tube ? 0.3 : 0.1, 7, 0.01},
-                                vec3_of(0, -200, 0), LS_BODY_BULLET);
+    const ls_body shot = launch(world, _i < 2 ? ls_shape_sphere(0.02f) : ls_shape_solid_mesh(die),
+                                (spot){at_tube ? 0.3 : 0.1, 7, 0.01}, vec3_of(0, -200, 0), LS_BODY_BULLET);
     run_steps(world, 5);
     ck_assert(at_tube == (state_of(world, target).velocity.y < -0.05f));
     ck_assert(at_tube == (state_of(world, shot).velocity.y > -150));
@@ -118,7 +122,8 @@ START_TEST(what_starts_buried_in_a_solid_mesh_comes_out)
 {
     ls_world *world = new_space();
     ls_asset *block = new_solid_box(vec3_of(1, 0.5f, 1), 3), *ring = new_solid_ring(0.1f, 0.03f, 12, 6);
-    const ls_shape_def shapes[] = {ls_shape_sphere(0.05f), ls_shape_box(0.1f, 0.05f, 0.1f), ls_shape_solid_mesh(ring), ls_shape_solid_mesh(block)};
+    const ls_shape_def shapes[] = {ls_shape_sphere(0.05f), ls_shape_box(0.1f, 0.05f, 0.1f), ls_shape_solid_mesh(ring),
+                                   ls_shape_solid_mesh(block)};
     add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_solid_mesh(block));
     const ls_body body = launch(world, shapes[_i], (spot){0.1, 0.15, 0.2}, vec3_all(0), 0);
     run_steps(world, 120);
@@ -196,12 +201,14 @@ START_TEST(a_triangles_material_acts_on_the_shape_that_has_it)
     def.materials = _i ? NULL : icy;
     ls_asset *cube = NULL, *mesh = NULL;
     must(ls_solid_mesh_create(&def, NULL, &cube, NULL));
-    must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), def.vertex_count, def.vertices, def.indices, icy, 12}, NULL, &mesh, NULL));
+    must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), def.vertex_count, def.vertices, def.indices, icy, 12}, NULL,
+                        &mesh, NULL));
     ls_world *world = new_world();
     ls_shape_def rink = _i ? ls_shape_mesh(mesh) : ls_shape_box(20, 0.5f, 20), ice = rink;
     if (_i) rink.scale = vec3_of(40, 1, 40);
     ice.friction = 0;
-    const ls_body bodies[] = {add_dynamic(world, ls_shape_solid_mesh(cube), 0, 0.5, 0), add_solid(world, body_at(LS_BODY_STATIC, 0, -0.5, 0), rink)};
+    const ls_body bodies[] = {add_dynamic(world, ls_shape_solid_mesh(cube), 0, 0.5, 0),
+                              add_solid(world, body_at(LS_BODY_STATIC, 0, -0.5, 0), rink)};
     must(ls_shape_set_triangle_material(world, (ls_shape){bodies[_i], 1}, 7, &ice));
     run_steps(world, 3);
     must(ls_body_set_velocity(world, bodies[0], vec3_of(2, 0, 0)));

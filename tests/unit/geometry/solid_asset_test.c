@@ -60,7 +60,8 @@ static void make_brick(int flaw)
     }
     m.count -= flaw == HOLED ? 3 : flaw == T_JUNCTIONS ? 8 : 0;
     if (flaw == T_JUNCTIONS)
-        model_add_quad(&m, vec3_of(-0.5f, -1, 1.5f), vec3_of(0.5f, -1, 1.5f), vec3_of(0.5f, 1, 1.5f), vec3_of(-0.5f, 1, 1.5f));
+        model_add_quad(&m, vec3_of(-0.5f, -1, 1.5f), vec3_of(0.5f, -1, 1.5f), vec3_of(0.5f, 1, 1.5f),
+                       vec3_of(-0.5f, 1, 1.5f));
 }
 
 START_TEST(a_brick_with_any_flaw_has_the_mass_and_inertia_of_a_box)
@@ -118,7 +119,8 @@ END_TEST
 
 START_TEST(a_bad_definition_is_refused_by_name)
 {
-    static const char *const causes[] = {"resolution", "largest_hole", "sheet_thickness", "at most", "not finite", "1 mm", "no volume"};
+    static const char *const causes[] = {"resolution", "largest_hole", "sheet_thickness", "at most",
+                                         "not finite", "1 mm",         "no volume"};
     m.count = 0;
     model_add_box(&m, origin, _i == 5 ? vec3_all(1e-4f) : vec3_of(1, _i == 6 ? 0.0f : 1.0f, 1), 1);
     if (_i == 4) m.corners[3][1].y = NAN;
@@ -176,7 +178,8 @@ START_TEST(its_bytes_load_whole_and_not_cut_short_or_with_a_wild_number)
     ck_assert(info.shape_type == LS_SHAPE_SOLID_MESH && info.triangle_count == 60 && info.vertex_count == 40);
     ck_assert(info.volume == mass_of(asset, vec3_all(1)).mass);
     ls_asset_release(again);
-    for (size_t cut = 0; cut < size; cut += 1 + cut / 16) EXPECT(ls_asset_load(bytes, cut, NULL, &again, NULL) == LS_ERROR_DAMAGED);
+    for (size_t cut = 0; cut < size; cut += 1 + cut / 16)
+        EXPECT(ls_asset_load(bytes, cut, NULL, &again, NULL) == LS_ERROR_DAMAGED);
     unsigned char *copy = malloc(size);
     for (size_t number = 0; number < 16; ++number)
         for (int wild = 0; wild < 2; ++wild) {

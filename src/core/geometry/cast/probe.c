@@ -26,7 +26,8 @@ static bool starts_within_solid(const ls_encounter *meeting)
     const ls_vec3 center = is_ray ? vec3_all(0.0f) : pose_apply(probe->pose, probe->piece.center);
     ls_way_out way;
     if ((travels && probe->flags & (LS_QUERY_SKIP_STARTED_INSIDE | LS_QUERY_BACK_FACES)) ||
-        !ls_solid_holds(meeting->geometry, quat_unrotate(meeting->pose.rotation, vec3_sub(center, meeting->pose.position)), &way))
+        !ls_solid_holds(meeting->geometry,
+                        quat_unrotate(meeting->pose.rotation, vec3_sub(center, meeting->pose.position)), &way))
         return false;
     ls_finding finding = {.normal = vec3_neg(probe->direction), .started_inside = true};
     if (!is_ray) {
@@ -44,7 +45,8 @@ static bool starts_within_solid(const ls_encounter *meeting)
 void ls_probe_geometry(const ls_probe *probe, const ls_geometry *geometry, const ls_pose *pose, ls_finder *finder)
 {
     const ls_encounter meeting = {probe, geometry, *pose, finder};
-    if (geometry->type == LS_SHAPE_SOLID_MESH && probe->kind != LS_QUERY_CONTACTS && starts_within_solid(&meeting)) return;
+    if (geometry->type == LS_SHAPE_SOLID_MESH && probe->kind != LS_QUERY_CONTACTS && starts_within_solid(&meeting))
+        return;
     switch (probe->kind) {
     case LS_QUERY_RAY: ls_probe_ray(&meeting); break;
     case LS_QUERY_SWEEP: ls_probe_sweep(&meeting); break;

@@ -58,7 +58,8 @@ static float greatest_speed(const passage *p)
     const ls_vec3 middle = pose_apply(ls_path_pose(p->small_path, p->fraction), p->size.middle);
     const ls_vec3 relative =
         vec3_sub(velocity_at(p->small_path, p->fraction, middle), velocity_at(p->other_path, p->fraction, middle));
-    return vec3_length(relative) + p->size.radius * (vec3_length(p->small_path->turn) + vec3_length(p->other_path->turn));
+    return vec3_length(relative) +
+           p->size.radius * (vec3_length(p->small_path->turn) + vec3_length(p->other_path->turn));
 }
 
 /* Lowers the target below what the pair starts at. */
@@ -66,8 +67,8 @@ static void sink_target(passage *p, const ls_patch *patches, uint32_t count)
 {
     for (uint32_t i = 0; i < count; ++i)
         for (uint32_t k = 0; k < patches[i].manifold.point_count; ++k)
-            p->target = float_min(p->target, patches[i].manifold.separations[k] -
-                                                 float_max(p->query->sink, 4.0f * p->tolerance));
+            p->target = float_min(p->target,
+                                  patches[i].manifold.separations[k] - float_max(p->query->sink, 4.0f * p->tolerance));
 }
 
 /* Lowers `*advance` to when the patch reaches the target, and notes the deepest of its points that already has. */

@@ -28,8 +28,8 @@ LS_KERNEL_ROUTINE void touch_with_face(ls_solid_search *search, const ls_face *o
     for (ls_face own; scout_next(&scout, &own);) touch_faces(search, &own, other, depth);
 }
 
-/* Parts the two along the shortest way out for a point that the holder contains. It pushes at the centre of mass of side
- * 0, since a push at the point would only turn it. */
+/* Parts the two along the shortest way out for a point that the holder contains. It pushes at the centre of mass of
+ * side 0, since a push at the point would only turn it. */
 LS_KERNEL_ROUTINE void touch_buried(ls_solid_search *search, uint32_t holder, ls_vec3 point, const ls_triangle *own)
 {
     const ls_side *side = &search->sides[holder];
@@ -69,7 +69,8 @@ LS_KERNEL_ROUTINE void touch_surface(ls_solid_search *search)
         touch_with_face(search, &face, margin + depth);
     }
     if (search->found.count && search->found.touches[deepest_touch(&search->found)].point.separation < 0.0f) return;
-    if (other->type == LS_SHAPE_SOLID_MESH && solid_contains(other, side_from_frame(&search->sides[1], solid_core(solid))))
+    if (other->type == LS_SHAPE_SOLID_MESH &&
+        solid_contains(other, side_from_frame(&search->sides[1], solid_core(solid))))
         touch_buried(search, 1, solid_core(solid), &buried);
     else if (deepest > 0.0f)
         touch_buried(search, 0, deepest_point, &buried);

@@ -43,7 +43,8 @@ LS_KERNEL_ROUTINE void touch_convex_with_face(ls_solid_search *search, const ls_
     if (convex->type != LS_SHAPE_SPHERE) triangle_points(pair, &nearby, found.normal, &points);
     points_include(&points, nearest, limits);
     for (uint32_t i = 0; i < points.count; ++i) {
-        const ls_touch touch = {points.points[i], vec3_neg(found.normal), face->triangle.number, face->triangle.material};
+        const ls_touch touch = {points.points[i], vec3_neg(found.normal), face->triangle.number,
+                                face->triangle.material};
         if (!touches_repeat(&search->found, &touch)) touches_add(&search->found, &touch);
     }
 }
@@ -65,7 +66,8 @@ LS_KERNEL_ROUTINE void touch_buried_convex(ls_solid_search *search, const ls_sur
     const ls_way_out way = solid_way_out(search->sides[0].geometry, center);
     const ls_vec3 inward = vec3_neg(way.normal);
     const float behind = vec3_dot(vec3_sub(pair->solid.position, center), inward) + convex_extent(&pair->solid, inward);
-    const ls_touch touch = {candidate_of(center, -(way.depth + behind + pair->skin)), inward, way.triangle, way.material};
+    const ls_touch touch = {candidate_of(center, -(way.depth + behind + pair->skin)), inward, way.triangle,
+                            way.material};
     touches_add(&search->found, &touch);
 }
 

@@ -95,7 +95,8 @@ static ls_result cook_field(const ls_asset *mesh, uint32_t resolution, const ls_
     if (!ls_solid_sample(allocator, surface, resolution, &field))
         result = LS_OUT_OF_MEMORY(error);
     else if (!ls_solid_integrate(surface, &field))
-        result = LS_FAIL(error, LS_ERROR_INVALID, "the mesh is closed but encloses no volume: its sides lie on each other");
+        result =
+            LS_FAIL(error, LS_ERROR_INVALID, "the mesh is closed but encloses no volume: its sides lie on each other");
     else
         write_solid(&writer, &field, mesh);
     LS_FREE(allocator, field.samples);

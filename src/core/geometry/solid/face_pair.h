@@ -62,7 +62,8 @@ LS_KERNEL_ROUTINE bool is_real_overlap(const ls_solid_search *search, ls_candida
         return true;
     for (uint32_t i = 0; i < 2 && depth > search->found.limits.margin; ++i) {
         const ls_side *side = &search->sides[i];
-        if (is_sunk_in(side, vec3_add_scaled(point.position, normal, i ? -0.5f * depth : 0.5f * depth), depth)) return true;
+        if (is_sunk_in(side, vec3_add_scaled(point.position, normal, i ? -0.5f * depth : 0.5f * depth), depth))
+            return true;
     }
     for (uint32_t i = 0; i < 2 && depth > search->found.limits.margin; ++i) {
         const ls_side *side = &search->sides[i];
@@ -86,8 +87,9 @@ LS_KERNEL_ROUTINE void offer_touch(ls_solid_search *search, const ls_face_pair *
         const ls_side *side = &search->sides[i];
         const ls_vec3 outward = i ? normal : vec3_neg(normal);
         const ls_vec3 on_side = vec3_add_scaled(point.position, outward, -0.5f * point.separation);
-        if (slopes[i] > 0.0f ? !side_is_exposed(side, on_side, outward, slopes[i], limits)
-                             : side->geometry->type == LS_SHAPE_MESH && side_buries(side, pair->faces[i], on_side, limits))
+        if (slopes[i] > 0.0f
+                ? !side_is_exposed(side, on_side, outward, slopes[i], limits)
+                : side->geometry->type == LS_SHAPE_MESH && side_buries(side, pair->faces[i], on_side, limits))
             return;
     }
     if (is_real_overlap(search, point, normal)) touches_add(&search->found, &touch);
@@ -131,7 +133,7 @@ LS_KERNEL_ROUTINE bool is_held_by(const ls_solid_search *search, uint32_t base, 
     const float tolerance = search->found.limits.tolerance;
     const float beside = vec3_length(vec3_across(way_to_face(face, point), face->normal));
     if (beside <= tolerance) return true;
-    if (beside > tolerance - height) return false;
+    if (beside > tolerance - height || height < -search->found.limits.margin) return false;
     ls_walls walls;
     side_find_walls(&search->sides[base], point, 1.5f * (tolerance - height), &walls);
     return walls.highest <= tolerance;
@@ -184,7 +186,8 @@ LS_KERNEL_ROUTINE void touch_edges(ls_solid_search *search, const ls_face_pair *
     const float margin = search->found.limits.margin;
     for (uint32_t side = 0; side < 2; ++side) {
         const ls_vec3 heights = pair->heights[side];
-        near[side] = (heights.x <= margin ? 5U : 0U) | (heights.y <= margin ? 3U : 0U) | (heights.z <= margin ? 6U : 0U);
+        near[side] =
+            (heights.x <= margin ? 5U : 0U) | (heights.y <= margin ? 3U : 0U) | (heights.z <= margin ? 6U : 0U);
     }
     const ls_vec3 *first = pair->faces[0]->triangle.corners, *second = pair->faces[1]->triangle.corners;
     for (uint32_t i = 0; i < 3; ++i)

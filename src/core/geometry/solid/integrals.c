@@ -88,9 +88,9 @@ bool ls_solid_integrate(const ls_surface *mesh, ls_field_draft *field)
     const float *m = means + SECOND;
     const ls_sym3 second = sym3_add_scaled((ls_sym3){m[0], m[1], m[2], m[3], m[4], m[5]}, sym3_outer(center), -1.0f);
     const ls_sym3 by = sym3_outer(shrink);
-    const ls_vec3 squares = vec3_mul(vec3_clamp(vec3_of(second.xx, second.yy, second.zz), vec3_all(1e-4f),
-                                                vec3_all(0.25f * SIDE * SIDE)),
-                                     vec3_of(by.xx, by.yy, by.zz));
+    const ls_vec3 squares =
+        vec3_mul(vec3_clamp(vec3_of(second.xx, second.yy, second.zz), vec3_all(1e-4f), vec3_all(0.25f * SIDE * SIDE)),
+                 vec3_of(by.xx, by.yy, by.zz));
     ls_solid *solid = &field->solid;
     solid->volume = volume * shrink.x * shrink.y * shrink.z;
     solid->center =

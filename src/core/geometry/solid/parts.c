@@ -38,8 +38,8 @@ static bool wind_alike(ls_solid_draft *draft)
     uint32_t *is_turned = draft->part_of.items;
     for (uint32_t face = 0; face < count; ++face) {
         const uint32_t front = set_of(&draft->links, 2 * face), back = set_of(&draft->links, 2 * face + 1);
-        is_turned[face] = fronts.items[back] != fronts.items[front] ? fronts.items[back] > fronts.items[front]
-                                                                    : back < front;
+        is_turned[face] =
+            fronts.items[back] != fronts.items[front] ? fronts.items[back] > fronts.items[front] : back < front;
         if (is_turned[face]) face_turn(draft, face);
         draft->repairs.turned_triangles += is_turned[face];
     }
@@ -60,7 +60,8 @@ static bool join_at_edges(ls_solid_draft *draft)
             sets_join(&draft->part_of, face, (uint32_t)edges[i].value / 2);
             surplus += edges[i].value & 1 ? -1 : 1;
         }
-        const ls_rim_edge rim = {(uint32_t)edges[first].key[surplus < 0], (uint32_t)edges[first].key[surplus > 0], face};
+        const ls_rim_edge rim = {(uint32_t)edges[first].key[surplus < 0], (uint32_t)edges[first].key[surplus > 0],
+                                 face};
         for (int32_t left = surplus < 0 ? -surplus : surplus; left > 0; --left)
             if (!LS_PUSH(draft->allocator, draft->rims, rim)) return false;
     }

@@ -15,7 +15,8 @@ static ls_result read_field(ls_reader *reader, ls_solid *solid, ls_error *error)
 {
     for (uint32_t axis = 0; axis < 3; ++axis) {
         solid->counts[axis] = (uint32_t)ls_read_uint(reader, 2);
-        if (solid->counts[axis] < LS_FIELD_BORDER || solid->counts[axis] > LS_MAX_SOLID_MESH_RESOLUTION + LS_FIELD_BORDER)
+        if (solid->counts[axis] < LS_FIELD_BORDER ||
+            solid->counts[axis] > LS_MAX_SOLID_MESH_RESOLUTION + LS_FIELD_BORDER)
             return LS_FAIL(error, LS_ERROR_DAMAGED, "no distance field has %u samples along a side",
                            (unsigned)solid->counts[axis]);
     }

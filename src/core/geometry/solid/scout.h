@@ -72,6 +72,7 @@ LS_KERNEL_ROUTINE bool scout_next(ls_scout *scout, ls_face *face)
         }
         const ls_mesh_node *node = &mesh->nodes[branch];
         for (uint32_t met = branches_met(node, &walk->box); met; met &= met - 1)
-            if (scout_keeps(scout, node, lowest_bit(met))) walk->stack[walk->waiting++] = node->branches[lowest_bit(met)];
+            if (scout_keeps(scout, node, lowest_bit(met)))
+                walk->stack[walk->waiting++] = node->branches[lowest_bit(met)];
     }
 }

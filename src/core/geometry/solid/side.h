@@ -187,9 +187,9 @@ LS_KERNEL_ROUTINE ls_way_out solid_way_out(const ls_geometry *solid, ls_vec3 poi
         way.material = face.triangle.material;
         const bool is_buried = distance < reading.depth;
         way.depth = is_buried ? likely_depth(reading) : distance;
-        way.normal = is_buried                ? solid_slope(solid, point)
+        way.normal = is_buried                 ? solid_slope(solid, point)
                      : distance > 1e-4f * most ? vec3_scale(to_face, 1.0f / distance)
-                                              : face.normal;
+                                               : face.normal;
     }
     return way;
 }

@@ -46,8 +46,8 @@ LS_KERNEL uint32_t deepest_touch(const ls_touch_set *set)
 }
 
 /* Moves up to `wanted` points to the front, and returns how many: the deepest, and then each time the one that is least
- * like those before it, in place and normal. Shallower points count for less, but enough that a solid is also stopped on its far side. With `as_patches`, none is taken that
- * would share a patch with one before it. */
+ * like those before it, in place and normal. Shallower points count for less, but enough that a solid is also stopped
+ * on its far side. With `as_patches`, none is taken that would share a patch with one before it. */
 LS_KERNEL_ROUTINE uint32_t touches_choose(ls_touch_set *set, uint32_t wanted, bool as_patches)
 {
     ls_touch *touches = set->touches;
@@ -66,7 +66,8 @@ LS_KERNEL_ROUTINE uint32_t touches_choose(ls_touch_set *set, uint32_t wanted, bo
             const ls_vec3 apart = vec3_sub(touches[i].point.position, taken.point.position);
             const ls_vec3 turned = vec3_sub(touches[i].normal, taken.normal);
             const float separation = touches[i].point.separation;
-            const float lifted = float_max(separation - float_max(deepest, 0.0f), 0.0f) + 0.25f * (separation - deepest);
+            const float lifted =
+                float_max(separation - float_max(deepest, 0.0f), 0.0f) + 0.25f * (separation - deepest);
             const float weight = band / (band + float_max(lifted, 0.0f));
             const float unlike = vec3_dot(apart, apart) * per_square + vec3_dot(turned, turned) + 1e-9f;
             const bool is_served = as_patches && touches_share_patch(&touches[i], &taken);

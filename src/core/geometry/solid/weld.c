@@ -52,14 +52,16 @@ static bool rises_twice(const uint32_t at[3])
 static bool is_two_sided(const ls_solid_draft *draft, uint32_t first, uint32_t end)
 {
     uint32_t rising = 0;
-    for (uint32_t i = first; i < end; ++i) rising += rises_twice(face_at(draft, (uint32_t)draft->sorted.items[i].value));
+    for (uint32_t i = first; i < end; ++i)
+        rising += rises_twice(face_at(draft, (uint32_t)draft->sorted.items[i].value));
     return rising > 0 && rising < end - first;
 }
 
 typedef struct vertex_notes {
     uint64_t unpaired; /* not 0 on the outline of two-sided faces, where a neighbour is in only one of them */
     bool is_ordinary;  /* a face with one side uses it */
-    bool is_held, is_loose; /* for the first vertex of a stretch of two-sided faces: some of its outline is, or is not */
+    bool is_held,
+        is_loose; /* for the first vertex of a stretch of two-sided faces: some of its outline is, or is not */
 } vertex_notes;
 
 static void note_two_sided(ls_solid_draft *draft, vertex_notes *notes)
@@ -72,7 +74,8 @@ static void note_two_sided(ls_solid_draft *draft, vertex_notes *notes)
             notes[at[k]].is_ordinary |= !two_sided;
             if (!two_sided) continue;
             sets_join(&draft->links, (uint32_t)at[0], (uint32_t)at[k]);
-            notes[at[k]].unpaired ^= (at[next_corner(k)] + 1) * SCRAMBLE ^ (at[next_corner(next_corner(k))] + 1) * SCRAMBLE;
+            notes[at[k]].unpaired ^=
+                (at[next_corner(k)] + 1) * SCRAMBLE ^ (at[next_corner(next_corner(k))] + 1) * SCRAMBLE;
         }
     }
     for (uint32_t i = 0; i < draft->vertices.count; ++i) {

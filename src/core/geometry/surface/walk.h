@@ -183,5 +183,6 @@ LS_KERNEL bool field_walk_next(ls_walk *walk, ls_triangle *triangle)
 /* False at the end, after which the walk is over. */
 LS_KERNEL bool walk_next(ls_walk *walk, ls_triangle *triangle)
 {
-    return walk->geometry->type != LS_SHAPE_HEIGHT_FIELD ? mesh_walk_next(walk, triangle) : field_walk_next(walk, triangle);
+    return walk->geometry->type != LS_SHAPE_HEIGHT_FIELD ? mesh_walk_next(walk, triangle)
+                                                         : field_walk_next(walk, triangle);
 }
