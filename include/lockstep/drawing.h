@@ -6,7 +6,7 @@ enum {
     LS_DRAW_SHAPES = 1 << 0,
     LS_DRAW_BOUNDS = 1 << 1,     /* of each shape but planes */
     LS_DRAW_CONTACTS = 1 << 2,   /* the normal at each point */
-    LS_DRAW_JOINTS = 1 << 3,     /* from each body to its anchor, between the anchors, and the frames' axes */
+    LS_DRAW_JOINTS = 1 << 3,     /* from each body to its anchor, between the anchors, the frames' axes, and links */
     LS_DRAW_CENTERS = 1 << 4,    /* of mass, with the principal axes */
     LS_DRAW_CHARACTERS = 1 << 5, /* the step height, the velocity asked for, and the normal of the ground */
     LS_DRAW_VEHICLES = 1 << 6,   /* each wheel's travel, its load and its tyre's force; wheels are among the shapes */
@@ -30,6 +30,7 @@ enum {
     LS_COLOR_SKID = 0xf46d43,
     LS_COLOR_BOND = 0x7fcdbb,
     LS_COLOR_WEAK_BOND = 0xfb6a4a,
+    LS_COLOR_LINK = 0x9970ab,
     LS_COLOR_X = 0xff0000,
     LS_COLOR_Y = 0x00ff00,
     LS_COLOR_Z = 0x0000ff

@@ -1,5 +1,6 @@
 /* Lockstep: 3D physics whose every step gives the same bits on every machine. */
 #pragma once
+#include "articulation.h"
 #include "asset.h"
 #include "base.h"
 #include "body.h"
@@ -21,6 +22,7 @@
 #include "match_status.h"
 #include "math.h"
 #include "query.h"
+#include "ragdoll.h"
 #include "replay.h"
 #include "replay_check.h"
 #include "replay_copy.h"

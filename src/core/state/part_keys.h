@@ -38,6 +38,12 @@ static inline uint64_t ls_part_key(ls_part_family family, uint64_t owner, uint16
            number;
 }
 
+static inline bool ls_is_part_key(ls_part_family family, uint64_t key)
+{
+    const int below_family = 2 + LS_PART_OWNER_BITS + LS_PART_NUMBER_BITS;
+    return key >> below_family == ls_part_key(family, 0, 0) >> below_family;
+}
+
 static inline uint16_t ls_part_number(uint64_t key)
 {
     return (uint16_t)key;

@@ -84,17 +84,23 @@ void ls_do_body_create(ls_world *world, const ls_order *order)
     ls_table_insert(&state->tables[LS_SECTION_NAMES], &name, false);
 }
 
+ls_order ls_body_create_order(const ls_body_def *def)
+{
+    ls_order order = {.args.body_create = {def->key, def->position, def->rotation, def->velocity, def->angular_velocity,
+                                           def->linear_damping, def->angular_damping, ls_options_of(def), def->type, ""}};
+    /* A name that is too long fills the field, and its check refuses that. */
+    char *name = order.args.body_create.name;
+    for (size_t i = 0; def->name && i <= LS_MAX_NAME_BYTES && def->name[i]; ++i) name[i] = def->name[i];
+    return order;
+}
+
 ls_result ls_body_create(ls_world *world, const ls_body_def *given, ls_body *body)
 {
     ls_body_def def = ls_body_default();
     LS_TRY(ls_world_check_submittable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_body_def", &world->error));
     LS_TRY(ls_check_callers_key(world, def.key));
-    ls_order order = {.args.body_create = {def.key, def.position, def.rotation, def.velocity, def.angular_velocity,
-                                           def.linear_damping, def.angular_damping, ls_options_of(&def), def.type, ""}};
-    /* A name that is too long fills the field, and its check refuses that. */
-    char *name = order.args.body_create.name;
-    for (size_t i = 0; def.name && i <= LS_MAX_NAME_BYTES && def.name[i]; ++i) name[i] = def.name[i];
+    ls_order order = ls_body_create_order(&def);
     LS_TRY(ls_submit(world, LS_COMMAND_body_create, &order));
     if (body) body->key = order.args.body_create.body;
     return LS_OK;

@@ -189,8 +189,10 @@ ls_result ls_rehearse(ls_world *world, ls_command_type type, ls_order *order);
 
 /* What the commands share. */
 
+ls_order ls_body_create_order(const ls_body_def *def);
 ls_result ls_find_body(ls_world *world, uint64_t key, uint32_t *id);
-/* Takes 0 to the counter's next key, and refuses one that is in use or that the counter has passed. */
+/* Takes 0 to the counter's next key, and refuses one that is in use or that the counter has passed. Of parts,
+ * only a ragdoll's are made by the core's commands. */
 ls_result ls_resolve_key(ls_world *world, ls_section section, uint64_t *key);
 void ls_claim_key(ls_world *world, uint64_t key);
 /* In place of ls_resolve_key, for a key from state/part_keys.h. */

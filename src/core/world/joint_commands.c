@@ -4,6 +4,7 @@
 #include "core/collision/contacts.h"
 #include "core/state/graph.h"
 #include "core/world/definitions.h"
+#include "core/world/module.h"
 
 #include <inttypes.h>
 
@@ -139,6 +140,7 @@ ls_result ls_check_framed_joint(ls_world *world, ls_order *order)
 
 void ls_remove_joint(ls_world *world, uint32_t joint)
 {
+    ls_modules_forget_joint(world, read_joint(&world->state, joint)->key);
     ls_remove_joint_parts(&world->state, joint);
     ls_unlink_constraint(&world->state, LS_JOINTS, joint);
     ls_table_remove(&world->state.tables[LS_SECTION_JOINTS], joint);

@@ -44,6 +44,12 @@ void ls_modules_forget_body(ls_world *world, uint64_t key)
         if (is_in_use(modules[i], &world->state) && modules[i]->forget_body) modules[i]->forget_body(world, key);
 }
 
+void ls_modules_forget_joint(ls_world *world, uint64_t key)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->forget_joint) modules[i]->forget_joint(world, key);
+}
+
 bool ls_modules_reserve(ls_world *world)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

@@ -28,8 +28,9 @@ typedef struct ls_module {
     ls_result (*check_command)(ls_world *world, ls_command_type type, const ls_order *order);
     /* A command, of any kind, has been recorded and is about to be applied. It may wake bodies. */
     void (*before_command)(ls_world *world, ls_command_type type, const ls_order *order);
-    /* The body is about to be destroyed. */
+    /* The body, or the joint, is about to be destroyed. */
     void (*forget_body)(ls_world *world, uint64_t key);
+    void (*forget_joint)(ls_world *world, uint64_t key);
     /* For ls_world_reserve: makes room for stepping the objects that it has. False when out of memory. */
     bool (*reserve)(ls_world *world);
     /* On the step's thread. False when out of memory. */
@@ -56,6 +57,7 @@ ls_result ls_modules_check_whole(const ls_state *state, ls_error *error);
 ls_result ls_modules_check_command(ls_world *world, ls_command_type type, const ls_order *order);
 void ls_modules_before_command(ls_world *world, ls_command_type type, const ls_order *order);
 void ls_modules_forget_body(ls_world *world, uint64_t key);
+void ls_modules_forget_joint(ls_world *world, uint64_t key);
 bool ls_modules_reserve(ls_world *world);
 bool ls_modules_run(ls_world *world, ls_module_stage stage);
 bool ls_modules_are_in_use(const ls_state *state);

@@ -166,6 +166,13 @@ static void note_hit(ls_world *world, const uint32_t shapes[2], ls_flight *owner
         sweeper->failed = true;
 }
 
+static void note_first_impact(ls_flight *flight)
+{
+    flight->first_impact = flight->since;
+    flight->first_displacement = flight->displacement;
+    flight->first_turn = flight->turn;
+}
+
 static void settle(ls_world *world, const ls_meeting *meeting)
 {
     const ls_state *state = &world->state;
@@ -185,7 +192,7 @@ static void settle(ls_world *world, const ls_meeting *meeting)
     }
     for (int side = 0; side < 2; ++side) {
         if (!turned[side]) continue;
-        if (!flights[side].impacts++) flights[side].first_impact = meeting->time;
+        if (!flights[side].impacts++) note_first_impact(&flights[side]);
         ls_flight_resume(state, &flights[side]);
         keep_flight(world, &flights[side]);
     }
@@ -194,6 +201,14 @@ static void settle(ls_world *world, const ls_meeting *meeting)
         ls_sweep_find_static(world, &flights[side], schedule, world);
         if (world->sweeper.has_bullets) ls_sweep_find_moving(world, &flights[side], schedule, world);
     }
+}
+
+void ls_place_at_center(ls_world *world, uint32_t id, ls_position center, ls_quat rotation)
+{
+    ls_body_record *body = write_body(&world->state, id);
+    body->rotation = quat_stored(rotation);
+    body->position = position_within_world(position_plus(center, vec3_neg(quat_rotate(body->rotation, body->center))));
+    ls_broad_phase_move_body(&world->broad_phase, &world->state, id);
 }
 
 static void land(ls_world *world, ls_flight *flight)
@@ -206,9 +221,6 @@ static void land(ls_world *world, ls_flight *flight)
         *start = (ls_start){body->key, world->poses.stepped_at, body->position, body->rotation};
     const float rate = (float)read_settings(&world->state)->tuning.rate;
     ls_flight_advance(flight, 1.0f);
-    body->rotation = quat_stored(flight->rotation);
-    body->position =
-        position_within_world(position_plus(flight->center, vec3_neg(quat_rotate(body->rotation, body->center))));
     body->acceleration =
         vec3_stored(vec3_add_scaled(body->acceleration, vec3_sub(flight->velocity, body->velocity), rate));
     body->angular_acceleration = vec3_stored(
@@ -217,14 +229,20 @@ static void land(ls_world *world, ls_flight *flight)
     body->angular_velocity = flight->angular_velocity;
     body->rest_time = 0.0f;
     body->simulated = 1;
-    ls_broad_phase_move_body(&world->broad_phase, &world->state, flight->body);
+    ls_place_at_center(world, flight->body, flight->center, flight->rotation);
+}
+
+void ls_sweeper_forget(ls_sweeper *sweeper)
+{
+    for (uint32_t i = 0; i < sweeper->flights.count; ++i) sweeper->flight_of.items[sweeper->flights.items[i].body] = LS_NONE;
+    sweeper->flights.count = 0;
 }
 
 bool ls_sweep(ls_world *world)
 {
     ls_sweeper *sweeper = &world->sweeper;
 
-    sweeper->flights.count = sweeper->meetings.count = sweeper->hits.count = 0;
+    sweeper->meetings.count = sweeper->hits.count = 0;
     sweeper->failed = false;
 
     launch(world);
@@ -236,7 +254,6 @@ bool ls_sweep(ls_world *world)
         ls_flight *flight = &sweeper->flights.items[i];
         if (flight->impacts) land(world, flight);
         if (sweeper->has_bullets) ls_tree_remove(&sweeper->forest, LS_MOVING_TREE, i);
-        sweeper->flight_of.items[flight->body] = LS_NONE;
     }
     for (uint32_t i = 0; i < sweeper->hits.count; ++i)
         ls_report(&world->reporter, &world->state, sweeper->hits.items[i].event);

@@ -18,7 +18,6 @@ typedef struct ls_flight {
     uint32_t last_hit; /* in the sweeper's hits, or LS_NONE */
     bool is_swept, is_bullet;
     float since;
-    float first_impact; /* its time, if it has had one */
     ls_position center; /* of mass, at `since` */
     ls_quat rotation;
     ls_vec3 displacement, turn; /* in a whole step */
@@ -26,6 +25,9 @@ typedef struct ls_flight {
     float reach;                          /* about the centre */
     float sunk_in_static, sunk_in_moving; /* how deep it may already be in what it slides on */
     ls_bounds bounds;
+    /* If it has had an impact: the time of the first, and its way until then. */
+    float first_impact;
+    ls_vec3 first_displacement, first_turn;
 } ls_flight;
 
 /* Side 0 is the pair's shape A. */
@@ -69,5 +71,17 @@ bool ls_sweeper_reserve(ls_sweeper *sweeper, const ls_allocator *allocator, uint
 /* Most fast bodies meet nothing, and that is found out here, on any thread, for each awake body once it has moved. */
 void ls_sweep_screen(const ls_world *world, uint32_t slot);
 
+/* The body's flight if it has had an impact, or else NULL. */
+static inline ls_flight *struck_flight(const ls_sweeper *sweeper, uint32_t body)
+{
+    const uint32_t at = sweeper->flight_of.items[body];
+    return at != LS_NONE && sweeper->flights.items[at].impacts ? &sweeper->flights.items[at] : NULL;
+}
+
+/* Moves a dynamic body and its bounds, and wakes nothing. */
+void ls_place_at_center(ls_world *world, uint32_t id, ls_position center, ls_quat rotation);
+
 /* Bodies and their bounds are at the end of the step. False when out of memory. */
 bool ls_sweep(ls_world *world);
+/* Must follow it. Until then, modules may read the flights. */
+void ls_sweeper_forget(ls_sweeper *sweeper);

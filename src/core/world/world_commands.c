@@ -1,4 +1,5 @@
 /* The settings, and the key counter. */
+#include "core/state/part_keys.h"
 #include "core/world/commands.h"
 #include "core/world/definitions.h"
 
@@ -46,6 +47,8 @@ ls_result ls_resolve_key(ls_world *world, ls_section section, uint64_t *key)
 {
     const uint64_t next = read_settings(&world->state)->next_key;
     if (!*key) *key = next;
+    if ((section == LS_SECTION_BODIES || section == LS_SECTION_JOINTS) && ls_is_part_key(LS_PARTS_OF_RAGDOLL, *key))
+        return ls_check_part_key(world, section, *key);
     if (*key >= LS_FIRST_PART_KEY - 1) return LS_FAIL(&world->error, LS_ERROR_LIMIT, "the key counter has run out");
     if (ls_table_find(&world->state.tables[section], key) != LS_NONE || (*key > LS_MAX_KEY && *key < next))
         return LS_FAIL(&world->error, LS_ERROR_EXISTS, "that key is already in use");

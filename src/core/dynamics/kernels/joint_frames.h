@@ -25,6 +25,11 @@ LS_KERNEL lane_twist free_response(const joint_lanes *joint, const lane_twist *i
                     lane3_add(a, b));
 }
 
+/* A guest whose bodies are not free has its own. */
+#ifndef LS_FREE_RESPONSE
+#define LS_FREE_RESPONSE free_response
+#endif
+
 /* What is left of a response while those locks hold, in the lanes that use it. */
 LS_KERNEL lane_twist held_response(const framed_lanes *framed, uint32_t locks, lane_twist response, lane_mask used)
 {
@@ -41,7 +46,7 @@ LS_KERNEL void find_row(const joint_lanes *joint, const framed_lanes *framed, ui
 {
     const lane3 direction = framed->axes.directions[axis], zero = lane3_zero();
     const lane_twist unit = axis_is_angular(axis) ? twist_of(zero, direction) : twist_of(direction, zero);
-    const lane_twist unheld = free_response(joint, &unit);
+    const lane_twist unheld = LS_FREE_RESPONSE(joint, &unit);
     row->response = held_response(framed, locks, unheld, used);
     /* The floors hold the pivot above its rounding error. The second is for an angle that the bodies' own locks already
      * hold: only rounding tilts its direction toward what is free, which it must not then hold too. */
@@ -59,7 +64,7 @@ LS_KERNEL void find_rotation_rows(const joint_lanes *joint, framed_lanes *framed
     for (int i = 0; i < 3; ++i) {
         const lane_twist unit =
             twist_of(lane3_zero(), lane3_spread(vec3_of((float)(i == 0), (float)(i == 1), (float)(i == 2))));
-        drive->responses[i] = held_response(framed, framed->locked, free_response(joint, &unit), drive->used);
+        drive->responses[i] = held_response(framed, framed->locked, LS_FREE_RESPONSE(joint, &unit), drive->used);
     }
     const lane3 x = drive->responses[0].angular, y = drive->responses[1].angular, z = drive->responses[2].angular;
     /* What the locks took away leaves a rounding error, which must not make the matrix indefinite. */
@@ -112,7 +117,7 @@ LS_KERNEL void soften_locks(const ls_step_constants *constants, const joint_lane
     const ls_softness usual = constants->joint, rigid = constants->rigid_joint;
     const lane rate = lane_select(framed->rigid, lane_of(rigid.bias_rate), lane_of(usual.bias_rate));
     const lane share = lane_select(framed->rigid, lane_of(rigid.mass_scale), lane_of(usual.mass_scale));
-    const lane_twist held_back = free_response(joint, &framed->impulse);
+    const lane_twist held_back = LS_FREE_RESPONSE(joint, &framed->impulse);
     const lane_twist unloaded =
         twist_of(lane3_sub(velocity->linear, held_back.linear), lane3_sub(velocity->angular, held_back.angular));
     LS_EACH_AXIS (axis, framed->locked) {
@@ -157,17 +162,22 @@ LS_KERNEL_ROUTINE void pass_over_rows(const ls_solver_work *work, const ls_batch
                torque_on(joint, 1, &pass.impulse));
 }
 
-LS_KERNEL void solve_framed_joints(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint,
-                                   framed_lanes *framed)
+LS_KERNEL void find_rows(const joint_lanes *joint, framed_lanes *framed, const lane_quat frames[2])
 {
-    lane_quat frames[2];
-    follow_frames(work, batch, joint, framed, frames);
     LS_EACH_AXIS (axis, framed->locked)
         find_row(joint, framed, axis, framed->locked & ((1U << axis) - 1), framed->locks[axis].used,
                  &framed->locks[axis].row);
     LS_EACH_AXIS (axis, framed->driven)
         find_row(joint, framed, axis, framed->locked, framed->drives[axis].used, &framed->drives[axis].row);
     if (framed->drives_rotation) find_rotation_rows(joint, framed, frames);
+}
+
+LS_KERNEL void solve_framed_joints(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint,
+                                   framed_lanes *framed)
+{
+    lane_quat frames[2];
+    follow_frames(work, batch, joint, framed, frames);
+    find_rows(joint, framed, frames);
     pass_over_rows(work, batch, joint, framed, false);
 }
 
