@@ -96,15 +96,18 @@ static bool race(const char *name, const Mesh &mesh)
 {
     const ls_mesh_def def = {sizeof def, uint32_t(mesh.vertices.size()), mesh.vertices.data(), mesh.triangles[0].data(),
                              nullptr,    uint32_t(mesh.triangles.size())};
-    Timer cleaning, cooking, loading, jolt, jolt_quick;
+    Timer cleaning, cooking, loading, in_place, jolt, jolt_quick;
     for (int round = 0; round < ROUNDS; ++round) {
         ls_clean_mesh *clean = nullptr;
-        ls_asset *cooked = nullptr, *loaded = nullptr;
+        ls_asset *cooked = nullptr, *loaded = nullptr, *lent = nullptr;
         cleaning.add([&] { return ls_mesh_clean(&def, 1e-5f, nullptr, &clean, nullptr) == LS_OK; });
         cooking.add([&] { return ls_mesh_create(&clean->mesh, nullptr, &cooked, nullptr) == LS_OK; });
         size_t size = 0;
         const void *bytes = ls_asset_bytes(cooked, &size);
         loading.add([&] { return ls_asset_load(bytes, size, nullptr, &loaded, nullptr) == LS_OK; });
+        in_place.add(
+            [&] { return ls_asset_load_in_place(bytes, size, nullptr, nullptr, nullptr, &lent, nullptr) == LS_OK; });
+        ls_asset_release(lent);
         ls_clean_mesh_destroy(clean);
         ls_asset_release(cooked);
         ls_asset_release(loaded);
@@ -112,9 +115,9 @@ static bool race(const char *name, const Mesh &mesh)
         time_jolt(mesh, JPH::MeshShapeSettings::EBuildQuality::FavorBuildSpeed, jolt_quick);
     }
     const double whole = cleaning.median() + cooking.median(), fastest = std::min(jolt.median(), jolt_quick.median());
-    std::printf("| %s | %.0f | %.0f | %.1f | %.0f | %.0f | %.2f | %.1f | %.1f |\n", name, cleaning.median(),
-                cooking.median(), loading.median(), jolt.median(), jolt_quick.median(), fastest / whole,
-                whole / loading.median(), cooking.median() / loading.median());
+    std::printf("| %s | %.0f | %.0f | %.1f | %.1f | %.0f | %.0f | %.2f | %.1f | %.1f |\n", name, cleaning.median(),
+                cooking.median(), loading.median(), in_place.median(), jolt.median(), jolt_quick.median(),
+                fastest / whole, whole / loading.median(), cooking.median() / loading.median());
     return whole <= fastest && 10 * loading.median() <= whole;
 }
 
@@ -123,8 +126,9 @@ int main()
     JPH::RegisterDefaultAllocator();
     JPH::Factory::sInstance = new JPH::Factory();
     JPH::RegisterTypes();
-    std::puts("| Mesh | Clean, ms | Create | Load | Jolt | Jolt, quick build | Faster Jolt / (clean + create) "
-              "| (Clean + create) / load | Create / load |\n|---|---|---|---|---|---|---|---|---|");
+    std::puts("| Mesh | Clean, ms | Create | Load | Load in place | Jolt | Jolt, quick build | Faster Jolt / (clean + "
+              "create) "
+              "| (Clean + create) / load | Create / load |\n|---|---|---|---|---|---|---|---|---|---|");
     const bool regular = race("Grid", hills()), irregular = race("Shuffled rock", shuffled_rock());
     return regular && irregular ? 0 : 1;
 }

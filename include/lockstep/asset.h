@@ -119,6 +119,11 @@ LS_API ls_result ls_height_field_create(const ls_height_field_def *def, const ls
 LS_API ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **asset,
                                ls_error *error);
 
+/* Likewise, but keeps no copy: the bytes must stay as they are until `give_back`, which may be NULL, is called by the
+ * thread that releases the last reference. After an error it is not called. */
+LS_API ls_result ls_asset_load_in_place(const void *bytes, size_t size, void (*give_back)(void *context), void *context,
+                                        const ls_allocator *allocator, ls_asset **asset, ls_error *error);
+
 /* The portable bytes, valid while the asset lives. */
 LS_API const void *ls_asset_bytes(const ls_asset *asset, size_t *size);
 LS_API ls_asset_name ls_asset_get_name(const ls_asset *asset);

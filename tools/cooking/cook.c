@@ -172,7 +172,7 @@ ls_result load_asset_file(const char *path, ls_asset **asset, ls_error *error)
     char *bytes = NULL;
     size_t size = 0;
     ls_result result = read_source_file(path, &bytes, &size, &cause);
-    if (result == LS_OK) result = ls_asset_load(bytes, size, NULL, asset, &cause);
-    free(bytes);
+    if (result == LS_OK) result = ls_asset_load_in_place(bytes, size, free, bytes, NULL, asset, &cause);
+    if (result != LS_OK) free(bytes);
     return name_file(result, path, &cause, error);
 }

@@ -31,6 +31,12 @@ static inline void ls_store_uint(unsigned char *at, uint64_t value, size_t size)
     for (size_t i = 0; i < size; ++i) at[i] = (unsigned char)(value >> 8 * i);
 }
 
+/* Little-endian, from bytes that are known to be there. */
+static inline uint32_t ls_load_u32(const unsigned char *at)
+{
+    return (uint32_t)at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+}
+
 static inline ls_reader ls_reader_of(const void *bytes, size_t size)
 {
     const ls_reader reader = {(const unsigned char *)bytes, size, false};

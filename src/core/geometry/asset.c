@@ -9,7 +9,7 @@
 enum { FORMAT_VERSION = 1 };
 static const char magic[4] = {'L', 'S', 'A', 'S'};
 
-/* One allocation: this, the kind's arrays, then the portable bytes. */
+/* One allocation: this, the kind's arrays, then the portable bytes unless they were lent. */
 struct ls_asset {
     uint32_t kind;
     union {
@@ -22,6 +22,8 @@ struct ls_asset {
     size_t size;
     ls_allocator allocator;
     size_t allocated;
+    void (*give_back)(void *context);
+    void *lender;
     atomic_size_t references;
 };
 
@@ -67,8 +69,8 @@ static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arr
     return ls_height_field_read(reader, arrays, &asset->surface, error);
 }
 
-static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **result,
-                                  ls_error *error)
+static LS_NOINLINE ls_result load(const void *bytes, size_t size, bool copy, const ls_allocator *allocator,
+                                  ls_asset **result, ls_error *error)
 {
     ls_reader reader = ls_reader_of(bytes, size);
     uint32_t kind = 0;
@@ -77,17 +79,19 @@ static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_alloc
     LS_TRY(measure_kind(kind, reader, &arrays_size, error));
 
     const size_t arrays_at = (size_t)u32_divide_up(sizeof(ls_asset), LS_ALIGNMENT) * LS_ALIGNMENT;
-    const size_t bytes_at = arrays_at + arrays_size;
-    ls_asset *asset = ls_allocate_zeroed(allocator, 1, bytes_at + size);
+    const size_t bytes_at = arrays_at + arrays_size, allocated = bytes_at + (copy ? size : 0);
+    ls_asset *asset = ls_allocate(allocator, 1, allocated);
     if (!asset) return LS_OUT_OF_MEMORY(error);
     unsigned char *memory = (unsigned char *)asset;
+    /* A mesh's reader writes all of its arrays, which may be large. */
+    memset(memory, 0, kind == LS_ASSET_MESH ? arrays_at : bytes_at);
     const XXH128_hash_t hash = XXH3_128bits(bytes, size);
     asset->kind = kind;
     asset->name = (ls_asset_name){hash.low64, hash.high64};
-    asset->bytes = memcpy(memory + bytes_at, bytes, size);
+    asset->bytes = copy ? memcpy(memory + bytes_at, bytes, size) : bytes;
     asset->size = size;
     asset->allocator = ls_allocator_or_default(allocator);
-    asset->allocated = bytes_at + size;
+    asset->allocated = allocated;
     atomic_init(&asset->references, 1);
 
     const ls_result read = read_kind(asset, reader, memory + arrays_at, error);
@@ -98,16 +102,31 @@ static LS_NOINLINE ls_result load(const void *bytes, size_t size, const ls_alloc
     return read;
 }
 
-ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **asset,
-                        ls_error *error)
+static ls_result check_and_load(const void *bytes, size_t size, bool copy, const ls_allocator *allocator,
+                                ls_asset **asset, ls_error *error)
 {
     if (!asset) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the asset is NULL");
     *asset = NULL;
     if (!bytes) return LS_FAIL(error, LS_ERROR_INVALID, "the asset's bytes are NULL");
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = load(bytes, size, allocator, asset, error);
+    const ls_result result = load(bytes, size, copy, allocator, asset, error);
     ls_float_mode_leave(mode);
     return result;
+}
+
+ls_result ls_asset_load(const void *bytes, size_t size, const ls_allocator *allocator, ls_asset **asset,
+                        ls_error *error)
+{
+    return check_and_load(bytes, size, true, allocator, asset, error);
+}
+
+ls_result ls_asset_load_in_place(const void *bytes, size_t size, void (*give_back)(void *context), void *context,
+                                 const ls_allocator *allocator, ls_asset **asset, ls_error *error)
+{
+    LS_TRY(check_and_load(bytes, size, false, allocator, asset, error));
+    (*asset)->give_back = give_back;
+    (*asset)->lender = context;
+    return LS_OK;
 }
 
 ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *def_type, ls_asset **asset,
@@ -122,9 +141,9 @@ ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *d
 
 ls_result ls_asset_from_writer(ls_writer *writer, ls_asset **asset, ls_error *error)
 {
-    const ls_result result = writer->failed
-                                 ? LS_OUT_OF_MEMORY(error)
-                                 : load(writer->bytes.items, writer->bytes.count, writer->allocator, asset, error);
+    const ls_result result =
+        writer->failed ? LS_OUT_OF_MEMORY(error)
+                       : load(writer->bytes.items, writer->bytes.count, true, writer->allocator, asset, error);
     ls_writer_free(writer);
     return result;
 }
@@ -167,6 +186,11 @@ void ls_asset_release(ls_asset *asset)
 {
     if (!asset || atomic_fetch_sub_explicit(&asset->references, 1, memory_order_acq_rel) != 1) return;
     if (asset->kind == LS_ASSET_FRACTURE) ls_fracture_release(&asset->fracture);
+    if (asset->give_back) {
+        const ls_float_mode mode = ls_float_mode_enter();
+        asset->give_back(asset->lender);
+        ls_float_mode_resume(mode);
+    }
     const ls_allocator allocator = asset->allocator;
     ls_release(&allocator, asset, 1, asset->allocated);
 }

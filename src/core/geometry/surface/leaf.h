@@ -17,6 +17,11 @@ LS_KERNEL uint32_t next_corner(uint32_t corner)
     return corner == 2 ? 0 : corner + 1;
 }
 
+LS_KERNEL uint32_t leaf_tag(uint32_t number, uint32_t material, uint32_t has_rim)
+{
+    return has_rim << 31 | material << LS_TAG_NUMBER_BITS | number;
+}
+
 LS_KERNEL void leaf_write(float *rows, size_t stride, uint32_t at, const ls_triangle *triangle)
 {
     LS_UNROLL for (size_t i = 0; i < 3; ++i)
@@ -25,8 +30,7 @@ LS_KERNEL void leaf_write(float *rows, size_t stride, uint32_t at, const ls_tria
         rows[(3 * i + 1) * stride + at] = triangle->corners[i].y;
         rows[(3 * i + 2) * stride + at] = triangle->corners[i].z;
     }
-    const uint32_t tag =
-        (uint32_t)triangle->has_rim << 31 | (uint32_t)triangle->material << LS_TAG_NUMBER_BITS | triangle->number;
+    const uint32_t tag = leaf_tag(triangle->number, triangle->material, triangle->has_rim);
     memcpy(LS_WORD_ALIGNED(rows + LS_LEAF_TAG_ROW * stride + at), &tag, sizeof tag);
 }
 

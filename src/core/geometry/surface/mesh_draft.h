@@ -30,6 +30,10 @@ typedef struct ls_mesh_draft {
     LS_ARRAY(ls_mesh_triangle) triangles;
 } ls_mesh_draft;
 
+/* Both are squares: of width over length, and of twice the area. */
+#define LS_LEAST_SLENDERNESS 1e-12f
+#define LS_LEAST_AREA 1e-30f
+
 /* False if it is thinner than a millionth of its length, or too small to compute with. */
 static inline bool triangle_has_area(const ls_vec3 corners[3])
 {
@@ -39,7 +43,7 @@ static inline bool triangle_has_area(const ls_vec3 corners[3])
         longest = float_max(longest, vec3_dot(edge, edge));
     }
     const ls_vec3 area = triangle_area(corners);
-    return vec3_dot(area, area) > float_max(1e-12f * longest * longest, 1e-30f);
+    return vec3_dot(area, area) > float_max(LS_LEAST_SLENDERNESS * longest * longest, LS_LEAST_AREA);
 }
 
 static inline void mesh_def_corners(const ls_mesh_def *def, uint32_t number, ls_vec3 corners[3])
