@@ -64,3 +64,5 @@ foreach(name float_mode lane math_bits platform)
 endforeach()
 lockstep_test_variant(platform_tests module_bits_test ${root}/tests/determinism/module_bits_test.c
                       DEFINITIONS add_tests=run_module_bits_tests OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR}/check)
+lockstep_test_variant(platform_tests cooking_bits_test ${root}/tests/unit/geometry/cooking_bits_test.c
+                      DEFINITIONS add_tests=run_cooking_tests OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR}/check)

@@ -7,7 +7,7 @@ struct TCase {
 };
 
 void run_float_mode_tests(TCase *tests), run_lane_tests(TCase *tests), run_math_bits_tests(TCase *tests),
-    run_platform_tests(TCase *tests), run_module_bits_tests(TCase *tests);
+    run_platform_tests(TCase *tests), run_module_bits_tests(TCase *tests), run_cooking_tests(TCase *tests);
 
 void run_test(TCase *tests, void (*test)(int), int first, int end)
 {
@@ -29,6 +29,7 @@ int main(void)
     run_math_bits_tests(&tests);
     run_platform_tests(&tests);
     run_module_bits_tests(&tests);
+    run_cooking_tests(&tests);
     printf("%d tests passed\n", tests.passed);
     return EXIT_SUCCESS;
 }

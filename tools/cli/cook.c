@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define AS_LISTED(name) " " #name
 #define KIND_LIST COOK_KINDS(AS_LISTED)
@@ -46,7 +47,10 @@ static exit_status parse_request(const command_line *line, cook_request *request
     if (kind && !request->kind) return fail("--as needs one of" KIND_LIST ", not \"%s\"", kind);
     for (unsigned id = 0; id < COOK_OPTION_COUNT; ++id) {
         const char *text = own_text(line, cook_options[id].flag);
-        if (text && parse_option(request, (cook_option_id)id, text) != STATUS_OK) return STATUS_BAD_INPUT;
+        if (text && cook_options[id].is_text)
+            cook_set_text(request, (cook_option_id)id, text);
+        else if (text && parse_option(request, (cook_option_id)id, text) != STATUS_OK)
+            return STATUS_BAD_INPUT;
     }
     return STATUS_OK;
 }
@@ -66,6 +70,8 @@ static void write_fitted_shape(FILE *to, const char *kind, const ls_shape_def *s
 
 static exit_status write_result(const char *path, const cook_result *result)
 {
+    if (!result->asset && has_extension(path, ".lsa"))
+        return fail("a fitted %s is a shape and not an asset; give -o a name that ends in .json", result->kind->name);
     whole_output output = {.path = path};
     size_t size = 0;
     const void *bytes = ls_asset_bytes(result->asset, &size);
@@ -76,13 +82,22 @@ static exit_status write_result(const char *path, const cook_result *result)
     return whole_output_close(&output, true) ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
+static exit_status check_output(const char *input, const char *output)
+{
+    if (refuse_overwriting(input, output) != STATUS_OK) return STATUS_BAD_INPUT;
+    if (cook_reads(output))
+        return fail("-o %s has the name of a model or a height map; an asset's ends in .lsa", output);
+    if ((has_extension(output, ".bin") || has_extension(output, ".mtl")) && access(output, F_OK) == 0 &&
+        !is_asset_file(output))
+        return fail("-o %s is no asset, and may be part of a model; choose another name", output);
+    return STATUS_OK;
+}
+
 static exit_status cook_and_write(const command_line *line)
 {
     cook_request request = {.path = line->operands[0]};
     if (parse_request(line, &request) != STATUS_OK) return STATUS_BAD_INPUT;
-    if (line->output && refuse_overwriting(request.path, line->output) != STATUS_OK) return STATUS_BAD_INPUT;
-    if (line->output && cook_reads(line->output))
-        return fail("-o %s has the name of a model or a height map; an asset's ends in .lsa", line->output);
+    if (line->output && check_output(request.path, line->output) != STATUS_OK) return STATUS_BAD_INPUT;
     cook_result result;
     ls_error error;
     exit_status status = cook_file(&request, &result, &error) == LS_OK ? STATUS_OK : fail("%s", error.message);

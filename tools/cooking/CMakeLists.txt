@@ -5,7 +5,11 @@ target_compile_definitions(lockstep_cooking PRIVATE _XOPEN_SOURCE=700 _DARWIN_C_
 # Users include "cooking/cook.h".
 target_include_directories(lockstep_cooking PUBLIC ..)
 target_link_libraries(lockstep_cooking PUBLIC lockstep PRIVATE lockstep_png lockstep_tinyobjloader)
+if(TARGET lockstep_gltf)
+  target_compile_definitions(lockstep_cooking PRIVATE LOCKSTEP_HAS_GLTF)
+  target_link_libraries(lockstep_cooking PRIVATE lockstep_gltf lockstep)
+endif()
 
 add_library(lockstep_obj_parser OBJECT obj_parser.cpp)
-target_compile_features(lockstep_obj_parser PRIVATE cxx_std_17)
+lockstep_set_flags(lockstep_obj_parser)
 target_link_libraries(lockstep_obj_parser PRIVATE lockstep_tinyobjloader)

@@ -28,7 +28,7 @@ typedef struct cook_option {
     double least, most, fallback;
     uint32_t parts;  /* it takes one number for all of them, or this many; 0 if it is always one */
     unsigned inputs; /* every kind that is cooked from these takes it */
-    bool whole;
+    bool whole, is_text;
 } cook_option;
 
 extern const cook_option cook_options[COOK_OPTION_COUNT];
@@ -41,6 +41,7 @@ typedef struct cook_request {
     const cook_kind *kind; /* NULL for the file's default */
     unsigned given;        /* COOK_BIT of each option that is set */
     double values[COOK_OPTION_COUNT][COOK_MAX_PARTS];
+    const char *texts[COOK_OPTION_COUNT];
 } cook_request;
 
 typedef struct cook_result {
@@ -76,6 +77,8 @@ extern const char *const cook_kind_names[];
 
 /* Takes `count` numbers, or the index of a choice. False if they are not what cook_expected describes. */
 bool cook_set(cook_request *request, cook_option_id option, const double *values, uint32_t count);
+/* Keeps the pointer. */
+void cook_set_text(cook_request *request, cook_option_id option, const char *text);
 /* Such as "a whole number from 4 to 255". */
 void cook_expected(cook_option_id option, char *text, size_t size);
 double cook_value(const cook_request *request, cook_option_id option, uint32_t part);

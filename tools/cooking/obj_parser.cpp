@@ -19,11 +19,13 @@ class Parser : public std::streambuf
     void run()
     {
         tinyobj::callback_t callbacks;
-        callbacks.vertex_cb = [](void *self, auto...) { static_cast<Parser *>(self)->vertex(); };
+        callbacks.vertex_cb = [](void *self, auto...) { static_cast<Parser *>(self)->tell(&obj_listener::vertex); };
+        callbacks.usemtl_cb = [](void *self, auto...) { static_cast<Parser *>(self)->tell(&obj_listener::material); };
+        callbacks.object_cb = [](void *self, auto...) { static_cast<Parser *>(self)->tell(&obj_listener::object); };
+        callbacks.group_cb = [](void *self, auto...) { static_cast<Parser *>(self)->tell(&obj_listener::group); };
         callbacks.index_cb = [](void *self, tinyobj::index_t *corners, int count) {
             static_cast<Parser *>(self)->face(corners, count);
         };
-        callbacks.usemtl_cb = [](void *self, const char *name, int) { static_cast<Parser *>(self)->material(name); };
         std::istream stream(this);
         tinyobj::LoadObjWithCallback(stream, callbacks, this);
     }
@@ -39,14 +41,9 @@ class Parser : public std::streambuf
         if (!going_on) setg(eback(), egptr(), egptr());
     }
 
-    void vertex()
+    void tell(bool (*obj_listener::*event)(void *, size_t))
     {
-        stop_unless(listener_.vertex(listener_.context, read()));
-    }
-
-    void material(const char *name)
-    {
-        stop_unless(listener_.material(listener_.context, read(), name));
+        stop_unless((listener_.*event)(listener_.context, read()));
     }
 
     void face(const tinyobj::index_t *corners, int count)

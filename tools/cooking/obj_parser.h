@@ -8,7 +8,9 @@ typedef struct obj_listener {
     void *context;
     bool (*vertex)(void *context, size_t read);
     bool (*face)(void *context, size_t read, const int *vertices, size_t count); /* numbered as in the file */
-    bool (*material)(void *context, size_t read, const char *name);
+    bool (*material)(void *context, size_t read);
+    bool (*object)(void *context, size_t read);
+    bool (*group)(void *context, size_t read);
 } obj_listener;
 
 #ifdef __cplusplus

@@ -20,6 +20,16 @@ static const char *line_before(const obj_text *text, size_t read)
     return start + strspn(start, BLANKS);
 }
 
+obj_name obj_name_in(const obj_text *text, size_t read)
+{
+    const char *start = line_before(text, read);
+    start += strcspn(start, BLANKS);
+    start += strspn(start, BLANKS);
+    size_t length = strcspn(start, LINE_ENDS);
+    while (length && strchr(BLANKS, start[length - 1])) --length;
+    return (obj_name){start, length};
+}
+
 ls_result obj_fail(const obj_text *text, size_t read, const char *problem)
 {
     const char *line = line_before(text, read);

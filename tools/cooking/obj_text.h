@@ -17,5 +17,13 @@ ls_result obj_prepare(obj_text *text, cook_report *report);
 /* Of the vertex whose line ends at `read`. The thread's locale must be "C". */
 ls_result obj_coordinates(const obj_text *text, size_t read, double coordinates[3]);
 
+typedef struct obj_name {
+    const char *start;
+    size_t length;
+} obj_name;
+
+/* All that follows the keyword of the line that ends at `read`, less the blanks round it. */
+obj_name obj_name_in(const obj_text *text, size_t read);
+
 /* Names and quotes the line that ends at `read`. */
 ls_result obj_fail(const obj_text *text, size_t read, const char *problem);

@@ -27,6 +27,12 @@ bool cook_set(cook_request *request, cook_option_id option, const double *values
     return true;
 }
 
+void cook_set_text(cook_request *request, cook_option_id option, const char *text)
+{
+    request->texts[option] = text;
+    request->given |= 1U << option;
+}
+
 void cook_expected(cook_option_id option, char *text, size_t size)
 {
     const cook_option *row = &cook_options[option];

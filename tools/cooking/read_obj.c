@@ -19,7 +19,9 @@ typedef struct obj_reader {
     obj_face *faces;
     uint32_t *corners;
     size_t face_count, corner_count;
-    char *chosen; /* the name that `usemtl` gave, until a face uses it */
+    obj_name chosen;    /* by `usemtl`, until a face uses it */
+    const char *wanted; /* the object or group to read, or NULL for all */
+    bool in_object, in_group;
     uint8_t material;
     ls_result result;
 } obj_reader;
@@ -42,30 +44,48 @@ static bool take_vertex(void *context, size_t read)
                             "a vertex is not finite, or is beyond 10 km; set the scale if it is not in metres"));
 }
 
-static bool take_material(void *context, size_t read, const char *name)
+static bool is_named(obj_name name, const char *wanted)
 {
-    (void)read;
+    return strlen(wanted) == name.length && memcmp(name.start, wanted, name.length) == 0;
+}
+
+static bool take_material(void *context, size_t read)
+{
     obj_reader *reader = context;
-    free(reader->chosen);
-    reader->chosen = strdup(name + strspn(name, " \t"));
-    return reader->chosen || goes_on(reader, cook_out_of_memory(reader->source->error));
+    reader->chosen = obj_name_in(&reader->text, read);
+    return true;
+}
+
+static bool take_object(void *context, size_t read)
+{
+    obj_reader *reader = context;
+    reader->in_object = reader->wanted && is_named(obj_name_in(&reader->text, read), reader->wanted);
+    reader->in_group = false;
+    return true;
+}
+
+static bool take_group(void *context, size_t read)
+{
+    obj_reader *reader = context;
+    reader->in_group = reader->wanted && is_named(obj_name_in(&reader->text, read), reader->wanted);
+    return true;
 }
 
 static ls_result number_chosen_material(obj_reader *reader)
 {
-    const char *name = reader->chosen ? reader->chosen : "";
-    size_t length = strlen(name);
-    while (length && (name[length - 1] == ' ' || name[length - 1] == '\t')) --length;
-    const ls_result result = source_material(reader->source, name, length, &reader->material);
-    free(reader->chosen);
-    reader->chosen = NULL;
-    return result;
+    const cook_report *report = reader->source->report;
+    const obj_name name = reader->chosen;
+    reader->chosen.start = NULL;
+    for (reader->material = 0; reader->material < report->material_count; ++reader->material)
+        if (is_named(name, report->materials[reader->material])) return LS_OK;
+    return source_add_material(reader->source, name.start, name.length);
 }
 
 static bool take_face(void *context, size_t read, const int *vertices, size_t count)
 {
     obj_reader *reader = context;
-    if ((reader->chosen || !reader->face_count) && !goes_on(reader, number_chosen_material(reader))) return false;
+    if (reader->wanted && !reader->in_object && !reader->in_group) return true;
+    if (reader->chosen.start && !goes_on(reader, number_chosen_material(reader))) return false;
     for (size_t i = 0; i < count; ++i) {
         const int64_t index = vertices[i] < 0 ? (int64_t)reader->source->vertex_count + vertices[i] : vertices[i] - 1;
         if (index < 0 || index >= (int64_t)reader->text.vertex_count)
@@ -81,6 +101,9 @@ static bool take_face(void *context, size_t read, const int *vertices, size_t co
 static ls_result cut_faces(const obj_reader *reader)
 {
     cook_source *source = reader->source;
+    if (reader->wanted && reader->face_count == 0)
+        return cook_fail(source->error, LS_ERROR_NOT_FOUND, "it has no faces in an object or group named \"%.64s\"",
+                         reader->wanted);
     uint32_t *corners = reader->corners, polygons = 0;
     for (const obj_face *face = reader->faces; face < reader->faces + reader->face_count; ++face) {
         const polygon_outcome outcome = cut_polygon(source->vertices, corners, face->corner_count,
@@ -121,7 +144,7 @@ static ls_result parse(obj_reader *reader)
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return cook_out_of_memory(reader->source->error);
     const locale_t callers = uselocale(plain);
-    const obj_listener listener = {reader, take_vertex, take_face, take_material};
+    const obj_listener listener = {reader, take_vertex, take_face, take_material, take_object, take_group};
     const bool had_memory = obj_parse(reader->text.bytes, reader->text.size, &listener);
     uselocale(callers);
     freelocale(plain);
@@ -130,7 +153,10 @@ static ls_result parse(obj_reader *reader)
 
 ls_result read_obj(cook_source *source)
 {
-    obj_reader reader = {.source = source, .text.error = source->error};
+    obj_reader reader = {.source = source,
+                         .text.error = source->error,
+                         .chosen.start = "",
+                         .wanted = source->request->texts[COOK_object]};
     ls_result result = read_source_file(source->request->path, &reader.text.bytes, &reader.text.size, source->error);
     if (result == LS_OK) result = obj_prepare(&reader.text, source->report);
     if (result == LS_OK) result = reserve(&reader);
@@ -139,6 +165,5 @@ ls_result read_obj(cook_source *source)
     free(reader.text.bytes);
     free(reader.faces);
     free(reader.corners);
-    free(reader.chosen);
     return result;
 }

@@ -47,18 +47,14 @@ bool source_place(const cook_source *source, const double given[3], ls_vec3 *ver
     return true;
 }
 
-ls_result source_material(cook_source *source, const char *name, size_t length, uint8_t *number)
+ls_result source_add_material(cook_source *source, const char *name, size_t length)
 {
     cook_report *report = source->report;
-    for (*number = 0; *number < report->material_count; ++*number)
-        if (strncmp(report->materials[*number], name, length) == 0 && !report->materials[*number][length]) return LS_OK;
-    if (*number == LS_HOLE) {
-        source->too_many_materials = true;
-        return LS_OK;
-    }
-    report->materials[*number] = strndup(name, length);
-    if (!report->materials[*number]) return cook_out_of_memory(source->error);
-    ++report->material_count;
+    source->too_many_materials = report->material_count == LS_HOLE;
+    if (source->too_many_materials) return LS_OK;
+    char *copy = strndup(name, length);
+    if (!copy) return cook_out_of_memory(source->error);
+    report->materials[report->material_count++] = copy;
     return LS_OK;
 }
 

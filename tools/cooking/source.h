@@ -37,5 +37,5 @@ ls_result read_source_file(const char *path, char **bytes, size_t *size, ls_erro
 
 /* Scales a model's vertex and turns it upright. False unless it is then finite and within a shape's reach. */
 bool source_place(const cook_source *source, const double given[3], ls_vec3 *vertex);
-/* The number of the material with that name, counted in the order in which they are first asked for. */
-ls_result source_material(cook_source *source, const char *name, size_t length, uint8_t *number);
+/* Gives it the next number, or sets `too_many_materials`. */
+ls_result source_add_material(cook_source *source, const char *name, size_t length);

@@ -18,6 +18,7 @@
       .least = -1e6, .most = 1e6, .fallback = 1, .inputs = COOK_MODELS)                                                \
     X(up, "up", "y|z", "the model's up axis, which becomes y (default: y)", .choices = {"y", "z"},                     \
       .inputs = COOK_MODELS)                                                                                           \
+    X(object, "object", "NAME", "only this OBJ object or group, or glTF node", .is_text = true, .inputs = COOK_MODELS) \
     X(weld, "weld", "METRES", "merge vertices this close (default: 0.00001)", .most = 100, .fallback = 1e-5,           \
       .inputs = COOK_TRIANGLES)                                                                                        \
     X(max_vertices, "max-vertices", "N", "a hull's budget, from 4 to 255 (default: 255)", .whole = true, .least = 4,   \

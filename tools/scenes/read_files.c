@@ -36,37 +36,43 @@ static void read_option(json_node node, cook_option_id id, cook_request *request
     json_fail(node, "expected %s", expected);
 }
 
-static ls_asset *cook_for_scene(json_node file, const cook_request *request)
+static named_geometry load_or_cook(json_node file, const cook_request *request)
 {
-    cook_result result;
+    cook_result result = {0};
     ls_error error;
-    if (cook_file(request, &result, &error) != LS_OK)
+    const bool cooks = request->kind || request->given || cook_reads(request->path);
+    if ((cooks ? cook_file(request, &result, &error) : load_asset_file(request->path, &result.asset, &error)) != LS_OK)
         json_fail(file, "%s", error.message);
-    else if (!result.asset)
-        json_fail(json_field(file.parent, "as"),
-                  "a fitted %s is a shape, not geometry; `lockstep cook` gives its fields", result.kind->name);
-    ls_asset *asset = result.asset;
-    result.asset = NULL;
-    cook_result_free(&result);
-    return asset;
+    report_free(&result.report);
+    named_geometry geometry = {.name = file.parent->name};
+    if (result.asset) {
+        ls_asset_info info = {.size = sizeof info};
+        ls_asset_get_info(result.asset, &info);
+        geometry.shape_type = info.shape_type;
+        geometry.asset = draft_add_asset(file.draft, result.asset);
+    } else {
+        ls_shape_def *fitted = draft_add_array(file.draft, 1, sizeof *fitted);
+        if (fitted) *fitted = result.shape;
+        geometry.shape_type = result.shape.type;
+        geometry.fitted = fitted;
+    }
+    return geometry;
 }
 
-ls_asset *read_geometry_file(scene_reader *reader, json_node node)
+named_geometry read_geometry_file(scene_reader *reader, json_node node)
 {
 #define AS_FIELD(name, ...) #name,
     static const char *const fields[] = {"file", "as", COOK_OPTIONS(AS_FIELD) NULL};
-    if (!json_is_object_of(node, fields)) return NULL;
+    if (!json_is_object_of(node, fields)) return (named_geometry){.name = node.name};
     const json_node file = json_field(&node, "file"), kind = json_field(&node, "as");
     cook_request request = {.path = path_beside_scene(reader, file)};
     if (kind.value) request.kind = cook_kinds[json_choice(kind, cook_kind_names, 0)];
     for (unsigned id = 0; id < COOK_OPTION_COUNT; ++id) {
         const json_node option = json_field(&node, cook_options[id].name);
-        if (option.value) read_option(option, (cook_option_id)id, &request);
+        if (option.value && cook_options[id].is_text)
+            cook_set_text(&request, (cook_option_id)id, json_text(option));
+        else if (option.value)
+            read_option(option, (cook_option_id)id, &request);
     }
-    if (draft_failed(node.draft)) return NULL;
-    if (request.kind || request.given || cook_reads(request.path)) return cook_for_scene(file, &request);
-    ls_asset *asset = NULL;
-    ls_error error;
-    if (load_asset_file(request.path, &asset, &error) != LS_OK) json_fail(file, "%s", error.message);
-    return asset;
+    return draft_failed(node.draft) ? (named_geometry){.name = node.name} : load_or_cook(file, &request);
 }

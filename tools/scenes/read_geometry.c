@@ -138,13 +138,7 @@ static named_geometry read_asset(scene_reader *reader, json_node node)
                  {LS_SHAPE_HEIGHT_FIELD, cook_height_field},
                  {LS_SHAPE_SOLID_MESH, cook_solid_mesh}};
     named_geometry geometry = {.name = node.name};
-    if (json_field(&node, "file").value) {
-        ls_asset_info info = {.size = sizeof info};
-        geometry.asset = draft_add_asset(&reader->draft, read_geometry_file(reader, node));
-        ls_asset_get_info(geometry.asset, &info);
-        geometry.shape_type = info.shape_type;
-        return geometry;
-    }
+    if (json_field(&node, "file").value) return read_geometry_file(reader, node);
     if (!json_is_object_of(node, names)) return geometry;
     if (length_of(node) != 1)
         json_fail(node, "geometry needs exactly one of hull, mesh, height_field, solid_mesh and file");

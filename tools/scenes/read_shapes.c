@@ -1,6 +1,7 @@
 #include "reader.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* In the order of the shape types, with `geometry` at the hull's. */
 static const scene_field form_fields[] = {
@@ -74,6 +75,21 @@ static void read_form(const scene_reader *reader, json_node node, uint32_t type,
     if (!def->asset) def->scale = (ls_vec3){1, 1, 1};
 }
 
+/* The object's position and rotation place the model that the shape was fitted to. */
+static void take_fitted_form(json_node object, const ls_shape_def *fitted, ls_shape_def *def)
+{
+    const ls_vec3 position = json_vec3(json_field(&object, "position"), (ls_vec3){0});
+    const ls_quat q = json_rotation(json_field(&object, "rotation"));
+    const float length = sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    const ls_quat rotation = {q.x / length, q.y / length, q.z / length, q.w / length};
+    const ls_vec3 offset = ls_quat_rotate(rotation, fitted->position);
+    def->position = (ls_vec3){position.x + offset.x, position.y + offset.y, position.z + offset.z};
+    def->rotation = ls_quat_mul(rotation, fitted->rotation);
+    def->radius = fitted->radius;
+    def->half_height = fitted->half_height;
+    def->half_extents = fitted->half_extents;
+}
+
 /* Puts the object's fields over the definition. */
 static void change_shape(const scene_reader *reader, json_node object, bool needs_form, ls_shape_def *def)
 {
@@ -87,9 +103,12 @@ static void change_shape(const scene_reader *reader, json_node object, bool need
     if (forms > 1 || (needs_form && !forms))
         json_fail(object, "a shape needs exactly one of sphere, capsule, box, cylinder, cone, plane and geometry");
     const json_node scale = json_field(&object, "scale");
+    const ls_shape_def *fitted = find_geometry(reader, json_field(&object, "geometry")).fitted;
+    if (scale.value && fitted) json_fail(scale, "a fitted shape has no scale; give its geometry one");
     if (scale.value && !def->asset) json_fail(scale, "only geometry has a scale; give this shape its own size");
     read_fields(object, shape_fields, def);
     read_fields(object, material_fields, def);
+    if (fitted) take_fitted_form(object, fitted, def);
 }
 
 /* The shape's material of that number, with the object's fields over it. */

@@ -7,6 +7,7 @@ typedef struct named_geometry {
     const char *name;
     ls_asset *asset;
     uint32_t shape_type;
+    const ls_shape_def *fitted; /* in place of an asset */
 } named_geometry;
 
 typedef struct scene_reader {
@@ -30,8 +31,8 @@ void rehearse(scene_reader *reader, json_node node, const ls_scene_command *comm
 void add_follow_up(scene_reader *reader, json_node node, ls_scene_command command);
 
 void read_geometry(scene_reader *reader, json_node node);
-/* Of an object with a `file`. The caller holds one reference; NULL after a failure. */
-ls_asset *read_geometry_file(scene_reader *reader, json_node node);
+/* Of an object with a `file`. */
+named_geometry read_geometry_file(scene_reader *reader, json_node node);
 named_geometry find_geometry(const scene_reader *reader, json_node node);
 /* A grid is an array of rows. The two readers return NULL for one that is absent. */
 ls_height_area grid_size(json_node rows);
