@@ -46,6 +46,22 @@ LS_KERNEL ls_box box_joined(ls_box a, ls_box b)
     return box;
 }
 
+LS_KERNEL ls_box box_widened(ls_box box, ls_vec3 by)
+{
+    const ls_box wider = {vec3_sub(box.lower, by), vec3_add(box.upper, by)};
+    return wider;
+}
+
+LS_KERNEL ls_box box_grown(ls_box box, float margin)
+{
+    return box_widened(box, vec3_all(margin));
+}
+
+LS_KERNEL ls_box triangle_bounds(const ls_vec3 corners[3])
+{
+    return box_joined(box_between(corners[0], corners[1]), box_between(corners[2], corners[2]));
+}
+
 LS_KERNEL ls_vec3 geometry_scale(const ls_geometry *geometry)
 {
     return geometry->scaled ? geometry->scale : vec3_all(1.0f);

@@ -81,7 +81,7 @@ static bool add_triangle(void *context, const ls_triangle *triangle)
     obstacle.triangle = *triangle;
     ls_vec3 *corners = obstacle.triangle.corners;
     for (int i = 0; i < 3; ++i) corners[i] = pose_apply(s->shape.pose, corners[i]);
-    const ls_box bounds = triangle_bounds(&obstacle.triangle);
+    const ls_box bounds = triangle_bounds(obstacle.triangle.corners);
     if (!boxes_meet(bounds, s->box)) return true;
     obstacle.front = quat_rotate(s->shape.pose.rotation, ls_triangle_front(triangle));
     if (vec3_dot(obstacle.front, obstacle.front) == 0.0f) return true;

@@ -30,20 +30,9 @@ float ls_piece_room(const ls_piece *a, const ls_pose *pose_a, const ls_piece *b,
 /* Whether A's centre is in front of the triangle, given A's pose in the triangle's frame. */
 bool ls_piece_faces(const ls_piece *a, ls_pose pose, const ls_triangle *triangle);
 
-static inline ls_box triangle_bounds(const ls_triangle *triangle)
-{
-    const ls_vec3 *at = triangle->corners;
-    return (ls_box){vec3_min(vec3_min(at[0], at[1]), at[2]), vec3_max(vec3_max(at[0], at[1]), at[2])};
-}
-
 static inline bool boxes_meet(ls_box a, ls_box b)
 {
     return vec3_highest(vec3_max(vec3_sub(a.lower, b.upper), vec3_sub(b.lower, a.upper))) <= 0.0f;
-}
-
-static inline ls_box box_grown(ls_box box, float margin)
-{
-    return (ls_box){vec3_sub(box.lower, vec3_all(margin)), vec3_add(box.upper, vec3_all(margin))};
 }
 
 static inline ls_box box_moved(ls_box box, ls_vec3 offset)

@@ -34,7 +34,7 @@ static inline ls_surface_sweep sweep_along(const ls_encounter *meeting, const ls
 /* No finding is put nearer than this, so whatever rounding does, the surface's tree never prunes one that counts. */
 static inline float earliest_distance(const ls_surface_view *view, const ls_triangle *triangle)
 {
-    return course_distance(&view->course, view->box, triangle_bounds(triangle));
+    return course_distance(&view->course, view->box, triangle_bounds(triangle->corners));
 }
 
 /* Rounded up. */

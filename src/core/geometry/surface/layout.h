@@ -55,21 +55,10 @@ LS_KERNEL void prefetch_branch(const ls_surface *mesh, uint32_t branch)
     LS_UNROLL for (uint32_t at = 0; at < LS_LEAF_ROWS * LS_MESH_LEAF_SIZE; at += 16) LS_PREFETCH(start + at);
 }
 
-LS_KERNEL ls_box box_widened(ls_box box, ls_vec3 by)
-{
-    const ls_box wider = {vec3_sub(box.lower, by), vec3_add(box.upper, by)};
-    return wider;
-}
-
 /* The largest size of each coordinate. */
 LS_KERNEL ls_vec3 box_farthest(ls_box box)
 {
     return vec3_max(vec3_abs(box.lower), vec3_abs(box.upper));
-}
-
-LS_KERNEL ls_box triangle_bounds(const ls_vec3 corners[3])
-{
-    return box_joined(box_between(corners[0], corners[1]), box_between(corners[2], corners[2]));
 }
 
 /* Twice its area, along its normal. */
