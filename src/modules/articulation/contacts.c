@@ -83,7 +83,7 @@ static float response_between(const point_lanes *a, const point_lanes *b, lane_s
 
 /* As in solve_contacts. Its spring is for the weight of another dynamic body, if there is one: one for the link's would be
  * far softer the moment that a drive gave way. */
-static void soften(const ls_coupling *coupling, const ls_step_constants *constants, uint32_t i, ls_point_problem *problem)
+static void soften_point(const ls_coupling *coupling, const ls_step_constants *constants, uint32_t i, ls_point_problem *problem)
 {
     const contact_lanes *lanes = coupling->contact;
     const point_lanes *point = &lanes->points[i];
@@ -115,7 +115,7 @@ static void solve_points(const ls_coupling *coupling, const ls_workbench *bench,
         problem.response[i][i] *= 1.0f + RELUCTANCE;
         problem.impulses[i] = point->impulse;
         problem.speeds[i] = at_point(point, speeds) + float_max(point->separation, 0.0f) * bench->work.constants->substep_rate;
-        if (!relaxing && !(point->separation > 0.0f)) soften(coupling, bench->work.constants, i, &problem);
+        if (!relaxing && !(point->separation > 0.0f)) soften_point(coupling, bench->work.constants, i, &problem);
     }
     ls_solve_points(&problem);
     for (uint32_t i = 0; i < problem.count; ++i) lanes->points[i].impulse = problem.impulses[i];
