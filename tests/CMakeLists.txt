@@ -23,6 +23,8 @@ foreach(source IN LISTS test_sources)
   lockstep_set_flags(${name})
   # Check's macros pass floats through varargs and rely on a GNU comma rule.
   target_compile_options(${name} PRIVATE -Wno-double-promotion -Wno-pedantic)
+  # They take longer to optimise fully than to run.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(${name} PRIVATE lockstep_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()

@@ -71,6 +71,13 @@ START_TEST(a_flipped_bit_in_an_unfinished_file_is_never_a_desync)
 }
 END_TEST
 
+static size_t bytes_up_to_the_first_step(recording made)
+{
+    size_t size = made.size;
+    for (ls_replay_info info; verify_bytes(made.bytes, size - 16, &info) == LS_OK && info.steps > 0;) size -= 16;
+    return size;
+}
+
 START_TEST(bytes_added_or_removed_are_damage_but_a_tail_of_zeros_is_a_cut)
 {
     const recording made = small_file(0);
@@ -82,7 +89,9 @@ START_TEST(bytes_added_or_removed_are_damage_but_a_tail_of_zeros_is_a_cut)
     ck_assert_int_eq(verify_bytes(bytes, 2 * made.size, NULL), LS_ERROR_DAMAGED);
     memmove(bytes + made.size / 2, bytes + made.size / 2 + 1, made.size);
     ck_assert_int_eq(verify_bytes(bytes, made.size - 1, NULL), LS_ERROR_DAMAGED);
-    for (size_t kept = made.size * 3 / 5; kept < made.size - 200; kept += 13) {
+    const size_t first = bytes_up_to_the_first_step(made), last = made.size - 200;
+    ck_assert_uint_lt(first, last);
+    for (size_t kept = first; kept < last; kept += 13) {
         memset(bytes, 0, 2 * made.size);
         memcpy(bytes, made.bytes, kept);
         ls_replay_info info;
