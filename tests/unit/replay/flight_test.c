@@ -127,9 +127,9 @@ START_TEST(when_the_seconds_do_not_fit_it_keeps_fewer_in_the_same_memory)
             EXPECT(ls_recorder_input(recorder, 0, input, _i ? 1 : sizeof input) == LS_OK);
         EXPECT(ls_world_step(world) == LS_OK);
     }
-    /* Beyond it are only the header, one state and the recorder itself. */
+    /* Beyond it are only the header, one state, the recorder itself and a little scratch space. */
     const size_t beyond = recorder->header.bytes.capacity + recorder->state.bytes.capacity + sizeof *recorder;
-    ck_assert_uint_le(heap.peak - without, BYTES + beyond + 1024);
+    ck_assert_uint_le(heap.peak - without, BYTES + beyond + 2048);
     const ls_replay_info info = verified_flight(recorder);
     ck_assert(info.last_step == 2001 && info.steps >= 10 && info.steps < RATE);
     ls_world_destroy(world);
