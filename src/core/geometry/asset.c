@@ -21,7 +21,7 @@ struct ls_asset {
     const unsigned char *bytes;
     size_t size;
     ls_allocator allocator;
-    size_t allocated;
+    size_t arrays_end, allocated;
     void (*give_back)(void *context);
     void *lender;
     atomic_size_t references;
@@ -91,6 +91,7 @@ static LS_NOINLINE ls_result load(const void *bytes, size_t size, bool copy, con
     asset->bytes = copy ? memcpy(memory + bytes_at, bytes, size) : bytes;
     asset->size = size;
     asset->allocator = ls_allocator_or_default(allocator);
+    asset->arrays_end = bytes_at;
     asset->allocated = allocated;
     atomic_init(&asset->references, 1);
 
@@ -197,7 +198,7 @@ void ls_asset_release(ls_asset *asset)
 
 size_t ls_asset_image_size(const ls_asset *asset)
 {
-    return (size_t)(asset->bytes - (const unsigned char *)asset);
+    return asset->arrays_end;
 }
 
 const void *ls_asset_relocated(const ls_asset *asset, const void *inside, const void *home)
@@ -218,6 +219,7 @@ void ls_asset_image(const ls_asset *asset, const void *home, void *image)
         MOVE(hull.fan_starts), MOVE(hull.fans);
     } else {
         MOVE(surface.nodes), MOVE(surface.leaves), MOVE(surface.heights), MOVE(surface.materials);
+        MOVE(surface.solid.samples);
     }
 #undef MOVE
 }

@@ -3,10 +3,21 @@
 #include "gpu/kernels/places.h"
 
 #include "core/geometry/narrow_phase.h"
+#include "core/geometry/solid/collide_solid.h"
 #include "core/geometry/surface/collide_surface.h"
 
+/* As ls_collide_surface_fn. */
+LS_KERNEL uint32_t collide_any_surface(const ls_geometry *a, const ls_pose *pose_a, const ls_geometry *b,
+                                       const ls_pose *pose_b, float margin, ls_patch patches[LS_MAX_PATCHES],
+                                       float *gap)
+{
+    if (b->type == LS_SHAPE_SOLID_MESH && solid_takes_pair(a, pose_a, b, pose_b))
+        return collide_solid(a, pose_a, b, pose_b, margin, patches, gap);
+    return collide_surface(a, pose_a, b, pose_b, margin, patches, gap);
+}
+
 #define LS_COLLIDE narrow_phase
-#define LS_COLLIDE_SURFACE collide_surface
+#define LS_COLLIDE_SURFACE collide_any_surface
 #include "core/collision/contact_kernel.h"
 
 enum { KEEPS_MANIFOLD, NEEDS_CONVEX, NEEDS_SURFACE };

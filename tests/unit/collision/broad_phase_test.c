@@ -45,15 +45,14 @@ START_TEST(an_awake_pair_has_a_contact_exactly_when_its_bounds_overlap)
         chaos_apply(&source, world);
         ls_shape_link *before = malloc(shapes->id_count * sizeof *before);
         memcpy(before, shapes->links, shapes->id_count * sizeof *before);
-        run_steps(world, 1);
-        const bool swept = world->reporter.swept.count; /* an impact's contact lasts a step, whatever its bounds */
-        uint32_t broken; /* a joint that breaks lets its bodies pair only from the next step */
-        if (!swept && !ls_world_events(world, LS_EVENT_JOINT_BREAK, &broken))
-            overlapping += compare_with_all_pairs(&world->state, before);
+        /* In mid-step, as impacts add contacts later, and what breaks changes the shapes and joints. */
+        must(ls_world_collide(world));
+        overlapping += compare_with_all_pairs(&world->state, before);
         for (uint32_t i = 0; i < shapes->count; ++i)
             sleepers +=
                 (before[shapes->id_at[i]].flags & (LS_SHAPE_IS_AWAKE | LS_SHAPE_IS_DYNAMIC)) == LS_SHAPE_IS_DYNAMIC;
         free(before);
+        must(ls_world_solve(world));
     }
     ck_assert(overlapping > 10000 && sleepers > 1000);
     ls_world_destroy(world);
