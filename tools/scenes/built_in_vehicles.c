@@ -38,7 +38,7 @@ static void add_lot(scene_builder *builder, double x, double z)
     draft_add_body(&builder->draft, &table);
     ls_shape_def raft = ls_shape_box(1.5f, 0.06f, 2.5f), crate = ls_shape_box(0.4f, 0.4f, 0.4f);
     raft.density = 400;
-    crate.density = 60;
+    crate.density = 500; /* contacts are soft, and a tank would press a much lighter one into the raft */
     add_body(builder, LS_BODY_DYNAMIC, raft, x, DECK + 0.5, z + 5);
     for (int i = 0; i < 3; ++i) add_body(builder, LS_BODY_DYNAMIC, crate, x + 5 + i, DECK + 0.9, z);
     add_vehicle(builder, LS_PRESET_CAR, LS_WHEEL_RAY, x - 6, 0.5, z - 4);
