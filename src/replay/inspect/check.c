@@ -215,6 +215,7 @@ static ls_result after_step(ls_walk *walk)
     ls_checker *c = walk->context;
     const ls_table *bodies = &walk->state->tables[LS_SECTION_BODIES];
     c->has_seen_step |= ls_walk_has_step(walk);
+    LS_TRY(reserve_tracks(c)); /* what broke in the step has new bodies */
     LS_TRY(ls_check_falls(c));
     for (uint32_t slot = bodies->resting; slot < bodies->count; ++slot) {
         const uint32_t body = bodies->id_at[slot];
