@@ -23,7 +23,7 @@ static const struct {
     uint32_t steps;
     const char *subject; /* or else random commands, from whichever seed covers most */
     uint32_t keys;
-    bool violent, peopled, motorised;
+    bool violent, peopled, motorised, linked;
 } goldens[] = {
     {GOLDEN("heap"), 50, .subject = "heap"},
     {GOLDEN("plough"), 80, .subject = "plough"},
@@ -38,6 +38,7 @@ static const struct {
     {GOLDEN("dampers"), 16, .subject = "dampers"},
     {GOLDEN("vehicles"), 100, .subject = "vehicles"},
     {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
+    {GOLDEN("linkages"), 50, .keys = 6, .linked = true},
     {GOLDEN("breakables"), 32, .subject = "breakables"},
     {GOLDEN("crockery"), 36, .subject = "crockery"},
 };
@@ -86,6 +87,7 @@ static ls_recorder *record_chaos(int index, uint64_t seed)
     source.keys = goldens[index].keys;
     source.violent = goldens[index].violent;
     source.peopled = goldens[index].peopled;
+    source.linked = goldens[index].linked;
     source.motorised = goldens[index].motorised;
     ls_world_def def = ls_world_default();
     if (source.violent) must(ls_settings_scale_lengths(&def.settings, 2));

@@ -21,6 +21,7 @@ typedef struct chaos {
     bool violent;       /* values go to the ends of their ranges */
     bool peopled;       /* most commands are for characters */
     bool motorised;     /* or for vehicles */
+    bool linked;        /* or for articulations and ragdolls */
     bool terrain_aside; /* so that few bodies meet its triangles, which cost most of a step */
     /* A guest has keys above CHAOS_GUEST_KEYS, and leaves alone the counter, the settings and the floor. */
     bool guest;

@@ -9,7 +9,7 @@ enum { FOR_COMMANDS, FOR_THE_STEP, FOR_QUERIES, FOR_THE_CROWD = 100 };
 typedef ls_result chaos_command(dice *d);
 
 chaos_command chaos_any_command, chaos_direct_character;
-chaos_command chaos_direct_vehicle;
+chaos_command chaos_direct_vehicle, chaos_direct_linkage;
 /* Notes the command's result, and may give it again with other values in its fields. */
 void chaos_give(dice *d, chaos_command *command);
 

@@ -7,6 +7,7 @@
 
 enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM, HAND, STREAMED, LATE = STREAMED + 2 };
 enum { CAR = 800 };
+enum { BOOM = 600, JIB, DOLL, DOLL_BONES = 3 };
 enum { PANE = 700, STONE };
 enum { WALKER = 900, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
@@ -202,6 +203,43 @@ static void break_destructible(const tour *t, ls_world *world)
     GIVE(ls_destructible_detach(world, shape(PANE, 1)));
 }
 
+static void add_linkages(const tour *t, ls_world *world)
+{
+    add_dynamic(t, world, BOOM, 20, 0.2, ls_shape_sphere(0.2f));
+    add_dynamic(t, world, JIB, 21, 0.2, ls_shape_sphere(0.2f));
+    add_joint(t, world, JIB, LS_JOINT_BALL, BOOM, JIB, (ls_vec3){1, 0, 0});
+    GIVE(ls_articulation_attach(world, (ls_joint){JIB}));
+    ls_bone_def bones[LS_HUMANOID_BONES];
+    ls_humanoid(1.8f, 75, bones);
+    ls_ragdoll_def def = ls_ragdoll_default(bones, DOLL_BONES);
+    def.key = DOLL;
+    def.kind = LS_RAGDOLL_ARTICULATED;
+    def.position = ls_position_from_doubles(24, -0.85, 0);
+    GIVE(ls_ragdoll_create(world, &def, NULL));
+}
+
+static void direct_articulation(const tour *t, ls_world *world)
+{
+    const ls_vec3 turn = {0, 0.5f, 0};
+    GIVE(ls_articulation_set_pose(world, body(BOOM), ls_position_from_doubles(20, 0.2, 1), (ls_quat){0, 0, 0, 1}));
+    GIVE(ls_link_set_position(world, (ls_joint){JIB}, turn));
+    GIVE(ls_link_set_speed(world, (ls_joint){JIB}, turn));
+    GIVE(ls_link_apply_force(world, (ls_joint){JIB}, turn));
+}
+
+/* A ragdoll's functions cannot be queued. */
+static void direct_ragdoll(const tour *t, ls_world *world)
+{
+    const ls_ragdoll doll = {DOLL};
+    const ls_position at = ls_position_from_doubles(24, 0.2, 0);
+    const ls_quat level = {0, 0, 0, 1};
+    const ls_bone_pose poses[DOLL_BONES] = {{{0, 0, 0}, level}, {{0, 0.1f, 0}, level}, {{0, 0.29f, 0}, level}};
+    GIVE(ls_ragdoll_set_poses(world, doll, at, level, poses, DOLL_BONES));
+    GIVE(ls_ragdoll_set_kinematic(world, doll, 0, true));
+    GIVE(ls_ragdoll_follow(world, doll, at, level, poses, DOLL_BONES));
+    GIVE(ls_ragdoll_drive(world, doll, poses, DOLL_BONES, 5, 1, 100));
+}
+
 static void push_about(const tour *t, ls_world *world)
 {
     const ls_vec3 nudge = {1, 0, 2};
@@ -244,6 +282,7 @@ static void remove_things(const tour *t, ls_world *world)
     GIVE(ls_body_set_enabled(world, body(PILL), false));
     GIVE(ls_shape_destroy(world, shape(GROUND, FIELD)));
     GIVE(ls_body_destroy(world, body(BOX)));
+    GIVE(ls_articulation_detach(world, (ls_joint){JIB}));
     GIVE(ls_vehicle_destroy(world, body(CAR)));
     GIVE(ls_character_destroy(world, body(WALKER)));
 }
@@ -258,20 +297,24 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_character(t, world);
         add_vehicle(t, world);
         add_destructible(t, world);
+        add_linkages(t, world);
         break;
     case 2:
         push_about(t, world);
         direct_character(t, world);
         direct_vehicle(t, world);
         break_destructible(t, world);
+        direct_articulation(t, world);
         break;
     case 3:
+        direct_ragdoll(t, world);
         GIVE(ls_world_add_bundle(world, t->bundle));
         GIVE(ls_world_add_bundle(world, t->scenery));
         break;
     case 4: change_things(t, world); break;
     case 6: remove_things(t, world); break;
     case 7:
+        GIVE(ls_ragdoll_destroy(world, (ls_ragdoll){DOLL}));
         GIVE(ls_world_remove_bundle(world, t->bundle));
         GIVE(ls_world_remove_bundle(world, t->scenery));
         break;
