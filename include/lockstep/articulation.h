@@ -36,7 +36,7 @@ typedef struct ls_link_state {
     uint32_t suspended;
     ls_body link, parent, base;
     ls_vec3 position, speed;
-    ls_vec3 force; /* of its limits, springs and motors, on average over the last step that solved it */
+    ls_vec3 force;  /* of its limits, springs and motors, on average over the last step that solved it */
     uint32_t depth; /* 1 if the parent is the base */
 } ls_link_state;
 

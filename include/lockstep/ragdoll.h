@@ -36,8 +36,8 @@ typedef struct ls_bone_def {
     float mass;        /* kg; with 0, that of its shape */
 
     uint32_t joint_type; /* LS_JOINT_BALL, LS_JOINT_HINGE or LS_JOINT_FIXED */
-    /* Both are in the model's frame. The bone twists, or a hinge turns, about the x axis of `axes`. Its angles count from
-     * where `tilt` would turn it to from rest, so a cone need not be centred on the rest pose. */
+    /* Both are in the model's frame. The bone twists, or a hinge turns, about the x axis of `axes`. Its angles count
+     * from where `tilt` would turn it to from rest, so a cone need not be centred on the rest pose. */
     ls_quat axes, tilt;
     ls_angle_range twist, swing_y, swing_z; /* none; a hinge has only the twist */
     float cone;                             /* the most swing in any direction; LS_UNLIMITED */

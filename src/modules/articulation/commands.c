@@ -31,7 +31,8 @@ static ls_result check_attach(ls_world *world, ls_order *order)
 {
     const ls_state *state = &world->state;
     LS_TRY(ls_check_joint(world, order));
-    LS_TRY(ls_check_attachment(state, order->part, height_of(state, child_of_joint(state, order->part)), &world->error));
+    LS_TRY(
+        ls_check_attachment(state, order->part, height_of(state, child_of_joint(state, order->part)), &world->error));
     return ls_world_make_room(world, LS_SECTION_LINKS, 1);
 }
 
@@ -94,20 +95,22 @@ static void do_apply_force(ls_world *world, const ls_order *order)
 }
 
 #define JOINT LS_FIELD(coordinate_args, joint, U64)
-#define VECTOR(name, most)                                                                     \
-    {                                                                                          \
+#define VECTOR(name, most)                                                                         \
+    {                                                                                              \
         name, LS_FIELD_FLOAT, offsetof(coordinate_args, value), 3, -(double)(most), (double)(most) \
     }
 
 static const ls_field joint_fields[] = {JOINT};
-static const ls_field pose_fields[] = {LS_FIELD(ls_body_pose_args, body, U64), LS_FIELD(ls_body_pose_args, position, FIXED),
+static const ls_field pose_fields[] = {LS_FIELD(ls_body_pose_args, body, U64),
+                                       LS_FIELD(ls_body_pose_args, position, FIXED),
                                        LS_FIELD(ls_body_pose_args, rotation, FLOAT)};
 static const ls_field position_fields[] = {JOINT, VECTOR("position", LS_MAX_SHAPE_SIZE)};
 static const ls_field speed_fields[] = {JOINT, VECTOR("speed", LS_MAX_VELOCITY)};
 static const ls_field force_fields[] = {JOINT, VECTOR("force", LS_MAX_FORCE)};
 
-#define COMMAND(noun, verb, fields, size, check) \
-    const ls_command_row ls_##noun##_##verb##_command = {{#noun "_" #verb, fields, LS_COUNT_OF(fields), 0, size}, check, do_##verb}
+#define COMMAND(noun, verb, fields, size, check)          \
+    const ls_command_row ls_##noun##_##verb##_command = { \
+        {#noun "_" #verb, fields, LS_COUNT_OF(fields), 0, size}, check, do_##verb}
 
 enum { COORDINATES_SIZE = sizeof(uint64_t) + sizeof(ls_vec3) };
 

@@ -16,7 +16,8 @@ static contact_impulse impulse_of(const ls_coupling *coupling)
 {
     const contact_lanes *lanes = coupling->contact;
     lane3 plane = lanes->special ? lane3_of(0.0f, -lanes->rolling_v, lanes->rolling_u) : lane3_zero();
-    for (uint32_t i = 0; i < coupling->active.point_count; ++i) plane = add_at_point(&lanes->points[i], plane, lanes->points[i].impulse);
+    for (uint32_t i = 0; i < coupling->active.point_count; ++i)
+        plane = add_at_point(&lanes->points[i], plane, lanes->points[i].impulse);
     return (contact_impulse){plane, lanes->friction_impulse};
 }
 
@@ -24,14 +25,16 @@ static ls_spatial impulse_since(const ls_coupling *coupling, contact_impulse bef
 {
     const lane_mat3 *axes = &coupling->contact->axes;
     const contact_impulse now = impulse_of(coupling);
-    return spatial_of_lanes(with_friction(axes, plane_impulse(axes, lane3_sub(now.plane, before.plane)), lane3_sub(now.friction, before.friction)));
+    return spatial_of_lanes(with_friction(axes, plane_impulse(axes, lane3_sub(now.plane, before.plane)),
+                                          lane3_sub(now.friction, before.friction)));
 }
 
 static void prepare(ls_coupling *coupling, ls_workbench *bench)
 {
     contact_lanes *lanes = coupling->contact;
     prepare_contacts(&bench->work, &bench->batch, lanes);
-    coupling->axes = (ls_mat3){vec3_of_lanes(lanes->axes.x), vec3_of_lanes(lanes->axes.y), vec3_of_lanes(lanes->axes.z)};
+    coupling->axes =
+        (ls_mat3){vec3_of_lanes(lanes->axes.x), vec3_of_lanes(lanes->axes.y), vec3_of_lanes(lanes->axes.z)};
     for (int side = 0; side < 2; ++side) coupling->arms[side] = vec3_of_lanes(lanes->arms[side]);
     ls_coupling_weigh_bodies(coupling, bench);
 }
@@ -56,7 +59,8 @@ void ls_link_contact_run(ls_coupling *coupling, const ls_solver_work *work, ls_s
     /* After the first substep, the solver warm starts another body by itself. */
     const ls_spatial warm = impulse_since(coupling, (contact_impulse){lane3_zero(), lane3_zero()});
     for (int side = 0; side < 2; ++side)
-        if (stage == LS_STAGE_PREPARE || coupling->links[side]) ls_coupling_push_body(coupling, work, side, impulse_on_side(coupling, side, warm));
+        if (stage == LS_STAGE_PREPARE || coupling->links[side])
+            ls_coupling_push_body(coupling, work, side, impulse_on_side(coupling, side, warm));
 }
 
 /* The plane's coordinates are 0, minus 5, and 4; friction's are 1, 2 and 3. */
@@ -70,7 +74,8 @@ static void weigh(const ls_coupling *coupling, const ls_tree_answer *answer)
     const float(*k)[LS_COORDINATES] = answer->response;
     contact_lanes *lanes = coupling->contact;
     lanes->response = plane_block(k);
-    lanes->coupling = (lane_mat3){{k[1][0], -k[5][1], k[4][1]}, {k[2][0], -k[5][2], k[4][2]}, {k[3][0], -k[5][3], k[4][3]}};
+    lanes->coupling =
+        (lane_mat3){{k[1][0], -k[5][1], k[4][1]}, {k[2][0], -k[5][2], k[4][2]}, {k[3][0], -k[5][3], k[4][3]}};
     weigh_friction(lanes, lane3_of(k[1][1], k[2][1], k[3][1]), lane3_of(k[2][1], k[2][2], k[3][2]), k[3][3]);
     weigh_rolling(lanes);
     for (uint32_t i = 0; i < coupling->active.point_count; ++i) weigh_point(lanes, i, lanes->response, 1);
@@ -81,9 +86,10 @@ static float response_between(const point_lanes *a, const point_lanes *b, lane_s
     return at_point(a, lane_sym3_apply(plane, lane3_of(1.0f, b->u, b->v)));
 }
 
-/* As in solve_contacts. Its spring is for the weight of another dynamic body, if there is one: one for the link's would be
- * far softer the moment that a drive gave way. */
-static void soften_point(const ls_coupling *coupling, const ls_step_constants *constants, uint32_t i, ls_point_problem *problem)
+/* As in solve_contacts. Its spring is for the weight of another dynamic body, if there is one: one for the link's would
+ * be far softer the moment that a drive gave way. */
+static void soften_point(const ls_coupling *coupling, const ls_step_constants *constants, uint32_t i,
+                         ls_point_problem *problem)
 {
     const contact_lanes *lanes = coupling->contact;
     const point_lanes *point = &lanes->points[i];
@@ -93,7 +99,8 @@ static void soften_point(const ls_coupling *coupling, const ls_step_constants *c
                                ? response_between(point, point, plane_block(coupling->mobility))
                                : response_between(point, point, lanes->response);
     const float give = response * (float_inverse(soft.mass_scale) - 1.0f);
-    problem->speeds[i] += float_max(point->separation * soft.bias_rate, -constants->tuning.max_push_speed) + give * point->impulse;
+    problem->speeds[i] +=
+        float_max(point->separation * soft.bias_rate, -constants->tuning.max_push_speed) + give * point->impulse;
     problem->response[i][i] += give;
 }
 
@@ -111,10 +118,13 @@ static void solve_points(const ls_coupling *coupling, const ls_workbench *bench,
     for (uint32_t i = 0; i < problem.count; ++i) {
         point_lanes *point = &lanes->points[i];
         point->separation = point->starting_separation + at_point(point, parting);
-        for (uint32_t k = 0; k <= i; ++k) problem.response[i][k] = problem.response[k][i] = response_between(point, &lanes->points[k], lanes->response);
+        for (uint32_t k = 0; k <= i; ++k)
+            problem.response[i][k] = problem.response[k][i] =
+                response_between(point, &lanes->points[k], lanes->response);
         problem.response[i][i] *= 1.0f + RELUCTANCE;
         problem.impulses[i] = point->impulse;
-        problem.speeds[i] = at_point(point, speeds) + float_max(point->separation, 0.0f) * bench->work.constants->substep_rate;
+        problem.speeds[i] =
+            at_point(point, speeds) + float_max(point->separation, 0.0f) * bench->work.constants->substep_rate;
         if (!relaxing && !(point->separation > 0.0f)) soften_point(coupling, bench->work.constants, i, &problem);
     }
     ls_solve_points(&problem);

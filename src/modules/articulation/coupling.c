@@ -1,7 +1,7 @@
 #include "modules/articulation/coupling.h"
 
-/* A link is taken to keep this share of its mobility as a free body, or a constraint that no joint can relieve would push
- * without end. */
+/* A link is taken to keep this share of its mobility as a free body, or a constraint that no joint can relieve would
+ * push without end. */
 #define LEAST_MOBILITY 1e-4f
 
 static ls_sym3 sym3_scale(ls_sym3 m, float factor)
@@ -38,7 +38,8 @@ void ls_workbench_set_up(ls_workbench *bench, const ls_coupling *coupling, const
 /* The unit impulses on one side, about the point at `origin` from its centre of mass. */
 static void unit_impulses(const ls_coupling *coupling, int side, ls_vec3 origin, ls_spatial units[LS_COORDINATES])
 {
-    const ls_vec3 arm = vec3_sub(coupling->arms[side], origin), axes[3] = {coupling->axes.x, coupling->axes.y, coupling->axes.z};
+    const ls_vec3 arm = vec3_sub(coupling->arms[side], origin),
+                  axes[3] = {coupling->axes.x, coupling->axes.y, coupling->axes.z};
     for (int i = 0; i < 3; ++i) {
         const ls_vec3 axis = side ? axes[i] : vec3_neg(axes[i]);
         units[i] = spatial_of(axis, vec3_cross(arm, axis));
@@ -60,7 +61,8 @@ void ls_coupling_weigh_bodies(ls_coupling *coupling, const ls_workbench *bench)
         ls_spatial units[LS_COORDINATES];
         unit_impulses(coupling, side, vec3_all(0.0f), units);
         for (int i = 0; i < LS_COORDINATES; ++i) {
-            const ls_spatial answer = spatial_of(vec3_mul(units[i].linear, mobility), sym3_apply(bench->masses[side + 1].inverse_inertia, units[i].angular));
+            const ls_spatial answer = spatial_of(vec3_mul(units[i].linear, mobility),
+                                                 sym3_apply(bench->masses[side + 1].inverse_inertia, units[i].angular));
             for (int k = 0; k <= i; ++k) coupling->mobility[i][k] += spatial_dot(answer, units[k]);
         }
     }
@@ -71,7 +73,8 @@ static void cross_joint(ls_link *link, ls_spatial units[LS_COORDINATES], ls_tree
     for (ls_freedom *freedom = link->freedoms; freedom < link->freedoms + link->freedom_count; ++freedom) {
         const ls_freedom own = *freedom;
         float leverage[LS_COORDINATES];
-        LS_UNROLL for (int i = 0; i < LS_COORDINATES; ++i) {
+        LS_UNROLL for (int i = 0; i < LS_COORDINATES; ++i)
+        {
             leverage[i] = pass_through(&own, &units[i], 0.0f);
             const float speed = leverage[i] * own.inverse_inertia;
             answer->speeds[i] += speed * own.impulse;
@@ -90,7 +93,8 @@ static void climb_trees(const ls_coupling *coupling, ls_tree_answer *answer)
     ls_link *at[2] = {coupling->links[0], coupling->links[1]};
     ls_spatial units[2][LS_COORDINATES];
     const bool one_tree = at[0] && at[1] && at[0]->tree == at[1]->tree;
-    for (int side = 0; side < 2; ++side) unit_impulses(coupling, side, at[side] ? at[side]->arms[1] : vec3_all(0.0f), units[side]);
+    for (int side = 0; side < 2; ++side)
+        unit_impulses(coupling, side, at[side] ? at[side]->arms[1] : vec3_all(0.0f), units[side]);
     while (at[0] || at[1]) {
         if (at[0] == at[1]) {
             for (int i = 0; i < LS_COORDINATES; ++i) units[0][i] = spatial_add(units[0][i], units[1][i]);
@@ -104,7 +108,8 @@ static void climb_trees(const ls_coupling *coupling, ls_tree_answer *answer)
 
 static ls_spatial from_coordinates(const ls_coupling *coupling, const float parts[LS_COORDINATES])
 {
-    return spatial_of(mat3_apply(coupling->axes, vec3_of(parts[0], parts[1], parts[2])), mat3_apply(coupling->axes, vec3_of(parts[3], parts[4], parts[5])));
+    return spatial_of(mat3_apply(coupling->axes, vec3_of(parts[0], parts[1], parts[2])),
+                      mat3_apply(coupling->axes, vec3_of(parts[3], parts[4], parts[5])));
 }
 
 static void to_coordinates(const ls_coupling *coupling, ls_spatial value, float parts[LS_COORDINATES])
@@ -134,7 +139,8 @@ ls_spatial ls_answer_to(const ls_coupling *coupling, const ls_tree_answer *answe
     float parts[LS_COORDINATES], speeds[LS_COORDINATES] = {0};
     to_coordinates(coupling, impulse, parts);
     for (int i = 0; i < LS_COORDINATES; ++i)
-        for (int k = 0; k < LS_COORDINATES; ++k) speeds[i] += (k <= i ? answer->response[i][k] : answer->response[k][i]) * parts[k];
+        for (int k = 0; k < LS_COORDINATES; ++k)
+            speeds[i] += (k <= i ? answer->response[i][k] : answer->response[k][i]) * parts[k];
     return from_coordinates(coupling, speeds);
 }
 
@@ -146,14 +152,17 @@ void ls_coupling_push_body(const ls_coupling *coupling, const ls_solver_work *wo
     if (link || !at || at == LS_CARRIER) return;
     ls_node *node = &work->nodes[at];
     node->velocity = vec3_add(node->velocity, vec3_mul(impulse.linear, vec3_of_lanes(mass_of(work, at).mobility)));
-    node->angular_velocity = vec3_add(node->angular_velocity, sym3_apply(work->masses[at].inverse_inertia, impulse.angular));
+    node->angular_velocity =
+        vec3_add(node->angular_velocity, sym3_apply(work->masses[at].inverse_inertia, impulse.angular));
 }
 
-void ls_coupling_push(const ls_coupling *coupling, const ls_solver_work *work, const ls_tree_answer *answer, ls_spatial impulse)
+void ls_coupling_push(const ls_coupling *coupling, const ls_solver_work *work, const ls_tree_answer *answer,
+                      ls_spatial impulse)
 {
     float parts[LS_COORDINATES];
     to_coordinates(coupling, impulse, parts);
-    for (int side = 0; side < 2; ++side) ls_coupling_push_body(coupling, work, side, impulse_on_side(coupling, side, impulse));
+    for (int side = 0; side < 2; ++side)
+        ls_coupling_push_body(coupling, work, side, impulse_on_side(coupling, side, impulse));
     for (ls_link *link = answer->path; link; link = link->next_on_path)
         for (ls_freedom *freedom = link->freedoms; freedom < link->freedoms + link->freedom_count; ++freedom)
             for (int i = 0; i < LS_COORDINATES; ++i) freedom->impulse += freedom->leverage[i] * parts[i];

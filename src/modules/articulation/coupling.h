@@ -1,5 +1,5 @@
-/* What contacts and ordinary joints on links have in common. They are solved by the solver's own kernels, but weighed by
- * how the whole tree answers: a link that a firm joint holds is as good as the ground, however light it is. */
+/* What contacts and ordinary joints on links have in common. They are solved by the solver's own kernels, but weighed
+ * by how the whole tree answers: a link that a firm joint holds is as good as the ground, however light it is. */
 #pragma once
 #include "modules/articulation/tree.h"
 
@@ -15,15 +15,16 @@ typedef struct ls_coupling {
     ls_node carrier;   /* the moving kinematic body, if there is one */
     ls_mat3 axes;
     ls_vec3 arms[2];
-    float mobility[LS_COORDINATES][LS_COORDINATES]; /* the part of its response that is not the trees'; the lower half */
+    float mobility[LS_COORDINATES]
+                  [LS_COORDINATES]; /* the part of its response that is not the trees'; the lower half */
     union {
         contact_lanes *contact;
         struct ls_link_tie *tie;
     };
 } ls_coupling;
 
-/* How a coupling's coordinates answer its impulses, and the speeds that other couplings have given them since the trees'
- * velocities were last found. Both are sums over the freedoms between its links and their bases. */
+/* How a coupling's coordinates answer its impulses, and the speeds that other couplings have given them since the
+ * trees' velocities were last found. Both are sums over the freedoms between its links and their bases. */
 typedef struct ls_tree_answer {
     float response[LS_COORDINATES][LS_COORDINATES]; /* the lower half */
     float speeds[LS_COORDINATES];
@@ -59,7 +60,8 @@ void ls_coupling_ask(const ls_coupling *coupling, ls_workbench *bench, ls_tree_a
 /* The relative velocity that an impulse would give. */
 ls_spatial ls_answer_to(const ls_coupling *coupling, const ls_tree_answer *answer, ls_spatial impulse);
 /* Gives both bodies an impulse, and tells the freedoms of the answer. */
-void ls_coupling_push(const ls_coupling *coupling, const ls_solver_work *work, const ls_tree_answer *answer, ls_spatial impulse);
+void ls_coupling_push(const ls_coupling *coupling, const ls_solver_work *work, const ls_tree_answer *answer,
+                      ls_spatial impulse);
 /* An impulse on one body, about its centre of mass. */
 void ls_coupling_push_body(const ls_coupling *coupling, const ls_solver_work *work, int side, ls_spatial impulse);
 

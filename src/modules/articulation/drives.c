@@ -14,7 +14,9 @@ enum { ENGAGING_ROUNDS = 4 };
 
 uint32_t ls_most_drives(const ls_joint_frame_record *frames)
 {
-    return frames ? 4 * count_bits(frames->axes) + 3U * (frames->spring.hertz > 0.0f) + 3U * (frames->motor.max_torque > 0.0f) : 0;
+    return frames ? 4 * count_bits(frames->axes) + 3U * (frames->spring.hertz > 0.0f) +
+                        3U * (frames->motor.max_torque > 0.0f)
+                  : 0;
 }
 
 static bool is_rotation(const ls_drive *drive)
@@ -40,13 +42,17 @@ static void load_axis(ls_link *link, ls_joint_axis_record *axis)
     /* A length can pass through zero and grow again, so a bound there is none. */
     const float no_lower = axis->axis < LS_LOCKABLE_AXES ? -LS_UNLIMITED : 0.0f;
     if (axis->spring.hertz > 0.0f && axis->spring.max_force > 0.0f)
-        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_SPRING}, axis->spring.max_force, axis->spring_impulse);
+        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_SPRING}, axis->spring.max_force,
+                  axis->spring_impulse);
     if (axis->motor.max_force > 0.0f)
-        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_MOTOR, .hard = true}, axis->motor.max_force, axis->motor_impulse);
+        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_MOTOR, .hard = true}, axis->motor.max_force,
+                  axis->motor_impulse);
     if (axis->limit.lower > no_lower)
-        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_LOWER, .hard = hard}, LS_UNLIMITED, axis->limit_impulse);
+        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_LOWER, .hard = hard}, LS_UNLIMITED,
+                  axis->limit_impulse);
     if (axis->limit.upper < LS_UNLIMITED)
-        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_UPPER, .hard = hard}, LS_UNLIMITED, axis->limit_impulse);
+        add_drive(link, (ls_drive){.record = axis, .kind = LS_DRIVE_UPPER, .hard = hard}, LS_UNLIMITED,
+                  axis->limit_impulse);
 }
 
 static void load_rotation(ls_link *link, ls_drive_kind kind, float most_torque, ls_vec3 recorded)
@@ -76,7 +82,8 @@ void ls_drives_load(ls_link *link, const ls_state *state)
     const ls_sym3 inertia = link->type == LS_JOINT_SLIDER ? link->articulated.mass : link->articulated.moment;
     /* Half the trace is the greatest moment of a rod or a plate, and never less than that of anything else. */
     LS_EACH_DRIVE (drive, link)
-        drive->inertia = is_rotation(drive) ? 0.5f * sym3_trace(inertia) : vec3_dot(drive->direction, sym3_apply(inertia, drive->direction));
+        drive->inertia = is_rotation(drive) ? 0.5f * sym3_trace(inertia)
+                                            : vec3_dot(drive->direction, sym3_apply(inertia, drive->direction));
 }
 
 static lane_quat lanes_of_quat(ls_quat q)
@@ -97,22 +104,24 @@ void ls_drives_measure(ls_link *link)
             if (drive->direction.x > 0.0f && drive->kind == LS_DRIVE_ROTATION_MOTOR)
                 whole = quat_rotate(link->frame, link->frames->motor.velocity);
             else if (drive->direction.x > 0.0f)
-                whole = vec3_of_lanes(rotation_vector(lanes_of_quat(
-                    quat_mul(own, quat_conjugate(quat_mul(link->frame, link->frames->spring.target))))));
+                whole = vec3_of_lanes(rotation_vector(
+                    lanes_of_quat(quat_mul(own, quat_conjugate(quat_mul(link->frame, link->frames->spring.target))))));
             drive->position = vec3_dot(whole, drive->direction);
             continue;
         }
         const ls_joint_axis_record *record = drive->record;
         drive->direction = vec3_of_lanes(axes.directions[record->axis]);
         drive->position = axes.values[record->axis];
-        if (record->axis == LS_AXIS_TWIST) drive->position = twist_within(drive->position, record->limit.lower, record->limit.upper);
+        if (record->axis == LS_AXIS_TWIST)
+            drive->position = twist_within(drive->position, record->limit.lower, record->limit.upper);
     }
 }
 
 /* Integrated implicitly, as the inertia that it really meets may be far less than the one that it was tuned to. */
 static void aim_spring(ls_drive *drive, float hertz, float damping, float error, const ls_step_constants *constants)
 {
-    const float phase = float_min(2.0f * LS_PI * hertz * constants->substep, FASTEST_SPRING), drag = 2.0f * damping + phase;
+    const float phase = float_min(2.0f * LS_PI * hertz * constants->substep, FASTEST_SPRING),
+                drag = 2.0f * damping + phase;
     drive->firmness = drive->inertia * phase * drag;
     drive->speed = -error * phase * constants->substep_rate * float_inverse(drag);
 }
@@ -145,7 +154,8 @@ static void aim_axis(ls_drive *drive, const ls_step_constants *constants, bool r
         const bool stops_below = record->axis < LS_LOCKABLE_AXES || limit->lower > 0.0f;
         drive->speed = record->motor.speed;
         if (limit->hertz > 0.0f) return;
-        if (stops_below) drive->speed = float_max(drive->speed, -speed_allowed(drive->position - limit->lower, constants, relaxing));
+        if (stops_below)
+            drive->speed = float_max(drive->speed, -speed_allowed(drive->position - limit->lower, constants, relaxing));
         drive->speed = float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing));
     } else if (drive->kind != LS_DRIVE_SPRING) {
         aim_bound(drive, constants, relaxing);
@@ -159,7 +169,8 @@ static void aim_axis(ls_drive *drive, const ls_step_constants *constants, bool r
 void ls_drives_aim(ls_link *link, bool relaxing)
 {
     const ls_step_constants *constants = link->tree->constants;
-    const float fastest = link->type == LS_JOINT_SLIDER ? constants->tuning.max_speed : constants->tuning.max_angular_speed;
+    const float fastest =
+        link->type == LS_JOINT_SLIDER ? constants->tuning.max_speed : constants->tuning.max_angular_speed;
     LS_EACH_DRIVE (drive, link) {
         if (!is_rotation(drive))
             aim_axis(drive, constants, relaxing);
@@ -190,7 +201,8 @@ static bool release_rotation(ls_drive *first, bool all)
 static bool release_axis(ls_drive *drive, bool all)
 {
     const bool bounded = drive->least > -FLT_MAX || drive->most < FLT_MAX;
-    if (!drive->engaged || !(drive->impulse < drive->least || drive->impulse > drive->most || (all && bounded))) return false;
+    if (!drive->engaged || !(drive->impulse < drive->least || drive->impulse > drive->most || (all && bounded)))
+        return false;
     drive->engaged = false;
     drive->impulse = float_clamp(drive->impulse, drive->least, drive->most);
     return true;
@@ -222,7 +234,8 @@ static bool review(ls_link_tree *tree, bool rotations)
 {
     bool changed = false;
     LS_EACH_LINK (link, tree)
-        for (ls_drive *drive = link->drives; drive < link->drives + link->drive_count; drive += is_rotation(drive) ? 3 : 1) {
+        for (ls_drive *drive = link->drives; drive < link->drives + link->drive_count;
+             drive += is_rotation(drive) ? 3 : 1) {
             if (drive->engaged) {
                 changed |= is_rotation(drive) ? release_rotation(drive, false) : release_axis(drive, false);
             } else if (is_rotation(drive) ? rotations : wants_change(link, drive)) {
@@ -236,7 +249,8 @@ static bool review(ls_link_tree *tree, bool rotations)
 
 void ls_link_tree_settle(ls_link_tree *tree, bool rotations)
 {
-    for (uint32_t round = 0; round < ENGAGING_ROUNDS ? review(tree, !round && rotations) : ls_link_tree_release(tree, false); ++round)
+    for (uint32_t round = 0;
+         round < ENGAGING_ROUNDS ? review(tree, !round && rotations) : ls_link_tree_release(tree, false); ++round)
         ls_link_tree_respond(tree);
 }
 
@@ -245,11 +259,14 @@ void ls_drives_store(const ls_link *link)
     const float scale = link->tree->constants->to_record;
     link->frames->spring_impulse = link->frames->motor_impulse = vec3_all(0.0f);
     LS_EACH_DRIVE (drive, link)
-        if (drive->record) drive->record->spring_impulse = drive->record->motor_impulse = drive->record->limit_impulse = 0.0f;
+        if (drive->record)
+            drive->record->spring_impulse = drive->record->motor_impulse = drive->record->limit_impulse = 0.0f;
     LS_EACH_DRIVE (drive, link) {
         ls_joint_axis_record *record = drive->record;
         if (record) {
-            float *stored = drive->kind == LS_DRIVE_SPRING ? &record->spring_impulse : drive->kind == LS_DRIVE_MOTOR ? &record->motor_impulse : &record->limit_impulse;
+            float *stored = drive->kind == LS_DRIVE_SPRING  ? &record->spring_impulse
+                            : drive->kind == LS_DRIVE_MOTOR ? &record->motor_impulse
+                                                            : &record->limit_impulse;
             *stored = float_stored(*stored + drive->impulse * scale);
         } else if (drive->direction.x > 0.0f) {
             *(drive->kind == LS_DRIVE_ROTATION_SPRING ? &link->frames->spring_impulse : &link->frames->motor_impulse) =

@@ -79,9 +79,10 @@ static void free_joint(ls_link *link)
     choose_axes(link);
     for (ls_freedom *freedom = link->freedoms; freedom < link->freedoms + link->freedom_count; ++freedom) {
         const ls_vec3 axis = freedom->axis;
-        ls_spatial needed = freedom->slides
-                                ? spatial_of(sym3_apply(inertia->mass, axis), mat3_apply_transposed(inertia->coupling, axis))
-                                : spatial_of(mat3_apply(inertia->coupling, axis), sym3_apply(inertia->moment, axis));
+        ls_spatial needed =
+            freedom->slides
+                ? spatial_of(sym3_apply(inertia->mass, axis), mat3_apply_transposed(inertia->coupling, axis))
+                : spatial_of(mat3_apply(inertia->coupling, axis), sym3_apply(inertia->moment, axis));
         const float own = float_max(vec3_dot(axis, *part_along(&needed, freedom->slides)), least[freedom->slides]);
         freedom->inverse_inertia = 1.0f / (own + firmness_between(link, axis, axis));
         const ls_spatial share = freedom->share = spatial_scale(needed, freedom->inverse_inertia);
@@ -107,8 +108,8 @@ static void factor(ls_link_tree *tree)
 static void change_velocity(ls_link *link, ls_spatial change)
 {
     link->velocity = spatial_add(link->velocity, change);
-    link->load =
-        spatial_sub(link->load, spatial_of(vec3_scale(change.linear, link->mass), sym3_apply(link->inertia, change.angular)));
+    link->load = spatial_sub(
+        link->load, spatial_of(vec3_scale(change.linear, link->mass), sym3_apply(link->inertia, change.angular)));
 }
 
 /* Gives the link a velocity that its joint allows. The momentum that this takes away becomes a load. */
@@ -146,8 +147,8 @@ static void pass_outward(ls_link *link)
     ls_vec3 faster = vec3_all(0.0f);
     for (uint32_t i = link->freedom_count; i-- > 0;) {
         ls_freedom *freedom = &link->freedoms[i];
-        const ls_vec3 more =
-            vec3_scale(freedom->axis, freedom->impulse * freedom->inverse_inertia - spatial_dot(freedom->share, change));
+        const ls_vec3 more = vec3_scale(freedom->axis, freedom->impulse * freedom->inverse_inertia -
+                                                           spatial_dot(freedom->share, change));
         ls_vec3 *along = part_along(&change, freedom->slides);
         *along = vec3_add(*along, more);
         faster = vec3_add(faster, more);

@@ -30,7 +30,8 @@ void ls_forest_work_free(const ls_allocator *allocator, void *scratch)
     ls_release(allocator, forest, 1, sizeof *forest);
 }
 
-static bool reserve_trees(ls_forest_work *forest, const ls_allocator *allocator, uint64_t trees, uint64_t links, uint64_t drives)
+static bool reserve_trees(ls_forest_work *forest, const ls_allocator *allocator, uint64_t trees, uint64_t links,
+                          uint64_t drives)
 {
     return LS_RESERVE(allocator, forest->trees, trees) && LS_RESERVE(allocator, forest->tree_order, trees) &&
            LS_RESERVE(allocator, forest->groves, trees) && LS_RESERVE(allocator, forest->links, trees + links) &&
@@ -41,7 +42,8 @@ static bool reserve_trees(ls_forest_work *forest, const ls_allocator *allocator,
 static bool reserve_couplings(ls_forest_work *forest, const ls_allocator *allocator, uint64_t ties, uint64_t contacts)
 {
     return LS_RESERVE(allocator, forest->ties, ties) && LS_RESERVE(allocator, forest->contacts, contacts) &&
-           LS_RESERVE(allocator, forest->couplings, ties + contacts) && LS_RESERVE(allocator, forest->order, 2 * (ties + contacts));
+           LS_RESERVE(allocator, forest->couplings, ties + contacts) &&
+           LS_RESERVE(allocator, forest->order, 2 * (ties + contacts));
 }
 
 static ls_joint_frame_record *frames_of(const ls_state *state, uint32_t joint)
@@ -60,10 +62,13 @@ bool ls_forest_work_reserve(ls_world *world)
     ls_forest_work *forest = forest_of(world);
     const ls_table *joints = &state->tables[LS_SECTION_JOINTS];
     uint64_t drives = 0;
-    for (uint32_t slot = 0; slot < links; ++slot) drives += ls_most_drives(frames_of(state, joint_in_slot(state, slot)));
-    return forest && reserve_trees(forest, allocator, links, links, drives) && LS_RESERVE(allocator, forest->link_at, bodies) &&
+    for (uint32_t slot = 0; slot < links; ++slot)
+        drives += ls_most_drives(frames_of(state, joint_in_slot(state, slot)));
+    return forest && reserve_trees(forest, allocator, links, links, drives) &&
+           LS_RESERVE(allocator, forest->link_at, bodies) &&
            LS_RESERVE(allocator, forest->first_grove, (uint64_t)bodies + LS_FIRST_PRIVATE_GROUP + 1) &&
-           LS_RESERVE(allocator, forest->taken, (uint64_t)state->tables[LS_SECTION_CONTACTS].capacity + joints->capacity) &&
+           LS_RESERVE(allocator, forest->taken,
+                      (uint64_t)state->tables[LS_SECTION_CONTACTS].capacity + joints->capacity) &&
            reserve_couplings(forest, allocator, u32_min(joints->count - links, links), contacts);
 }
 
@@ -72,7 +77,9 @@ static uint32_t *entry_of(const ls_forest_work *forest, uint32_t body)
 {
     const ls_table *bodies = &forest->state->tables[LS_SECTION_BODIES];
     const ls_body_link *link = body_link(forest->state, body);
-    return link->type == LS_BODY_DYNAMIC && link->awake ? &forest->link_at.items[bodies->slot_of[body] - bodies->resting] : NULL;
+    return link->type == LS_BODY_DYNAMIC && link->awake
+               ? &forest->link_at.items[bodies->slot_of[body] - bodies->resting]
+               : NULL;
 }
 
 /* Sorts by tree, depth and key. A tree is named by its floating base, or else by its first link: the trees on a fixed
@@ -94,9 +101,12 @@ static ls_link *add_link(ls_forest_work *forest, uint32_t body, uint32_t freedom
     uint32_t *entry = entry_of(forest, body);
     if (entry) *entry = forest->links.count;
     ls_link *link = &forest->links.items[forest->links.count++];
-    *link = (ls_link){.tree = tree, .body = body, .record = read_body(forest->state, body),
+    *link = (ls_link){.tree = tree,
+                      .body = body,
+                      .record = read_body(forest->state, body),
                       .drives = forest->drives.items + forest->drives.count,
-                      .freedoms = forest->freedoms.items + forest->freedoms.count, .freedom_count = freedoms};
+                      .freedoms = forest->freedoms.items + forest->freedoms.count,
+                      .freedom_count = freedoms};
     forest->freedoms.count += freedoms;
     ++tree->link_count;
     return link;
@@ -132,7 +142,9 @@ static bool takes(void *context, const ls_active *active)
 {
     ls_forest_work *forest = context;
     const ls_link *second = link_in_slot(forest, active->body_slots[1]);
-    if (!active->point_count && second && second->joint == ls_table_slot(&forest->state->tables[LS_SECTION_JOINTS], active->slot)) return true;
+    if (!active->point_count && second &&
+        second->joint == ls_table_slot(&forest->state->tables[LS_SECTION_JOINTS], active->slot))
+        return true;
     if (!second && !link_in_slot(forest, active->body_slots[0])) return false;
     forest->taken.items[forest->taken.count++] = *active;
     return true;
@@ -163,7 +175,8 @@ static void order_trees(ls_forest_work *forest, ls_islands *islands)
     forest->groves.count = forest->first_grove.count = 0;
     for (uint32_t i = 0; i < count; ++i) {
         if (!i || items[i].key[0] != items[i - 1].key[0]) {
-            while (forest->first_grove.count <= items[i].key[0] >> 32) forest->first_grove.items[forest->first_grove.count++] = forest->groves.count;
+            while (forest->first_grove.count <= items[i].key[0] >> 32)
+                forest->first_grove.items[forest->first_grove.count++] = forest->groves.count;
             forest->groves.items[forest->groves.count++] = (ls_grove){forest->tree_order.items + i, NULL, 0, 0};
             islands->islands.items[(uint32_t)items[i].key[0]].holds |= LS_HELD_BY_GUEST;
         }
@@ -171,7 +184,8 @@ static void order_trees(ls_forest_work *forest, ls_islands *islands)
         tree->grove = forest->groves.count - 1;
         ++forest->groves.items[tree->grove].tree_count;
     }
-    while (forest->first_grove.count <= islands->groups.count) forest->first_grove.items[forest->first_grove.count++] = forest->groves.count;
+    while (forest->first_grove.count <= islands->groups.count)
+        forest->first_grove.items[forest->first_grove.count++] = forest->groves.count;
 }
 
 static void order_couplings(ls_forest_work *forest, const ls_actives *actives)
@@ -212,7 +226,9 @@ static bool claim(ls_solver_guest *guest, ls_islands *islands)
     ls_forest_work *forest = (ls_forest_work *)guest;
     const ls_allocator *allocator = state_allocator(forest->state);
     forest->taken.count = 0;
-    if (!LS_RESERVE(allocator, forest->taken, islands->actives.contact_count + ls_table_awake_count(&forest->state->tables[LS_SECTION_JOINTS]))) return false;
+    if (!LS_RESERVE(allocator, forest->taken,
+                    islands->actives.contact_count + ls_table_awake_count(&forest->state->tables[LS_SECTION_JOINTS])))
+        return false;
     ls_actives_withdraw(&islands->actives, takes, forest);
     uint32_t ties = 0;
     for (uint32_t i = 0; i < forest->taken.count; ++i) ties += !forest->taken.items[i].point_count;
@@ -230,7 +246,8 @@ static uint32_t count_tasks(const ls_solver_guest *guest, uint32_t group)
     return first[group + 1] - first[group];
 }
 
-static void after_stage(ls_solver_guest *guest, const ls_solver_work *work, ls_stage stage, uint32_t group, uint32_t task)
+static void after_stage(ls_solver_guest *guest, const ls_solver_work *work, ls_stage stage, uint32_t group,
+                        uint32_t task)
 {
     const ls_forest_work *forest = (const ls_forest_work *)guest;
     ls_grove_run(&forest->groves.items[forest->first_grove.items[group] + task], forest->state, work, stage);
@@ -244,11 +261,13 @@ static uint32_t list_joints(ls_forest_work *forest)
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < state->tables[LS_SECTION_LINKS].count; ++slot) {
         const uint32_t joint = joint_in_slot(state, slot);
-        if (body_link(state, child_of_joint(state, joint))->awake && !ls_link_suspension(state, joint)) items[count++].value = joint;
+        if (body_link(state, child_of_joint(state, joint))->awake && !ls_link_suspension(state, joint))
+            items[count++].value = joint;
     }
     if (!count) return 0;
     memset(forest->link_at.items, 0xff, ls_table_awake_count(&state->tables[LS_SECTION_BODIES]) * sizeof(uint32_t));
-    for (uint32_t i = 0; i < count; ++i) *entry_of(forest, child_of_joint(state, (uint32_t)items[i].value)) = (uint32_t)items[i].value;
+    for (uint32_t i = 0; i < count; ++i)
+        *entry_of(forest, child_of_joint(state, (uint32_t)items[i].value)) = (uint32_t)items[i].value;
     for (uint32_t i = 0; i < count; ++i) items[i] = place_in_forest(forest, (uint32_t)items[i].value);
     ls_sort(items, items + count, count);
     return count;
@@ -273,7 +292,8 @@ bool ls_gather_trees(ls_world *world)
         drives += ls_most_drives(frames_of(state, (uint32_t)items[i].value));
     }
     if (!reserve_trees(forest, allocator, trees, count, drives)) return false;
-    for (uint32_t i = 0; i < count; ++i) add_joint(forest, (uint32_t)items[i].value, !i || items[i].key[0] != items[i - 1].key[0]);
+    for (uint32_t i = 0; i < count; ++i)
+        add_joint(forest, (uint32_t)items[i].value, !i || items[i].key[0] != items[i - 1].key[0]);
     if (count) ls_islands_invite(&world->islands, &forest->guest);
     return true;
 }

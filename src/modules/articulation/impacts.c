@@ -22,7 +22,8 @@ static void rewind_tree(ls_world *world, ls_link_tree *tree, float time)
         link->slide = link->starting_slide + (link->slide - link->starting_slide) * time;
         ls_link_place(link);
     }
-    LS_EACH_MEMBER (link, tree) ls_place_at_center(world, link->body, position_plus(link->starting_center, link->shift), link->rotation);
+    LS_EACH_MEMBER (link, tree)
+        ls_place_at_center(world, link->body, position_plus(link->starting_center, link->shift), link->rotation);
 }
 
 bool ls_rewind_struck_trees(ls_world *world)

@@ -35,7 +35,8 @@ static uint32_t make_change(ls_point_problem *problem, const float change[LS_MAX
     }
     for (uint32_t i = 0; i < problem->count; ++i) {
         problem->impulses[i] = i == stopper ? 0.0f : float_max(problem->impulses[i] + share * change[i], 0.0f);
-        for (uint32_t k = 0; k < problem->count; ++k) problem->speeds[k] += problem->response[k][i] * (share * change[i]);
+        for (uint32_t k = 0; k < problem->count; ++k)
+            problem->speeds[k] += problem->response[k][i] * (share * change[i]);
     }
     return stopper;
 }
@@ -44,14 +45,16 @@ static uint32_t fastest_approaching(const ls_point_problem *problem, uint32_t pu
 {
     uint32_t fastest = LS_NONE;
     for (uint32_t i = 0; i < problem->count; ++i)
-        if (!(pushing >> i & 1) && problem->speeds[i] < (fastest == LS_NONE ? 0.0f : problem->speeds[fastest])) fastest = i;
+        if (!(pushing >> i & 1) && problem->speeds[i] < (fastest == LS_NONE ? 0.0f : problem->speeds[fastest]))
+            fastest = i;
     return fastest;
 }
 
 void ls_solve_points(ls_point_problem *problem)
 {
     uint32_t pushing = 0;
-    for (uint32_t i = 0; i < problem->count; ++i) pushing |= (uint32_t)(problem->impulses[i] > 0.0f || problem->speeds[i] < 0.0f) << i;
+    for (uint32_t i = 0; i < problem->count; ++i)
+        pushing |= (uint32_t)(problem->impulses[i] > 0.0f || problem->speeds[i] < 0.0f) << i;
     for (uint32_t round = 0; round < MOST_ROUNDS && (round || pushing); ++round) {
         float change[LS_MAX_POINTS] = {0};
         find_change(problem, pushing, change);

@@ -24,7 +24,8 @@ static void draw(ls_pen *pen, const ls_state *state)
         const ls_body_record *parent = read_body(state, parent_of_joint(state, joint));
         const ls_vec3 to = center_for(pen, read_body(state, child_of_joint(state, joint)));
         ls_vec3 from = center_for(pen, parent);
-        if (parent->type != LS_BODY_DYNAMIC) from = vec3_add(from, quat_rotate(parent->rotation, read_joint(state, joint)->anchor_a));
+        if (parent->type != LS_BODY_DYNAMIC)
+            from = vec3_add(from, quat_rotate(parent->rotation, read_joint(state, joint)->anchor_a));
         if (ls_pen_reaches(pen, vec3_min(from, to), vec3_max(from, to))) ls_pen_line(pen, from, to);
     }
 }
@@ -48,7 +49,9 @@ const ls_module ls_articulation_module = {
     .check_record = ls_link_check_record,
     .forget_joint = forget_joint,
     .reserve = ls_forest_work_reserve,
-    .stages = {[LS_BEFORE_COLLIDING] = ls_close_links, [LS_BEFORE_ISLANDS] = ls_gather_trees, [LS_AFTER_MOVING] = ls_rewind_struck_trees},
+    .stages = {[LS_BEFORE_COLLIDING] = ls_close_links,
+               [LS_BEFORE_ISLANDS] = ls_gather_trees,
+               [LS_AFTER_MOVING] = ls_rewind_struck_trees},
     .draw = draw,
     .describe = describe,
     .only_pushes = only_pushes,

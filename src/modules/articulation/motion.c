@@ -47,16 +47,19 @@ static void find_arms(ls_link *link)
 
 void ls_link_place(ls_link *link)
 {
-    const ls_quat within = quat_mul(quat_mul(link->frame_rotations[0], link->relative), quat_conjugate(link->frame_rotations[1]));
+    const ls_quat within =
+        quat_mul(quat_mul(link->frame_rotations[0], link->relative), quat_conjugate(link->frame_rotations[1]));
     link->rotation = quat_normalize(quat_mul(link->parent->rotation, within));
     find_arms(link);
-    link->shift = vec3_add(link->parent->shift, vec3_sub(vec3_sub(link->arms[0], link->arms[1]), link->starting_offset));
+    link->shift =
+        vec3_add(link->parent->shift, vec3_sub(vec3_sub(link->arms[0], link->arms[1]), link->starting_offset));
 }
 
 static ls_quat relative_rotation(const ls_link *link)
 {
     const ls_quat frame = quat_mul(link->parent->rotation, link->frame_rotations[0]);
-    return allowed_rotation(link->type, quat_mul(quat_conjugate(frame), quat_mul(link->rotation, link->frame_rotations[1])));
+    return allowed_rotation(link->type,
+                            quat_mul(quat_conjugate(frame), quat_mul(link->rotation, link->frame_rotations[1])));
 }
 
 static void load_body(ls_link *link)
@@ -102,11 +105,13 @@ static void steady(ls_link_tree *tree)
         link->parent->tension += impulse * vec3_length(link->arms[0]);
     }
     LS_EACH_MEMBER (link, tree) {
-        const ls_vec3 moments = vec3_max(link->record->inertia, vec3_all(tree->constants->substep * float_stored(link->tension)));
+        const ls_vec3 moments =
+            vec3_max(link->record->inertia, vec3_all(tree->constants->substep * float_stored(link->tension)));
         const ls_vec3 rise = vec3_max(vec3_sub(moments, link->moments), vec3_all(0.0f));
         if (moments.x == link->moments.x && moments.y == link->moments.y && moments.z == link->moments.z) continue;
         const ls_mat3 axes = principal_axes(link);
-        link->load.angular = vec3_neg(mat3_apply(axes, vec3_mul(rise, mat3_apply_transposed(axes, link->velocity.angular))));
+        link->load.angular =
+            vec3_neg(mat3_apply(axes, vec3_mul(rise, mat3_apply_transposed(axes, link->velocity.angular))));
         link->moments = moments;
         link->inertia = sym3_from_axes(axes, moments);
         tree->factored = false;
@@ -163,10 +168,12 @@ void ls_link_tree_begin_substep(ls_link_tree *tree)
     LS_EACH_MEMBER (link, tree) {
         const ls_body_record *body = link->record;
         const ls_vec3 weight = vec3_scale(constants->tuning.gravity, body->options.gravity_scale * link->mass);
-        const float decays[2] = {1.0f / (1.0f + substep * body->linear_damping), 1.0f / (1.0f + substep * body->angular_damping)};
-        link->velocity = spatial_of(vec3_scale(link->velocity.linear, decays[0]), vec3_scale(link->velocity.angular, decays[1]));
+        const float decays[2] = {1.0f / (1.0f + substep * body->linear_damping),
+                                 1.0f / (1.0f + substep * body->angular_damping)};
+        link->velocity =
+            spatial_of(vec3_scale(link->velocity.linear, decays[0]), vec3_scale(link->velocity.angular, decays[1]));
         link->load = spatial_add(link->load, spatial_of(vec3_scale(vec3_add(weight, body->force), substep * decays[0]),
-                                                           vec3_scale(body->torque, substep * decays[1])));
+                                                        vec3_scale(body->torque, substep * decays[1])));
         link->precession = vec3_all(0.0f);
         LS_EACH_DRIVE (drive, link) drive->banked = 0.0f;
         ls_drives_aim(link, false);
@@ -222,10 +229,12 @@ static void move_joint(ls_link *link, const ls_step_constants *constants)
 {
     const ls_tuning *tuning = &constants->tuning;
     const bool slides = link->type == LS_JOINT_SLIDER;
-    const float speed = vec3_dot(link->axis, bounded(link->speed, slides ? tuning->max_speed : tuning->max_angular_speed));
+    const float speed =
+        vec3_dot(link->axis, bounded(link->speed, slides ? tuning->max_speed : tuning->max_angular_speed));
     if (slides) link->slide += speed * constants->substep;
     if (link->type == LS_JOINT_HINGE)
-        link->relative = quat_normalize(quat_mul(turn_by(vec3_of(speed, 0.0f, 0.0f), constants->substep), link->relative));
+        link->relative =
+            quat_normalize(quat_mul(turn_by(vec3_of(speed, 0.0f, 0.0f), constants->substep), link->relative));
     if (link->type == LS_JOINT_BALL) link->relative = relative_rotation(link);
     ls_link_place(link);
 }
@@ -236,8 +245,10 @@ void ls_link_tree_integrate(ls_link_tree *tree)
     ls_vec3 moment = vec3_all(0.0f);
     ls_link_tree_bank(tree);
     for (ls_link *link = tree->links; link < tree->links + tree->link_count; ++link) {
-        const ls_quat turn = turn_by(bounded(link->velocity.angular, constants->tuning.max_angular_speed), constants->substep);
-        link->shift = vec3_add_scaled(link->shift, bounded(link->velocity.linear, constants->tuning.max_speed), constants->substep);
+        const ls_quat turn =
+            turn_by(bounded(link->velocity.angular, constants->tuning.max_angular_speed), constants->substep);
+        link->shift = vec3_add_scaled(link->shift, bounded(link->velocity.linear, constants->tuning.max_speed),
+                                      constants->substep);
         link->rotation = quat_normalize(quat_mul(turn, link->rotation));
         moment = vec3_add_scaled(moment, link->shift, link->mass);
         if (link->parent) move_joint(link, constants);

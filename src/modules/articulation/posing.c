@@ -2,7 +2,8 @@
 
 #include "core/base/float_math.h"
 
-/* Smaller faults are rounding, which the solver takes up unseen. In contact margins, and as the sine of half an angle. */
+/* Smaller faults are rounding, which the solver takes up unseen. In contact margins, and as the sine of half an angle.
+ */
 #define MOST_GAP 0.05f
 #define MOST_TILT 1e-3f
 
@@ -106,7 +107,8 @@ static carrier closed_pose(const ls_state *state, uint32_t joint, ls_quat relati
     const ls_quat rotation = quat_normalize(quat_mul(quat_mul(frame, relative), quat_conjugate(frames.rotation_b)));
     const ls_vec3 pivot =
         vec3_add(quat_rotate(parent->rotation, record->anchor_a), quat_rotate(frame, vec3_of(slide, 0.0f, 0.0f)));
-    return (carrier){.position = position_plus(parent->position, vec3_sub(pivot, quat_rotate(rotation, record->anchor_b))),
+    return (carrier){.position =
+                         position_plus(parent->position, vec3_sub(pivot, quat_rotate(rotation, record->anchor_b))),
                      .rotation = rotation};
 }
 
@@ -114,7 +116,8 @@ static void add_velocities(ls_world *world, uint32_t id, const carrier *change)
 {
     ls_body_record *body = ls_disturb(world, id);
     body->velocity = fit_for_record(vec3_add(body->velocity, center_velocity(change, body)), LS_MAX_VELOCITY);
-    body->angular_velocity = fit_for_record(vec3_add(body->angular_velocity, change->angular_velocity), LS_MAX_VELOCITY);
+    body->angular_velocity =
+        fit_for_record(vec3_add(body->angular_velocity, change->angular_velocity), LS_MAX_VELOCITY);
 }
 
 void ls_speed_link(ls_world *world, uint32_t joint, ls_vec3 speed)
@@ -124,8 +127,8 @@ void ls_speed_link(ls_world *world, uint32_t joint, ls_vec3 speed)
     const ls_stance now = ls_stance_of(state, joint);
     const ls_body_record *body = read_body(state, link);
     const ls_vec3 more = quat_rotate(now.frame, vec3_sub(speed, now.speed));
-    carrier change = {.position =
-                          position_plus(body->position, quat_rotate(body->rotation, read_joint(state, joint)->anchor_b))};
+    carrier change = {
+        .position = position_plus(body->position, quat_rotate(body->rotation, read_joint(state, joint)->anchor_b))};
     *(now.type == LS_JOINT_SLIDER ? &change.velocity : &change.angular_velocity) = more;
     add_velocities(world, link, &change);
     LS_EACH_OUTBOARD (next, state, link, LS_ACTING_LINKS) add_velocities(world, child_of_joint(state, next), &change);
@@ -151,7 +154,8 @@ void ls_push_link(ls_world *world, uint32_t joint, ls_vec3 force)
     const ls_state *state = &world->state;
     const ls_stance now = ls_stance_of(state, joint);
     const ls_body_record *link = read_body(state, child_of_joint(state, joint));
-    const ls_position pivot = position_plus(link->position, quat_rotate(link->rotation, read_joint(state, joint)->anchor_b));
+    const ls_position pivot =
+        position_plus(link->position, quat_rotate(link->rotation, read_joint(state, joint)->anchor_b));
     for (int side = 0; side < 2; ++side) {
         const uint32_t body = constraint_link(state, LS_JOINTS, joint)->bodies[side];
         const ls_vec3 push = quat_rotate(now.frame, side ? force : vec3_neg(force));

@@ -89,7 +89,8 @@ LS_KERNEL void add_moved_inertia(ls_spatial_inertia *sum, const ls_spatial_inert
     const ls_vec3 swept[3] = {{0.0f, -arm.z, arm.y}, {arm.z, 0.0f, -arm.x}, {-arm.y, arm.x, 0.0f}};
     const ls_vec3 columns[3] = {part->coupling.x, part->coupling.y, part->coupling.z};
     ls_vec3 coupling[3], moment[3];
-    LS_UNROLL for (int i = 0; i < 3; ++i) {
+    LS_UNROLL for (int i = 0; i < 3; ++i)
+    {
         coupling[i] = vec3_add(columns[i], sym3_apply(part->mass, swept[i]));
         moment[i] = vec3_add(vec3_cross(arm, coupling[i]), mat3_apply_transposed(part->coupling, swept[i]));
     }

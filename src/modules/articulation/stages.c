@@ -53,7 +53,8 @@ static void solve(const ls_grove *grove, const ls_solver_work *work, ls_stage st
 {
     for (uint32_t i = 0; i < grove->tree_count; ++i) grove->trees[i]->unsettled = true;
     for (uint32_t round = 0; round < ROUNDS; ++round) {
-        for (uint32_t i = 0; i < grove->coupling_count; ++i) solve_coupling(&grove->couplings[i], work, stage, round > 0);
+        for (uint32_t i = 0; i < grove->coupling_count; ++i)
+            solve_coupling(&grove->couplings[i], work, stage, round > 0);
         for (uint32_t i = 0; i < grove->tree_count; ++i) take_pushes(grove->trees[i], round);
     }
     for (uint32_t i = 0; i < grove->tree_count; ++i) {
@@ -81,7 +82,8 @@ static void run_on_coupling(ls_coupling *coupling, const ls_state *state, const 
         const uint32_t slot = coupling->active.body_slots[coupling->nodes[1] == LS_CARRIER];
         coupling->carrier = ls_carrier_node(&work->bodies[slot], &work->constants->tuning);
     }
-    if (stage == LS_STAGE_INTEGRATE && coupling->active.carried) ls_carrier_integrate(&coupling->carrier, work->constants->substep);
+    if (stage == LS_STAGE_INTEGRATE && coupling->active.carried)
+        ls_carrier_integrate(&coupling->carrier, work->constants->substep);
     if (coupling->active.point_count)
         ls_link_contact_run(coupling, work, stage);
     else

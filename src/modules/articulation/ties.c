@@ -47,7 +47,8 @@ static void add_tension(const ls_coupling *coupling, const ls_solver_work *work,
     run_on_framed_joints(&bench->work, LS_STAGE_TENSION, &bench->batch, &coupling->tie->joint);
     for (int side = 0; side < 2; ++side) {
         const uint32_t node = coupling->nodes[side];
-        if (node && node != LS_CARRIER) work->nodes[node].velocity = vec3_add(work->nodes[node].velocity, bench->nodes[side + 1].velocity);
+        if (node && node != LS_CARRIER)
+            work->nodes[node].velocity = vec3_add(work->nodes[node].velocity, bench->nodes[side + 1].velocity);
     }
 }
 
@@ -60,7 +61,9 @@ static void follow(ls_coupling *coupling, const ls_solver_work *work, const ls_w
     for (int side = 0; side < 2; ++side) {
         const ls_spatial given = coupling->links[side] ? spatial_zero() : impulse_on_side(coupling, side, old);
         coupling->arms[side] = vec3_of_lanes(tie->joint.arms[side]);
-        ls_coupling_push_body(coupling, work, side, spatial_sub(impulse_on_side(coupling, side, spatial_of_lanes(tie->framed.impulse)), given));
+        ls_coupling_push_body(
+            coupling, work, side,
+            spatial_sub(impulse_on_side(coupling, side, spatial_of_lanes(tie->framed.impulse)), given));
     }
     ls_coupling_weigh_bodies(coupling, bench);
 }
@@ -79,7 +82,8 @@ void ls_tie_run(ls_coupling *coupling, const ls_state *state, const ls_solver_wo
         load_frames(&bench.work, &bench.batch, &tie->framed);
         coupling->axes = mat3_from_quat(quat_identity());
     }
-    if (stage == LS_STAGE_ADVANCE || stage == LS_STAGE_FINISH) add_response(&tie->framed.step_impulse, &tie->framed.impulse, 1.0f);
+    if (stage == LS_STAGE_ADVANCE || stage == LS_STAGE_FINISH)
+        add_response(&tie->framed.step_impulse, &tie->framed.impulse, 1.0f);
     if (stage == LS_STAGE_PREPARE || stage == LS_STAGE_ADVANCE) follow(coupling, work, &bench);
     if (stage == LS_STAGE_FINISH) run_on_framed_joints(&bench.work, stage, &bench.batch, &tie->joint);
 }

@@ -81,8 +81,8 @@ struct ls_link {
     ls_vec3 precession; /* half the substep's gyroscopic impulse */
 
     /* About the pivot. */
-    ls_spatial curve; /* what its velocity exceeds its joint's by, so that a straight move ends on the joint's curve */
-    ls_spatial passed;                  /* up or down the tree */
+    ls_spatial curve;  /* what its velocity exceeds its joint's by, so that a straight move ends on the joint's curve */
+    ls_spatial passed; /* up or down the tree */
     ls_spatial reaction, step_reaction; /* of its joint on it, in this substep and in those before */
     ls_vec3 speed;                      /* of its joint */
 
@@ -130,11 +130,14 @@ static inline bool is_floating(const ls_link_tree *tree)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
 /* The links but the base, from it outward or toward it; and all that have mass. */
-#define LS_EACH_LINK(link, tree) for (ls_link *link = (tree)->links + 1; link < (tree)->links + (tree)->link_count; ++link)
-#define LS_EACH_LINK_INWARD(link, tree) for (ls_link *link = (tree)->links + (tree)->link_count - 1; link > (tree)->links; --link)
+#define LS_EACH_LINK(link, tree) \
+    for (ls_link *link = (tree)->links + 1; link < (tree)->links + (tree)->link_count; ++link)
+#define LS_EACH_LINK_INWARD(link, tree) \
+    for (ls_link *link = (tree)->links + (tree)->link_count - 1; link > (tree)->links; --link)
 #define LS_EACH_MEMBER(link, tree) \
     for (ls_link *link = (tree)->links + !is_floating(tree); link < (tree)->links + (tree)->link_count; ++link)
-#define LS_EACH_DRIVE(drive, link) for (ls_drive *drive = (link)->drives; drive < (link)->drives + (link)->drive_count; ++drive)
+#define LS_EACH_DRIVE(drive, link) \
+    for (ls_drive *drive = (link)->drives; drive < (link)->drives + (link)->drive_count; ++drive)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline ls_vec3 vec3_of_lanes(lane3 v)
@@ -189,7 +192,8 @@ void ls_drives_aim(ls_link *link, bool relaxing);
 void ls_drives_store(const ls_link *link);
 /* Lets go of the drives that have passed their bounds, or with `all` of each that has any. Returns whether it did. */
 bool ls_link_tree_release(ls_link_tree *tree, bool all);
-/* Engages and releases drives until each is within its bounds, and holds if it can. A drive of a whole rotation that is at its greatest torque is engaged only with `rotations`. */
+/* Engages and releases drives until each is within its bounds, and holds if it can. A drive of a whole rotation that is
+ * at its greatest torque is engaged only with `rotations`. */
 void ls_link_tree_settle(ls_link_tree *tree, bool rotations);
 
 /* stages.c */

@@ -2,16 +2,17 @@
 #include "core/base/float_math.h"
 #include "core/base/float_mode.h"
 #include "core/state/joint_parts.h"
+#include "core/state/part_keys.h"
 #include "modules/ragdoll/poses.h"
 #include "modules/ragdoll/record.h"
-#include "core/state/part_keys.h"
 
 #define TAU 6.28318531f
 
 typedef struct request request;
 
 /* Fills in the bone's command. False if it needs none. */
-typedef bool order_maker(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type, ls_order *order);
+typedef bool order_maker(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type,
+                         ls_order *order);
 
 struct request {
     order_maker *make;
@@ -30,7 +31,8 @@ static const ls_body_record *body_of(const ls_state *state, ls_ragdoll ragdoll, 
     return find_record(state, LS_SECTION_BODIES, &body.key);
 }
 
-static bool make_teleport(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type, ls_order *order)
+static bool make_teleport(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type,
+                          ls_order *order)
 {
     const ls_body_record *body = body_of(state, wish->ragdoll, bone);
     if (!body) return false;
@@ -40,7 +42,8 @@ static bool make_teleport(const ls_state *state, const request *wish, uint32_t b
     return true;
 }
 
-static bool make_target(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type, ls_order *order)
+static bool make_target(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type,
+                        ls_order *order)
 {
     if (!make_teleport(state, wish, bone, type, order)) return false;
     *type = LS_COMMAND_body_set_target;
@@ -64,19 +67,23 @@ static float hinge_angle(ls_quat turn, ls_joint_limit limit)
     return beyond > 0.5f * TAU ? angle - TAU : beyond < -0.5f * TAU ? angle + TAU : angle;
 }
 
-static bool make_spring(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type, ls_order *order)
+static bool make_spring(const ls_state *state, const request *wish, uint32_t bone, ls_command_type *type,
+                        ls_order *order)
 {
     const ls_joint key = ls_ragdoll_joint(wish->ragdoll, bone);
     const ls_joint_record *joint = find_record(state, LS_SECTION_JOINTS, &key.key);
     /* A file may hold anything under these keys. */
     if (!joint || ls_part_number(joint->body_a) >= bone) return false;
     const ls_joint_frame_record frames = ls_joint_frame_of(state, key.key);
-    const ls_quat frame_a = quat_mul(ls_unit_rotation(wish->poses[ls_part_number(joint->body_a)].rotation), frames.rotation_a);
-    const ls_quat turn = quat_mul(quat_conjugate(frame_a), quat_mul(ls_unit_rotation(wish->poses[bone].rotation), frames.rotation_b));
+    const ls_quat frame_a =
+        quat_mul(ls_unit_rotation(wish->poses[ls_part_number(joint->body_a)].rotation), frames.rotation_a);
+    const ls_quat turn =
+        quat_mul(quat_conjugate(frame_a), quat_mul(ls_unit_rotation(wish->poses[bone].rotation), frames.rotation_b));
     const ls_joint_spring *spring = &wish->spring;
     if (frames.type == LS_JOINT_BALL) {
         *type = LS_COMMAND_joint_set_rotation_spring;
-        order->args.joint = (ls_joint_args){.joint = key.key, .spring = {turn, spring->hertz, spring->damping, spring->max_force}};
+        order->args.joint =
+            (ls_joint_args){.joint = key.key, .spring = {turn, spring->hertz, spring->damping, spring->max_force}};
         return true;
     }
     *type = LS_COMMAND_joint_set_spring;
@@ -99,7 +106,8 @@ static LS_NOINLINE ls_result give_orders(ls_world *world, const request *wish, u
         for (uint32_t bone = 0; bone < count; ++bone) {
             ls_command_type type = LS_COMMAND_TYPES;
             ls_order order = {.asset = NULL};
-            if (wish->make(&world->state, wish, bone, &type, &order)) LS_TRY((really ? ls_submit : ls_rehearse)(world, type, &order));
+            if (wish->make(&world->state, wish, bone, &type, &order))
+                LS_TRY((really ? ls_submit : ls_rehearse)(world, type, &order));
         }
     return LS_OK;
 }
@@ -117,36 +125,54 @@ static ls_result carry_out_with_poses(ls_world *world, const request *wish, uint
     ls_ragdoll_record record = {0};
     LS_TRY(ls_find_ragdoll(world, wish->ragdoll, &record));
     if (wish->poses && count == record.bone_count) return carry_out(world, wish, count);
-    return LS_FAIL(&world->error, LS_ERROR_INVALID, "there are %u poses for the ragdoll's %u bones", wish->poses ? count : 0, record.bone_count);
+    return LS_FAIL(&world->error, LS_ERROR_INVALID, "there are %u poses for the ragdoll's %u bones",
+                   wish->poses ? count : 0, record.bone_count);
 }
 
-ls_result ls_ragdoll_set_poses(ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation, const ls_bone_pose *poses, uint32_t count)
+ls_result ls_ragdoll_set_poses(ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation,
+                               const ls_bone_pose *poses, uint32_t count)
 {
-    const request wish = {.make = make_teleport, .ragdoll = ragdoll, .position = position, .rotation = rotation, .poses = poses};
+    const request wish = {
+        .make = make_teleport, .ragdoll = ragdoll, .position = position, .rotation = rotation, .poses = poses};
     return carry_out_with_poses(world, &wish, count);
 }
 
-ls_result ls_ragdoll_follow(ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation, const ls_bone_pose *poses, uint32_t count)
+ls_result ls_ragdoll_follow(ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation,
+                            const ls_bone_pose *poses, uint32_t count)
 {
-    const request wish = {.make = make_target, .grows = LS_SECTION_TARGETS, .ragdoll = ragdoll, .position = position, .rotation = rotation, .poses = poses};
+    const request wish = {.make = make_target,
+                          .grows = LS_SECTION_TARGETS,
+                          .ragdoll = ragdoll,
+                          .position = position,
+                          .rotation = rotation,
+                          .poses = poses};
     return carry_out_with_poses(world, &wish, count);
 }
 
-ls_result ls_ragdoll_drive(ls_world *world, ls_ragdoll ragdoll, const ls_bone_pose *poses, uint32_t count, float hertz, float damping, float max_torque)
+ls_result ls_ragdoll_drive(ls_world *world, ls_ragdoll ragdoll, const ls_bone_pose *poses, uint32_t count, float hertz,
+                           float damping, float max_torque)
 {
-    const request wish = {.make = make_spring, .grows = LS_SECTION_JOINT_DRIVES, .ragdoll = ragdoll, .rotation = quat_identity(), .poses = poses,
+    const request wish = {.make = make_spring,
+                          .grows = LS_SECTION_JOINT_DRIVES,
+                          .ragdoll = ragdoll,
+                          .rotation = quat_identity(),
+                          .poses = poses,
                           .spring = {0.0f, hertz, damping, max_torque}};
     return carry_out_with_poses(world, &wish, count);
 }
 
 ls_result ls_ragdoll_set_kinematic(ls_world *world, ls_ragdoll ragdoll, uint32_t bone, bool kinematic)
 {
-    const request wish = {.make = make_type, .ragdoll = ragdoll, .rotation = quat_identity(), .bone = bone,
+    const request wish = {.make = make_type,
+                          .ragdoll = ragdoll,
+                          .rotation = quat_identity(),
+                          .bone = bone,
                           .body_type = kinematic ? LS_BODY_KINEMATIC : LS_BODY_DYNAMIC};
     ls_ragdoll_record record = {0};
     LS_TRY(ls_find_ragdoll(world, ragdoll, &record));
     if (bone == LS_ALL_BONES || bone < record.bone_count) return carry_out(world, &wish, record.bone_count);
-    return LS_FAIL(&world->error, LS_ERROR_INVALID, "there is no bone %u among the ragdoll's %u", bone, record.bone_count);
+    return LS_FAIL(&world->error, LS_ERROR_INVALID, "there is no bone %u among the ragdoll's %u", bone,
+                   record.bone_count);
 }
 
 static LS_NOINLINE ls_result read_poses(const ls_state *state, const request *wish, ls_bone_pose *poses, uint32_t count)
@@ -156,13 +182,15 @@ static LS_NOINLINE ls_result read_poses(const ls_state *state, const request *wi
     for (uint32_t bone = 0; bone < count; ++bone) {
         const ls_body_record *body = body_of(state, wish->ragdoll, bone);
         if (!body) continue;
-        poses[bone] = (ls_bone_pose){vec3_stored(quat_rotate(to_model, position_difference(body->position, wish->position))),
-                                     quat_stored(quat_mul(to_model, body->rotation))};
+        poses[bone] =
+            (ls_bone_pose){vec3_stored(quat_rotate(to_model, position_difference(body->position, wish->position))),
+                           quat_stored(quat_mul(to_model, body->rotation))};
     }
     return LS_OK;
 }
 
-ls_result ls_ragdoll_get_poses(const ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation, ls_bone_pose *poses, uint32_t count)
+ls_result ls_ragdoll_get_poses(const ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation,
+                               ls_bone_pose *poses, uint32_t count)
 {
     LS_TRY(world_check_readable(world));
     const uint32_t bones = ls_ragdoll_bone_count(world, ragdoll);

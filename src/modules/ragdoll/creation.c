@@ -10,9 +10,16 @@
 void ls_bone_def_init(ls_bone_def *def, uint32_t size)
 {
     const ls_angle_range any = {-LS_UNLIMITED, LS_UNLIMITED};
-    ls_bone_def whole = {.parent = LS_NO_BONE, .rest.rotation = quat_identity(), .joint_type = LS_JOINT_BALL,
-                         .axes = quat_identity(), .tilt = quat_identity(), .twist = any, .swing_y = any, .swing_z = any,
-                         .cone = LS_UNLIMITED, .shape = ls_shape_sphere(0.1f)};
+    ls_bone_def whole = {.parent = LS_NO_BONE,
+                         .rest.rotation = quat_identity(),
+                         .joint_type = LS_JOINT_BALL,
+                         .axes = quat_identity(),
+                         .tilt = quat_identity(),
+                         .twist = any,
+                         .swing_y = any,
+                         .swing_z = any,
+                         .cone = LS_UNLIMITED,
+                         .shape = ls_shape_sphere(0.1f)};
     /* The shape comes last, so an earlier release's bone ends where its shape does. */
     whole.shape.size = u32_min(whole.shape.size, size - (uint32_t)offsetof(ls_bone_def, shape));
     ls_start_definition(def, size, &whole, sizeof whole);
@@ -27,11 +34,15 @@ void ls_ragdoll_def_init(ls_ragdoll_def *def, uint32_t size)
 static ls_result read_bone(const ls_ragdoll_def *def, uint32_t index, ls_bone_def *bone, ls_error *error)
 {
     *bone = ls_bone_default();
-    LS_TRY(ls_read_definition((const char *)def->bones + (size_t)index * def->bones->size, bone, sizeof *bone, "ls_bone_def", error));
-    if (bone->size != def->bones->size) return LS_FAIL(error, LS_ERROR_INVALID, "its size is not that of the first bone");
+    LS_TRY(ls_read_definition((const char *)def->bones + (size_t)index * def->bones->size, bone, sizeof *bone,
+                              "ls_bone_def", error));
+    if (bone->size != def->bones->size)
+        return LS_FAIL(error, LS_ERROR_INVALID, "its size is not that of the first bone");
     if (bone->parent != LS_NO_BONE && bone->parent >= index)
-        return LS_FAIL(error, LS_ERROR_INVALID, "its parent is %u; that must be an earlier bone, or LS_NO_BONE", bone->parent);
-    if (bone->joint_type > LS_JOINT_HINGE) return LS_FAIL(error, LS_ERROR_INVALID, "its joint must be a ball, a hinge or fixed");
+        return LS_FAIL(error, LS_ERROR_INVALID, "its parent is %u; that must be an earlier bone, or LS_NO_BONE",
+                       bone->parent);
+    if (bone->joint_type > LS_JOINT_HINGE)
+        return LS_FAIL(error, LS_ERROR_INVALID, "its joint must be a ball, a hinge or fixed");
     LS_TRY(check_bone_pose(&bone->rest, error));
     LS_TRY(check_turn(bone->axes, "axes", error));
     return check_turn(bone->tilt, "tilt", error);
@@ -53,7 +64,8 @@ static ls_result add_body(ls_world *world, const ls_ragdoll_def *def, const ls_b
     ls_order order = ls_body_create_order(&own);
     LS_TRY(ls_submit(world, LS_COMMAND_body_create, &order));
     LS_TRY(ls_shape_create(world, body, &bone->shape, NULL));
-    return bone->mass == 0.0f ? LS_OK : ls_body_override_mass(world, body, LS_MASS_TOTAL, &(ls_mass){.mass = bone->mass});
+    return bone->mass == 0.0f ? LS_OK
+                              : ls_body_override_mass(world, body, LS_MASS_TOTAL, &(ls_mass){.mass = bone->mass});
 }
 
 static ls_result limit(ls_world *world, ls_joint joint, uint32_t axis, ls_angle_range range)
@@ -119,8 +131,10 @@ static ls_result make_way(ls_world *world, const ls_ragdoll_def *def, const ls_s
         LS_TRY(ls_check_part_key(world, LS_SECTION_JOINTS, key));
     }
     for (ls_section section = LS_SECTION_BODIES; section < LS_SECTION_COUNT; ++section)
-        if (model->tables[section].capacity) LS_TRY(ls_world_make_room(world, section, model->tables[section].count + 1));
-    if (LS_RESERVE(ls_world_allocator(world), *assets, (uint64_t)assets->count + model->archive->assets.count + 1)) return LS_OK;
+        if (model->tables[section].capacity)
+            LS_TRY(ls_world_make_room(world, section, model->tables[section].count + 1));
+    if (LS_RESERVE(ls_world_allocator(world), *assets, (uint64_t)assets->count + model->archive->assets.count + 1))
+        return LS_OK;
     return LS_OUT_OF_MEMORY(&world->error);
 }
 

@@ -43,14 +43,17 @@ static const bone_row rows[] = {
 static ls_quat turn_about(uint32_t axis, float degrees)
 {
     const float sine = float_sin(degrees * HALF_DEGREE);
-    return quat_of(vec3_of(axis == X ? sine : 0.0f, axis == Y ? sine : 0.0f, axis == Z ? sine : 0.0f), float_cos(degrees * HALF_DEGREE));
+    return quat_of(vec3_of(axis == X ? sine : 0.0f, axis == Y ? sine : 0.0f, axis == Z ? sine : 0.0f),
+                   float_cos(degrees * HALF_DEGREE));
 }
 
 /* How far the right side's bone comes after the left's; 0 for any other bone. */
 static uint32_t side_step(uint32_t bone)
 {
     if (bone >= LS_BONE_RIGHT_THIGH) return LS_BONE_RIGHT_THIGH - LS_BONE_LEFT_THIGH;
-    return bone == LS_BONE_RIGHT_UPPER_ARM || bone == LS_BONE_RIGHT_FOREARM ? LS_BONE_RIGHT_UPPER_ARM - LS_BONE_LEFT_UPPER_ARM : 0;
+    return bone == LS_BONE_RIGHT_UPPER_ARM || bone == LS_BONE_RIGHT_FOREARM
+               ? LS_BONE_RIGHT_UPPER_ARM - LS_BONE_LEFT_UPPER_ARM
+               : 0;
 }
 
 static void shape_bone(ls_bone_def *def, const bone_row *row, ls_vec3 scale)
@@ -74,7 +77,8 @@ static void limit_bone(ls_bone_def *def, const bone_row *row, bool mirrored)
 
 static LS_NOINLINE bool describe(uint32_t bone, float height, float mass, ls_bone_def *def)
 {
-    if (bone >= LS_HUMANOID_BONES || !(height >= 0.01f && height <= 1e4f && mass >= 1e-6f && mass <= 1e12f)) return false;
+    if (bone >= LS_HUMANOID_BONES || !(height >= 0.01f && height <= 1e4f && mass >= 1e-6f && mass <= 1e12f))
+        return false;
     const uint32_t step = side_step(bone), left = bone - step;
     const bone_row *row = &rows[left < LS_BONE_LEFT_THIGH ? left : left - side_step(LS_BONE_RIGHT_FOREARM)];
     const float size = height / TABLE_HEIGHT;

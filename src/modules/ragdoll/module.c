@@ -22,7 +22,11 @@ static ls_result check_record(const ls_state *state, ls_section section, const v
 }
 
 const ls_module ls_ragdoll_module = {
-    .first_section = LS_SECTION_RAGDOLLS, .last_section = LS_SECTION_RAGDOLLS, .check_record = check_record, .stages = {[LS_AFTER_MOVING] = ls_rewind_struck_ragdolls},};
+    .first_section = LS_SECTION_RAGDOLLS,
+    .last_section = LS_SECTION_RAGDOLLS,
+    .check_record = check_record,
+    .stages = {[LS_AFTER_MOVING] = ls_rewind_struck_ragdolls},
+};
 
 static ls_result check_create(ls_world *world, ls_order *order)
 {
@@ -47,8 +51,10 @@ static void do_destroy(ls_world *world, const ls_order *order)
     ls_table_erase(&world->state.tables[LS_SECTION_RAGDOLLS], &order->args);
 }
 
-const ls_command_row ls_ragdoll_create_command = {LS_LAYOUT("ragdoll_create", ls_ragdoll_record, fields, 0), check_create, do_create};
-const ls_command_row ls_ragdoll_destroy_command = {{"ragdoll_destroy", fields, 1, 0, sizeof(uint64_t)}, check_destroy, do_destroy};
+const ls_command_row ls_ragdoll_create_command = {LS_LAYOUT("ragdoll_create", ls_ragdoll_record, fields, 0),
+                                                  check_create, do_create};
+const ls_command_row ls_ragdoll_destroy_command = {
+    {"ragdoll_destroy", fields, 1, 0, sizeof(uint64_t)}, check_destroy, do_destroy};
 
 ls_result ls_find_ragdoll(ls_world *world, ls_ragdoll ragdoll, ls_ragdoll_record *record)
 {
@@ -65,7 +71,8 @@ ls_result ls_ragdoll_destroy(ls_world *world, ls_ragdoll ragdoll)
     LS_TRY(ls_find_ragdoll(world, ragdoll, &record));
     if (!ls_contacts_reserve_notices(&world->state)) return LS_OUT_OF_MEMORY(&world->error);
     for (uint32_t bone = record.bone_count; bone-- > 0;)
-        if (ls_body_exists(world, ls_ragdoll_body(ragdoll, bone))) LS_TRY(ls_body_destroy(world, ls_ragdoll_body(ragdoll, bone)));
+        if (ls_body_exists(world, ls_ragdoll_body(ragdoll, bone)))
+            LS_TRY(ls_body_destroy(world, ls_ragdoll_body(ragdoll, bone)));
     return ls_submit(world, LS_COMMAND_ragdoll_destroy, &(ls_order){.args.fields = {ragdoll.key}});
 }
 

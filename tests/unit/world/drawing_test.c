@@ -144,7 +144,7 @@ START_TEST(a_bad_drawing_is_refused_with_its_cause)
     ls_error error;
     if (_i == 0) drawing.region.y = NAN;
     if (_i == 1) drawing.marker_size = 0;
-    if (_i == 2) drawing.parts = 64;
+    if (_i == 2) drawing.parts = LS_DRAW_ALL + 1;
     if (_i == 3) drawing.origin.x = INT64_MIN;
     ck_assert_int_eq(ls_world_draw(world, &drawing, _i == 4 ? NULL : lines, ROOM, NULL, &error), LS_ERROR_INVALID);
     ck_assert_ptr_nonnull(strstr(error.message, causes[_i]));
