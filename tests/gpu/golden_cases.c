@@ -37,7 +37,7 @@ START_TEST(a_golden_replay_verifies)
     ls_verification done = {.size = sizeof done};
     ls_difference difference = {.size = sizeof difference};
     ls_error error;
-    ck_assert_msg(ls_replay_verify(replay, &def, &done, &difference, &error) == LS_OK, "%s\n%s", error.message,
+    ck_assert_msg(ls_replay_verify(replay, &def, &done, &difference, &error) == LS_OK, "%s\n%.1000s", error.message,
                   difference.text);
     expect_all_compared(replay, &done);
     ls_replay_close(replay);

@@ -67,10 +67,10 @@ static bool create_contacts(const ls_fleet *fleet, const ls_member *member)
 static void want_contact(ls_world *world, const ls_note *note)
 {
     const ls_state *state = &world->state;
-    const uint32_t base = constraint_link(state, LS_CONTACTS, note->id)->shapes[0];
+    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, note->id);
+    const ls_geometry *b = &shape_link(state, link->shapes[1 - link->base_is_b])->geometry;
     uint32_t ids[LS_MAX_PATCHES] = {note->id}, parts = 1;
-    if (note->reasons & LS_CONTACT_ENDED && shape_link(state, base)->flags & LS_SHAPE_IS_OPEN)
-        parts = ls_contact_parts(state, note->id, ids);
+    if (note->reasons & LS_CONTACT_ENDED && geometry_is_surface(b)) parts = ls_contact_parts(state, note->id, ids);
     while (parts) ls_want(world->offload, LS_MIRRORED_CONTACTS, ids[--parts]);
 }
 
