@@ -9,6 +9,7 @@ from collections.abc import Callable
 from statistics import fmean, median
 
 from programs import Programs
+from ragdolls import measure_ragdolls
 from scenes import BENCHMARKS, Json
 from vehicles import measure_vehicles
 
@@ -129,5 +130,6 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "queries": lambda programs, _: {name: beside_jolt(programs, "queries", name) for name in ("terrain", "pile")},
     "streaming": lambda programs, runs: repeated(programs, "streaming", "arena", runs),
     "vehicles": measure_vehicles,
+    "ragdolls": measure_ragdolls,
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},
 }

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from ragdolls import verdicts as ragdoll_verdicts
 from scenes import Json
 from vehicles import verdicts
 
@@ -142,11 +143,15 @@ def vehicles(races: Json) -> Iterator[Row]:
     yield from (Row(*verdict) for verdict in verdicts(races))
 
 
+def ragdolls(results: Json) -> Iterator[Row]:
+    yield from (Row(*verdict) for verdict in ragdoll_verdicts(results))
+
+
 JUDGES: dict[str, Callable[[Json], Iterator[Row]]] = {
     judge.__name__.replace("_", "-"): judge
     for judge in (
         one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial,
-        vehicles,
+        vehicles, ragdolls,
     )
 }  # fmt: skip
 

@@ -8,6 +8,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 using json = nlohmann::json;
 using V3 = std::array<float, 3>;
@@ -39,6 +40,12 @@ template <class Engine> void give_other(Engine &, const json &)
 {
 }
 
+// And this if it makes more of a scene's contents. It returns the keys of the bodies.
+template <class Engine> std::vector<Key> create_other(Engine &, const json &)
+{
+    return {};
+}
+
 // Engine supplies: Engine(scene, threads), create(body, position), join(joint, anchor), destroy(key),
 // impulse(key, v), set_velocity(key, v), ready(), step(dt), state(key), report(out).
 template <class Engine> int drive(int argc, char **argv)
@@ -63,6 +70,7 @@ template <class Engine> int drive(int argc, char **argv)
         alive[body["key"]] = true;
     };
     for (const json &body : scene["bodies"]) create(body);
+    for (Key key : create_other(engine, scene)) alive[key] = true;
     for (const json &joint : scene.value("joints", json::array())) engine.join(joint, placed(vec(joint, "anchor")));
     std::multimap<int, json> commands;
     for (const json &command : scene.value("commands", json::array())) commands.emplace(command["step"], command);

@@ -2,6 +2,7 @@
 // After the last step it also times queries, and then saving and restoring its state, with a real step before each.
 #include "../query_load.h"
 #include "driver.hpp"
+#include "jolt_ragdolls.hpp"
 #include "jolt_vehicles.hpp"
 #include <Jolt/Jolt.h>
 
@@ -80,6 +81,7 @@ struct Jolt {
     PhysicsSystem system;
     std::map<Key, Body *> bodies;
     std::map<Key, WheeledVehicleController *> vehicles;
+    std::vector<Ref<Ragdoll>> ragdolls;
     std::map<std::string, ShapeRefC> shapes;
     const json geometry;
     const bool sleep;
@@ -99,6 +101,7 @@ struct Jolt {
         uint count = scene["bodies"].size(), last_key = 0;
         for (const json &b : scene["bodies"]) last_key = std::max<uint>(last_key, b["key"]);
         for (const json &c : scene.value("commands", json::array())) count += c["op"] == "create";
+        for (const json &doll : scene.value("ragdolls", json::array())) count += doll["bones"].size();
         system.Init(last_key + count + 1, 0, 16 * count + 1024, 12 * count + 1024, trees,
                     *new ObjectVsBroadPhaseLayerFilterTable(trees, 2, pairs, 2), pairs);
         system.SetGravity(v(vec(scene, "gravity", {0, -9.81f, 0})));
@@ -240,6 +243,18 @@ void give_other(Jolt &engine, const json &c)
     if (c["op"] == "drive")
         engine.vehicles.at(c["body"])->SetDriverInput(c.value("throttle", 0.0f), c.value("steer", 0.0f),
                                                       c.value("brake", 0.0f), 0);
+}
+
+// Bones get keys above those of the scene's bodies.
+std::vector<Key> create_other(Jolt &engine, const json &scene)
+{
+    std::vector<Key> keys;
+    for (const json &doll : scene.value("ragdolls", json::array()))
+        for (BodyID id : engine.ragdolls.emplace_back(add_ragdoll(engine.system, doll, engine.sleep))->GetBodyIDs()) {
+            keys.push_back((Key(1) << 32) + keys.size());
+            engine.bodies[keys.back()] = engine.system.GetBodyLockInterfaceNoLock().TryGetBody(id);
+        }
+    return keys;
 }
 
 int main(int argc, char **argv)

@@ -42,6 +42,7 @@ typedef struct ls_bone_def {
     ls_angle_range twist, swing_y, swing_z; /* none; a hinge has only the twist */
     float cone;                             /* the most swing in any direction; LS_UNLIMITED */
     float friction;                         /* N m; 0 */
+    uint32_t reserved[8];                   /* zero */
 
     ls_shape_def shape; /* in the bone's frame; a sphere of 0.1 m. Add more to its body later */
 } ls_bone_def;
@@ -73,19 +74,25 @@ enum {
     LS_HUMANOID_BONES
 };
 
-/* Fills a definition, whose `size` must be set, with one bone of a person who stands on the origin with y up, faces +z
- * and holds the arms out along x. `height` is from 0.01 to 10,000 and `mass` from 1e-6 to 1e12. Any thread. */
-LS_API ls_result ls_humanoid_bone(uint32_t bone, float height, float mass, ls_bone_def *def);
+/* A person who stands on the origin with y up, faces +z and holds the arms out along x. */
+typedef struct ls_humanoid {
+    uint32_t size;
+    float height;          /* in metres, whatever the unit; 0.05 to 50; 1.8 */
+    float mass;            /* 0.001 to 1e7; 75 */
+    float units_per_metre; /* as in ls_settings_scale_lengths; 1 */
+} ls_humanoid;
 
-static inline ls_result ls_humanoid(float height, float mass, ls_bone_def bones[LS_HUMANOID_BONES])
+LS_API void ls_humanoid_init(ls_humanoid *preset, uint32_t size);
+
+static inline ls_humanoid ls_humanoid_default(void)
 {
-    ls_result result = LS_OK;
-    for (uint32_t i = 0; i < LS_HUMANOID_BONES && result == LS_OK; ++i) {
-        bones[i].size = sizeof bones[i];
-        result = ls_humanoid_bone(i, height, mass, &bones[i]);
-    }
-    return result;
+    ls_humanoid preset;
+    ls_humanoid_init(&preset, sizeof preset);
+    return preset;
 }
+
+/* Writes its first `count` bones, of LS_HUMANOID_BONES. The `size` of the first must be set. Any thread may call it. */
+LS_API ls_result ls_humanoid_get_bones(const ls_humanoid *preset, ls_bone_def *bones, uint32_t count, ls_error *error);
 
 enum {
     LS_RAGDOLL_JOINTED = 0,    /* ordinary joints: the faster */
@@ -117,7 +124,8 @@ static inline ls_ragdoll_def ls_ragdoll_default(const ls_bone_def *bones, uint32
     return def;
 }
 
-/* LS_ERROR_EXISTS if the key is taken. `ragdoll` may be NULL. */
+/* Bones whose shapes overlap at rest are set to ignore each other. LS_ERROR_EXISTS if the key is taken. `ragdoll` may
+ * be NULL. */
 LS_API ls_result ls_ragdoll_create(ls_world *world, const ls_ragdoll_def *def, ls_ragdoll *ragdoll);
 /* Destroys its bones too. */
 LS_API ls_result ls_ragdoll_destroy(ls_world *world, ls_ragdoll ragdoll);
@@ -133,9 +141,10 @@ LS_API uint32_t ls_world_ragdolls(const ls_world *world, ls_ragdoll *ragdolls, u
 
 /* In the rest, `count` must be the number of bones, and `position` and `rotation` are the model's frame. */
 
-/* For skinning. The pose of a bone that has been destroyed is left as it is. */
-LS_API ls_result ls_ragdoll_get_poses(const ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation,
-                                      ls_bone_pose *poses, uint32_t count);
+/* For skinning. `alpha` is as in ls_world_render_poses, so 1 gives the present state. The pose of a bone that has been
+ * destroyed is left as it is. */
+LS_API ls_result ls_ragdoll_get_poses(const ls_world *world, ls_ragdoll ragdoll, float alpha, ls_position position,
+                                      ls_quat rotation, ls_bone_pose *poses, uint32_t count);
 /* Teleports every bone. Their velocities stay. */
 LS_API ls_result ls_ragdoll_set_poses(ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation,
                                       const ls_bone_pose *poses, uint32_t count);

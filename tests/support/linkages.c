@@ -3,7 +3,6 @@
 #include "support/expect.h"
 
 #include <math.h>
-#include <stdlib.h> //TMP
 
 ls_joint add_link(ls_world *world, uint32_t type, ls_body parent, ls_body child, spot anchor, ls_vec3 axis)
 {
@@ -65,14 +64,17 @@ static void add_to_totals(totals *sum, const ls_body_state *state, const ls_mass
     const ls_vec3 own = {spin.x * mass->inertia.x, spin.y * mass->inertia.y, spin.z * mass->inertia.z};
     const ls_position center = ls_position_offset(state->position, ls_quat_rotate(state->rotation, mass->center));
     const spot r = {ls_fixed_to_double(center.x), ls_fixed_to_double(center.y), ls_fixed_to_double(center.z)};
-    const spot v = spot_of(state->velocity), moment = {r.y * v.z - r.z * v.y, r.z * v.x - r.x * v.z, r.x * v.y - r.y * v.x};
+    const spot v = spot_of(state->velocity),
+               moment = {r.y * v.z - r.z * v.y, r.z * v.x - r.x * v.z, r.x * v.y - r.y * v.x};
     const double m = (double)mass->mass;
     sum->mass += m;
-    sum->kinetic += (m * (v.x * v.x + v.y * v.y + v.z * v.z) + (double)(own.x * spin.x + own.y * spin.y + own.z * spin.z)) / 2;
+    sum->kinetic +=
+        (m * (v.x * v.x + v.y * v.y + v.z * v.z) + (double)(own.x * spin.x + own.y * spin.y + own.z * spin.z)) / 2;
     sum->potential += m * GRAVITY * r.y;
     sum->center = plus_times(sum->center, r, m);
     sum->momentum = plus_times(sum->momentum, v, m);
-    sum->angular_momentum = plus_times(plus_times(sum->angular_momentum, moment, m), spot_of(ls_quat_rotate(axes, own)), 1);
+    sum->angular_momentum =
+        plus_times(plus_times(sum->angular_momentum, moment, m), spot_of(ls_quat_rotate(axes, own)), 1);
 }
 
 totals totals_of(const ls_world *world)
@@ -85,7 +87,8 @@ totals totals_of(const ls_world *world)
     for (uint32_t i = 0; i < count; ++i) {
         ls_body_state state;
         ls_mass mass;
-        EXPECT(ls_body_get_state(world, bodies[i], &state) == LS_OK && ls_body_get_mass(world, bodies[i], &mass) == LS_OK);
+        EXPECT(ls_body_get_state(world, bodies[i], &state) == LS_OK &&
+               ls_body_get_mass(world, bodies[i], &mass) == LS_OK);
         add_to_totals(&sum, &state, &mass);
     }
     sum.center = plus_times((spot){0, 0, 0}, sum.center, 1 / sum.mass);
@@ -118,18 +121,16 @@ void add_mesh_stairs(ls_world *world)
 
 ls_ragdoll add_humanoid(ls_world *world, uint32_t kind, uint64_t key, spot at, ls_quat rotation, ls_vec3 velocity)
 {
-    ls_bone_def bones[LS_HUMANOID_BONES];
-    must(ls_humanoid(1.8f, 75, bones));
+    const ls_humanoid person = ls_humanoid_default();
+    ls_bone_def bones[LS_HUMANOID_BONES] = {{.size = sizeof *bones}};
+    must(ls_humanoid_get_bones(&person, bones, LS_HUMANOID_BONES, NULL));
     ls_ragdoll_def def = ls_ragdoll_default(bones, LS_HUMANOID_BONES);
     def.kind = kind;
-    if (getenv("F")) def.flags = (uint32_t)atoi(getenv("F")); //TMP
-    if (getenv("S")) def.substeps = (uint32_t)atoi(getenv("S")); //TMP
     def.key = key;
     def.position = ls_position_from_doubles(at.x, at.y, at.z);
     def.rotation = rotation;
     def.velocity = velocity;
     ls_ragdoll ragdoll = {0};
     ck_assert_msg(ls_ragdoll_create(world, &def, &ragdoll) == LS_OK, "%s", ls_world_error(world));
-    if (getenv("I")) for (uint32_t i = 0; i < LS_HUMANOID_BONES; ++i) { ls_mass m; ls_body b = ls_ragdoll_body(ragdoll, i); ls_body_get_mass(world, b, &m); float f = (float)atof(getenv("I")) * fmaxf(m.inertia.x, fmaxf(m.inertia.y, m.inertia.z)); m.inertia = (ls_vec3){fmaxf(f, m.inertia.x), fmaxf(f, m.inertia.y), fmaxf(f, m.inertia.z)}; ls_body_override_mass(world, b, 5, &m); } //TMP
     return ragdoll;
 }

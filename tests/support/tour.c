@@ -209,8 +209,9 @@ static void add_linkages(const tour *t, ls_world *world)
     add_dynamic(t, world, JIB, 21, 0.2, ls_shape_sphere(0.2f));
     add_joint(t, world, JIB, LS_JOINT_BALL, BOOM, JIB, (ls_vec3){1, 0, 0});
     GIVE(ls_articulation_attach(world, (ls_joint){JIB}));
-    ls_bone_def bones[LS_HUMANOID_BONES];
-    ls_humanoid(1.8f, 75, bones);
+    const ls_humanoid person = ls_humanoid_default();
+    ls_bone_def bones[DOLL_BONES] = {{.size = sizeof *bones}};
+    ls_humanoid_get_bones(&person, bones, DOLL_BONES, NULL);
     ls_ragdoll_def def = ls_ragdoll_default(bones, DOLL_BONES);
     def.key = DOLL;
     def.kind = LS_RAGDOLL_ARTICULATED;

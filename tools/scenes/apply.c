@@ -16,6 +16,31 @@ ls_result scene_create_body(const ls_scene *scene, ls_world *world, ls_body_def 
     return ls_body_create(world, &def, body);
 }
 
+ls_result scene_create_ragdoll(const ls_scene *scene, ls_world *world, ls_ragdoll_def def)
+{
+    def.position = placed(scene, def.position);
+    return ls_ragdoll_create(world, &def, NULL);
+}
+
+static ls_result direct_ragdoll(const ls_scene *scene, ls_world *world, ls_scene_op op, const ls_scene_ragdoll *wish)
+{
+    const ls_ragdoll_def *def = &wish->def;
+    const ls_ragdoll ragdoll = {def->key};
+    const ls_position position = placed(scene, def->position);
+    switch (op) {
+    case LS_SCENE_CREATE_RAGDOLL: return scene_create_ragdoll(scene, world, *def);
+    case LS_SCENE_DESTROY_RAGDOLL: return ls_ragdoll_destroy(world, ragdoll);
+    case LS_SCENE_POSE_RAGDOLL:
+        return ls_ragdoll_set_poses(world, ragdoll, position, def->rotation, wish->poses, def->bone_count);
+    case LS_SCENE_FOLLOW_POSES:
+        return ls_ragdoll_follow(world, ragdoll, position, def->rotation, wish->poses, def->bone_count);
+    case LS_SCENE_SET_KINEMATIC: return ls_ragdoll_set_kinematic(world, ragdoll, wish->bone, wish->kinematic);
+    default:
+        return ls_ragdoll_drive(world, ragdoll, wish->poses, def->bone_count, wish->hertz, wish->damping,
+                                wish->max_torque);
+    }
+}
+
 static ls_result create_body_with_shapes(const ls_scene *scene, ls_world *world, const ls_scene_body *body)
 {
     ls_body created;
@@ -38,6 +63,8 @@ static ls_result move(const ls_scene *scene, ls_world *world, const ls_scene_com
     ls_body_state state = state_now(world, command->target);
     if (command->pose.has_position) state.position = placed(scene, command->pose.position);
     if (command->pose.has_rotation) state.rotation = command->pose.rotation;
+    if (command->op == LS_SCENE_SET_ARTICULATION_POSE)
+        return ls_articulation_set_pose(world, command->target, state.position, state.rotation);
     return command->op == LS_SCENE_SET_POSE
                ? ls_body_set_pose(world, command->target, state.position, state.rotation)
                : ls_body_set_target(world, command->target, state.position, state.rotation);
@@ -77,6 +104,7 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_CREATE: return create_body_with_shapes(scene, world, &command->body);
     case LS_SCENE_DESTROY: return ls_body_destroy(world, body);
     case LS_SCENE_SET_POSE:
+    case LS_SCENE_SET_ARTICULATION_POSE:
     case LS_SCENE_SET_TARGET: return move(scene, world, command);
     case LS_SCENE_SET_VELOCITY: return ls_body_set_velocity(world, body, command->value);
     case LS_SCENE_SET_ANGULAR_VELOCITY: return ls_body_set_angular_velocity(world, body, command->value);
@@ -132,6 +160,15 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_REMOVE_WHEEL: return ls_vehicle_remove_wheel(world, body, command->vehicle.number);
     case LS_SCENE_DRIVE: return ls_vehicle_set_input(world, body, &command->vehicle.input);
     case LS_SCENE_SET_GEAR: return ls_vehicle_set_gear(world, body, command->vehicle.gear);
+    case LS_SCENE_SET_LINK_POSITION: return ls_link_set_position(world, command->link.joint, command->link.value);
+    case LS_SCENE_SET_LINK_SPEED: return ls_link_set_speed(world, command->link.joint, command->link.value);
+    case LS_SCENE_LINK_FORCE: return ls_link_apply_force(world, command->link.joint, command->link.value);
+    case LS_SCENE_CREATE_RAGDOLL:
+    case LS_SCENE_DESTROY_RAGDOLL:
+    case LS_SCENE_POSE_RAGDOLL:
+    case LS_SCENE_DRIVE_RAGDOLL:
+    case LS_SCENE_FOLLOW_POSES:
+    case LS_SCENE_SET_KINEMATIC: return direct_ragdoll(scene, world, command->op, &command->ragdoll);
     case LS_SCENE_CREATE_DESTRUCTIBLE:
         return ls_destructible_create(world, body, &command->destructible.chunks, &command->destructible.def);
     case LS_SCENE_ANCHOR: return ls_destructible_anchor(world, body, command->anchor.lower, command->anchor.upper);
@@ -154,6 +191,8 @@ ls_result ls_scene_populate(const ls_scene *scene, ls_world *world)
     if (scene->bundle && result == LS_OK) result = ls_world_add_bundle(world, scene->bundle);
     for (uint32_t i = 0; i < scene->body_count && result == LS_OK; ++i)
         result = create_body_with_shapes(scene, world, &scene->bodies[i]);
+    for (uint32_t i = 0; i < scene->ragdoll_count && result == LS_OK; ++i)
+        result = scene_create_ragdoll(scene, world, scene->ragdolls[i]);
     for (uint32_t i = 0; i < scene->joint_count && result == LS_OK; ++i)
         result = scene_create_joint(scene, world, &scene->joints[i]);
     for (uint32_t i = 0; i < scene->opening_count && result == LS_OK; ++i)

@@ -5,6 +5,7 @@
 /* Without its shapes. */
 ls_result scene_create_body(const ls_scene *scene, ls_world *world, ls_body_def def, ls_body *body);
 ls_result scene_create_joint(const ls_scene *scene, ls_world *world, const ls_scene_joint *joint);
+ls_result scene_create_ragdoll(const ls_scene *scene, ls_world *world, ls_ragdoll_def def);
 ls_result scene_change_joint(ls_world *world, ls_joint joint, const ls_scene_joint *given);
 ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_scene_command *command);
 

@@ -28,6 +28,13 @@ static ls_result change_definition(ls_world *world, ls_joint joint, const ls_sce
     return result;
 }
 
+static ls_result change_attachment(ls_world *world, ls_joint joint, bool wanted)
+{
+    ls_link_state state = {.size = sizeof state};
+    if ((ls_link_get_state(world, joint, &state) == LS_OK) == wanted) return LS_OK;
+    return wanted ? ls_articulation_attach(world, joint) : ls_articulation_detach(world, joint);
+}
+
 ls_result scene_change_joint(ls_world *world, ls_joint joint, const ls_scene_joint *given)
 {
     const ls_scene_joint_changes *changes = &given->changes;
@@ -38,7 +45,7 @@ ls_result scene_change_joint(ls_world *world, ls_joint joint, const ls_scene_joi
         result = ls_joint_set_rotation_spring(world, joint, changes->rotation_spring);
     if (result == LS_OK && changes->has_rotation_motor)
         result = ls_joint_set_rotation_motor(world, joint, changes->rotation_motor);
-    return result;
+    return result == LS_OK && changes->has_link ? change_attachment(world, joint, changes->link) : result;
 }
 
 /* A plain ball joint keeps its bodies' own axes, which costs least. */

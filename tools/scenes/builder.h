@@ -32,3 +32,7 @@ void add_proving_grounds(scene_builder *builder, int side);
 void add_shooting_range(scene_builder *builder, int lanes);
 /* A square of that many yards a side, on hills, each with a peg and twelve things that fall, nine of them concave. */
 void add_crockery(scene_builder *builder, int side);
+/* Flights of stairs side by side, each with two ragdolls of each kind that fall down it. */
+void add_staircases(scene_builder *builder, int flights);
+/* Each has a driven arm among crates, and a chain of thirty links under a thousandfold load. */
+void add_workshops(scene_builder *builder, int count);

@@ -121,6 +121,16 @@ static void vehicles(scene_builder *builder, double scale)
     add_proving_grounds(builder, scaled(3, 2, scale));
 }
 
+static void ragdolls(scene_builder *builder, double scale)
+{
+    add_staircases(builder, scaled(8, 1, scale));
+}
+
+static void articulations(scene_builder *builder, double scale)
+{
+    add_workshops(builder, scaled(4, 1, scale));
+}
+
 static void crockery(scene_builder *builder, double scale)
 {
     add_crockery(builder, scaled(4, 2, scale));
@@ -180,6 +190,8 @@ static const struct {
     {"arena", arena, 3600, true, "a minute of a game: 300 props, 8 players, a shot a second"},
     {"characters", characters, 600, true, "128 characters among stairs, ramps, platforms and crates"},
     {"vehicles", vehicles, 600, true, "27 cars and 9 tanks among ramps, turntables, rafts and crates"},
+    {"ragdolls", ragdolls, 400, true, "32 ragdolls, half of them articulated, fall down stairs"},
+    {"articulations", articulations, 600, true, "4 driven arms, and 4 chains of 30 links that swing a tonne"},
     {"destruction", destruction, 480, true, "8 walls and 8 blocks, of 640 chunks in all, shot to pieces"},
     {"crockery", crockery, 300, true, "144 concave rings, cups and bowls among pegs and balls"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},

@@ -101,7 +101,7 @@ static void read_first_mass(scene_reader *reader, json_node node, ls_body body)
 
 ls_body read_body_key(scene_reader *reader, json_node node)
 {
-    const ls_body body = {json_integer(node, 1, JSON_MAX_INTEGER, 0)};
+    const ls_body body = {read_key_or_bone(reader, node)};
     if (!ls_body_exists(reader->rehearsal, body))
         json_fail(node, "no body has the key %" PRIu64 " at this point of the scene", body.key);
     return body;
@@ -182,6 +182,13 @@ void read_override_mass(scene_reader *reader, json_node node, ls_scene_command *
     const json_node value = json_required(&node, "value");
     ls_scene_mass *kept = override_of(reader, node, command->target);
     if (!kept || !IS_OBJECT_OF(value, mass_fields)) return;
+    /* A bone has had its mass from its skeleton. */
+    ls_mass now;
+    if (command->target.key >= LS_FIRST_PART_KEY &&
+        ls_body_get_mass(reader->rehearsal, command->target, &now) == LS_OK) {
+        kept->parts |= LS_MASS_TOTAL;
+        kept->values.mass = now.mass;
+    }
     read_mass(value, kept);
     command->mass = *kept;
     rehearse(reader, value, command);

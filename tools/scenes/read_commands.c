@@ -96,7 +96,7 @@ static void read_create_joint(scene_reader *reader, json_node node, ls_scene_com
 
 static void read_destroy_joint(scene_reader *reader, json_node node, ls_scene_command *command)
 {
-    command->joint.def.key = json_integer(json_required(&node, "joint"), 1, JSON_MAX_INTEGER, 0);
+    command->joint.def.key = read_key_or_bone(reader, json_required(&node, "joint"));
     rehearse(reader, node, command);
 }
 
@@ -157,6 +157,17 @@ static const struct {
     [LS_SCENE_REMOVE_WHEEL] = {BODY_OP("remove_wheel", read_wheel_op, "wheel")},
     [LS_SCENE_DRIVE] = {BODY_OP("drive", read_drive, "throttle", "steer", "brake", "handbrake", "clutch")},
     [LS_SCENE_SET_GEAR] = {BODY_OP("set_gear", read_set_gear, "value")},
+    [LS_SCENE_SET_ARTICULATION_POSE] = {BODY_OP("set_articulation_pose", read_pose, "position", "rotation")},
+    [LS_SCENE_SET_LINK_POSITION] = {OP("set_link_position", read_link_op, "joint", "value")},
+    [LS_SCENE_SET_LINK_SPEED] = {OP("set_link_speed", read_link_op, "joint", "value")},
+    [LS_SCENE_LINK_FORCE] = {OP("link_force", read_link_op, "joint", "value")},
+    [LS_SCENE_CREATE_RAGDOLL] = {OP("create_ragdoll", read_create_ragdoll, "ragdoll")},
+    [LS_SCENE_DESTROY_RAGDOLL] = {OP("destroy_ragdoll", read_ragdoll_op, "ragdoll")},
+    [LS_SCENE_POSE_RAGDOLL] = {OP("pose_ragdoll", read_ragdoll_op, "ragdoll", "poses", "position", "rotation")},
+    [LS_SCENE_DRIVE_RAGDOLL] = {OP("drive_ragdoll", read_ragdoll_op, "ragdoll", "poses", "hertz", "damping",
+                                   "max_torque")},
+    [LS_SCENE_FOLLOW_POSES] = {OP("follow_poses", read_ragdoll_op, "ragdoll", "poses", "position", "rotation")},
+    [LS_SCENE_SET_KINEMATIC] = {OP("set_kinematic", read_ragdoll_op, "ragdoll", "bone", "value")},
     [LS_SCENE_ANCHOR] = {BODY_OP("anchor", read_anchor, "lower", "upper")},
     [LS_SCENE_DAMAGE] = {BODY_OP("damage", read_damage, "point", "radius", "value")},
     [LS_SCENE_DETACH] = {BODY_OP("detach", read_detach, "chunk")},

@@ -75,7 +75,7 @@ static void read_drives(json_node node, ls_scene_joint_changes *changes)
 
 /* The fields that a joint and a change to it have in common. */
 #define CHANGEABLE_FIELDS \
-    "collide", "locked", "break_force", "break_torque", "axes", "rotation_spring", "rotation_motor"
+    "collide", "locked", "break_force", "break_torque", "axes", "rotation_spring", "rotation_motor", "link"
 
 static void read_changeable(json_node node, ls_scene_joint *joint)
 {
@@ -87,6 +87,8 @@ static void read_changeable(json_node node, ls_scene_joint *joint)
     def->collide = json_bool(json_field(&node, "collide"), def->collide);
     def->break_force = amount(node, "break_force", def->break_force);
     def->break_torque = amount(node, "break_torque", def->break_torque);
+    joint->changes.has_link = json_field(&node, "link").value != NULL;
+    joint->changes.link = json_bool(json_field(&node, "link"), false);
     read_drives(node, &joint->changes);
 }
 
@@ -147,7 +149,7 @@ void read_set_joint(scene_reader *reader, json_node node, ls_scene_command *comm
 {
     const json_node key = json_required(&node, "joint");
     const json_node value = json_required(&node, "value");
-    const ls_joint target = {json_integer(key, 1, JSON_MAX_INTEGER, 0)};
+    const ls_joint target = {read_key_or_bone(reader, key)};
     ls_scene_joint *joint = &command->joint;
     *joint = (ls_scene_joint){.def.size = sizeof joint->def};
     if (ls_joint_get(reader->rehearsal, target, &joint->def) != LS_OK)
@@ -161,4 +163,13 @@ void read_set_joint(scene_reader *reader, json_node node, ls_scene_command *comm
     joint->changes.has_broken = has(value, "broken");
     joint->changes.broken = json_bool(json_field(&value, "broken"), false);
     check_rehearsal(reader, value, scene_change_joint(reader->rehearsal, target, joint));
+}
+
+void read_link_op(scene_reader *reader, json_node node, ls_scene_command *command)
+{
+    const json_node value = json_required(&node, "value");
+    command->link.joint.key = read_key_or_bone(reader, json_required(&node, "joint"));
+    command->link.value =
+        cJSON_IsArray(value.value) ? json_vec3(value, (ls_vec3){0}) : (ls_vec3){json_float(value, 0), 0, 0};
+    rehearse(reader, node, command);
 }

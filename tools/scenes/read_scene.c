@@ -131,6 +131,7 @@ static void read_opening_state(scene_reader *reader, json_node top)
         const ls_scene_body body = read_body(reader, item, &created[item.index]);
         draft_add_body(&reader->draft, &body);
     }
+    read_ragdolls(reader, json_field(&top, "ragdolls"));
     JSON_EACH_ITEM (item, &joints) {
         const ls_scene_joint joint = read_joint(reader, item);
         draft_add_joint(&reader->draft, &joint);
@@ -152,23 +153,19 @@ static bool has_lists_within_limit(json_node top)
 
 static void read_scene(scene_reader *reader, json_node top)
 {
-    static const scene_field fields[] = {{.name = "steps"},
-                                         {.name = "origin"},
-                                         {.name = "geometry"},
-                                         {.name = "bodies"},
-                                         {.name = "joints"},
-                                         {.name = "commands"},
-                                         {.name = "ignored_bodies"},
-                                         {.name = "ignored_layers"},
-                                         {.name = "length_scale"},
-                                         {.name = "broad_phase"},
-                                         {0}};
+    static const scene_field fields[] = {
+        {.name = "steps"},          {.name = "origin"},       {.name = "geometry"},    {.name = "bodies"},
+        {.name = "joints"},         {.name = "ragdolls"},     {.name = "commands"},    {.name = "ignored_bodies"},
+        {.name = "ignored_layers"}, {.name = "length_scale"}, {.name = "broad_phase"}, {0}};
     if (!IS_OBJECT_OF(top, fields, settings_fields) || !has_lists_within_limit(top) || !begin_rehearsal(reader, top))
         return;
     ls_scene *scene = &reader->draft.scene;
     const json_node commands = json_field(&top, "commands");
     const size_t most_bodies =
         (size_t)cJSON_GetArraySize(json_field(&top, "bodies").value) + (size_t)cJSON_GetArraySize(commands.value);
+    const size_t most_ragdolls =
+        (size_t)cJSON_GetArraySize(json_field(&top, "ragdolls").value) + (size_t)cJSON_GetArraySize(commands.value);
+    reader->ragdoll_slots = 2 * most_ragdolls + 1;
     reader->override_slots = 2 * most_bodies + 1;
     scene->steps = json_integer(json_field(&top, "steps"), 0, JSON_MAX_INTEGER, scene->steps);
     scene->origin = json_position(json_field(&top, "origin"));
@@ -186,6 +183,7 @@ ls_result ls_scene_parse(const char *path, const char *text, size_t size, ls_sce
     ls_world_destroy(reader.rehearsal);
     ls_world_destroy(reader.mid_step);
     free(reader.overrides);
+    free(reader.ragdolls);
     cJSON_Delete(top);
     return draft_finish(&reader.draft, scene, error);
 }

@@ -21,7 +21,9 @@ typedef struct scene_reader {
     uint32_t listed; /* ...and its number in the file, from 1; 0 before the commands */
     /* A world does not tell which parts of a mass are overridden, so this hash table does. */
     struct body_override *overrides;
-    size_t override_slots; /* more than the bodies that the file can name */
+    size_t override_slots;          /* more than the bodies that the file can name */
+    struct known_ragdoll *ragdolls; /* likewise for their skeletons */
+    size_t ragdoll_slots, ragdoll_count;
 } scene_reader;
 
 /* Fails at the node if `result`, of a call on the rehearsal, is a refusal. */
@@ -62,6 +64,11 @@ op_reader read_set_damping, read_set_options, read_set_type, read_override_mass;
 op_reader read_shape_op, read_set_shape, read_set_triangle_material, read_edit_height_field;
 op_reader read_character_op, read_set_joint, read_set_settings, read_contact_edit;
 op_reader read_create_vehicle, read_set_vehicle, read_wheel_op, read_drive, read_set_gear;
+
+/* The key of a body or a joint: a number, or an object that names a ragdoll's bone. */
+uint64_t read_key_or_bone(scene_reader *reader, json_node node);
+void read_ragdolls(scene_reader *reader, json_node list);
+op_reader read_link_op, read_create_ragdoll, read_ragdoll_op;
 
 /* Gives the body its chunks, if the node has a value. */
 void read_destructible(scene_reader *reader, json_node node, ls_body body);

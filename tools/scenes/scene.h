@@ -9,6 +9,7 @@
  * Running a scene does not change it, so any worlds and threads may share one. */
 #pragma once
 #include "scene_joint.h"
+#include "scene_ragdoll.h"
 #include "scene_vehicle.h"
 
 #include <lockstep/lockstep.h>
@@ -63,6 +64,16 @@ typedef enum ls_scene_op {
     LS_SCENE_REMOVE_WHEEL,
     LS_SCENE_DRIVE,
     LS_SCENE_SET_GEAR,
+    LS_SCENE_SET_ARTICULATION_POSE,
+    LS_SCENE_SET_LINK_POSITION,
+    LS_SCENE_SET_LINK_SPEED,
+    LS_SCENE_LINK_FORCE,
+    LS_SCENE_CREATE_RAGDOLL,
+    LS_SCENE_DESTROY_RAGDOLL,
+    LS_SCENE_POSE_RAGDOLL,
+    LS_SCENE_DRIVE_RAGDOLL,
+    LS_SCENE_FOLLOW_POSES,
+    LS_SCENE_SET_KINEMATIC,
     LS_SCENE_ANCHOR,
     LS_SCENE_DAMAGE,
     LS_SCENE_DETACH,
@@ -132,6 +143,11 @@ typedef struct ls_scene_command {
         ls_scene_contact_edit contact;
         ls_character_def character;
         ls_scene_vehicle vehicle;
+        ls_scene_ragdoll ragdoll;
+        struct {
+            ls_joint joint;
+            ls_vec3 value;
+        } link;
         ls_scene_mass mass;
         float seconds; /* wake */
         ls_scene_joint joint;
@@ -154,6 +170,8 @@ typedef struct ls_scene {
     void **arrays; /* names, heights and whatever else the rest points to */
     ls_shape_def *shapes;
     ls_scene_body *bodies;
+    const ls_ragdoll_def *ragdolls; /* in one of the arrays */
+    uint32_t ragdoll_count;
     ls_scene_joint *joints;
     ls_scene_command *opening;  /* the rest of state 0, after the joints: masses, ignored pairs, sleep and the like */
     ls_scene_command *commands; /* by rising step */
@@ -183,8 +201,8 @@ void ls_scene_destroy(ls_scene *scene);
 
 /* These three stop at the first call that the world refuses; ls_world_error says why. */
 
-/* Gives a new world the settings, bodies and joints: state 0. It must have been made with the scene's length scale. If
- * a file has bodies with no key, nothing but the scene may take keys from the world's counter. */
+/* Gives a new world the settings, bodies, ragdolls and joints: state 0. It must have been made with the scene's length
+ * scale. If a file has bodies with no key, nothing but the scene may take keys from the world's counter. */
 ls_result ls_scene_populate(const ls_scene *scene, ls_world *world);
 /* Applies the commands of that step, but not its contact edits. */
 ls_result ls_scene_apply(const ls_scene *scene, ls_world *world, uint64_t step);

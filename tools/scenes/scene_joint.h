@@ -8,6 +8,7 @@ typedef struct ls_scene_joint_changes {
     bool has_rotation_spring, has_rotation_motor;
     bool has_frames, has_collide, has_strength, has_locked; /* these take their values from the definition */
     bool has_broken, broken;
+    bool has_link, link; /* attaches or detaches it, if it is not so already */
     ls_joint_limit limits[LS_AXIS_COUNT];
     ls_joint_spring springs[LS_AXIS_COUNT];
     ls_joint_motor motors[LS_AXIS_COUNT];

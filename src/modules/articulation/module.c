@@ -8,9 +8,9 @@ static void forget_joint(ls_world *world, uint64_t key)
     ls_table_erase(&world->state.tables[LS_SECTION_LINKS], &key);
 }
 
-static ls_vec3 center_for(const ls_pen *pen, const ls_body_record *body)
+static ls_vec3 point_for(const ls_pen *pen, const ls_body_record *body, ls_vec3 point)
 {
-    return vec3_add(position_difference(body->position, pen->def.origin), quat_rotate(body->rotation, body->center));
+    return vec3_add(position_difference(body->position, pen->def.origin), quat_rotate(body->rotation, point));
 }
 
 /* A fixed base may be the whole ground, so its links are drawn from their anchors. */
@@ -22,10 +22,10 @@ static void draw(ls_pen *pen, const ls_state *state)
         const uint32_t joint = joint_in_slot(state, slot);
         if (ls_link_suspension(state, joint)) continue;
         const ls_body_record *parent = read_body(state, parent_of_joint(state, joint));
-        const ls_vec3 to = center_for(pen, read_body(state, child_of_joint(state, joint)));
-        ls_vec3 from = center_for(pen, parent);
-        if (parent->type != LS_BODY_DYNAMIC)
-            from = vec3_add(from, quat_rotate(parent->rotation, read_joint(state, joint)->anchor_a));
+        const ls_body_record *link = read_body(state, child_of_joint(state, joint));
+        const ls_vec3 to = point_for(pen, link, link->center);
+        const ls_vec3 from = point_for(
+            pen, parent, parent->type == LS_BODY_DYNAMIC ? parent->center : read_joint(state, joint)->anchor_a);
         if (ls_pen_reaches(pen, vec3_min(from, to), vec3_max(from, to))) ls_pen_line(pen, from, to);
     }
 }

@@ -59,7 +59,10 @@ static void teleport(ls_world *world, uint32_t body, ls_position position, ls_qu
     const ls_order order = {.args.pose = {read_body(&world->state, body)->key, position_within_world(position),
                                           quat_stored(quat_normalize(rotation))},
                             .bodies = {body}};
+    /* The command names only the first body, yet each wakes what is near both of its places. */
+    ls_note_reshaping(world, body);
     ls_do_body_set_pose(world, &order);
+    ls_note_reshaping(world, body);
 }
 
 /* A rigid move. Each body keeps its velocity relative to `parent`, turned as it is itself. */

@@ -1,1 +1,1 @@
-lockstep_sources(animation.c creation.c humanoid.c impacts.c module.c)
+lockstep_sources(animation.c creation.c getters.c humanoid.c impacts.c module.c)

@@ -174,31 +174,3 @@ ls_result ls_ragdoll_set_kinematic(ls_world *world, ls_ragdoll ragdoll, uint32_t
     return LS_FAIL(&world->error, LS_ERROR_INVALID, "there is no bone %u among the ragdoll's %u", bone,
                    record.bone_count);
 }
-
-static LS_NOINLINE ls_result read_poses(const ls_state *state, const request *wish, ls_bone_pose *poses, uint32_t count)
-{
-    LS_TRY(check_model_frame(wish->position, wish->rotation, NULL));
-    const ls_quat to_model = quat_conjugate(ls_unit_rotation(wish->rotation));
-    for (uint32_t bone = 0; bone < count; ++bone) {
-        const ls_body_record *body = body_of(state, wish->ragdoll, bone);
-        if (!body) continue;
-        poses[bone] =
-            (ls_bone_pose){vec3_stored(quat_rotate(to_model, position_difference(body->position, wish->position))),
-                           quat_stored(quat_mul(to_model, body->rotation))};
-    }
-    return LS_OK;
-}
-
-ls_result ls_ragdoll_get_poses(const ls_world *world, ls_ragdoll ragdoll, ls_position position, ls_quat rotation,
-                               ls_bone_pose *poses, uint32_t count)
-{
-    LS_TRY(world_check_readable(world));
-    const uint32_t bones = ls_ragdoll_bone_count(world, ragdoll);
-    if (!bones) return LS_ERROR_NOT_FOUND;
-    if (!poses || count != bones) return LS_ERROR_INVALID;
-    const request wish = {.ragdoll = ragdoll, .position = position, .rotation = rotation};
-    const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = read_poses(&world->state, &wish, poses, count);
-    ls_float_mode_leave(mode);
-    return result;
-}

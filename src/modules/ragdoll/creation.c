@@ -6,6 +6,7 @@
 #include "modules/ragdoll/record.h"
 
 #include <lockstep/articulation.h>
+#include <lockstep/query.h>
 
 void ls_bone_def_init(ls_bone_def *def, uint32_t size)
 {
@@ -41,6 +42,8 @@ static ls_result read_bone(const ls_ragdoll_def *def, uint32_t index, ls_bone_de
     if (bone->parent != LS_NO_BONE && bone->parent >= index)
         return LS_FAIL(error, LS_ERROR_INVALID, "its parent is %u; that must be an earlier bone, or LS_NO_BONE",
                        bone->parent);
+    for (size_t i = 0; i < LS_COUNT_OF(bone->reserved); ++i)
+        if (bone->reserved[i]) return LS_FAIL(error, LS_ERROR_INVALID, "its reserved fields must be 0");
     if (bone->joint_type > LS_JOINT_HINGE)
         return LS_FAIL(error, LS_ERROR_INVALID, "its joint must be a ball, a hinge or fixed");
     LS_TRY(check_bone_pose(&bone->rest, error));
@@ -101,12 +104,35 @@ static ls_result add_joint(ls_world *world, const ls_ragdoll_def *def, const ls_
     return def->kind == LS_RAGDOLL_ARTICULATED ? ls_articulation_attach(world, joint) : LS_OK;
 }
 
+/* Or they would push on each other for ever. It is asked in the model's frame, so that place changes nothing. */
+static ls_result ignore_overlapping(ls_world *world, const ls_ragdoll_def *def, const ls_bone_def *bone, uint32_t index)
+{
+    const ls_ragdoll ragdoll = {def->key};
+    const ls_position origin = {0, 0, 0};
+    ls_query query = ls_query_overlap(&bone->shape, position_plus(origin, bone->rest.position));
+    query.mode = LS_QUERY_ANY;
+    query.rotation = bone->rest.rotation;
+    for (uint32_t i = 0; i < index; ++i) {
+        ls_bone_def other;
+        uint32_t overlaps = 0;
+        LS_TRY(read_bone(def, i, &other, &world->error));
+        /* A shape that is not convex cannot ask, and is left to collide. */
+        if (i != bone->parent &&
+            ls_shape_query(&other.shape, position_plus(origin, other.rest.position), other.rest.rotation, &query, NULL,
+                           0, &overlaps, NULL) == LS_OK &&
+            overlaps)
+            LS_TRY(ls_body_set_ignored(world, ls_ragdoll_body(ragdoll, i), ls_ragdoll_body(ragdoll, index), true));
+    }
+    return LS_OK;
+}
+
 static ls_result add_bone(ls_world *world, const ls_ragdoll_def *def, uint32_t index)
 {
     const ls_ragdoll ragdoll = {def->key};
     ls_bone_def bone;
     LS_TRY(read_bone(def, index, &bone, &world->error));
     LS_TRY(add_body(world, def, &bone, ls_ragdoll_body(ragdoll, index)));
+    LS_TRY(ignore_overlapping(world, def, &bone, index));
     return bone.parent == LS_NO_BONE ? LS_OK : add_joint(world, def, &bone, ls_ragdoll_joint(ragdoll, index));
 }
 

@@ -75,32 +75,54 @@ static void limit_bone(ls_bone_def *def, const bone_row *row, bool mirrored)
     if (row->cone > 0.0f) def->cone = row->cone * degree;
 }
 
-static LS_NOINLINE bool describe(uint32_t bone, float height, float mass, ls_bone_def *def)
+static void describe_bone(const ls_humanoid *preset, uint32_t bone, ls_bone_def *def)
 {
-    if (bone >= LS_HUMANOID_BONES || !(height >= 0.01f && height <= 1e4f && mass >= 1e-6f && mass <= 1e12f))
-        return false;
     const uint32_t step = side_step(bone), left = bone - step;
     const bone_row *row = &rows[left < LS_BONE_LEFT_THIGH ? left : left - side_step(LS_BONE_RIGHT_FOREARM)];
-    const float size = height / TABLE_HEIGHT;
+    const float metre = preset->units_per_metre, size = preset->height / TABLE_HEIGHT * metre;
     const ls_vec3 scale = vec3_of(step ? -size : size, size, size);
     def->name = row->name[step > 0];
     def->parent = row->parent + (row->parent >= LS_BONE_LEFT_UPPER_ARM ? step : 0);
     def->rest.position = vec3_mul(row->joint, scale);
-    def->mass = row->share * mass;
+    def->mass = row->share * preset->mass;
     shape_bone(def, row, scale);
-    if (row->parent == LS_NO_BONE) return true;
+    def->shape.density /= metre * metre * metre;
+    if (row->parent == LS_NO_BONE) return;
     limit_bone(def, row, step > 0);
-    def->friction = FRICTION * def->mass * height;
-    return true;
+    def->friction = FRICTION * def->mass * preset->height * metre * metre;
 }
 
-ls_result ls_humanoid_bone(uint32_t bone, float height, float mass, ls_bone_def *def)
+static LS_NOINLINE ls_result describe(const ls_humanoid *preset, ls_bone_def *bones, uint32_t count, ls_error *error)
 {
-    ls_bone_def whole = ls_bone_default();
+    LS_TRY(ls_check_range("height", preset->height, 0.05f, 50.0f, error));
+    LS_TRY(ls_check_range("mass", preset->mass, 1e-3f, 1e7f, error));
+    LS_TRY(ls_check_range("units_per_metre", preset->units_per_metre, 1e-3f, 1e3f, error));
+    if (!bones || count > LS_HUMANOID_BONES)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the bones are NULL, or more than a humanoid's %d", LS_HUMANOID_BONES);
+    const uint32_t size = bones->size;
+    if (size <= offsetof(ls_bone_def, shape) || size > sizeof *bones)
+        return LS_FAIL(error, LS_ERROR_INVALID, "the size of the first bone is not set");
+    for (uint32_t bone = 0; bone < count; ++bone) {
+        ls_bone_def whole = ls_bone_default();
+        describe_bone(preset, bone, &whole);
+        whole.shape.size = u32_min(whole.shape.size, size - (uint32_t)offsetof(ls_bone_def, shape));
+        ls_start_definition((char *)bones + (size_t)bone * size, size, &whole, sizeof whole);
+    }
+    return LS_OK;
+}
+
+void ls_humanoid_init(ls_humanoid *preset, uint32_t size)
+{
+    const ls_humanoid whole = {.height = TABLE_HEIGHT, .mass = 75.0f, .units_per_metre = 1.0f};
+    ls_start_definition(preset, size, &whole, sizeof whole);
+}
+
+ls_result ls_humanoid_get_bones(const ls_humanoid *preset, ls_bone_def *bones, uint32_t count, ls_error *error)
+{
+    ls_humanoid whole = ls_humanoid_default();
+    LS_TRY(ls_read_definition(preset, &whole, sizeof whole, "ls_humanoid", error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const bool described = describe(bone, height, mass, &whole);
+    const ls_result result = describe(&whole, bones, count, error);
     ls_float_mode_leave(mode);
-    if (!described || !def) return LS_ERROR_INVALID;
-    whole.shape.size = u32_min(whole.shape.size, def->size - (uint32_t)offsetof(ls_bone_def, shape));
-    return ls_write_definition(def, &whole, sizeof whole);
+    return result;
 }

@@ -1,4 +1,4 @@
-/* The ragdolls' section and commands, and the keys of their parts. */
+/* The ragdolls' section and commands, and the module as the core sees it. */
 #include "core/collision/contacts.h"
 #include "core/state/part_keys.h"
 #include "modules/ragdoll/record.h"
@@ -21,11 +21,24 @@ static ls_result check_record(const ls_state *state, ls_section section, const v
     return LS_FAIL(error, LS_ERROR_INVALID, "its key is 0, or ahead of the counter");
 }
 
+/* A key that was hashed cannot be turned back, so the owner is searched for. */
+static void describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator)
+{
+    const ls_table *table = &state->tables[LS_SECTION_RAGDOLLS];
+    const uint32_t bone = ls_part_number(body->key);
+    for (uint32_t slot = 0; ls_is_part_key(LS_PARTS_OF_RAGDOLL, body->key) && slot < table->count; ++slot) {
+        const ls_ragdoll owner = {((const ls_ragdoll_record *)ls_table_slot(table, slot))->ragdoll};
+        if (ls_ragdoll_body(owner, bone).key == body->key)
+            narrator->say(narrator, ", bone %u of ragdoll %" PRIu64, bone, owner.key);
+    }
+}
+
 const ls_module ls_ragdoll_module = {
     .first_section = LS_SECTION_RAGDOLLS,
     .last_section = LS_SECTION_RAGDOLLS,
     .check_record = check_record,
     .stages = {[LS_AFTER_MOVING] = ls_rewind_struck_ragdolls},
+    .describe = describe,
 };
 
 static ls_result check_create(ls_world *world, ls_order *order)
@@ -40,10 +53,16 @@ static void do_create(ls_world *world, const ls_order *order)
     ls_table_put(&world->state.tables[LS_SECTION_RAGDOLLS], &order->args);
 }
 
+/* Bones with no ragdoll would be stepped as bones only while some other ragdoll existed. */
 static ls_result check_destroy(ls_world *world, ls_order *order)
 {
-    ls_ragdoll_record record;
-    return ls_find_ragdoll(world, (ls_ragdoll){order->args.fields[0]}, &record);
+    const ls_ragdoll ragdoll = {order->args.fields[0]};
+    ls_ragdoll_record record = {0};
+    LS_TRY(ls_find_ragdoll(world, ragdoll, &record));
+    for (uint32_t bone = 0; bone < record.bone_count; ++bone)
+        if (find_body(&world->state, ls_ragdoll_body(ragdoll, bone).key) != LS_NONE)
+            return LS_FAIL(&world->error, LS_ERROR_INVALID, "its bone %u must be destroyed first", bone);
+    return LS_OK;
 }
 
 static void do_destroy(ls_world *world, const ls_order *order)
@@ -68,35 +87,12 @@ ls_result ls_find_ragdoll(ls_world *world, ls_ragdoll ragdoll, ls_ragdoll_record
 ls_result ls_ragdoll_destroy(ls_world *world, ls_ragdoll ragdoll)
 {
     ls_ragdoll_record record = {0};
-    LS_TRY(ls_find_ragdoll(world, ragdoll, &record));
+    LS_TRY(ls_world_check_usable(world));
+    /* The command refuses a key that names nothing. */
+    (void)ls_find_ragdoll(world, ragdoll, &record);
     if (!ls_contacts_reserve_notices(&world->state)) return LS_OUT_OF_MEMORY(&world->error);
     for (uint32_t bone = record.bone_count; bone-- > 0;)
         if (ls_body_exists(world, ls_ragdoll_body(ragdoll, bone)))
             LS_TRY(ls_body_destroy(world, ls_ragdoll_body(ragdoll, bone)));
     return ls_submit(world, LS_COMMAND_ragdoll_destroy, &(ls_order){.args.fields = {ragdoll.key}});
-}
-
-ls_body ls_ragdoll_body(ls_ragdoll ragdoll, uint32_t bone)
-{
-    return (ls_body){bone < LS_MAX_BONES ? ls_part_key(LS_PARTS_OF_RAGDOLL, ragdoll.key, (uint16_t)bone) : 0};
-}
-
-ls_joint ls_ragdoll_joint(ls_ragdoll ragdoll, uint32_t bone)
-{
-    return (ls_joint){ls_ragdoll_body(ragdoll, bone).key};
-}
-
-uint32_t ls_ragdoll_bone_count(const ls_world *world, ls_ragdoll ragdoll)
-{
-    if (world_check_readable(world) != LS_OK) return 0;
-    const ls_ragdoll_record *record = find_record(&world->state, LS_SECTION_RAGDOLLS, &ragdoll.key);
-    return record ? record->bone_count : 0;
-}
-
-uint32_t ls_world_ragdolls(const ls_world *world, ls_ragdoll *ragdolls, uint32_t capacity)
-{
-    if (world_check_readable(world) != LS_OK) return 0;
-    const ls_table *table = &world->state.tables[LS_SECTION_RAGDOLLS];
-    if (ragdolls && capacity >= table->count) ls_table_sorted_keys(table, (uint64_t *)ragdolls);
-    return table->count;
 }
