@@ -35,7 +35,6 @@ namespace Lockstep
         /// <summary>Three indices for each triangle, as Unity and Godot give them.</summary>
         public static Asset Mesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices)
         {
-            if (indices.Length % 3 != 0) throw new ArgumentException("a triangle has three", nameof(indices));
             Error error;
             IntPtr asset;
             fixed (Vec3* firstVertex = vertices)
@@ -45,9 +44,39 @@ namespace Lockstep
                 def.Vertices = firstVertex;
                 def.VertexCount = (uint)vertices.Length;
                 def.Indices = (uint*)firstIndex;
-                def.TriangleCount = (uint)indices.Length / 3;
+                def.TriangleCount = CountTriangles(indices);
                 LockstepException.Check(Native.ls_mesh_create(&def, null, &asset, &error), &error);
             }
+            return new Asset(asset);
+        }
+
+        /// <summary>A mesh that has an inside, and so can be concave and move.</summary>
+        public static Asset SolidMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, SolidMeshDef? options = null)
+        {
+            Error error;
+            IntPtr asset;
+            fixed (Vec3* firstVertex = vertices)
+            fixed (int* firstIndex = indices)
+            {
+                SolidMeshDef def = options ?? SolidMeshDef.Default;
+                def.Vertices = firstVertex;
+                def.VertexCount = (uint)vertices.Length;
+                def.Indices = (uint*)firstIndex;
+                def.TriangleCount = CountTriangles(indices);
+                LockstepException.Check(Native.ls_solid_mesh_create(&def, null, &asset, &error), &error);
+            }
+            return new Asset(asset);
+        }
+
+        static uint CountTriangles(ReadOnlySpan<int> indices) =>
+            indices.Length % 3 == 0 ? (uint)indices.Length / 3 : throw new ArgumentException("a triangle has three", nameof(indices));
+
+        /// <summary>A convex shape in chunks, for World.DestructibleCreate.</summary>
+        public static Asset Fracture(ShapeDef shape, FractureDef def)
+        {
+            Error error;
+            IntPtr asset;
+            LockstepException.Check(Native.ls_fracture_create(&shape, &def, null, &asset, &error), &error);
             return new Asset(asset);
         }
 

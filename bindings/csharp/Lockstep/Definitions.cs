@@ -54,6 +54,22 @@ namespace Lockstep
         }
     }
 
+    public unsafe partial struct BoneDef
+    {
+        /// <summary>A person who stands on the origin with y up, in the order of Ls.BonePelvis and the rest.</summary>
+        public static BoneDef[] Humanoid(float height, float mass)
+        {
+            var bones = new BoneDef[Ls.HumanoidBones];
+            for (uint i = 0; i < bones.Length; ++i)
+            {
+                BoneDef bone = Default;
+                LockstepException.Check(Native.ls_humanoid_bone(i, height, mass, &bone));
+                bones[i] = bone;
+            }
+            return bones;
+        }
+    }
+
     public partial struct Query
     {
         public static Query Of(uint kind, FixedVec3 position)

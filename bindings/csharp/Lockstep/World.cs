@@ -85,6 +85,16 @@ namespace Lockstep
             return hits;
         }
 
+        public Ragdoll RagdollCreate(RagdollDef def, ReadOnlySpan<BoneDef> bones)
+        {
+            fixed (BoneDef* first = bones)
+            {
+                def.Bones = first;
+                def.BoneCount = (uint)bones.Length;
+                return RagdollCreate(def);
+            }
+        }
+
         /// <summary>Waits for the step that StepBegin started. Returns how many queued writes were refused.</summary>
         public uint StepEnd(Span<WriteError> errors)
         {

@@ -14,7 +14,7 @@ namespace Lockstep.Tests
         static int Main(string[] arguments)
         {
             Layouts = arguments[0];
-            Type[] suites = { typeof(MirrorTests), typeof(FixedTests), typeof(WorldTests), typeof(StageTests) };
+            Type[] suites = { typeof(MirrorTests), typeof(FixedTests), typeof(WorldTests), typeof(StageTests), typeof(ModuleTests) };
             MethodInfo[] tests = suites.SelectMany(suite => suite.GetMethods(BindingFlags.Public | BindingFlags.Static)).ToArray();
             int failures = 0;
             foreach (MethodInfo test in tests)

@@ -27,6 +27,41 @@ namespace Lockstep
         public static MeshDef Empty => new MeshDef { Size = (uint)sizeof(MeshDef) };
     }
 
+    /// <summary>What cooking a solid mesh had to put right.</summary>
+    public unsafe partial struct SolidMeshRepairs
+    {
+        /// <summary>repeated, or with two corners at one place</summary>
+        public uint DroppedTriangles;
+        /// <summary>times that one was turned round, to match its neighbours or to face outward</summary>
+        public uint TurnedTriangles;
+        public uint ClosedHoles;
+        public uint ThickenedSheets;
+    }
+
+    public unsafe partial struct SolidMeshDef
+    {
+        public uint Size;
+        /// <summary>These five are as in ls_mesh_def, but the triangles may be wound either way.</summary>
+        public uint VertexCount;
+        public Vec3* Vertices;
+        public uint* Indices;
+        public byte* Materials;
+        public uint TriangleCount;
+        /// <summary>Cells of the distance field along the mesh's longest side; 32. Contacts are exact at any
+        /// resolution.</summary>
+        public uint Resolution;
+        /// <summary>A part's holes are closed if together they span at most this share of its area, from 0 to 0.5;
+        /// 0.1.</summary>
+        public float LargestHole;
+        /// <summary>A part that is more open is a sheet, and gets a back this far behind it. It is a share of the
+        /// mesh's longest side, from 0.001 to 0.25; 0.02. With 0, a sheet is an error.</summary>
+        public float SheetThickness;
+        /// <summary>filled in on success; NULL</summary>
+        public SolidMeshRepairs* Repairs;
+
+        public static SolidMeshDef Default { get { SolidMeshDef value; Native.ls_solid_mesh_def_init(&value, (uint)sizeof(SolidMeshDef)); return value; } }
+    }
+
     /// <summary>Sample (column, row) lies at x = column * cell_size_x and z = row * cell_size_z, and its height is
     /// its y. It is the first corner of cell (column, row), whose two triangles face up and meet on the diagonal
     /// that avoids that corner. They are numbered 2 * (row * (columns - 1) + column) and one more.</summary>
@@ -70,7 +105,7 @@ namespace Lockstep
         public uint Columns;
         /// <summary>of a height field's samples</summary>
         public uint Rows;
-        /// <summary>of a hull, m^3</summary>
+        /// <summary>of a hull or a solid mesh, m^3</summary>
         public float Volume;
         /// <summary>its bounds, metres</summary>
         public Vec3 Lower;
@@ -87,6 +122,9 @@ namespace Lockstep
         public const uint Hole = 255;
         public const uint MaxMeshTriangles = 8000000;
         public const uint MaxMeshVertices = 24000000;
+        public const uint MaxSolidMeshTriangles = 1000000;
+        public const uint MinSolidMeshResolution = 4;
+        public const uint MaxSolidMeshResolution = 256;
         public const uint MaxHeightFieldSamples = 8193;
     }
 
@@ -103,6 +141,14 @@ namespace Lockstep
         /// holds one reference to the result. Any thread may cook at any time.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_mesh_create(MeshDef* def, Allocator* allocator, IntPtr* mesh, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ls_solid_mesh_def_init(SolidMeshDef* def, uint size);
+        /// <summary>Cooks a mesh that has an inside, and so can be concave and move: its triangles, a signed distance
+        /// field and its mass properties. Parts may overlap. The triangles that repairs add are numbered from
+        /// `triangle_count` on. A mesh under 1 mm long, or with no volume, is LS_ERROR_INVALID. Other errors, ownership
+        /// and threads are as for ls_mesh_create.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int ls_solid_mesh_create(SolidMeshDef* def, Allocator* allocator, IntPtr* solidMesh, Error* error);
         /// <summary>Errors, ownership and threads are as for ls_mesh_create.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_height_field_create(HeightFieldDef* def, Allocator* allocator, IntPtr* heightField, Error* error);
@@ -110,6 +156,10 @@ namespace Lockstep
         /// LS_ERROR_DAMAGED.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_asset_load(IntPtr bytes, nuint size, Allocator* allocator, IntPtr* asset, Error* error);
+        /// <summary>Likewise, but keeps no copy: the bytes must stay as they are until `give_back`, which may be NULL,
+        /// is called by the thread that releases the last reference. After an error it is not called.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int ls_asset_load_in_place(IntPtr bytes, nuint size, IntPtr giveBack, IntPtr context, Allocator* allocator, IntPtr* asset, Error* error);
         /// <summary>The portable bytes, valid while the asset lives.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern IntPtr ls_asset_bytes(IntPtr asset, nuint* size);

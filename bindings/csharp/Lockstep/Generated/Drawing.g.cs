@@ -40,13 +40,17 @@ namespace Lockstep
         public const uint DrawBounds = 2;
         /// <summary>the normal at each point</summary>
         public const uint DrawContacts = 4;
-        /// <summary>from each body to its anchor, between the anchors, and the frames' axes</summary>
+        /// <summary>from each body to its anchor, between the anchors, the frames' axes, and links</summary>
         public const uint DrawJoints = 8;
         /// <summary>of mass, with the principal axes</summary>
         public const uint DrawCenters = 16;
         /// <summary>the step height, the velocity asked for, and the normal of the ground</summary>
         public const uint DrawCharacters = 32;
-        public const uint DrawAll = 63;
+        /// <summary>each wheel's travel, its load and its tyre's force; wheels are among the shapes</summary>
+        public const uint DrawVehicles = 64;
+        /// <summary>a line between the chunks of each bond, and a box for each anchor</summary>
+        public const uint DrawBonds = 128;
+        public const uint DrawAll = 255;
         public const uint ColorStatic = 8421504;
         public const uint ColorKinematic = 5682409;
         public const uint ColorAwake = 15113984;
@@ -57,6 +61,11 @@ namespace Lockstep
         public const uint ColorJoint = 16777215;
         public const uint ColorBrokenJoint = 13983232;
         public const uint ColorCharacter = 12116358;
+        public const uint ColorVehicle = 8441281;
+        public const uint ColorSkid = 16018755;
+        public const uint ColorBond = 8375739;
+        public const uint ColorWeakBond = 16476746;
+        public const uint ColorLink = 10055851;
         public const uint ColorX = 16711680;
         public const uint ColorY = 65280;
         public const uint ColorZ = 255;

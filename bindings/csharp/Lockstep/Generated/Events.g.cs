@@ -54,6 +54,12 @@ namespace Lockstep
         public const uint EventJointBreak = 8;
         /// <summary>character A ran into B, or stands on it; with the fields of a hit</summary>
         public const uint EventCharacterTouch = 9;
+        /// <summary>between two chunks of piece A, as it then was; `shape_b` is 0 for an anchor</summary>
+        public const uint EventBondBreak = 10;
+        /// <summary>B is a new piece, which came off A</summary>
+        public const uint EventSplit = 11;
+        /// <summary>A's lifetime was over, and it has been destroyed</summary>
+        public const uint EventDebrisGone = 12;
         public const uint NoTriangle = 4294967295;
     }
 

@@ -68,7 +68,7 @@ namespace Lockstep
     {
         /// <summary>at 0 the motor is a brake, or friction</summary>
         public float Speed;
-        /// <summary>or torque; 0 for no motor</summary>
+        /// <summary>or torque; 0 for no motor; may be LS_THROUGH_SPRING</summary>
         public float MaxForce;
     }
 
@@ -159,6 +159,7 @@ namespace Lockstep
         public const uint LockRotation = 56;
         public const uint LockAll = 63;
         public const float Unlimited = 9.99999984e+17f;
+        public const float ThroughSpring = -1f;
     }
 
     public static unsafe partial class Native

@@ -72,6 +72,10 @@ namespace Lockstep
         /// keyframes and full traces are loaded, and other steps simulated, with watched bodies put as traced. No query
         /// is asked again, and a state with another hash is approximate and no error. 0</summary>
         public uint AsRecorded;
+        /// <summary>as in ls_world_def</summary>
+        public uint Gpu;
+        /// <summary>as in ls_world_def</summary>
+        public uint GpuBlockSize;
 
         public static PlayerDef Default { get { PlayerDef value; Native.ls_player_def_init(&value, (uint)sizeof(PlayerDef)); return value; } }
     }

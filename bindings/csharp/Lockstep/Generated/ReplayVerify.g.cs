@@ -34,6 +34,10 @@ namespace Lockstep
         public uint ArtifactsAlways;
         /// <summary>1 refuses a replay that is cut short, or in which nothing is compared; 0</summary>
         public uint Strict;
+        /// <summary>as in ls_world_def</summary>
+        public uint Gpu;
+        /// <summary>as in ls_world_def</summary>
+        public uint GpuBlockSize;
 
         public static VerifyDef Default { get { VerifyDef value; Native.ls_verify_def_init(&value, (uint)sizeof(VerifyDef)); return value; } }
     }
@@ -63,6 +67,18 @@ namespace Lockstep
         public static Verification Empty => new Verification { Size = (uint)sizeof(Verification) };
     }
 
+    /// <summary>One replay of several, with the outputs of ls_replay_verify.</summary>
+    public unsafe partial struct VerifyJob
+    {
+        public IntPtr Replay;
+        /// <summary>may be NULL</summary>
+        public Verification* Verification;
+        /// <summary>may be NULL</summary>
+        public Difference* Difference;
+        /// <summary>its code is the result, LS_OK too</summary>
+        public Error Error;
+    }
+
     public static partial class Ls
     {
         /// <summary>the last good state, which the step started from</summary>
@@ -85,5 +101,11 @@ namespace Lockstep
         /// if strict and there is no step or query to compare</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_replay_verify(IntPtr replay, VerifyDef* def, Verification* verification, Difference* difference, Error* error);
+        /// <summary>Gives each job what ls_replay_verify would, but steps their worlds together, through
+        /// ls_worlds_step: the way to keep a GPU busy with small replays. All are in memory at once. Progress counts
+        /// the steps of them all. The result is LS_OK whatever the jobs' own are, and otherwise no job has been
+        /// touched.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int ls_replays_verify(VerifyJob* jobs, uint count, VerifyDef* def, Error* error);
     }
 }

@@ -15,7 +15,7 @@ namespace Lockstep
     {
         public uint Size;
         public uint Type;
-        /// <summary>hull, mesh and height field</summary>
+        /// <summary>hull, mesh, height field and solid mesh</summary>
         public IntPtr Asset;
         /// <summary>1 to 65,535; 0 takes the one after the body's highest</summary>
         public uint Number;
@@ -86,6 +86,8 @@ namespace Lockstep
         /// <summary>triangles that collide from the side on which they run counter-clockwise</summary>
         public const uint ShapeMesh = 7;
         public const uint ShapeHeightField = 8;
+        /// <summary>a mesh with an inside: it may be concave, and part of any body</summary>
+        public const uint ShapeSolidMesh = 9;
         /// <summary>pushes nothing, has no mass, and reports the shapes that enter and leave it</summary>
         public const uint ShapeSensor = 1;
         /// <summary>for queries only; it still has its density</summary>
@@ -102,6 +104,9 @@ namespace Lockstep
         public const uint CombineMin = 2;
         public const uint CombineMultiply = 3;
         public const uint CombineMax = 4;
+        /// <summary>these two are the minimum and the average again, for when those should prevail</summary>
+        public const uint CombineMinFirst = 5;
+        public const uint CombineAverageFirst = 6;
         public const uint MaxShapesPerBody = 1024;
     }
 
@@ -124,9 +129,9 @@ namespace Lockstep
         /// <summary>ls_shape_set for just these two.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_shape_set_material(IntPtr world, Shape shape, float friction, float restitution);
-        /// <summary>Gives the triangles of a mesh or height field that have a material number, 1 to 254, the material
-        /// fields of `def`, from `friction` to `restitution_combine`. Until then they have the shape's own, as number 0
-        /// always does.</summary>
+        /// <summary>Gives the triangles of a mesh, solid mesh or height field that have a material number, 1 to 254,
+        /// the material fields of `def`, from `friction` to `restitution_combine`. Until then they have the shape's
+        /// own, as number 0 always does.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_shape_set_triangle_material(IntPtr world, Shape shape, uint number, ShapeDef* def);
         /// <summary>As ls_shape_get, with the material fields of that number.</summary>
@@ -182,9 +187,9 @@ namespace Lockstep
             Check(Native.ls_shape_set_material(Handle, shape, friction, restitution));
         }
 
-        /// <summary>Gives the triangles of a mesh or height field that have a material number, 1 to 254, the material
-        /// fields of `def`, from `friction` to `restitution_combine`. Until then they have the shape's own, as number 0
-        /// always does.</summary>
+        /// <summary>Gives the triangles of a mesh, solid mesh or height field that have a material number, 1 to 254,
+        /// the material fields of `def`, from `friction` to `restitution_combine`. Until then they have the shape's
+        /// own, as number 0 always does.</summary>
         public void ShapeSetTriangleMaterial(Shape shape, uint number, in ShapeDef def)
         {
             fixed (ShapeDef* defStart = &def)

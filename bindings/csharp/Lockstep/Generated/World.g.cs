@@ -58,8 +58,12 @@ namespace Lockstep
         public Allocator Allocator;
         /// <summary>told why creation failed; may be NULL</summary>
         public Error* Error;
+        /// <summary>which of the machine's, for LS_BACKEND_CUDA; 0</summary>
+        public uint Gpu;
+        /// <summary>threads launched together, up to 1,024, or 0 to let the library choose; 0</summary>
+        public uint GpuBlockSize;
         /// <summary>zero</summary>
-        public fixed ulong Reserved[8];
+        public fixed ulong Reserved[7];
         /// <summary>last, as it may grow</summary>
         public Settings Settings;
 
@@ -123,6 +127,8 @@ namespace Lockstep
         public const uint BackendNeon = 5;
         /// <summary>WebAssembly</summary>
         public const uint BackendSimd128 = 6;
+        /// <summary>an NVIDIA GPU, and only when asked for: see gpu.h</summary>
+        public const uint BackendCuda = 7;
         /// <summary>`substeps` substeps of `iterations` iterations each</summary>
         public const uint SolverTgs = 0;
         /// <summary>one substep with all those iterations: softer, and kept for comparison and porting</summary>
@@ -162,8 +168,8 @@ namespace Lockstep
         /// world.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern byte* ls_world_error(IntPtr world);
-        /// <summary>Simulates 1 / rate seconds. If memory runs out the world is marked failed, and can only be restored
-        /// or destroyed.</summary>
+        /// <summary>Simulates 1 / rate seconds. If memory runs out, or its GPU fails, the world is marked failed, and
+        /// can only be restored or destroyed.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_world_step(IntPtr world);
         /// <summary>How many steps have run, which is the number of the next one.</summary>
@@ -214,8 +220,8 @@ namespace Lockstep
 
     public sealed unsafe partial class World
     {
-        /// <summary>Simulates 1 / rate seconds. If memory runs out the world is marked failed, and can only be restored
-        /// or destroyed.</summary>
+        /// <summary>Simulates 1 / rate seconds. If memory runs out, or its GPU fails, the world is marked failed, and
+        /// can only be restored or destroyed.</summary>
         public void Step()
         {
             Check(Native.ls_world_step(Handle));

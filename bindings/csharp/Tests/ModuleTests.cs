@@ -1,0 +1,63 @@
+namespace Lockstep.Tests
+{
+    static class ModuleTests
+    {
+        static World Ground()
+        {
+            var world = new World();
+            world.ShapeCreate(world.BodyCreate(BodyDef.Of(Ls.BodyStatic, default)), ShapeDef.Plane());
+            return world;
+        }
+
+        static void Run(World world, int steps)
+        {
+            for (int step = 0; step < steps; ++step) world.Step();
+        }
+
+        public static void A_car_drives_forward()
+        {
+            using World world = Ground();
+            Body car = world.BodyCreate(BodyDef.Default);
+            world.VehicleCreatePreset(car, VehiclePreset.Default);
+            world.VehicleSetInput(car, new VehicleInput { Throttle = 1 });
+            Run(world, 180);
+            Vec3 velocity = world.BodyGetState(car).Velocity;
+            Expect.That(velocity.X * velocity.X + velocity.Z * velocity.Z > 25);
+        }
+
+        public static void A_ragdoll_ends_on_the_ground()
+        {
+            using World world = Ground();
+            RagdollDef def = RagdollDef.Default;
+            def.Velocity = new Vec3(0, 0, 3);
+            Ragdoll ragdoll = world.RagdollCreate(def, BoneDef.Humanoid(1.8f, 75));
+            Run(world, 240);
+            var poses = new BonePose[world.RagdollBoneCount(ragdoll)];
+            world.RagdollGetPoses(ragdoll, default, def.Rotation, poses);
+            Expect.Near(poses[Ls.BonePelvis].Position.Y, 0.25, 0.25);
+        }
+
+        public static void Damage_parts_every_chunk()
+        {
+            using World world = Ground();
+            FractureDef cuts = FractureDef.Default;
+            cuts.Count = 9;
+            using Asset fracture = Asset.Fracture(ShapeDef.Box(1, 1, 1), cuts);
+            Body block = world.BodyCreate(BodyDef.Default);
+            world.DestructibleCreate(block, ShapeDef.Of(Ls.ShapeHull, fracture), DestructibleDef.Default);
+            world.DestructibleDamage(block, default, 100, 1e6f);
+            Expect.That(world.DestructiblePieces(block, default) == cuts.Count);
+        }
+
+        public static void A_solid_mesh_rests_on_its_face()
+        {
+            using World world = Ground();
+            Vec3[] corners = { default, new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1) };
+            using Asset solid = Asset.SolidMesh(corners, new[] { 0, 1, 3, 0, 3, 2, 0, 2, 1, 1, 2, 3 });
+            Body body = world.BodyCreate(BodyDef.Of(Ls.BodyDynamic, new FixedVec3(0, Fixed.Ratio(1, 5), 0)));
+            world.ShapeCreate(body, ShapeDef.Of(Ls.ShapeSolidMesh, solid));
+            Run(world, 90);
+            Expect.Near((double)world.BodyGetState(body).Position.Y, 0, 0.01);
+        }
+    }
+}
