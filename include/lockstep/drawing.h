@@ -4,14 +4,15 @@
 
 enum {
     LS_DRAW_SHAPES = 1 << 0,
-    LS_DRAW_BOUNDS = 1 << 1,     /* of each shape but planes */
-    LS_DRAW_CONTACTS = 1 << 2,   /* the normal at each point */
-    LS_DRAW_JOINTS = 1 << 3,     /* from each body to its anchor, between the anchors, the frames' axes, and links */
-    LS_DRAW_CENTERS = 1 << 4,    /* of mass, with the principal axes */
-    LS_DRAW_CHARACTERS = 1 << 5, /* the step height, the velocity asked for, and the normal of the ground */
-    LS_DRAW_VEHICLES = 1 << 6,   /* each wheel's travel, its load and its tyre's force; wheels are among the shapes */
-    LS_DRAW_BONDS = 1 << 7,      /* a line between the chunks of each bond, and a box for each anchor */
-    LS_DRAW_ALL = (1 << 8) - 1
+    LS_DRAW_BOUNDS = 1 << 1,      /* of each shape but planes */
+    LS_DRAW_CONTACTS = 1 << 2,    /* the normal at each point */
+    LS_DRAW_JOINTS = 1 << 3,      /* from each body to its anchor, between the anchors, the frames' axes, and links */
+    LS_DRAW_CENTERS = 1 << 4,     /* of mass, with the principal axes */
+    LS_DRAW_CHARACTERS = 1 << 5,  /* the step height, the velocity asked for, and the normal of the ground */
+    LS_DRAW_VEHICLES = 1 << 6,    /* each wheel's travel, its load and its tyre's force; wheels are among the shapes */
+    LS_DRAW_BONDS = 1 << 7,       /* a line between the chunks of each bond, and a box for each anchor */
+    LS_DRAW_DEFORMABLES = 1 << 8, /* a cross for each particle, and the triangles of cloths and soft bodies */
+    LS_DRAW_ALL = (1 << 9) - 1
 };
 
 /* 0xRRGGBB. Each names what a line shows, so a renderer may put its own in their place. */

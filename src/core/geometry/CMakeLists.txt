@@ -2,7 +2,7 @@ add_subdirectory(cast)
 lockstep_sources(asset.c distance.c fracture.c geometry.c hull_cook.c hull_integrals.c hull_read.c mass.c quickhull.c)
 lockstep_sources(surface/height_field.c surface/height_tile.c surface/mesh_adjacency.c surface/mesh_cook.c
                  surface/mesh_read.c surface/mesh_tree.c surface/visit.c)
-lockstep_sources(asset_info.c cooking/ball.c cooking/fit.c cooking/mesh_clean.c)
+lockstep_sources(asset_info.c colouring.c cooking/ball.c cooking/fit.c cooking/mesh_clean.c)
 lockstep_sources(solid/closing.c solid/collide_solid.c solid/cook.c solid/integrals.c solid/parts.c solid/read.c
                  solid/sampling.c solid/weld.c)
 lockstep_kernel_sources(collide.c surface/collide_surface.c)

@@ -41,6 +41,12 @@ void ls_asset_set_use(ls_asset_set *set, ls_asset_name name)
     if (ls_asset_name_is_set(name)) ++set->items[place_of(set, name)].uses;
 }
 
+void ls_asset_set_use_live(ls_asset_set *set, ls_asset_name name)
+{
+    if (ls_asset_name_is_set(name)) ++set->items[place_of(set, name)].live_uses;
+    ls_asset_set_use(set, name);
+}
+
 void ls_asset_set_drop(ls_asset_set *set, ls_asset_name name)
 {
     if (!ls_asset_name_is_set(name)) return;

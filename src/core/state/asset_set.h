@@ -7,8 +7,8 @@
 typedef struct ls_asset_entry {
     ls_asset_name name;
     ls_asset *asset;
-    uint64_t uses;      /* by living shapes and by saved ones */
-    uint32_t live_uses; /* by living shapes */
+    uint64_t uses;      /* by living records and by saved ones */
+    uint32_t live_uses; /* by living records */
 } ls_asset_entry;
 
 /* In order of name. */
@@ -30,5 +30,6 @@ ls_asset_entry *ls_asset_set_find(const ls_asset_set *set, ls_asset_name name);
 ls_asset_entry *ls_asset_set_add(ls_asset_set *set, ls_asset *asset);
 /* These take the name of an asset that is in the set, and ignore a zero name. */
 void ls_asset_set_use(ls_asset_set *set, ls_asset_name name);
+void ls_asset_set_use_live(ls_asset_set *set, ls_asset_name name);
 void ls_asset_set_drop(ls_asset_set *set, ls_asset_name name);
 void ls_asset_set_drop_live(ls_asset_set *set, ls_asset_name name);

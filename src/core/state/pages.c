@@ -31,13 +31,14 @@ void ls_archive_release(ls_archive *archive)
     ls_release(&allocator, archive, 1, sizeof *archive);
 }
 
-/* A saved shape keeps its asset alive. */
+/* A saved record keeps its asset alive. */
 static void count_assets(ls_archive *archive, ls_section section, const ls_page *page,
                          void (*count)(ls_asset_set *, ls_asset_name))
 {
-    if (section != LS_SECTION_SHAPES) return;
-    const ls_shape_record *shapes = (const ls_shape_record *)ls_page_records(page);
-    for (uint32_t i = 0; i < page->count; ++i) count(&archive->assets, shapes[i].asset);
+    if (!ls_section_names_assets(section)) return;
+    const size_t size = ls_section_layout(section)->size;
+    for (uint32_t i = 0; i < page->count; ++i)
+        count(&archive->assets, ls_record_asset(section, ls_page_records(page) + i * size));
 }
 
 static ls_page *write_page(ls_archive *archive, ls_section section, const ls_table *table, uint32_t index)

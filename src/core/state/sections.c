@@ -166,3 +166,13 @@ const char *ls_section_name(uint32_t section)
 {
     return section < LS_SECTION_COUNT ? ls_section_layout((ls_section)section)->name : NULL;
 }
+
+ls_asset_name ls_record_asset(ls_section section, const void *record)
+{
+    ls_asset_name name = {0, 0};
+    if (!ls_section_names_assets(section)) return name;
+    const ls_field *field = ls_section_layout(section)->fields;
+    while (field->type != LS_FIELD_ASSET) ++field;
+    memcpy(&name, (const char *)record + field->offset, sizeof name);
+    return name;
+}

@@ -3,6 +3,8 @@
 #include "core/state/fields.h"
 #include "core/state/module_list.h"
 
+#include <lockstep/asset.h>
+
 #define LS_NUMBER(NAME, name) LS_SECTION_##NAME,
 typedef enum ls_section {
     LS_SECTION_SETTINGS,
@@ -33,6 +35,14 @@ LS_EACH_MODULE_SECTION(LS_DECLARE)
 
 /* Each is named as its section is. The records are in records.h. */
 const ls_layout *ls_section_layout(ls_section section);
+
+static inline bool ls_section_names_assets(ls_section section)
+{
+    return section == LS_SECTION_SHAPES || section == LS_SECTION_DEFORMABLES;
+}
+
+/* The name in a record's LS_FIELD_ASSET; zero if it has none. */
+ls_asset_name ls_record_asset(ls_section section, const void *record);
 
 /* The fields of ls_tuning, which the settings record and its command share: X(member, type, least, most). */
 #define LS_TUNING_FIELDS(X)                                                                                      \

@@ -14,11 +14,17 @@ void ls_state_init(ls_state *state, ls_archive *archive)
         ls_table_init(&state->tables[section], ls_section_layout(section), link_sizes[section]);
 }
 
+void ls_count_live_assets(ls_state *state, ls_section section, void (*count)(ls_asset_set *, ls_asset_name))
+{
+    const ls_table *table = &state->tables[section];
+    for (uint32_t slot = 0; slot < table->count; ++slot)
+        count(&state->archive->assets, ls_record_asset(section, ls_table_slot(table, slot)));
+}
+
 void ls_state_free(ls_state *state)
 {
-    const ls_table *shapes = &state->tables[LS_SECTION_SHAPES];
-    for (uint32_t slot = 0; slot < shapes->count; ++slot)
-        ls_asset_set_drop_live(&state->archive->assets, ((const ls_shape_record *)shapes->records)[slot].asset);
+    ls_count_live_assets(state, LS_SECTION_SHAPES, ls_asset_set_drop_live);
+    ls_count_live_assets(state, LS_SECTION_DEFORMABLES, ls_asset_set_drop_live);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
         ls_saved_table_free(&state->saved[section], state->archive, section);
         ls_table_free(&state->tables[section], state_allocator(state));

@@ -17,6 +17,8 @@ typedef struct ls_state {
 /* With no records, not even the settings. It takes a reference to the archive. */
 void ls_state_init(ls_state *state, ls_archive *archive);
 void ls_state_free(ls_state *state);
+/* Calls `count` with the asset of each record of the section. */
+void ls_count_live_assets(ls_state *state, ls_section section, void (*count)(ls_asset_set *, ls_asset_name));
 
 static inline const ls_allocator *state_allocator(const ls_state *state)
 {

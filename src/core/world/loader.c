@@ -45,7 +45,12 @@ ls_result ls_loader_add(ls_loader *loader, ls_section section, const void *recor
                         find_shape(state, contact->body_a, contact->shape_a),
                         find_shape(state, contact->body_b, contact->shape_b));
         break;
-    default: ls_table_insert(table, record, false); break;
+    default:
+        if (asset && !LS_RESERVE(state_allocator(state), *assets, assets->count + 1))
+            return LS_OUT_OF_MEMORY(&loader->world->error);
+        if (asset) ++ls_asset_set_add(assets, asset)->live_uses;
+        ls_table_insert(table, record, false);
+        break;
     }
     return LS_OK;
 }
@@ -92,8 +97,8 @@ void ls_world_tell_restored(ls_world *world)
 
 ls_asset *ls_asset_of_record(const ls_archive *archive, ls_section section, const void *record)
 {
-    if (section != LS_SECTION_SHAPES) return NULL;
-    const ls_asset_entry *entry = ls_asset_set_find(&archive->assets, ((const ls_shape_record *)record)->asset);
+    if (!ls_section_names_assets(section)) return NULL;
+    const ls_asset_entry *entry = ls_asset_set_find(&archive->assets, ls_record_asset(section, record));
     return entry ? entry->asset : NULL;
 }
 

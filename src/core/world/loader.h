@@ -15,11 +15,11 @@ ls_result ls_world_load(ls_world *world, ls_loader_fill *fill, const void *sourc
 
 /* Sections come in their order. Each is opened with its number of records, which are then added. */
 ls_result ls_loader_open(ls_loader *loader, ls_section section, uint32_t count);
-/* The record is sound (see soundness.h). `asset` is a shape's, or NULL. */
+/* The record is sound (see soundness.h). `asset` is the one that it names, or NULL. */
 ls_result ls_loader_add(ls_loader *loader, ls_section section, const void *record, ls_asset *asset);
 
 /* After the state has been replaced. */
 void ls_world_tell_restored(ls_world *world);
 
-/* A shape's asset in that archive; NULL for any other record. */
+/* The asset in that archive that a record names, or NULL. */
 ls_asset *ls_asset_of_record(const ls_archive *archive, ls_section section, const void *record);

@@ -151,6 +151,8 @@ LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_
             return false;
     if (!ls_reserve_derived(world, state, &world->broad_phase)) return false;
 
+    /* The save keeps alive those that are counted again. */
+    ls_count_live_assets(state, LS_SECTION_DEFORMABLES, ls_asset_set_drop_live);
     for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
         ls_rewind_begin(&world->rewinds[section], &state->tables[section], &saved[section],
                         linked_size(state, section));
@@ -162,6 +164,7 @@ LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_
         ls_rewind_finish(&world->rewinds[section], &state->tables[section], &saved[section]);
         ls_saved_table_assign(&state->saved[section], &saved[section], state->archive, section);
     }
+    ls_count_live_assets(state, LS_SECTION_DEFORMABLES, ls_asset_set_use_live);
     link_arrivals(world);
     return true;
 }

@@ -67,13 +67,18 @@ static ls_result load_record(ls_loader *loader, ls_section section, const any_re
     const ls_layout *layout = ls_section_layout(section);
     /* One that only a snapshot holds does not count, or a save made on the side would decide whether a load succeeds.
      */
+    const ls_asset_name name = ls_record_asset(section, record);
     const ls_asset_entry *entry =
-        section == LS_SECTION_SHAPES ? ls_asset_set_find(&loader->state.archive->assets, record->shape.asset) : NULL;
+        ls_asset_name_is_set(name) ? ls_asset_set_find(&loader->state.archive->assets, name) : NULL;
     ls_asset *asset = entry && entry->live_uses ? entry->asset : NULL;
     if (section == LS_SECTION_SHAPES && !asset && ls_asset_name_is_set(record->shape.asset))
         return LS_FAIL(error, LS_ERROR_MISSING_ASSET,
                        "shape %u of body %" PRIu64 " needs asset %016" PRIx64 "%016" PRIx64 ", which was not given",
                        record->shape.number, record->shape.body, record->shape.asset.high, record->shape.asset.low);
+    if (!asset && ls_asset_name_is_set(name))
+        return LS_FAIL(error, LS_ERROR_MISSING_ASSET,
+                       "deformable %" PRIu64 " needs asset %016" PRIx64 "%016" PRIx64 ", which was not given",
+                       record->words[0], name.high, name.low);
     const ls_result result = previous && ls_record_compare_keys(layout, previous, record) >= 0
                                  ? LS_FAIL(error, LS_ERROR_INVALID, "it is out of order, or there twice")
                                  : ls_check_soundness(&loader->state, section, record, asset, error);

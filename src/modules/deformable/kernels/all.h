@@ -1,0 +1,9 @@
+/* The source of every kernel in kernel_list.h, for a device. */
+#pragma once
+#define LS_POINT_KERNELS_ON_DEVICE
+#include "modules/deformable/kernels/blocks.h"
+#include "modules/deformable/kernels/contacts.h"
+#include "modules/deformable/kernels/grid.h"
+#include "modules/deformable/kernels/proxies.h"
+#include "modules/deformable/kernels/search.h"
+#include "modules/deformable/kernels/tethers.h"

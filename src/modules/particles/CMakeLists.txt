@@ -1,0 +1,1 @@
+lockstep_sources(population.c records.c settings.c step.c)

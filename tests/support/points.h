@@ -1,0 +1,19 @@
+/* Short ways to make particles, and to read the points of any deformable. Any refused call fails the test. */
+#pragma once
+#include "support/worlds.h"
+
+/* Its material 0 is the default of that phase. */
+ls_deformable add_particles(ls_world *world, ls_deformable_def def, uint32_t phase);
+void fill_box(ls_world *world, ls_deformable system, uint32_t material, spot lower, spot upper);
+
+/* About the world's origin. */
+typedef struct cloud {
+    uint32_t count;
+    ls_vec3 *positions, *velocities;
+    spot center, velocity, lower, upper; /* the first two are means */
+    double top_speed;
+} cloud;
+
+/* Its arrays last until the next call. */
+cloud cloud_of(const ls_world *world, ls_deformable deformable);
+bool deformable_sleeps(const ls_world *world, ls_deformable deformable);
