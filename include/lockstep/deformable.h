@@ -14,6 +14,12 @@ enum { LS_DEFORMABLE_PARTICLES = 0, LS_DEFORMABLE_CLOTH = 1, LS_DEFORMABLE_SOFT_
 
 #define LS_MAX_DEFORMABLE_POINTS 8000000
 
+/* A place as a weighted sum of a deformable's points. */
+typedef struct ls_embedding {
+    uint32_t points[4];
+    float weights[4];
+} ls_embedding;
+
 typedef struct ls_deformable_def {
     uint32_t size;
     uint32_t reserved;

@@ -35,6 +35,7 @@
 #include "replay_recorder.h"
 #include "replay_verify.h"
 #include "shape.h"
+#include "soft_body.h"
 #include "snapshot.h"
 #include "stepping.h"
 #include "triangles.h"

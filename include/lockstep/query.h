@@ -3,6 +3,7 @@
  * A query sees the world as the last command, step or restore left it, and changes and allocates nothing. Its answer
  * follows from the state alone. Lengths are in metres, and vectors in the world's axes. */
 #pragma once
+#include "deformable.h"
 #include "shape.h"
 
 #define LS_MAX_QUERY_SHAPES 32
@@ -32,6 +33,9 @@ enum {
     LS_QUERY_EACH_TRIANGLE = 16       /* a hit for each triangle and each of the query's shapes, not one a shape */
 };
 
+/* In a filter's `body_types`: the surfaces of cloth and soft bodies count, for any kind of query but contacts. */
+enum { LS_QUERY_DEFORMABLES = 8 };
+
 /* A shape counts if it passes each of these, and lacks LS_SHAPE_NO_QUERY. */
 typedef struct ls_query_filter {
     const ls_body *ignored; /* its body is none of these, which need not exist */
@@ -59,7 +63,7 @@ typedef struct ls_query {
 
 /* Hits are ordered by distance, body key, shape number, triangle, part and point. */
 typedef struct ls_hit {
-    ls_shape shape;
+    ls_shape shape;    /* for a deformable, a body whose key is 0 and the deformable's key as the number */
     ls_position point; /* on that shape; the position, for a ray that starts inside it */
     ls_vec3 normal;    /* unit, out of that shape; against the travel, for a ray that starts inside it */
     /* For a ray or sweep, how far it went. For the others, the separation, which is negative in overlap: the query's
@@ -67,11 +71,18 @@ typedef struct ls_hit {
     float distance;
     float fraction;          /* of the travel; otherwise 0 */
     float depth;             /* in overlap, how far the query must move along the normal to get clear; 0 for a ray */
-    uint32_t triangle;       /* of a mesh or height field; otherwise LS_NO_TRIANGLE */
+    uint32_t triangle;       /* of a mesh, height field or deformable; otherwise LS_NO_TRIANGLE */
     uint32_t material;       /* the triangle's; otherwise 0 */
     uint32_t part;           /* which of the query's shapes, from 0 */
     uint32_t started_inside; /* 1 if the two overlap at the query's position */
 } ls_hit;
+
+/* Its key is 0 if the hit is on a shape. */
+static inline ls_deformable ls_hit_deformable(const ls_hit *hit)
+{
+    const ls_deformable deformable = {hit->shape.body.key ? 0 : hit->shape.number};
+    return deformable;
+}
 
 LS_API void ls_query_init(ls_query *query, uint32_t size);
 

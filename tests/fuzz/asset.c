@@ -22,7 +22,7 @@ static void read_numbers(ls_reader *reader, bool on_grid, uint32_t most, numbers
 }
 
 /* A count of vertices, the vertices, and a byte for each corner. The corners are the materials too. */
-static ls_result cook_mesh(ls_reader reader, bool on_grid, bool as_solid, ls_asset **mesh, ls_error *error)
+static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asset **mesh, ls_error *error)
 {
     numbers vertices;
     uint32_t corners[MOST_NUMBERS], corner_count = 0;
@@ -32,7 +32,11 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, bool as_solid, ls_ass
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
-    return as_solid ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
+    ls_soft_mesh_def soft = ls_soft_mesh_of(&def);
+    soft.resolution = 1 + corner_count % 5;
+    soft.sheet_thickness = solid.sheet_thickness;
+    if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&soft, NULL, mesh, error);
+    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
 }
 
 /* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */
@@ -56,7 +60,7 @@ static ls_result make(ls_reader reader, ls_asset **asset, ls_error *error)
     numbers cloud;
     switch (way % ASSET_WAYS) {
     case ASSET_LOAD: return ls_asset_load(reader.at, reader.left, NULL, asset, error);
-    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, way & COOK_AS_SOLID, asset, error);
+    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, way, asset, error);
     case ASSET_COOK_FIELD: return cook_field(reader, on_grid, asset, error);
     default:
         read_numbers(&reader, on_grid, MOST_NUMBERS, &cloud);
@@ -96,6 +100,19 @@ static void shatter(ls_world *world, ls_asset *asset)
     ls_asset_release(cut);
 }
 
+static void soften(ls_world *world, ls_asset *asset)
+{
+    const ls_deformable_def def = ls_deformable_default();
+    ls_soft_body_def soft = ls_soft_body_default(asset);
+    soft.max_substeps = 1;
+    ls_deformable body;
+    ls_soft_body_state state = {.size = sizeof state};
+    ls_embedding embedding;
+    if (ls_soft_body_create(world, &def, &soft, &body) != LS_OK) return;
+    HOLDS(ls_soft_body_get_state(world, body, &state) == LS_OK && state.mass > 0);
+    HOLDS(ls_soft_mesh_embed(asset, &(ls_vec3){0.1f, 0.2f, 0.3f}, 1, &embedding, NULL) == LS_OK);
+}
+
 static void use(ls_asset *asset)
 {
     ls_world *world = new_fuzz_world(ls_world_default().settings);
@@ -112,6 +129,7 @@ static void use(ls_asset *asset)
     offer(world, LS_BODY_DYNAMIC, 0.8, ls_shape_capsule(0.2f, 0.3f));
     offer(world, LS_BODY_DYNAMIC, -0.5, ls_shape_cylinder(0.2f, 0.3f));
     shatter(world, asset);
+    soften(world, asset);
     exercise(world);
     ls_world_destroy(world);
 }

@@ -68,10 +68,25 @@ static void write_solid_seeds(void)
     write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOLID | COOK_ON_GRID);
 }
 
+static void write_soft_seeds(void)
+{
+    static const ls_vec3 vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    static const uint32_t indices[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
+    ls_soft_mesh_def def = ls_soft_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), 4, vertices, indices, NULL, 4});
+    def.resolution = 2;
+    ls_asset *soft = NULL;
+    HOLDS(ls_soft_mesh_create(&def, NULL, &soft, NULL) == LS_OK);
+    write_loading_seed(soft);
+    ls_asset_release(soft);
+    write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOFT);
+    write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOFT | COOK_ON_GRID);
+}
+
 static void write_asset_seeds(void)
 {
     for (int i = 0; i < TOUR_ASSETS; ++i) write_loading_seed(script.assets[i]);
     write_solid_seeds();
+    write_soft_seeds();
     for (uint32_t way = ASSET_COOK_HULL; way < ASSET_WAYS; ++way) {
         write_cooking_seed(way);
         write_cooking_seed(way | COOK_ON_GRID);

@@ -9,11 +9,7 @@ static ls_result cook_solid_mesh(const cook_job *job)
     def.sheet_thickness = (float)cook_value(job->request, COOK_sheet_thickness, 0);
     def.repairs = &repairs;
     const ls_result result = ls_solid_mesh_create(&def, NULL, &job->result->asset, job->error);
-    cook_report *report = &job->result->report;
-    report_count(report, "coincident_triangles", repairs.dropped_triangles);
-    report_count(report, "turned_triangles", repairs.turned_triangles);
-    report_count(report, "closed_holes", repairs.closed_holes);
-    report_count(report, "thickened_sheets", repairs.thickened_sheets);
+    report_repairs(&job->result->report, &repairs);
     return result;
 }
 

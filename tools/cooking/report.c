@@ -9,6 +9,7 @@ static const char *const asset_kind_names[] = {
     [3] = "height_field",
     [4] = "solid_mesh",
     [5] = "fracture",
+    [7] = "soft_mesh",
 };
 
 static void add(cook_report *report, report_item item)
@@ -44,6 +45,14 @@ void report_warning(cook_report *report, const char *warning)
     if (report->warning_count < REPORT_MAX_WARNINGS) report->warnings[report->warning_count++] = warning;
 }
 
+void report_repairs(cook_report *report, const ls_solid_mesh_repairs *repairs)
+{
+    report_count(report, "coincident_triangles", repairs->dropped_triangles);
+    report_count(report, "turned_triangles", repairs->turned_triangles);
+    report_count(report, "closed_holes", repairs->closed_holes);
+    report_count(report, "thickened_sheets", repairs->thickened_sheets);
+}
+
 const char *report_asset(cook_report *report, const ls_asset *asset)
 {
     ls_asset_info info = {.size = sizeof info};
@@ -63,6 +72,10 @@ const char *report_asset(cook_report *report, const ls_asset *asset)
     uint32_t count;
     if (ls_fracture_chunks(asset, &count)) report_count(report, "chunks", count);
     if (ls_fracture_bonds(asset, &count)) report_count(report, "bonds", count);
+    if (ls_soft_mesh_points(asset, &count)) {
+        report_count(report, "points", count);
+        report_count(report, "tetrahedra", ls_soft_mesh_tetrahedra(asset, NULL, 0));
+    }
     ls_asset_bytes(asset, &size);
     report_count(report, "bytes", size);
     const bool named = info.kind < sizeof asset_kind_names / sizeof *asset_kind_names && asset_kind_names[info.kind];

@@ -24,6 +24,7 @@ void report_number(cook_report *report, const char *name, float number, const ch
 void report_vector(cook_report *report, const char *name, ls_vec3 vector, const char *unit);
 void report_rotation(cook_report *report, const char *name, ls_quat rotation);
 void report_warning(cook_report *report, const char *warning);
+void report_repairs(cook_report *report, const ls_solid_mesh_repairs *repairs);
 /* Adds its counts and bounds, and returns the name of its kind. */
 const char *report_asset(cook_report *report, const ls_asset *asset);
 void report_free(cook_report *report);

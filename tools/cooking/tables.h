@@ -6,6 +6,7 @@
     X(mesh)           \
     X(height_field)   \
     X(solid_mesh)     \
+    X(soft_mesh)      \
     X(hull)           \
     X(fracture)       \
     X(box)            \
@@ -29,6 +30,10 @@
       .most = 0.5, .fallback = 0.1)                                                                                    \
     X(sheet_thickness, "sheet-thickness", "SHARE", "of its length, given to open sheets; 0 refuses (default: 0.02)",   \
       .most = 0.25, .fallback = 0.02)                                                                                  \
+    X(cells, "cells", "N", "along a soft mesh's longest side, of five tetrahedra each (default: 8)", .whole = true, \
+      .least = 1, .most = LS_MAX_SOFT_MESH_RESOLUTION, .fallback = 8) \
+    X(longest_edge, "longest-edge", "CELLS", "of a soft mesh's collision mesh (default: 1.5)", .least = 0.25, \
+      .most = 8, .fallback = 1.5) \
     X(chunks, "chunks", "N", "of a fracture, from 1 to 1024 (default: 32)", .whole = true, .least = 1,                 \
       .most = LS_MAX_CHUNKS, .fallback = 32)                                                                           \
     X(seed, "seed", "N", "chooses a fracture's pattern (default: 0)", .whole = true, .most = UINT32_MAX)               \

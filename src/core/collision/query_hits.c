@@ -95,6 +95,21 @@ void ls_hit_list_try(ls_hit_list *list, ls_shape shape, const ls_geometry *geome
     list->least = least;
     for (list->part = 0; list->part < question->probe_count && list->finder.limit > LS_FIND_NO_MORE; ++list->part)
         ls_probe_geometry(&question->probes[list->part], geometry, pose, &list->finder);
+    ls_hit_list_end_shape(list);
+}
+
+void ls_hit_list_try_triangle(ls_hit_list *list, ls_shape shape, const ls_triangle *triangle, bool is_two_sided)
+{
+    const ls_question *question = list->question;
+    list->shape = shape;
+    list->least = 0.0f;
+    for (list->part = 0; list->part < question->probe_count && list->finder.limit > LS_FIND_NO_MORE; ++list->part)
+        ls_probe_triangle(&question->probes[list->part], triangle, is_two_sided, &list->finder);
+}
+
+void ls_hit_list_end_shape(ls_hit_list *list)
+{
+    const ls_question *question = list->question;
     if (question->query.mode != LS_QUERY_ALL || !list->has_best) return;
     keep(list, &list->best);
     list->has_best = false;

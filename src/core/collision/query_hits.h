@@ -28,6 +28,10 @@ void ls_hit_list_start(ls_hit_list *list, const ls_question *question, ls_hit *h
 /* The shape's pose is in the query's frame. With a positive `least`, none of its hits is put nearer than that. */
 void ls_hit_list_try(ls_hit_list *list, ls_shape shape, const ls_geometry *geometry, const ls_pose *pose, float least);
 
+/* For a surface that is given triangle by triangle, in the query's frame. Call the second after its last. */
+void ls_hit_list_try_triangle(ls_hit_list *list, ls_shape shape, const ls_triangle *triangle, bool is_two_sided);
+void ls_hit_list_end_shape(ls_hit_list *list);
+
 /* Returns the count. */
 uint32_t ls_hit_list_finish(ls_hit_list *list);
 

@@ -16,6 +16,7 @@ struct ls_asset {
         ls_hull hull;
         ls_surface surface;
         ls_fracture fracture;
+        ls_soft_mesh soft_mesh;
     };
     ls_asset_name name;
     const unsigned char *bytes;
@@ -44,7 +45,7 @@ static ls_result read_header(ls_reader *reader, uint32_t *kind, ls_error *error)
     if (version != FORMAT_VERSION)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset has format version %u, and this release reads version %d",
                        version, FORMAT_VERSION);
-    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_FRACTURE)
+    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_SOFT_MESH || *kind == 6)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset is of kind %u, which this release does not know",
                        (unsigned)*kind);
     return LS_OK;
@@ -56,6 +57,7 @@ static ls_result measure_kind(uint32_t kind, ls_reader reader, size_t *arrays_si
     if (kind == LS_ASSET_MESH) return ls_mesh_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_SOLID_MESH) return ls_solid_mesh_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_FRACTURE) return ls_fracture_measure(reader, arrays_size, error);
+    if (kind == LS_ASSET_SOFT_MESH) return ls_soft_mesh_measure(reader, arrays_size, error);
     return ls_height_field_measure(reader, arrays_size, error);
 }
 
@@ -66,6 +68,7 @@ static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arr
     if (asset->kind == LS_ASSET_SOLID_MESH) return ls_solid_mesh_read(reader, arrays, &asset->surface, error);
     if (asset->kind == LS_ASSET_FRACTURE)
         return ls_fracture_read(reader, arrays, &asset->allocator, &asset->fracture, error);
+    if (asset->kind == LS_ASSET_SOFT_MESH) return ls_soft_mesh_read(reader, arrays, &asset->soft_mesh, error);
     return ls_height_field_read(reader, arrays, &asset->surface, error);
 }
 
@@ -176,6 +179,11 @@ const ls_surface *ls_asset_surface(const ls_asset *asset, uint32_t shape_type)
 const ls_fracture *ls_asset_fracture(const ls_asset *asset)
 {
     return asset && asset->kind == LS_ASSET_FRACTURE ? &asset->fracture : NULL;
+}
+
+const ls_soft_mesh *ls_asset_soft_mesh(const ls_asset *asset)
+{
+    return asset && asset->kind == LS_ASSET_SOFT_MESH ? &asset->soft_mesh : NULL;
 }
 
 void ls_asset_retain(ls_asset *asset)

@@ -66,6 +66,16 @@ static LS_NOINLINE void describe_fracture(const ls_fracture *fracture, ls_asset_
     info->upper = bounds.upper;
 }
 
+static void describe_soft_mesh(const ls_soft_mesh *mesh, ls_asset_info *info)
+{
+    info->shape_type = UINT32_MAX;
+    info->vertex_count = mesh->vertex_count;
+    info->triangle_count = mesh->triangle_count;
+    info->volume = mesh->volume;
+    info->lower = mesh->bounds.lower;
+    info->upper = mesh->bounds.upper;
+}
+
 ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
 {
     if (!asset || !info || info->size != sizeof *info) return LS_ERROR_INVALID;
@@ -84,6 +94,7 @@ ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
         describe_fracture(ls_asset_fracture(asset), info);
         ls_float_mode_leave(mode);
     }
+    if (info->kind == LS_ASSET_SOFT_MESH) describe_soft_mesh(ls_asset_soft_mesh(asset), info);
     const ls_surface *surface = ls_asset_surface(asset, info->shape_type);
     if (surface) {
         info->lower = surface->bounds.lower;

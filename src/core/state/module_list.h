@@ -45,6 +45,7 @@
 #define LS_EACH_DEFORMABLE_SECTION(X) \
     X(DEFORMABLES, deformables) X(POINTS, points) X(ATTACHMENTS, attachments) X(LOADS, loads) \
     X(PARTICLE_SYSTEMS, particle_systems) X(PARTICLE_MATERIALS, particle_materials) \
+    X(SOFT_BODIES, soft_bodies) X(SOFT_MATERIALS, soft_materials) \
     /* end */
 
 #define LS_EACH_DEFORMABLE_COMMAND(X) \
@@ -52,5 +53,6 @@
     X(deformable_attach) X(deformable_detach) \
     X(particles_create) X(particles_set) X(particles_set_material) X(particles_add) X(particles_fill) \
     X(particles_remove_within) X(particles_remove) \
+    X(soft_body_create) X(soft_body_set) X(soft_body_set_material) \
     /* end */
 /* clang-format on */

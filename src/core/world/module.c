@@ -85,6 +85,12 @@ void ls_modules_draw(ls_pen *pen, const ls_state *state)
         if (is_in_use(modules[i], state) && modules[i]->draw) modules[i]->draw(pen, state);
 }
 
+void ls_modules_query(const ls_state *state, struct ls_hit_list *list)
+{
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (modules[i]->query && is_in_use(modules[i], state)) modules[i]->query(state, list);
+}
+
 void ls_modules_describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator)
 {
     for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)

@@ -5,6 +5,8 @@
 #include "core/world/module_report.h"
 #include "core/world/pen.h"
 
+struct ls_hit_list;
+
 /* The points of a step at which modules act, in the order of their list. */
 typedef enum ls_module_stage {
     LS_BEFORE_COLLIDING, /* the state is as the commands left it */
@@ -36,6 +38,8 @@ typedef struct ls_module {
     /* On the step's thread. False when out of memory. */
     bool (*stages[LS_MODULE_STAGES])(ls_world *world);
     void (*draw)(ls_pen *pen, const ls_state *state);
+    /* Puts a query to what it has that is no shape. Many threads may call it at once. */
+    void (*query)(const ls_state *state, struct ls_hit_list *list);
     /* These only read; see module_report.h. `describe` is called for any body. With a key that is not 0,
      * `visit_supports` gives only that body's. */
     void (*describe)(const ls_state *state, const ls_body_record *body, ls_narrator *narrator);
@@ -64,6 +68,7 @@ bool ls_modules_are_in_use(const ls_state *state);
 /* Whether any that is in use has a function for that stage. */
 bool ls_modules_act_in(const ls_state *state, ls_module_stage stage);
 void ls_modules_draw(ls_pen *pen, const ls_state *state);
+void ls_modules_query(const ls_state *state, struct ls_hit_list *list);
 void ls_modules_describe(const ls_state *state, const ls_body_record *body, ls_narrator *narrator);
 void ls_modules_visit_solids(const ls_state *state, ls_solid_visitor *visit, void *context);
 void ls_modules_visit_supports(const ls_state *state, uint64_t body, ls_support_visitor *visit, void *context);

@@ -4,6 +4,7 @@
 #include "core/base/float_mode.h"
 #include "core/base/parallel.h"
 #include "core/world/definitions.h"
+#include "core/world/module.h"
 #include "core/world/query_check.h"
 #include "core/world/world.h"
 
@@ -30,6 +31,7 @@ static LS_NOINLINE ls_result ask_world(const ls_world *world, const ls_query *qu
     ls_hit_list list;
     ls_hit_list_start(&list, question, answer->hits, answer->capacity);
     ls_query_search(&world->state, &world->broad_phase, &list);
+    ls_modules_query(&world->state, &list);
     answer->count = ls_hit_list_finish(&list);
     return LS_OK;
 }

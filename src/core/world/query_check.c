@@ -6,7 +6,7 @@
 
 #define MOST_DISTANCE 1e9f
 
-enum { ALL_FLAGS = 2 * LS_QUERY_EACH_TRIANGLE - 1, ALL_BODY_TYPES = (2 << LS_BODY_DYNAMIC) - 1 };
+enum { ALL_FLAGS = 2 * LS_QUERY_EACH_TRIANGLE - 1, ALL_BODY_TYPES = 2 * LS_QUERY_DEFORMABLES - 1 };
 
 static const ls_query default_query = {
     .size = sizeof default_query,

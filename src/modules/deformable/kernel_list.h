@@ -8,6 +8,7 @@
  * the same launch writes. `worker` is only for `tally_of`. */
 #pragma once
 #include "modules/particles/kernel_list.h"
+#include "modules/soft_body/kernel_list.h"
 
 #define LS_EACH_SHARED_LANE_KERNEL(X)      \
     X(predict_points, ls_point_work, 4096) \
@@ -32,11 +33,13 @@
 #define LS_EACH_POINT_LANE_KERNEL(X) \
     LS_EACH_SHARED_LANE_KERNEL(X)    \
     LS_EACH_PARTICLE_LANE_KERNEL(X)  \
+    LS_EACH_SOFT_LANE_KERNEL(X)      \
     /* end */
 
 #define LS_EACH_POINT_ITEM_KERNEL(X) \
     LS_EACH_SHARED_ITEM_KERNEL(X)    \
     LS_EACH_PARTICLE_ITEM_KERNEL(X)  \
+    LS_EACH_SOFT_ITEM_KERNEL(X)      \
     /* end */
 
 #define LS_EACH_POINT_KERNEL(X) LS_EACH_POINT_LANE_KERNEL(X) LS_EACH_POINT_ITEM_KERNEL(X)

@@ -5,12 +5,6 @@
 
 struct ls_point_run;
 
-/* A vertex of a surface, as a weighted sum of points. */
-typedef struct ls_embedding {
-    uint32_t points[4];
-    float weights[4];
-} ls_embedding;
-
 /* What the shared code reads of an asset. The arrays are the asset's. */
 typedef struct ls_deformable_model {
     uint32_t point_count;
@@ -31,6 +25,8 @@ typedef struct ls_deformable_kind {
     ls_result (*check_record)(const ls_state *state, ls_section section, const void *record, ls_error *error);
     /* After loading: LS_ERROR_DAMAGED if the deformable lacks a record of those. */
     ls_result (*check_whole)(const ls_state *state, const ls_deformable_record *deformable, ls_error *error);
+    /* How many substeps its next step takes. NULL for those of its options. */
+    uint32_t (*substeps)(const ls_state *state, const ls_deformable_record *deformable);
     /* Runs all the substeps: see run.h. */
     void (*simulate)(struct ls_point_run *run);
     /* On the host, once the points are stored. May be NULL. */
@@ -40,6 +36,7 @@ typedef struct ls_deformable_kind {
 /* X(NAME, name), for LS_DEFORMABLE_<NAME> and ls_<name>_kind. */
 #define LS_EACH_DEFORMABLE_KIND(X) \
     X(PARTICLES, particles)        \
+    X(SOFT_BODY, soft_body)        \
     /* end */
 
 #define LS_DECLARE(NAME, name) extern const ls_deformable_kind ls_##name##_kind;

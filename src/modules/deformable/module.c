@@ -49,5 +49,6 @@ const ls_module ls_deformable_module = {
     .reserve = ls_deformables_reserve,
     .stages = {[LS_AFTER_COLLIDING] = ls_deformables_step, [LS_AFTER_SLEEPING] = ls_deformables_sleep},
     .draw = draw,
+    .query = ls_deformables_query,
     .free_scratch = ls_deformables_free_scratch,
 };

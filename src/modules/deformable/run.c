@@ -21,7 +21,7 @@ const void *ls_points_lend_asset(ls_point_run *run, const void *items, size_t co
 void ls_points_predict(ls_point_run *run)
 {
     ls_point_work *work = &run->work;
-    const float substeps = (float)run->record->options.substeps;
+    const float substeps = (float)run->substeps;
     work->earliness = (0.5f * (substeps - 1.0f) - (float)run->substeps_begun) / substeps;
     work->is_under_way = run->substeps_begun > 0;
     if (work->proxy_count > 1) LS_POINTS_LAUNCH(run, advance_proxies, work->proxy_count, work);
@@ -46,8 +46,13 @@ void ls_points_forget_contacts(ls_point_run *run)
 
 void ls_points_collide(ls_point_run *run)
 {
-    const ls_point_work *work = &run->work;
     ls_points_seek_contacts(run);
+    ls_points_solve_contacts(run);
+}
+
+void ls_points_solve_contacts(ls_point_run *run)
+{
+    const ls_point_work *work = &run->work;
     if (run->has_dynamic_proxies) {
         LS_POINTS_LAUNCH(run, count_sharers, work->padded, work);
         if (work->tether_count) LS_POINTS_LAUNCH(run, count_tethers, work->tether_count, work);

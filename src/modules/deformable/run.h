@@ -1,6 +1,6 @@
 /* One deformable's step, as its kind sees it. The kind's `simulate` is
  *
- *     for each of record->options.substeps:  ls_points_predict(run);  its own launches;  ls_points_collide(run);
+ *     for each of run->substeps:  ls_points_predict(run);  its own launches;  ls_points_collide(run);
  *
  * It reads and writes no array itself, and need not look for failure: after one, memory is NULL and launches do
  * nothing. */
@@ -16,7 +16,7 @@ typedef struct ls_point_run {
     ls_deformable_record *record;
     const ls_asset *asset;
     ls_box bounds; /* that the points are expected to stay in */
-    uint32_t substeps_begun;
+    uint32_t substeps, substeps_begun;
     bool has_dynamic_proxies;
 } ls_point_run;
 
@@ -35,6 +35,8 @@ typedef struct ls_point_run {
 /* For this step. Ask outside the loop over substeps. */
 void *ls_points_allocate(ls_point_run *run, size_t count, size_t item_size);
 void *ls_points_allocate_zeroed(ls_point_run *run, size_t count, size_t item_size);
+/* Gives a work whose `count` is set its own points, which have no contacts yet. */
+void ls_points_allocate_own(ls_point_run *run, ls_point_work *work);
 /* An array of the deformable's asset, as kernels see it. */
 const void *ls_points_lend_asset(ls_point_run *run, const void *items, size_t count, size_t item_size);
 
@@ -43,6 +45,8 @@ void ls_points_predict(ls_point_run *run);
 /* Pushes the points out of shapes and to their attachments, with friction, and the bodies the other way. It may be
  * called more than once in a substep. */
 void ls_points_collide(ls_point_run *run);
+/* ls_points_collide is these two in turn. */
+void ls_points_solve_contacts(ls_point_run *run);
 /* Only brings the contacts up to date, for a kind that reads them. */
 void ls_points_seek_contacts(ls_point_run *run);
 /* After the points have changed numbers. */

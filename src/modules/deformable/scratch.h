@@ -67,6 +67,9 @@ uint32_t ls_add_proxy(ls_point_run *run, uint32_t body);
 /* Gives the bodies what their proxies took. */
 void ls_load_bodies(ls_point_run *run);
 
+/* queries.c */
+void ls_deformables_query(const ls_state *state, struct ls_hit_list *list);
+
 /* rest.c */
 bool ls_deformable_is_ready_to_sleep(const ls_state *state, const ls_deformable_record *deformable);
 bool ls_sleeper_is_stirred(ls_world *world, const ls_deformable_record *deformable);

@@ -42,10 +42,10 @@ static ls_vec3 recentre(ls_deformable_record *record)
     return shift;
 }
 
-static ls_point_work work_for(const ls_deformable_record *record, const ls_tuning *tuning)
+static ls_point_work work_for(const ls_deformable_record *record, const ls_tuning *tuning, uint32_t substeps)
 {
     const ls_deformable_options *options = &record->options;
-    const float substep = 1.0f / (float)(tuning->rate * options->substeps);
+    const float substep = 1.0f / (float)(tuning->rate * substeps);
     return (ls_point_work){.count = record->point_count,
                            .padded = padded_to_batch(record->point_count),
                            .substep = substep,
@@ -58,10 +58,9 @@ static ls_point_work work_for(const ls_deformable_record *record, const ls_tunin
                            .gain = vec3_scale(tuning->gravity, options->gravity_scale * substep * substep)};
 }
 
-static void allocate_points(ls_point_run *run)
+void ls_points_allocate_own(ls_point_run *run, ls_point_work *work)
 {
-    ls_point_work *work = &run->work;
-    const size_t padded = work->padded;
+    const size_t padded = work->padded = padded_to_batch(work->count);
     work->points = ls_points_allocate(run, padded + LS_CONSTRAINT_BATCH, sizeof(ls_point));
     work->ids = ls_points_allocate(run, padded, sizeof(uint32_t));
     work->contacts = ls_points_allocate(run, LS_POINT_CONTACTS * padded + 1, sizeof(ls_point_contact));
@@ -69,6 +68,12 @@ static void allocate_points(ls_point_run *run)
         run->executor->clear(run->executor, work->contacts + LS_POINT_CONTACTS * padded, sizeof(ls_point_contact));
     work->contact_counts = ls_points_allocate_zeroed(run, padded, sizeof(uint32_t));
     work->searches = ls_points_allocate_zeroed(run, 4 * padded, sizeof(float));
+}
+
+static void allocate_points(ls_point_run *run)
+{
+    ls_point_work *work = &run->work;
+    ls_points_allocate_own(run, work);
     work->odometer = ls_points_allocate_zeroed(run, 1, sizeof(float));
     work->tally_sets = run->executor->workers;
     work->tallies = ls_points_allocate_zeroed(run, (size_t)work->tally_sets * work->proxy_count, sizeof(ls_tally));
@@ -143,7 +148,10 @@ static void step_one(ls_world *world, uint64_t key)
     ls_table *table = &world->state.tables[LS_SECTION_DEFORMABLES];
     const ls_tuning *tuning = &read_settings(&world->state)->tuning;
     ls_deformable_record *record = ls_table_write(table, ls_table_find(table, &key));
-    ls_point_run run = {.work = work_for(record, tuning),
+    const ls_deformable_kind *kind = ls_kind_of(record->kind);
+    const uint32_t substeps = kind->substeps ? kind->substeps(&world->state, record) : record->options.substeps;
+    ls_point_run run = {.work = work_for(record, tuning, substeps),
+                        .substeps = substeps,
                         .executor = &scratch->host.base,
                         .world = world,
                         .record = record,
@@ -157,7 +165,7 @@ static void step_one(ls_world *world, uint64_t key)
     record->rest_time =
         tuning->sleep && record->top_speed < slow ? record->rest_time + 1.0f / (float)tuning->rate : 0.0f;
     ls_load_bodies(&run);
-    if (ls_kind_of(record->kind)->after_step) ls_kind_of(record->kind)->after_step(&world->state, record);
+    if (kind->after_step) kind->after_step(&world->state, record);
 }
 
 /* In the order of its first two fields. */

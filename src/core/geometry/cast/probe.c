@@ -54,3 +54,16 @@ void ls_probe_geometry(const ls_probe *probe, const ls_geometry *geometry, const
     default: ls_probe_nearest(&meeting);
     }
 }
+
+void ls_probe_triangle(const ls_probe *probe, const ls_triangle *triangle, bool is_two_sided, ls_finder *finder)
+{
+    ls_probe sided = *probe;
+    sided.flags |= is_two_sided ? LS_QUERY_BACK_FACES : 0;
+    const ls_geometry mesh = {.type = LS_SHAPE_MESH};
+    const ls_encounter meeting = {&sided, &mesh, pose_of(vec3_all(0.0f), quat_identity()), finder};
+    switch (probe->kind) {
+    case LS_QUERY_RAY: ls_probe_ray_triangle(&meeting, triangle); break;
+    case LS_QUERY_SWEEP: ls_probe_sweep_triangle(&meeting, triangle); break;
+    default: ls_probe_nearest_triangle(&meeting, triangle);
+    }
+}

@@ -36,3 +36,5 @@ struct ls_finder {
 #define LS_FIND_NO_MORE (-FLT_MAX)
 
 void ls_probe_geometry(const ls_probe *probe, const ls_geometry *geometry, const ls_pose *pose, ls_finder *finder);
+/* One triangle in the query's frame. Not for contacts. What it finds does not depend on the finder's limit. */
+void ls_probe_triangle(const ls_probe *probe, const ls_triangle *triangle, bool is_two_sided, ls_finder *finder);

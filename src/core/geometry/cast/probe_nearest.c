@@ -35,6 +35,11 @@ static bool try_triangle(void *context, const ls_triangle *triangle)
     return wants_more(meeting);
 }
 
+void ls_probe_nearest_triangle(const ls_encounter *meeting, const ls_triangle *triangle)
+{
+    report(meeting, triangle, measure(meeting, triangle));
+}
+
 void ls_probe_nearest(const ls_encounter *meeting)
 {
     if (!geometry_is_surface(meeting->geometry)) {

@@ -60,3 +60,8 @@ void ls_probe_ray(const ls_encounter *meeting);
 void ls_probe_sweep(const ls_encounter *meeting);
 void ls_probe_nearest(const ls_encounter *meeting);
 void ls_probe_contacts(const ls_encounter *meeting);
+
+/* For ls_probe_triangle. */
+void ls_probe_ray_triangle(const ls_encounter *meeting, const ls_triangle *triangle);
+void ls_probe_sweep_triangle(const ls_encounter *meeting, const ls_triangle *triangle);
+void ls_probe_nearest_triangle(const ls_encounter *meeting, const ls_triangle *triangle);

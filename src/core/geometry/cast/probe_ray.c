@@ -60,3 +60,11 @@ void ls_probe_ray(const ls_encounter *meeting)
     ls_ray_entry entry;
     if (ls_ray_enters(meeting->geometry, &ray, &entry)) report_entry(meeting, NULL, &entry);
 }
+
+void ls_probe_ray_triangle(const ls_encounter *meeting, const ls_triangle *triangle)
+{
+    const ls_ray_view ray = ray_view_of(&(ls_ray){vec3_all(0.0f), meeting->probe->direction});
+    ls_ray_entry entry;
+    if (ls_ray_crosses(&ray, triangle, meeting->probe->flags & LS_QUERY_BACK_FACES, &entry))
+        report_entry(meeting, triangle, &entry);
+}

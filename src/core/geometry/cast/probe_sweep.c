@@ -95,22 +95,34 @@ static void sweep_surface(sweep_search *search)
     ls_surface_visit_sweep(meeting->geometry, &way);
 }
 
-void ls_probe_sweep(const ls_encounter *meeting)
+static void start_sweep(sweep_search *search, const ls_encounter *meeting, float max_fraction)
 {
     const ls_probe *probe = meeting->probe;
     const ls_pose centered = pose_of(vec3_all(0.0f), quat_identity());
+    search->meeting = meeting;
+    search->query = (ls_impact_query){.a = &probe->geometry,
+                                      .b = meeting->geometry,
+                                      .path_a = {.start = probe->pose,
+                                                 .shape = centered,
+                                                 .displacement = vec3_scale(probe->direction, probe->length)},
+                                      .path_b = {.start = meeting->pose, .shape = centered},
+                                      .tolerance = SWEEP_TOLERANCE,
+                                      .max_fraction = max_fraction};
+}
+
+void ls_probe_sweep(const ls_encounter *meeting)
+{
     sweep_search search;
-    search.meeting = meeting;
-    search.query = (ls_impact_query){.a = &probe->geometry,
-                                     .b = meeting->geometry,
-                                     .path_a = {.start = probe->pose,
-                                                .shape = centered,
-                                                .displacement = vec3_scale(probe->direction, probe->length)},
-                                     .path_b = {.start = meeting->pose, .shape = centered},
-                                     .tolerance = SWEEP_TOLERANCE,
-                                     .max_fraction = fraction_wanted(meeting)};
+    start_sweep(&search, meeting, fraction_wanted(meeting));
     if (geometry_is_surface(meeting->geometry))
         sweep_surface(&search);
     else
         sweep_piece(&search, NULL, 0.0f);
+}
+
+void ls_probe_sweep_triangle(const ls_encounter *meeting, const ls_triangle *triangle)
+{
+    sweep_search search;
+    start_sweep(&search, meeting, 1.0f);
+    sweep_piece(&search, triangle, 0.0f);
 }

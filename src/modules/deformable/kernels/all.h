@@ -7,3 +7,6 @@
 #include "modules/deformable/kernels/proxies.h"
 #include "modules/deformable/kernels/search.h"
 #include "modules/deformable/kernels/tethers.h"
+#include "modules/soft_body/kernels/calming.h"
+#include "modules/soft_body/kernels/folds.h"
+#include "modules/soft_body/kernels/stress.h"

@@ -1,0 +1,70 @@
+/* The rotation nearest a deformation. It is never a reflection, so a cell that is flat or inside out has one too, and
+ * is pushed back toward it. */
+#pragma once
+#include "core/base/lane_vector.h"
+
+/* Twice the axis of the matrix's skew part. */
+LS_KERNEL lane3 skew_of(lane_mat3 m)
+{
+    return lane3_of(m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x);
+}
+
+/* From nothing. It is the leading eigenvector of a 4 by 4 matrix (Horn, 1987), which squaring brings out. */
+LS_KERNEL lane_quat nearest_rotation(lane_mat3 f)
+{
+    enum { SQUARINGS = 5 };
+    const lane size = lane_sqrt(lane3_dot(f.x, f.x) + lane3_dot(f.y, f.y) + lane3_dot(f.z, f.z));
+    const lane trace = f.x.x + f.y.y + f.z.z, shift = 1.7321f * size + 1e-6f, rest = shift - trace;
+    const lane3 skew = skew_of(f);
+    lane m[4][4] = {{2.0f * f.x.x + rest, f.x.y + f.y.x, f.x.z + f.z.x, skew.x},
+                    {f.x.y + f.y.x, 2.0f * f.y.y + rest, f.y.z + f.z.y, skew.y},
+                    {f.x.z + f.z.x, f.y.z + f.z.y, 2.0f * f.z.z + rest, skew.z},
+                    {skew.x, skew.y, skew.z, trace + shift}};
+    for (int round = 0; round < SQUARINGS; ++round) {
+        const lane scale = 1.0f / (m[0][0] + m[1][1] + m[2][2] + m[3][3]);
+        lane old[4][4];
+        LS_UNROLL for (int i = 0; i < 4; ++i) LS_UNROLL for (int k = i; k < 4; ++k) old[i][k] = old[k][i] =
+            m[i][k] * scale;
+        LS_UNROLL for (int i = 0; i < 4; ++i) LS_UNROLL for (int k = i; k < 4; ++k) m[i][k] = m[k][i] =
+            old[i][0] * old[k][0] + old[i][1] * old[k][1] + old[i][2] * old[k][2] + old[i][3] * old[k][3];
+    }
+    lane best[4] = {m[3][0], m[3][1], m[3][2], m[3][3]}, most = m[3][3];
+    LS_UNROLL for (int i = 0; i < 3; ++i) {
+        const lane_mask better = lane_greater(m[i][i], most);
+        most = lane_max(m[i][i], most);
+        LS_UNROLL for (int k = 0; k < 4; ++k) best[k] = lane_select(better, m[i][k], best[k]);
+    }
+    return lane_quat_stored(lane_quat_normalize(lane_quat_at(best)));
+}
+
+/* How far the nearest rotation turns for a given skew: the inverse of trace - symmetric part, which is first raised
+ * enough to be safely positive. `seen` is the deformation as a rotation near that one sees it. */
+LS_KERNEL lane_sym3 turning_ease(lane_mat3 seen)
+{
+    const lane xy = -0.5f * (seen.x.y + seen.y.x), xz = -0.5f * (seen.x.z + seen.z.x);
+    const lane yz = -0.5f * (seen.y.z + seen.z.y);
+    const lane3 plain = lane3_of(seen.y.y + seen.z.z, seen.x.x + seen.z.z, seen.x.x + seen.y.y);
+    const lane3 off = lane3_abs(lane3_of(yz, xz, xy));
+    const lane least = lane_min(lane_min(plain.x - off.y - off.z, plain.y - off.x - off.z), plain.z - off.x - off.y);
+    const lane lift = lane_max(0.5f - least, lane_of(0.0f));
+    const lane xx = plain.x + lift, yy = plain.y + lift, zz = plain.z + lift;
+    const lane3 first = lane3_of(yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy);
+    const lane scale = 1.0f / lane_max(xx * first.x + xy * first.y + xz * first.z, lane_of(0.1f));
+    const lane_sym3 ease = {first.x * scale, (xx * zz - xz * xz) * scale, (xx * yy - xy * xy) * scale,
+                            first.y * scale, first.z * scale,             (xy * xz - xx * yz) * scale};
+    return ease;
+}
+
+/* One step of Newton's method (Kugelstadt, Koschier and Bender, 2018). */
+LS_KERNEL lane_quat follow_rotation(lane_quat rotation, lane_mat3 f, lane_sym3 *ease)
+{
+    const lane_mat3 axes = lane_mat3_from_quat(rotation);
+    const lane_mat3 seen = {lane_mat3_apply_transposed(axes, f.x), lane_mat3_apply_transposed(axes, f.y),
+                            lane_mat3_apply_transposed(axes, f.z)};
+    *ease = turning_ease(seen);
+    const lane_quat turn = lane_quat_of(lane_sym3_apply(*ease, skew_of(seen)), lane_of(2.0f));
+    const lane_quat turned = lane_quat_normalize(lane_quat_mul(rotation, turn));
+    /* Rounds away what is tiny, whose products would be subnormal and slow. */
+    const lane3 grain = lane3_spread(vec3_all(1e-3f));
+    return lane_quat_of(lane3_sub(lane3_add(lane_quat_vector(turned), grain), grain), turned.w);
+}

@@ -1,0 +1,101 @@
+/* The collision mesh's vertices meet shapes as if they were free points, and then hand their impulses to the points
+ * that carry them. A point's mass is split among its vertices by how far each is about to be pushed. So a lone contact
+ * is solved exactly, a whole face is too, none overshoots, and a contact fades in without a jolt. */
+#pragma once
+#include "modules/deformable/kernels/contacts.h"
+#include "modules/soft_body/work.h"
+
+/* Metres: a smaller push counts as this much, which keeps the masses in range. */
+#define LS_LEAST_WANT 1e-10f
+
+/* A vertex that is largely on attached points meets no shapes, as they do not. */
+LS_KERNEL void excuse_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const ls_embedding *embedding = &work->embeddings[at];
+    float held = 0.0f;
+    (void)worker;
+    for (uint32_t i = 0; i < 4; ++i) held += work->expiries[embedding->points[i]] == FLT_MAX ? embedding->weights[i] : 0.0f;
+    if (held > 0.25f) work->skin.searches[3 * work->skin.padded + at] = FLT_MAX;
+}
+
+LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const void *rows[LS_LANES];
+    lane row[8];
+    lane_point vertex = {lane3_zero(), lane_of(0.0f), lane3_zero(), lane_of(0.0f)};
+    (void)worker;
+    LS_EACH_LANE (i) rows[i] = work->embeddings + at + i;
+    lane_gather(rows, 0, row);
+    LS_UNROLL for (int k = 0; k < 4; ++k) {
+        LS_EACH_LANE (i) rows[i] = work->points + work->embeddings[at + (uint32_t)i].points[k];
+        const lane_point point = point_in_rows(rows);
+        vertex.position = lane3_add_scaled(vertex.position, point.position, row[4 + k]);
+        vertex.moved = lane3_add_scaled(vertex.moved, point.moved, row[4 + k]);
+        /* Until it is weighed, this only says whether it is padding. */
+        vertex.inverse_mass = vertex.inverse_mass + row[4 + k];
+    }
+    write_points(work->skin.points + at, &vertex);
+    lane_store(work->carried + at, vertex.moved.x);
+    lane_store(work->carried + work->skin.padded + at, vertex.moved.y);
+    lane_store(work->carried + 2 * (size_t)work->skin.padded + at, vertex.moved.z);
+}
+
+LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const uint32_t most = most_in_lanes(work->skin.contact_counts + at);
+    lane want = lane_of(0.0f);
+    (void)worker;
+    for (uint32_t index = 0; index < most; ++index) {
+        const lane_point vertex = read_points(work->skin.points + at);
+        lane_touch touch;
+        read_touch(&work->skin, at, index, vertex.position, &touch);
+        const lane overlap = new_overlap(&touch, vertex.moved), recovery = recovery_of(&touch);
+        const lane push = lane_max(overlap + lane_min(recovery, lane_of(work->skin.max_push)), lane_of(LS_LEAST_WANT));
+        want = lane_select(mask_and(touch.exists, lane_positive(overlap + recovery)), want + push, want);
+    }
+    lane_store(work->wants + at, want);
+}
+
+LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    float load = 0.0f;
+    (void)worker;
+    for (uint32_t i = work->link_starts[at]; i < work->link_starts[at + 1]; ++i)
+        load += work->links[i].weight * work->wants[work->links[i].vertex];
+    work->loads[work->bearers[at]] = load;
+}
+
+LS_KERNEL void weigh_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const ls_embedding *embedding = &work->embeddings[at];
+    float give = 0.0f, unpinned = 0.0f;
+    (void)worker;
+    if (!(work->wants[at] > 0.0f)) return;
+    for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t point = embedding->points[i];
+        const float weight = embedding->weights[i];
+        if (weight == 0.0f) continue;
+        give += weight * work->points[point].inverse_mass * (work->loads[point] / work->wants[at]);
+        unpinned += weight * weight * work->inverse_shares[point];
+    }
+    /* Beside a pin, a vertex would otherwise be a long lever on the points that are free. */
+    work->skin.points[at].inverse_mass = float_max(give, 0.5f * unpinned / work->skin.point_mass);
+}
+
+LS_KERNEL void move_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const size_t padded = work->skin.padded;
+    ls_point *point = &work->points[work->bearers[at]];
+    ls_vec3 push = vec3_all(0.0f);
+    (void)worker;
+    if (!(work->loads[work->bearers[at]] > 0.0f)) return;
+    for (const ls_vertex_link *link = work->links + work->link_starts[at]; link < work->links + work->link_starts[at + 1];
+         ++link) {
+        if (!(work->wants[link->vertex] > 0.0f)) continue;
+        const ls_point *vertex = &work->skin.points[link->vertex];
+        const float *carried = work->carried + link->vertex;
+        push = vec3_add_scaled(push, vec3_sub(vertex->moved, vec3_of(carried[0], carried[padded], carried[2 * padded])),
+                               link->weight / vertex->inverse_mass);
+    }
+    point->moved = vec3_add(point->moved, vec3_stored(vec3_scale(push, point->inverse_mass)));
+}

@@ -1,0 +1,5 @@
+#include "modules/deformable/loops.h"
+#include "modules/soft_body/kernels/stress.h"
+#include "modules/soft_body/kernels/vertices.h"
+
+LS_EACH_SOFT_LANE_KERNEL(LS_LANE_LOOP)

@@ -1,0 +1,28 @@
+/* A soft body's own state. */
+#pragma once
+#include "core/geometry/soft/soft_mesh.h"
+#include "modules/deformable/records.h"
+
+enum { LS_BLOCK_CELLS = 4, LS_BLOCK_TETRAHEDRA = LS_BLOCK_CELLS * LS_CELL_TETRAHEDRA };
+
+typedef struct ls_soft_body_record {
+    uint64_t deformable;
+    float density;
+    uint32_t max_substeps, self_collision;
+    float youngs_modulus, poissons_ratio, damping; /* of the tetrahedra that have no block */
+} ls_soft_body_record;
+
+/* Tetrahedra 20 * number and on. */
+typedef struct ls_material_block {
+    uint64_t deformable;
+    uint32_t number, reserved;
+    float youngs_modulus[LS_BLOCK_TETRAHEDRA], poissons_ratio[LS_BLOCK_TETRAHEDRA], damping[LS_BLOCK_TETRAHEDRA];
+} ls_material_block;
+
+#define LS_SOFT_OPTION_FIELDS(record)                                                                              \
+    LS_FIELD_IN(record, density, FLOAT, 0.1f, 1e5f), LS_FIELD_IN(record, max_substeps, U32, 1, LS_MAX_SOFT_BODY_SUBSTEPS), \
+        LS_FIELD_IN(record, self_collision, U32, 0, 1)
+
+#define LS_SOFT_MATERIAL_FIELDS(record)                                                                      \
+    LS_FIELD_IN(record, youngs_modulus, FLOAT, 1, 1e12f), LS_FIELD_IN(record, poissons_ratio, FLOAT, 0, 0.49f), \
+        LS_FIELD_IN(record, damping, FLOAT, 0, 10)

@@ -1,0 +1,192 @@
+/* A soft body's substeps: the cells pull on the points, the skin meets shapes and itself, and attachments come last. */
+#include "modules/deformable/run.h"
+#include "modules/soft_body/soft_body.h"
+#include "modules/soft_body/work.h"
+
+/* In cells: how far a vertex looks for a triangle. The search is repeated up to so often in a step, if it is fast. */
+#define FOLD_REACH 0.75f
+enum { MOST_FOLD_SEARCHES = 8 };
+
+#define LEND(run, array, count) ls_points_lend_asset(run, array, count, sizeof *(array))
+
+typedef struct soft_run {
+    ls_point_run *run;
+    const ls_soft_body_record *body;
+    const ls_soft_mesh *mesh;
+    ls_cell_work cells;
+    ls_calming_work calming;
+    ls_vertex_work skin;
+    ls_fold_work folds;
+    uint32_t fold_period; /* in substeps; 0 with no self-collision */
+} soft_run;
+
+static void start_cells(soft_run *soft)
+{
+    ls_point_run *run = soft->run;
+    const ls_soft_mesh *mesh = soft->mesh;
+    const ls_table *table = &run->world->state.tables[LS_SECTION_SOFT_MATERIALS];
+    const ls_material_block plain = ls_material_block_of(&run->world->state, soft->body, LS_NONE);
+    const ls_cell_moduli moduli = moduli_of(&plain, 0, mesh->spacing);
+    const size_t padded = padded_to_batch(mesh->cell_count);
+    ls_cell_work *work = &soft->cells;
+    *work = (ls_cell_work){
+        .points = run->work.points,
+        .key = run->record->key,
+        .law = law_of(&moduli, soft->body->density, run->work.substep),
+        .spacing = mesh->spacing,
+        .inverse_spacing = vec3_of(1.0f / mesh->spacing.x, 1.0f / mesh->spacing.y, 1.0f / mesh->spacing.z),
+        .density = soft->body->density,
+        .substep = run->work.substep,
+        .point_mass = run->work.point_mass,
+        .cell_count = mesh->cell_count,
+        .padded = (uint32_t)padded};
+    work->corners = LEND(run, mesh->corners, LS_CELL_CORNERS * padded);
+    work->use_starts = LEND(run, mesh->use_starts, mesh->point_count + 1);
+    work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
+    work->fills = LEND(run, mesh->fills, padded);
+    work->hands = LEND(run, mesh->hands, padded);
+    work->rows = ls_points_allocate(run, LS_CELL_ROWS * padded, sizeof(float));
+    work->pulls = ls_points_allocate(run, LS_CELL_CORNERS * padded, sizeof(ls_corner_pull));
+    work->losses = ls_points_allocate(run, padded, sizeof(float));
+    LS_POINTS_LAUNCH(run, prepare_cells, work->padded, work);
+    if (!table->count) return;
+    work->blocks = run->executor->lend(run->executor, table->records, table->count * sizeof(ls_material_block), NULL);
+    LS_POINTS_LAUNCH(run, lay_materials, table->count, work);
+}
+
+static void start_calming(soft_run *soft)
+{
+    ls_point_run *run = soft->run;
+    ls_calming_work *work = &soft->calming;
+    *work = (ls_calming_work){.points = run->work.points,
+                              .losses = soft->cells.losses,
+                              .point_count = run->work.count,
+                              .cell_count = soft->cells.cell_count,
+                              .run_count = u32_divide_up(u32_max(run->work.count, soft->cells.cell_count), LS_CALMING_RUN),
+                              .point_mass = run->work.point_mass,
+                              .substeps = (float)run->substeps};
+    work->sums = ls_points_allocate(run, work->run_count, sizeof(ls_motion_sums));
+    work->motion = ls_points_allocate(run, 1, sizeof(ls_rigid_motion));
+}
+
+static void start_skin(soft_run *soft)
+{
+    ls_point_run *run = soft->run;
+    const ls_soft_mesh *mesh = soft->mesh;
+    ls_vertex_work *work = &soft->skin;
+    *work = (ls_vertex_work){.skin = run->work, .points = run->work.points};
+    work->skin.count = mesh->vertex_count;
+    work->skin.tether_count = 0;
+    ls_points_allocate_own(run, &work->skin);
+    work->inverse_shares = LEND(run, mesh->inverse_shares, mesh->point_count);
+    work->embeddings = LEND(run, mesh->embeddings, work->skin.padded);
+    work->bearers = LEND(run, mesh->bearers, mesh->bearer_count);
+    work->link_starts = LEND(run, mesh->link_starts, mesh->bearer_count + 1);
+    work->links = LEND(run, mesh->links, mesh->link_count);
+    work->carried = ls_points_allocate(run, 3 * (size_t)work->skin.padded, sizeof(float));
+    work->wants = ls_points_allocate(run, work->skin.padded, sizeof(float));
+    work->loads = ls_points_allocate(run, mesh->point_count, sizeof(float));
+    if (!run->work.tether_count || !run->work.searches) return;
+    work->expiries = run->work.searches + 3 * (size_t)run->work.padded;
+    LS_POINTS_LAUNCH(run, excuse_vertices, mesh->vertex_count, work);
+}
+
+static void start_folds(soft_run *soft)
+{
+    ls_point_run *run = soft->run;
+    const ls_soft_mesh *mesh = soft->mesh;
+    const float cell = vec3_highest(mesh->spacing);
+    ls_fold_work *work = &soft->folds;
+    *work = (ls_fold_work){.vertices = soft->skin.skin.points,
+                           .points = run->work.points,
+                           .embeddings = soft->skin.embeddings,
+                           .wants = soft->skin.wants,
+                           .vertex_count = mesh->vertex_count,
+                           .cell_size = cell,
+                           .thickness = float_min(2.0f * run->work.radius, 0.25f * cell),
+                           .friction = run->record->options.friction,
+                           .max_push = run->work.max_push,
+                           .reach = FOLD_REACH * cell,
+                           .widest = 1.1f * mesh->widest};
+    work->grid = ls_grid_make(run, mesh->triangle_count, work->reach + work->widest);
+    work->rest_vertices = LEND(run, mesh->vertices, mesh->vertex_count);
+    work->rest_points = LEND(run, mesh->points, mesh->point_count);
+    work->triangles = LEND(run, mesh->triangles, 3 * (size_t)mesh->triangle_count);
+    work->facets = ls_points_allocate(run, mesh->triangle_count, sizeof(ls_facet));
+    work->folds = ls_points_allocate(run, mesh->vertex_count, sizeof(ls_fold));
+    work->corners = ls_points_allocate(run, 3 * (size_t)mesh->vertex_count, sizeof(uint32_t));
+    work->order = ls_points_allocate(run, 3 * (size_t)mesh->vertex_count, sizeof(uint32_t));
+    work->starts = ls_points_allocate(run, (size_t)mesh->vertex_count + 2, sizeof(uint32_t));
+    const float closing = 2.0f * run->record->top_speed * run->work.substep * (float)run->substeps;
+    const float searches = float_min(1.0f + closing / work->reach, MOST_FOLD_SEARCHES);
+    soft->fold_period = u32_divide_up(run->substeps, (uint32_t)searches);
+}
+
+static void pull(soft_run *soft, bool is_first)
+{
+    ls_point_run *run = soft->run;
+    soft->cells.wants_losses = is_first;
+    LS_POINTS_LAUNCH(run, strain_cells, soft->cells.padded, &soft->cells);
+    if (is_first) {
+        LS_POINTS_LAUNCH(run, sum_motion, soft->calming.run_count, &soft->calming);
+        LS_POINTS_LAUNCH(run, find_rigid_motion, 1, &soft->calming);
+        LS_POINTS_LAUNCH(run, calm_points, run->work.count, &soft->calming);
+    }
+    LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft->cells);
+}
+
+static void press_on_itself(soft_run *soft, uint32_t substep)
+{
+    ls_point_run *run = soft->run;
+    const ls_fold_work *work = &soft->folds;
+    const uint32_t count = work->vertex_count;
+    if (substep % soft->fold_period == 0) {
+        LS_POINTS_LAUNCH(run, place_facets, work->grid.count, work);
+        ls_grid_sort(run, &work->grid);
+        LS_POINTS_LAUNCH(run, find_folds, count, work);
+        run->executor->group(run->executor, work->corners, 3 * count, count + 1, work->order, work->starts);
+    }
+    LS_POINTS_LAUNCH(run, press_folds, count, work);
+    LS_POINTS_LAUNCH(run, load_folds, count, work);
+}
+
+static void collide_skin(soft_run *soft, uint32_t substep)
+{
+    ls_point_run *run = soft->run, stand_in = *run;
+    const ls_vertex_work *work = &soft->skin;
+    const uint32_t count = work->skin.count;
+    stand_in.work = work->skin;
+    stand_in.work.earliness = run->work.earliness;
+    LS_POINTS_LAUNCH(run, carry_vertices, work->skin.padded, work);
+    ls_points_seek_contacts(&stand_in);
+    LS_POINTS_LAUNCH(run, press_vertices, work->skin.padded, work);
+    if (soft->fold_period) press_on_itself(soft, substep);
+    LS_POINTS_LAUNCH(run, load_bearers, soft->mesh->bearer_count, work);
+    LS_POINTS_LAUNCH(run, weigh_vertices, count, work);
+    if (soft->fold_period) {
+        LS_POINTS_LAUNCH(run, solve_folds, count, &soft->folds);
+        LS_POINTS_LAUNCH(run, part_folds, count, &soft->folds);
+    }
+    ls_points_solve_contacts(&stand_in);
+    LS_POINTS_LAUNCH(run, move_bearers, soft->mesh->bearer_count, work);
+}
+
+void ls_simulate_soft_body(ls_point_run *run)
+{
+    soft_run soft = {.run = run,
+                     .body = find_soft_body(&run->world->state, run->record->key),
+                     .mesh = ls_asset_soft_mesh(run->asset)};
+    start_cells(&soft);
+    start_calming(&soft);
+    start_skin(&soft);
+    if (soft.body->self_collision) start_folds(&soft);
+    for (uint32_t substep = 0; substep < run->substeps; ++substep) {
+        ls_points_predict(run);
+        pull(&soft, substep == 0);
+        if (run->work.collider_count || soft.fold_period) collide_skin(&soft, substep);
+        /* The points themselves have no contacts, so this is for the attachments. */
+        ls_point_run held = *run;
+        held.work.collider_count = 0;
+        if (run->work.tether_count) ls_points_solve_contacts(&held);
+    }
+}
