@@ -1,6 +1,6 @@
 add_executable(lockstep_bench_measure
   measure/main.c measure/queries.c measure/rollback.c measure/seeking.c measure/steps.c measure/streaming.c
-  measure/characters.c measure/support.c)
+  measure/characters.c measure/fluid.c measure/support.c)
 lockstep_set_flags(lockstep_bench_measure)
 target_compile_definitions(lockstep_bench_measure PRIVATE _POSIX_C_SOURCE=200809L)
 target_link_libraries(lockstep_bench_measure PRIVATE lockstep_scenes)

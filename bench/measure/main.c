@@ -7,11 +7,17 @@
 static const struct {
     const char *name;
     int (*run)(const ls_scene *scene);
-} parts[] = {
-    {"steps", measure_steps},          {"serial", measure_serial_share},       {"recording", measure_recording},
-    {"snapshots", measure_snapshots},  {"resimulation", measure_resimulation}, {"idle", measure_idle_bodies},
-    {"streaming", measure_streaming},  {"queries", measure_queries},           {"seeking", measure_seeking},
-    {"characters", measure_characters}};
+} parts[] = {{"steps", measure_steps},
+             {"serial", measure_serial_share},
+             {"recording", measure_recording},
+             {"snapshots", measure_snapshots},
+             {"resimulation", measure_resimulation},
+             {"idle", measure_idle_bodies},
+             {"streaming", measure_streaming},
+             {"queries", measure_queries},
+             {"seeking", measure_seeking},
+             {"characters", measure_characters},
+             {"fluid", measure_fluid}};
 
 enum { PART_COUNT = sizeof parts / sizeof *parts };
 

@@ -14,6 +14,7 @@ int measure_idle_bodies(const ls_scene *scene);
 int measure_streaming(const ls_scene *scene);
 int measure_queries(const ls_scene *scene);
 int measure_characters(const ls_scene *scene);
+int measure_fluid(const ls_scene *scene);
 int measure_seeking(const ls_scene *scene);
 
 /* Both end the program if something is wrong. */

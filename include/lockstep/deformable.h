@@ -84,6 +84,10 @@ LS_API ls_result ls_deformable_get_state(const ls_world *world, ls_deformable de
 /* Returns how many deformables there are, and if all fit in `capacity`, writes them by rising key. */
 LS_API uint32_t ls_world_deformables(const ls_world *world, ls_deformable *deformables, uint32_t capacity);
 
+/* Either result may be NULL. LS_ERROR_NOT_FOUND if there is no such point. */
+LS_API ls_result ls_deformable_point(const ls_world *world, ls_deformable deformable, uint32_t point,
+                                     ls_position *position, ls_vec3 *velocity);
+
 /* These return how many there are, or 0 for no such deformable, and write the first `capacity`. Any array may be NULL.
  * Positions are measured from `origin`. */
 LS_API uint32_t ls_deformable_points(const ls_world *world, ls_deformable deformable, ls_position origin,

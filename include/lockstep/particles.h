@@ -18,7 +18,7 @@ typedef struct ls_particle_material {
     uint32_t phase;
     float density;         /* kg/m^3 in bulk, so a particle's mass is that of a cube about it; 1000, 1600, 1 or 1000 */
     float friction;        /* between grains; 0.8 for them */
-    float adhesion;        /* the share of the system's friction that it has against shapes; 1 for grains and dust */
+    float grip;            /* the share of the system's friction that it has against shapes; 1 for grains and dust */
     float viscosity;       /* m^2/s; 0.002 for a fluid or gas */
     float surface_tension; /* N/m; 0 */
     float vorticity;       /* m/s: strengthens eddies, which coarse particles would lose; 0 */
@@ -41,6 +41,10 @@ typedef struct ls_particles_def {
     float
         range; /* metres, up to 10,000: a particle farther from the system's position along any axis is removed; 256 */
     ls_vec3 wind; /* m/s; 0 */
+    /* While its fluid is squeezed by more than this share on average, as when it is deep, the system takes more
+     * substeps than its options say, up to `max_substeps`; 0.004 and 32. */
+    float compression;
+    uint32_t max_substeps;
 } ls_particles_def;
 
 LS_API void ls_particles_def_init(ls_particles_def *def, uint32_t size);

@@ -38,6 +38,7 @@ static chaos commands_of(uint32_t seed, transcript *answers)
     source.peopled = seed % 5 == 4;
     source.motorised = seed % 5 == 2;
     source.linked = seed % 5 == 1;
+    source.deformed = seed % 5 == 0;
     source.terrain_aside = seed % 3 != 0;
     source.transcript = answers;
     return source;

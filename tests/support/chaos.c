@@ -111,6 +111,7 @@ ls_result chaos_any_command(dice *d)
     const ls_vec3 small = vector(d, 1), large = vector(d, 128);
     const ls_position at = place(d);
     const float share = up_to(d, 1);
+    if (d->source->deformed && below(d, 2)) return chaos_direct_deformable(d);
     if (d->source->linked ? below(d, 2) : !below(d, 24)) return chaos_direct_linkage(d);
     if (d->source->motorised ? below(d, 2) : !below(d, 12)) return chaos_direct_vehicle(d);
     if (d->source->peopled ? below(d, 2) : !below(d, 8)) return chaos_direct_character(d);

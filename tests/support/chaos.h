@@ -22,6 +22,7 @@ typedef struct chaos {
     bool peopled;       /* most commands are for characters */
     bool motorised;     /* or for vehicles */
     bool linked;        /* or for articulations and ragdolls */
+    bool deformed;      /* or for deformables */
     bool terrain_aside; /* so that few bodies meet its triangles, which cost most of a step */
     /* A guest has keys above CHAOS_GUEST_KEYS, and leaves alone the counter, the settings and the floor. */
     bool guest;

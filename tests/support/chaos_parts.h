@@ -16,4 +16,8 @@ void chaos_give(dice *d, chaos_command *command);
 chaos_command chaos_destroy_something;
 ls_asset *chaos_cook_fracture(void);
 
+chaos_command chaos_direct_deformable;
+ls_deformable chaos_any_deformable(dice *d);
+ls_deformable_def chaos_deformable_def(dice *d, ls_deformable deformable);
+
 void chaos_gather_crowd(const chaos *source, ls_world *world);

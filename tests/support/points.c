@@ -14,6 +14,17 @@ ls_deformable add_particles(ls_world *world, ls_deformable_def def, uint32_t pha
     return system;
 }
 
+void add_tank(ls_world *world, double half_x, double half_z)
+{
+    add_floor(world, 0.6f);
+    for (int side = -1; side <= 1; side += 2) {
+        add_solid(world, body_at(LS_BODY_STATIC, side * (half_x + 0.5), 4, 0),
+                  ls_shape_box(0.5f, 4, (float)half_z + 1));
+        add_solid(world, body_at(LS_BODY_STATIC, 0, 4, side * (half_z + 0.5)),
+                  ls_shape_box((float)half_x + 1, 4, 0.5f));
+    }
+}
+
 void fill_box(ls_world *world, ls_deformable system, uint32_t material, spot lower, spot upper)
 {
     const ls_vec3 half = {(float)(upper.x - lower.x) / 2, (float)(upper.y - lower.y) / 2,

@@ -4,6 +4,8 @@
 
 /* Its material 0 is the default of that phase. */
 ls_deformable add_particles(ls_world *world, ls_deformable_def def, uint32_t phase);
+/* A floor at y = 0, and four tall walls. */
+void add_tank(ls_world *world, double half_x, double half_z);
 void fill_box(ls_world *world, ls_deformable system, uint32_t material, spot lower, spot upper);
 
 /* About the world's origin. */

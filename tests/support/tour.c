@@ -9,6 +9,7 @@ enum { GROUND = 1, BOX, BALL, PILL, ROCK, CAN, CONE, LIFT, BULLET, SLEEPER, ARM,
 enum { CAR = 800 };
 enum { BOOM = 600, JIB, DOLL, DOLL_BONES = 3 };
 enum { PANE = 700, STONE };
+enum { SAND = 1, SCOOP = 500 };
 enum { WALKER = 900, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
@@ -285,7 +286,40 @@ static void remove_things(const tour *t, ls_world *world)
     GIVE(ls_body_destroy(world, body(BOX)));
     GIVE(ls_articulation_detach(world, (ls_joint){JIB}));
     GIVE(ls_vehicle_destroy(world, body(CAR)));
+    GIVE(ls_deformable_destroy(world, (ls_deformable){SAND}));
     GIVE(ls_character_destroy(world, body(WALKER)));
+}
+
+static void add_particles(const tour *t, ls_world *world)
+{
+    const ls_body_def scoop = body_def(SCOOP, LS_BODY_DYNAMIC, 0, 20, 30);
+    const ls_shape_def blade = ls_shape_box(0.25f, 0.05f, 0.25f);
+    const ls_particles_def particles = ls_particles_default();
+    const ls_particle_material grains = ls_particle_material_default(LS_PARTICLE_GRANULAR);
+    ls_deformable_def def = ls_deformable_default();
+    def.key = SAND;
+    def.substeps = 2;
+    GIVE(ls_body_create(world, &scoop, NULL));
+    GIVE(ls_shape_create(world, body(SCOOP), &blade, NULL));
+    GIVE(ls_particles_create(world, &def, &particles, NULL));
+    GIVE(ls_particles_set_material(world, (ls_deformable){SAND}, 1, &grains));
+    GIVE(ls_particles_fill(world, (ls_deformable){SAND}, 1, ls_position_from_doubles(0, 20.1, 30),
+                           (ls_vec3){0.05f, 0.05f, 0.075f}, (ls_vec3){0, -1, 0}));
+}
+
+static void direct_particles(const tour *t, ls_world *world)
+{
+    const ls_deformable sand = {SAND};
+    const ls_position at = ls_position_from_doubles(0, 20.2, 30);
+    const ls_vec3 drops[] = {{0, 0, 0}, {0.04f, 0, 0}, {0, 0, 0.04f}, {0, 0.04f, 0}, {0, 1, 0}};
+    const ls_deformable_def def = ls_deformable_default();
+    GIVE(ls_particles_add(world, sand, 0, 5, at, drops, NULL));
+    GIVE(ls_particles_set(world, sand, &(ls_particles_def){sizeof(ls_particles_def), 100, {1, 0, 0}, 0.01f, 4}));
+    GIVE(ls_particles_remove(world, sand, 1, 1));
+    GIVE(ls_particles_remove_within(world, sand, ls_position_offset(at, drops[4]), (ls_vec3){0.1f, 0.1f, 0.1f}, 1));
+    GIVE(ls_deformable_set_points(world, sand, 0, 1, at, &drops[4], NULL));
+    GIVE(ls_deformable_push(world, sand, at, 1, drops[1], 0.5f));
+    GIVE(ls_deformable_set_options(world, sand, &def));
 }
 
 void tour_command(const tour *t, ls_world *world, uint64_t step)
@@ -299,6 +333,7 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_vehicle(t, world);
         add_destructible(t, world);
         add_linkages(t, world);
+        add_particles(t, world);
         break;
     case 2:
         push_about(t, world);
@@ -306,6 +341,7 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         direct_vehicle(t, world);
         break_destructible(t, world);
         direct_articulation(t, world);
+        direct_particles(t, world);
         break;
     case 3:
         direct_ragdoll(t, world);

@@ -181,8 +181,8 @@ ls_result scene_apply_command(const ls_scene *scene, ls_world *world, const ls_s
     case LS_SCENE_SET_CONTACT_SURFACE_VELOCITY:
         return unless_absent(ls_contact_set_surface_velocity(world, edit->a, edit->b, edit->part, edit->velocity));
     case LS_SCENE_SET_BROAD_PHASE: return set_broad_phase(scene, world, command);
+    default: return scene_direct_deformable(world, scene->origin, command->op, &command->deformable);
     }
-    return LS_ERROR_INVALID;
 }
 
 ls_result ls_scene_populate(const ls_scene *scene, ls_world *world)

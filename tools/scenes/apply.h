@@ -14,3 +14,4 @@ const char *scene_refusal(const ls_world *world);
 
 ls_result scene_damage(ls_world *world, ls_position point, const ls_scene_command *command);
 ls_result scene_detach(ls_world *world, const ls_scene_command *command);
+ls_result scene_direct_deformable(ls_world *world, ls_position origin, ls_scene_op op, const ls_scene_deformable *wish);

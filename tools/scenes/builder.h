@@ -36,3 +36,5 @@ void add_crockery(scene_builder *builder, int side);
 void add_staircases(scene_builder *builder, int flights);
 /* Each has a driven arm among crates, and a chain of thirty links under a thousandfold load. */
 void add_workshops(scene_builder *builder, int count);
+/* A tank, half a metre wide for each lane, in which water breaks over crates and against sand, under smoke. */
+void add_dam(scene_builder *builder, int lanes);

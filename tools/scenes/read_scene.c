@@ -138,6 +138,7 @@ static void read_opening_state(scene_reader *reader, json_node top)
     }
     read_ignored(reader, json_field(&top, "ignored_bodies"), LS_SCENE_IGNORE, read_body_pair);
     read_ignored(reader, json_field(&top, "ignored_layers"), LS_SCENE_SET_LAYERS, read_layer_pair);
+    read_deformables(reader, json_field(&top, "deformables"));
     /* Last, as all the rest wakes bodies. */
     JSON_EACH_ITEM (item, &bodies) read_asleep(reader, item, created[item.index]);
 }
@@ -153,10 +154,19 @@ static bool has_lists_within_limit(json_node top)
 
 static void read_scene(scene_reader *reader, json_node top)
 {
-    static const scene_field fields[] = {
-        {.name = "steps"},          {.name = "origin"},       {.name = "geometry"},    {.name = "bodies"},
-        {.name = "joints"},         {.name = "ragdolls"},     {.name = "commands"},    {.name = "ignored_bodies"},
-        {.name = "ignored_layers"}, {.name = "length_scale"}, {.name = "broad_phase"}, {0}};
+    static const scene_field fields[] = {{.name = "steps"},
+                                         {.name = "origin"},
+                                         {.name = "geometry"},
+                                         {.name = "bodies"},
+                                         {.name = "joints"},
+                                         {.name = "ragdolls"},
+                                         {.name = "commands"},
+                                         {.name = "ignored_bodies"},
+                                         {.name = "ignored_layers"},
+                                         {.name = "length_scale"},
+                                         {.name = "broad_phase"},
+                                         {.name = "deformables"},
+                                         {0}};
     if (!IS_OBJECT_OF(top, fields, settings_fields) || !has_lists_within_limit(top) || !begin_rehearsal(reader, top))
         return;
     ls_scene *scene = &reader->draft.scene;

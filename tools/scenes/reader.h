@@ -76,4 +76,13 @@ op_reader read_anchor, read_damage, read_detach;
 /* A shape that is given to no body, and has no number. */
 ls_shape_def read_shape_def(scene_reader *reader, json_node node);
 
+void read_deformables(scene_reader *reader, json_node list);
+op_reader read_create_deformable, read_deformable_key, read_deformable_op, read_particles_op;
+/* For one type: checks the node against these two tables and its own, fills in its part of the command, whose `def` has
+ * been read, calls add_deformable, and adds any follow-ups. */
+typedef op_reader deformable_reader;
+extern const scene_field deformable_fields[], deformable_option_fields[];
+void add_deformable(scene_reader *reader, json_node node, const ls_scene_command *command);
+deformable_reader read_particle_system;
+
 void read_commands(scene_reader *reader, json_node node);

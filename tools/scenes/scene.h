@@ -8,6 +8,7 @@
  *
  * Running a scene does not change it, so any worlds and threads may share one. */
 #pragma once
+#include "scene_deformable.h"
 #include "scene_joint.h"
 #include "scene_ragdoll.h"
 #include "scene_vehicle.h"
@@ -77,6 +78,16 @@ typedef enum ls_scene_op {
     LS_SCENE_ANCHOR,
     LS_SCENE_DAMAGE,
     LS_SCENE_DETACH,
+    LS_SCENE_CREATE_DEFORMABLE,
+    LS_SCENE_DESTROY_DEFORMABLE,
+    LS_SCENE_SET_DEFORMABLE,
+    LS_SCENE_PUSH_POINTS,
+    LS_SCENE_ATTACH_POINT,
+    LS_SCENE_DETACH_POINT,
+    LS_SCENE_SET_PARTICLES,
+    LS_SCENE_SET_PARTICLE_MATERIAL,
+    LS_SCENE_ADD_PARTICLES,
+    LS_SCENE_REMOVE_PARTICLES,
     LS_SCENE_DISABLE_CONTACT, /* these three only in `edits` */
     LS_SCENE_SET_CONTACT_MATERIAL,
     LS_SCENE_SET_CONTACT_SURFACE_VELOCITY,
@@ -144,6 +155,7 @@ typedef struct ls_scene_command {
         ls_character_def character;
         ls_scene_vehicle vehicle;
         ls_scene_ragdoll ragdoll;
+        ls_scene_deformable deformable;
         struct {
             ls_joint joint;
             ls_vec3 value;

@@ -6,10 +6,11 @@
 #define LS_EACH_MODULE(X) X(articulation) X(ragdoll) X(character) X(vehicle) X(destruction) X(deformable)
 
 /* X(NAME, name). The module defines ls_<name>_layout. A section's number is part of the hash, so add at the end. */
-#define LS_EACH_MODULE_SECTION(X)                                                                                   \
-    X(CHARACTERS, characters)                                                                                       \
-    X(VEHICLES, vehicles) X(WHEELS, wheels) X(PIECES, pieces) X(BONDS, bonds) X(LINKS, links) X(RAGDOLLS, ragdolls) \
-        LS_EACH_DEFORMABLE_SECTION(X)
+#define LS_EACH_MODULE_SECTION(X) \
+    X(CHARACTERS, characters)     \
+    X(VEHICLES, vehicles)         \
+    X(WHEELS, wheels)             \
+    X(PIECES, pieces) X(BONDS, bonds) X(LINKS, links) X(RAGDOLLS, ragdolls) LS_EACH_DEFORMABLE_SECTION(X)
 
 /* X(name). The module defines ls_<name>_command. */
 #define LS_EACH_MODULE_COMMAND(X) \
@@ -44,7 +45,7 @@
 /* clang-format off */
 #define LS_EACH_DEFORMABLE_SECTION(X) \
     X(DEFORMABLES, deformables) X(POINTS, points) X(ATTACHMENTS, attachments) X(LOADS, loads) \
-    X(PARTICLE_SYSTEMS, particle_systems) X(PARTICLE_MATERIALS, particle_materials) \
+    X(PARTICLE_SYSTEMS, particle_systems) X(PARTICLE_MATERIALS, particle_materials) X(STRAINS, strains) \
     /* end */
 
 #define LS_EACH_DEFORMABLE_COMMAND(X) \

@@ -39,6 +39,8 @@ static void keep_command(ls_observer *observer, const ls_command *command)
     const uint32_t size = ls_command_layout(command->type)->size, first = bundle->words.count;
     if (command->type == LS_COMMAND_world_set_settings || command->type == LS_COMMAND_world_set_layers_collide)
         spoil(bundle, LS_ERROR_INVALID, "a bundle cannot change a world's settings or layers");
+    if (ls_command_is_for_deformables(command->type))
+        spoil(bundle, LS_ERROR_INVALID, "a bundle cannot hold particles, cloth or soft bodies");
     if (creates(command->type) && command->fields[0] > LS_MAX_KEY)
         spoil(bundle, LS_ERROR_INVALID, "a bundle's bodies and joints need keys of your own, not 0");
     if (!LS_RESIZE(&bundle->allocator, bundle->words, (uint64_t)first + u32_divide_up(size, sizeof(uint64_t))) ||

@@ -157,6 +157,11 @@ typedef enum ls_command_type {
 
 #define LS_FIRST_MODULE_COMMAND (LS_COMMAND_contact_set_surface_velocity + 1)
 
+static inline bool ls_command_is_for_deformables(uint32_t type)
+{
+    return type >= LS_COMMAND_deformable_destroy;
+}
+
 typedef ls_result ls_command_check(ls_world *world, ls_order *order);
 typedef void ls_command_action(ls_world *world, const ls_order *order);
 

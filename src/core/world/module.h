@@ -70,7 +70,8 @@ void ls_modules_visit_supports(const ls_state *state, uint64_t body, ls_support_
 bool ls_modules_only_push(ls_command_type type);
 void ls_modules_free(ls_world *world);
 
-/* A module calls this for each body that it lets affect another with no contact or joint between them. By id. */
+/* A module calls this for each body that it lets affect another with no contact or joint between them. By id;
+ * LS_NONE stands for all the deformables together. */
 void ls_note_influence(ls_world *world, uint32_t source, uint32_t dependant);
 /* And this before a step takes shapes from a body, or the body from the world. Observers see it influence itself. */
 static inline void ls_note_reshaping(ls_world *world, uint32_t body)

@@ -111,6 +111,12 @@ static void foresee(const ls_point_run *run, ls_proxy *proxy, const ls_body_reco
     proxy->angular_gain = vec3_stored(vec3_scale(angular, square));
 }
 
+void ls_note_meeting(ls_world *world, uint32_t body)
+{
+    ls_note_influence(world, body, LS_NONE);
+    if (body_link(&world->state, body)->type == LS_BODY_DYNAMIC) ls_note_influence(world, LS_NONE, body);
+}
+
 uint32_t ls_add_proxy(ls_point_run *run, uint32_t body)
 {
     ls_proxy proxy = {.rotation = quat_identity()};
@@ -194,11 +200,9 @@ void ls_load_bodies(ls_point_run *run)
                          scratch->proxies.count * sizeof(ls_proxy));
     scratch->failed |= run->executor->failed ||
                        !ls_table_reserve(loads, ls_world_allocator(world), loads->count + scratch->proxies.count);
-    for (uint32_t i = 1, last = LS_NONE; i < scratch->proxies.count && !scratch->failed; ++i) {
+    for (uint32_t i = 1; i < scratch->proxies.count && !scratch->failed; ++i) {
         const ls_proxy *proxy = &scratch->proxies.items[i];
         const ls_proxy_owner owner = scratch->owners.items[i];
-        if (last != LS_NONE) ls_note_influence(world, owner.body, last), ls_note_influence(world, last, owner.body);
-        last = owner.body;
         if (!proxy->touched) continue;
         const ls_load_record load = {read_body(&world->state, owner.body)->key, run->record->key,
                                      vec3_stored_within(vec3_scale(proxy->push, to_force), LS_MAX_FORCE),

@@ -24,7 +24,7 @@ struct ls_executor {
      * one more for the end. Keys are below `key_count`. */
     void (*group)(ls_executor *self, const uint32_t *keys, uint32_t count, uint32_t key_count, uint32_t *order,
                   uint32_t *starts);
-    uint32_t workers; /* every kernel's `worker` is below this */
+    uint32_t workers; /* every kernel's `worker` is below this, which is at most LS_MAX_THREADS */
     bool failed;      /* until `begin`; memory is then NULL, and nothing more is done */
 };
 

@@ -67,6 +67,18 @@ uint32_t ls_world_deformables(const ls_world *world, ls_deformable *deformables,
     return table->count;
 }
 
+ls_result ls_deformable_point(const ls_world *world, ls_deformable deformable, uint32_t point, ls_position *position,
+                              ls_vec3 *velocity)
+{
+    const ls_deformable_record *record;
+    LS_TRY(ls_read_deformable(world, deformable, &record));
+    if (point >= record->point_count) return LS_ERROR_NOT_FOUND;
+    const ls_point_block *block = read_block(&world->state, record->key, point / LS_BLOCK_POINTS);
+    if (position) *position = ls_position_offset(record->origin, block->position[point % LS_BLOCK_POINTS]);
+    if (velocity) *velocity = block->velocity[point % LS_BLOCK_POINTS];
+    return LS_OK;
+}
+
 static LS_NOINLINE void copy_points(const ls_state *state, const ls_deformable_record *record, ls_position origin,
                                     ls_vec3 *positions, ls_vec3 *velocities, uint32_t count)
 {

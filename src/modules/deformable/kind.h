@@ -31,6 +31,8 @@ typedef struct ls_deformable_kind {
     ls_result (*check_record)(const ls_state *state, ls_section section, const void *record, ls_error *error);
     /* After loading: LS_ERROR_DAMAGED if the deformable lacks a record of those. */
     ls_result (*check_whole)(const ls_state *state, const ls_deformable_record *deformable, ls_error *error);
+    /* How many substeps its next step takes. NULL for those of its options. */
+    uint32_t (*substeps)(const ls_state *state, const ls_deformable_record *deformable);
     /* Runs all the substeps: see run.h. */
     void (*simulate)(struct ls_point_run *run);
     /* On the host, once the points are stored. May be NULL. */

@@ -1,6 +1,6 @@
 /* Placing, pushing and attaching the points of a deformable of any kind. */
 #include "core/geometry/convex.h"
-#include "modules/deformable/kind.h"
+#include "modules/deformable/scratch.h"
 
 typedef struct push_args {
     uint64_t deformable;
@@ -140,6 +140,7 @@ static void do_attach(ls_world *world, const ls_order *order)
 {
     const ls_attachment_record record = attachment_from(&world->state, order);
     ls_disturb_deformable(world, record.deformable);
+    if (record.body) ls_note_meeting(world, order->bodies[0]);
     ls_table_put(&world->state.tables[LS_SECTION_ATTACHMENTS], &record);
 }
 

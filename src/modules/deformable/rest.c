@@ -72,47 +72,54 @@ ls_deformable_record *ls_disturb_deformable(ls_world *world, uint64_t key)
     ls_deformable_record *record = ls_table_write(table, ls_table_find(table, &key));
     for (uint32_t slot = 0; record->rest_time > 0.0f && slot < loads->count; ++slot) {
         const ls_load_record *load = ls_table_slot(loads, slot);
-        if (load->deformable == key) ls_wake(&waker, find_body(&world->state, load->body));
+        if (load->deformable != key) continue;
+        ls_wake(&waker, find_body(&world->state, load->body));
+        ls_note_meeting(world, find_body(&world->state, load->body));
     }
     record->asleep = 0;
     record->rest_time = 0.0f;
     return record;
 }
 
-/* Those that meet the shape, or with NULL all. */
-static void wake_near(ls_world *world, const ls_shape_link *shape)
+/* On account of that body, or LS_NONE: those that meet the shape, or with NULL all. */
+static void wake_near(ls_world *world, uint32_t body, const ls_shape_link *shape)
 {
     const ls_table *table = &world->state.tables[LS_SECTION_DEFORMABLES];
     for (uint32_t slot = 0; slot < table->count; ++slot) {
         const ls_deformable_record *record = ls_table_slot(table, slot);
         if (record->rest_time == 0.0f && !record->asleep) continue;
         const ls_bounds bounds = ls_deformable_bounds(record, 0.0f);
-        if (!shape || ls_bounds_meet_shape(&bounds, shape)) ls_disturb_deformable(world, record->key);
+        if (shape && !ls_bounds_meet_shape(&bounds, shape)) continue;
+        ls_disturb_deformable(world, record->key);
+        if (body != LS_NONE) ls_note_meeting(world, body);
     }
 }
 
 /* For a shape that is yet to be put within `reach` of that place. */
-static void wake_within(ls_world *world, uint32_t type, ls_position place, float reach)
+static void wake_within(ls_world *world, uint32_t body, uint32_t type, ls_position place, float reach)
 {
     const ls_shape_link ball = {.bounds = bounds_centered(place, vec3_all(reach), 0.0f)};
-    wake_near(world, type == LS_SHAPE_PLANE ? NULL : &ball);
+    wake_near(world, body, type == LS_SHAPE_PLANE ? NULL : &ball);
 }
 
 static void wake_around_body(ls_world *world, uint64_t key)
 {
     const ls_table *attachments = &world->state.tables[LS_SECTION_ATTACHMENTS];
     LS_EACH_SHAPE (shape, &world->state, find_body(&world->state, key))
-        wake_near(world, shape_link(&world->state, shape));
+        wake_near(world, find_body(&world->state, key), shape_link(&world->state, shape));
     for (uint32_t slot = 0; slot < attachments->count; ++slot) {
         const ls_attachment_record *attachment = ls_table_slot(attachments, slot);
-        if (attachment->body == key) ls_disturb_deformable(world, attachment->deformable);
+        if (attachment->body != key) continue;
+        ls_disturb_deformable(world, attachment->deformable);
+        ls_note_meeting(world, find_body(&world->state, key));
     }
 }
 
 static void wake_at_new_place(ls_world *world, uint32_t body, ls_position place)
 {
     LS_EACH_SHAPE (shape, &world->state, body)
-        wake_within(world, shape_link(&world->state, shape)->type, place, shape_link(&world->state, shape)->reach);
+        wake_within(world, body, shape_link(&world->state, shape)->type, place,
+                    shape_link(&world->state, shape)->reach);
 }
 
 static void wake_at_new_shape(ls_world *world, const ls_shape_record *shape, const ls_asset *asset)
@@ -120,7 +127,8 @@ static void wake_at_new_shape(ls_world *world, const ls_shape_record *shape, con
     ls_asset_info info = {.size = sizeof info};
     if (asset) ls_asset_get_info(asset, &info);
     const ls_vec3 corner = vec3_mul(vec3_max(vec3_abs(info.lower), vec3_abs(info.upper)), shape->scale);
-    wake_within(world, shape->type, read_body(&world->state, find_body(&world->state, shape->body))->position,
+    const uint32_t body = find_body(&world->state, shape->body);
+    wake_within(world, body, shape->type, read_body(&world->state, body)->position,
                 vec3_length(shape->position) + vec3_length(shape->half_extents) + shape->radius + vec3_length(corner));
 }
 
@@ -129,7 +137,7 @@ void ls_deformables_before_command(ls_world *world, ls_command_type type, const 
     const uint64_t key = order->args.body.body;
     switch (type) {
     case LS_COMMAND_world_set_settings:
-    case LS_COMMAND_world_set_layers_collide: wake_near(world, NULL); break;
+    case LS_COMMAND_world_set_layers_collide: wake_near(world, LS_NONE, NULL); break;
     case LS_COMMAND_body_set_pose:
         wake_around_body(world, key);
         wake_at_new_place(world, find_body(&world->state, key), order->args.pose.position);

@@ -21,7 +21,7 @@ const void *ls_points_lend_asset(ls_point_run *run, const void *items, size_t co
 void ls_points_predict(ls_point_run *run)
 {
     ls_point_work *work = &run->work;
-    const float substeps = (float)run->record->options.substeps;
+    const float substeps = (float)run->substeps;
     work->earliness = (0.5f * (substeps - 1.0f) - (float)run->substeps_begun) / substeps;
     work->is_under_way = run->substeps_begun > 0;
     if (work->proxy_count > 1) LS_POINTS_LAUNCH(run, advance_proxies, work->proxy_count, work);

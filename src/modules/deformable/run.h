@@ -1,6 +1,6 @@
 /* One deformable's step, as its kind sees it. The kind's `simulate` is
  *
- *     for each of record->options.substeps:  ls_points_predict(run);  its own launches;  ls_points_collide(run);
+ *     for each of run->substeps:  ls_points_predict(run);  its own launches;  ls_points_collide(run);
  *
  * It reads and writes no array itself, and need not look for failure: after one, memory is NULL and launches do
  * nothing. */
@@ -16,7 +16,7 @@ typedef struct ls_point_run {
     ls_deformable_record *record;
     const ls_asset *asset;
     ls_box bounds; /* that the points are expected to stay in */
-    uint32_t substeps_begun;
+    uint32_t substeps, substeps_begun;
     bool has_dynamic_proxies;
 } ls_point_run;
 

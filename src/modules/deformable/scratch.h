@@ -21,7 +21,7 @@ typedef struct ls_deformable_scratch {
     ls_sort_list bearings;              /* those again, by deformable and body; values are places there */
     /* For one deformable. */
     ls_sort_list shapes, bodies, contacts;
-    ls_u32_array slots;
+    ls_u32_array slots, own_slots; /* of its blocks, and of any that its kind keeps */
     LS_ARRAY(ls_block_summary) summaries;
     LS_ARRAY(ls_collider) colliders;
     LS_ARRAY(ls_proxy) proxies;
@@ -62,6 +62,8 @@ void ls_list_shapes_near(ls_world *world, const ls_deformable_record *deformable
 void ls_survey_surroundings(ls_point_run *run, float margin);
 
 /* coupling.c */
+/* Tells the observers that the body may affect a deformable, and if it can be, be affected. */
+void ls_note_meeting(ls_world *world, uint32_t body);
 /* Returns the number of the new proxy. */
 uint32_t ls_add_proxy(ls_point_run *run, uint32_t body);
 /* Gives the bodies what their proxies took. */

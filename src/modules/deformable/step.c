@@ -42,10 +42,10 @@ static ls_vec3 recentre(ls_deformable_record *record)
     return shift;
 }
 
-static ls_point_work work_for(const ls_deformable_record *record, const ls_tuning *tuning)
+static ls_point_work work_for(const ls_deformable_record *record, const ls_tuning *tuning, uint32_t substeps)
 {
     const ls_deformable_options *options = &record->options;
-    const float substep = 1.0f / (float)(tuning->rate * options->substeps);
+    const float substep = 1.0f / (float)(tuning->rate * substeps);
     return (ls_point_work){.count = record->point_count,
                            .padded = padded_to_batch(record->point_count),
                            .substep = substep,
@@ -143,7 +143,10 @@ static void step_one(ls_world *world, uint64_t key)
     ls_table *table = &world->state.tables[LS_SECTION_DEFORMABLES];
     const ls_tuning *tuning = &read_settings(&world->state)->tuning;
     ls_deformable_record *record = ls_table_write(table, ls_table_find(table, &key));
-    ls_point_run run = {.work = work_for(record, tuning),
+    const ls_deformable_kind *kind = ls_kind_of(record->kind);
+    const uint32_t substeps = kind->substeps ? kind->substeps(&world->state, record) : record->options.substeps;
+    ls_point_run run = {.work = work_for(record, tuning, substeps),
+                        .substeps = substeps,
                         .executor = &scratch->host.base,
                         .world = world,
                         .record = record,
@@ -157,7 +160,7 @@ static void step_one(ls_world *world, uint64_t key)
     record->rest_time =
         tuning->sleep && record->top_speed < slow ? record->rest_time + 1.0f / (float)tuning->rate : 0.0f;
     ls_load_bodies(&run);
-    if (ls_kind_of(record->kind)->after_step) ls_kind_of(record->kind)->after_step(&world->state, record);
+    if (kind->after_step) kind->after_step(&world->state, record);
 }
 
 /* In the order of its first two fields. */
@@ -185,6 +188,17 @@ static void list_loads(ls_world *world)
     ls_list_sort(world, &scratch->bearings);
 }
 
+/* Even while both sleep, either may be what wakes the other. */
+static void note_ties(ls_world *world, ls_section section, size_t body_at)
+{
+    const ls_table *table = &world->state.tables[section];
+    for (uint32_t slot = 0; world->observers && slot < table->count; ++slot) {
+        const uint32_t body =
+            ls_table_find(&world->state.tables[LS_SECTION_BODIES], (char *)ls_table_slot(table, slot) + body_at);
+        if (body != LS_NONE) ls_note_meeting(world, body);
+    }
+}
+
 bool ls_deformables_reserve(ls_world *world)
 {
     const ls_allocator *allocator = ls_world_allocator(world);
@@ -208,6 +222,8 @@ bool ls_deformables_step(ls_world *world)
     list_section(world, LS_SECTION_ATTACHMENTS, &scratch->attachments);
     list_loads(world);
     ls_list_fast_bodies(world);
+    note_ties(world, LS_SECTION_LOADS, offsetof(ls_load_record, body));
+    note_ties(world, LS_SECTION_ATTACHMENTS, offsetof(ls_attachment_record, body));
     /* One may wake a body that a sleeper with a lower key bears. */
     for (uint32_t resting = LS_NONE; resting != bodies->resting;) {
         resting = bodies->resting;
@@ -236,6 +252,7 @@ void ls_deformables_free_scratch(const ls_allocator *allocator, void *memory)
     LS_FREE(allocator, scratch->bodies);
     LS_FREE(allocator, scratch->contacts);
     LS_FREE(allocator, scratch->slots);
+    LS_FREE(allocator, scratch->own_slots);
     LS_FREE(allocator, scratch->summaries);
     LS_FREE(allocator, scratch->colliders);
     LS_FREE(allocator, scratch->proxies);

@@ -63,6 +63,7 @@ static void consider_shape(void *context, uint32_t id)
     /* What cannot be moved comes last, and so has the last word. */
     const ls_sort_item item = {{LS_BODY_DYNAMIC - body_link(state, link->body)->type, shape->body, shape->number}, id};
     LS_SCRATCH_PUSH(s->world, shapes, item);
+    ls_note_meeting(s->world, link->body);
 }
 
 void ls_list_shapes_near(ls_world *world, const ls_deformable_record *deformable, ls_tree tree, float margin)

@@ -40,13 +40,15 @@ typedef struct ls_proxy {
     float sharers; /* the contacts and attachments that divide its mass among them */
     float unused_c;
 
+    /* Toward the points whose last push its props bore; the square of its length is the share that they bore. */
+    ls_vec3 firmness;
     ls_vec3 mobility;           /* the inverse mass along each axis, which is 0 if that is locked */
     ls_vec3 gain, angular_gain; /* of `moved` and `turned`, in each substep */
     float reach;
     uint32_t first_prop, prop_count;
     /* What the points have given it, in mass times distance; and the same weighted by how early in the step. */
     ls_vec3 push, twist, early_push, early_twist;
-    uint32_t touched, unused_d;
+    uint32_t touched;
 } ls_proxy;
 
 /* Where a dynamic body touches one that it cannot move. */
@@ -93,6 +95,7 @@ typedef struct ls_point_work {
 
     ls_point_contact *contacts; /* LS_POINT_CONTACTS runs of `padded`, and then one that is all zero */
     uint32_t *contact_counts;
+    const float *grips; /* by material, its share of the friction; NULL for all of it */
     /* Four columns of `padded`: where each point's contacts were sought, and the reading of `odometer` at which they
      * would be stale even there. */
     float *searches;

@@ -111,6 +111,22 @@ static bool is_chosen(const ls_particle_choice *choice, const ls_point_block *bl
            block->id[at] - choice->first_id <= choice->last_id - choice->first_id;
 }
 
+static ls_sym3 *strain_of(ls_state *state, uint64_t system, uint32_t number)
+{
+    ls_table *table = &state->tables[LS_SECTION_STRAINS];
+    const ls_strain_block key = {.deformable = system, .number = number / LS_BLOCK_POINTS};
+    const uint32_t id = table->count ? ls_table_find(table, &key) : LS_NONE;
+    return id == LS_NONE ? NULL : &((ls_strain_block *)ls_table_write(table, id))->strain[number % LS_BLOCK_POINTS];
+}
+
+/* From LS_NONE, it clears. */
+static void move_strain(ls_state *state, uint64_t system, uint32_t from, uint32_t to)
+{
+    const ls_sym3 *source = from == LS_NONE ? NULL : strain_of(state, system, from);
+    ls_sym3 *target = strain_of(state, system, to);
+    if (target) *target = source ? *source : (ls_sym3){0};
+}
+
 void ls_remove_particles(ls_state *state, ls_deformable_record *system, const ls_particle_choice *choice)
 {
     const uint32_t count = system->point_count;
@@ -128,11 +144,17 @@ void ls_remove_particles(ls_state *state, ls_deformable_record *system, const ls
             to->velocity[at] = from->velocity[i];
             to->id[at] = from->id[i];
             to->material[at] = from->material[i];
+            move_strain(state, system->key, first + i, number);
         }
     }
     const uint32_t kept = system->point_count;
     system->point_count = count;
     ls_keep_points(state, system, kept);
+    for (uint32_t number = kept; number < count && number % LS_BLOCK_POINTS; ++number)
+        move_strain(state, system->key, LS_NONE, number);
+    for (uint32_t number = blocks_for(kept); number < blocks_for(count); ++number)
+        ls_table_erase(&state->tables[LS_SECTION_STRAINS],
+                       &(ls_strain_block){.deformable = system->key, .number = number});
 }
 
 static void do_remove_within(ls_world *world, const ls_order *order)

@@ -11,11 +11,21 @@ static const ls_field system_fields[] = {
     LS_FIELD(ls_particle_system_record, deformable, U64),
     LS_PARTICLE_SYSTEM_FIELDS(ls_particle_system_record),
     LS_FIELD(ls_particle_system_record, next_id, U32),
+    LS_FIELD_IN(ls_particle_system_record, extra_substeps, U32, 0, 255),
+    LS_FIELD_IN(ls_particle_system_record, reserved, U32, 0, 0),
     LS_FIELD_IN(ls_particle_system_record, used, U32, 0, (1 << LS_PARTICLE_MATERIALS) - 1),
 };
 static const ls_field material_fields[] = {LS_PARTICLE_MATERIAL_FIELDS,
                                            LS_FIELD_IN(ls_particle_material_record, reserved, U32, 0, 0)};
 
+static const ls_field strain_fields[] = {
+    LS_FIELD(ls_strain_block, deformable, U64),
+    LS_FIELD(ls_strain_block, number, U32),
+    LS_FIELD_IN(ls_strain_block, reserved, U32, 0, 0),
+    LS_FIELD_IN(ls_strain_block, strain, FLOAT, -LS_MAX_POINT_OFFSET, LS_MAX_POINT_OFFSET),
+};
+
+const ls_layout ls_strains_layout = LS_LAYOUT("strains", ls_strain_block, strain_fields, 2);
 const ls_layout ls_particle_systems_layout = LS_LAYOUT("particle_systems", ls_particle_system_record, system_fields, 1);
 const ls_layout ls_particle_materials_layout =
     LS_LAYOUT("particle_materials", ls_particle_material_record, material_fields, 2);
@@ -23,11 +33,11 @@ const ls_layout ls_particle_materials_layout =
 static ls_stuff default_stuff(uint32_t phase)
 {
     switch (phase) {
-    case LS_PARTICLE_GRANULAR: return (ls_stuff){phase, .density = 1600.0f, .friction = 0.8f, .adhesion = 1.0f};
+    case LS_PARTICLE_GRANULAR: return (ls_stuff){phase, .density = 1600.0f, .friction = 0.8f, .grip = 1.0f};
     case LS_PARTICLE_GAS:
         return (ls_stuff){phase,        .density = 1.0f, .viscosity = 0.002f, .pressure = 0.5f,
                           .drag = 2.0f, .buoyancy = 1.2f};
-    case LS_PARTICLE_DUST: return (ls_stuff){phase, .density = 1000.0f, .adhesion = 1.0f};
+    case LS_PARTICLE_DUST: return (ls_stuff){phase, .density = 1000.0f, .grip = 1.0f};
     default: return (ls_stuff){phase, .density = 1000.0f, .viscosity = 0.002f};
     }
 }
@@ -47,7 +57,7 @@ void ls_particle_material_init(ls_particle_material *material, uint32_t size, ui
 
 void ls_particles_def_init(ls_particles_def *def, uint32_t size)
 {
-    const ls_particles_def whole = {.size = sizeof whole, .range = 256.0f};
+    const ls_particles_def whole = {.size = sizeof whole, .range = 256.0f, .compression = 0.004f, .max_substeps = 32};
     ls_start_definition(def, size, &whole, sizeof whole);
 }
 
@@ -69,7 +79,7 @@ ls_result ls_particles_get(const ls_world *world, ls_deformable system, ls_parti
     const ls_deformable_record *record;
     LS_TRY(read_system(world, system, &record));
     const ls_particle_system_record *own = find_particle_system(&world->state, system.key);
-    const ls_particles_def whole = {sizeof whole, own->range, own->wind};
+    const ls_particles_def whole = {sizeof whole, own->range, own->wind, own->compression, own->max_substeps};
     return ls_write_definition(particles, &whole, sizeof whole);
 }
 
@@ -115,8 +125,9 @@ static void remove_strays(ls_state *state, ls_deformable_record *system)
 const ls_deformable_kind ls_particles_kind = {
     .name = "particles",
     .first_section = LS_SECTION_PARTICLE_SYSTEMS,
-    .last_section = LS_SECTION_PARTICLE_MATERIALS,
+    .last_section = LS_SECTION_STRAINS,
     .check_whole = check_whole,
+    .substeps = ls_particle_substeps,
     .simulate = ls_simulate_particles,
     .after_step = remove_strays,
 };

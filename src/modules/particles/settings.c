@@ -6,6 +6,8 @@ typedef struct create_args {
     ls_deformable_birth birth;
     float range;
     ls_vec3 wind;
+    float compression;
+    uint32_t max_substeps;
 } create_args;
 
 static ls_result check_create(ls_world *world, ls_order *order)
@@ -20,7 +22,8 @@ static void do_create(ls_world *world, const ls_order *order)
     memcpy(&args, &order->args, sizeof args);
     const float spacing = 2.0f * args.birth.options.radius;
     ls_give_birth(world, order, LS_DEFORMABLE_PARTICLES, 1000.0f * spacing * spacing * spacing);
-    const ls_particle_system_record record = {args.birth.deformable, args.range, args.wind, 0, 0};
+    const ls_particle_system_record record = {args.birth.deformable, args.range,        args.wind,
+                                              args.compression,      args.max_substeps, .next_id = 0};
     ls_table_put(&world->state.tables[LS_SECTION_PARTICLE_SYSTEMS], &record);
 }
 
@@ -56,8 +59,8 @@ static const ls_field particles_set_fields[] = {LS_FIELD(ls_particle_system_reco
                                                 LS_PARTICLE_SYSTEM_FIELDS(ls_particle_system_record)};
 static const ls_field particles_set_material_fields[] = {LS_PARTICLE_MATERIAL_FIELDS};
 
-LS_DEFORMABLE_COMMAND(particles_create, create_args, wind, check_create, do_create);
-LS_DEFORMABLE_COMMAND(particles_set, ls_particle_system_record, wind, check_set, do_set);
+LS_DEFORMABLE_COMMAND(particles_create, create_args, max_substeps, check_create, do_create);
+LS_DEFORMABLE_COMMAND(particles_set, ls_particle_system_record, max_substeps, check_set, do_set);
 LS_DEFORMABLE_COMMAND(particles_set_material, ls_particle_material_record, material, check_set_material,
                       do_set_material);
 
@@ -73,7 +76,8 @@ ls_result ls_particles_create(ls_world *world, const ls_deformable_def *def, con
 {
     ls_particles_def whole;
     LS_TRY(read_def(world, particles, &whole));
-    const create_args args = {.range = whole.range, .wind = whole.wind};
+    const create_args args = {
+        .range = whole.range, .wind = whole.wind, .compression = whole.compression, .max_substeps = whole.max_substeps};
     return ls_submit_birth(world, LS_COMMAND_particles_create, def, NULL, &args, sizeof args, system);
 }
 
@@ -81,7 +85,8 @@ ls_result ls_particles_set(ls_world *world, ls_deformable system, const ls_parti
 {
     ls_particles_def whole;
     LS_TRY(read_def(world, particles, &whole));
-    const ls_particle_system_record args = {system.key, whole.range, whole.wind, 0, 0};
+    const ls_particle_system_record args = {system.key,        whole.range,        whole.wind,
+                                            whole.compression, whole.max_substeps, .next_id = 0};
     return ls_submit_args(world, LS_COMMAND_particles_set, &args, sizeof args);
 }
 

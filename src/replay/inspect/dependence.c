@@ -187,10 +187,15 @@ static ls_result on_impact(ls_walk *walk, const ls_flight pair[2])
     return outcome(walk->context);
 }
 
+static uint64_t key_of(const ls_state *state, uint32_t body)
+{
+    return body == LS_NONE ? LS_ALL_DEFORMABLES : read_body(state, body)->key;
+}
+
 static ls_result on_influence(ls_walk *walk, uint32_t source, uint32_t dependant)
 {
     if (source != dependant) {
-        tie(walk->context, read_body(walk->state, dependant)->key, read_body(walk->state, source)->key);
+        tie(walk->context, key_of(walk->state, dependant), key_of(walk->state, source));
         return outcome(walk->context);
     }
     /* It is being reshaped, so a contact that began in this step may be in no state. */
@@ -239,6 +244,9 @@ static ls_result settle(ls_dependence *found, const ls_walk *walk, const node *c
         nodes[id].times[SOURCE] = needed ? -INT64_MAX : 0;
         found->kept += needed;
     }
+    const node *deformables = ls_key_map_find(&found->bodies, map_key(LS_ALL_DEFORMABLES, 0, 0));
+    found->all = count - (deformables != NULL);
+    found->kept -= deformables && deformables->times[DEPENDANT] >= 0;
     spread(found, SOURCE, queue);
     ls_release(walk->allocator, queue, count, sizeof *queue);
     return LS_OK;
@@ -256,7 +264,7 @@ ls_result ls_dependence_find(ls_dependence *dependence, ls_walk *walk, ls_body b
     surveyor s = {.found = dependence, .walk = walk};
     LS_TRY(ls_walk_run(walk, &visitor, &s));
     const node *chosen = ls_key_map_find(&dependence->bodies, map_key(body.key, 0, 0));
-    return chosen ? settle(dependence, walk, chosen) : ls_walk_miss(walk, "body", body.key);
+    return chosen && body.key ? settle(dependence, walk, chosen) : ls_walk_miss(walk, "body", body.key);
 }
 
 void ls_dependence_free(ls_dependence *dependence)

@@ -7,12 +7,15 @@
 #include "replay/inspect/key_map.h"
 #include "replay/inspect/walk.h"
 
+/* The deformables are kept or left out together, as if they were a body with this key. */
+#define LS_ALL_DEFORMABLES UINT64_C(0)
+
 typedef struct ls_tie ls_tie;
 
 typedef struct ls_dependence {
     ls_key_map bodies, pairs;
     LS_ARRAY(ls_tie) ties;
-    uint32_t kept; /* bodies */
+    uint32_t kept, all; /* bodies */
 } ls_dependence;
 
 /* Makes one pass of the walk. Free it whatever the result. */

@@ -52,6 +52,7 @@ static ls_result fill_with_present(ls_loader *loader, const void *context)
         const ls_table *table = &whole->tables[section];
         for (uint32_t slot = 0; slot < table->count; ++slot) {
             const void *record = ls_table_slot(table, slot);
+            if (section >= LS_SECTION_DEFORMABLES && !is_present(e, LS_ALL_DEFORMABLES)) break;
             if (!keeps(e, ls_record_subjects(whole, section, record))) continue;
             const uint32_t count = loader->state.tables[section].count;
             ls_event renumbered;
@@ -119,6 +120,8 @@ static ls_result take_out_leavers(extractor *e)
         listed = LS_PUSH(e->walk.allocator, leavers, key);
     }
     ls_sort_keys(leavers.items, leavers.count);
+    if (state->tables[LS_SECTION_DEFORMABLES].count)
+        e->would_wake |= leavers.count || !is_present(e, LS_ALL_DEFORMABLES);
     ls_result result = listed ? LS_OK : LS_OUT_OF_MEMORY(e->walk.error);
     if (result == LS_OK && e->would_wake) result = load_present(e);
     for (uint32_t i = 0; result == LS_OK && i < leavers.count; ++i) {
@@ -151,6 +154,7 @@ static ls_result on_command(ls_walk *walk, const ls_command *command)
     extractor *e = walk->context;
     ++e->summary.all_commands;
     if (!keeps(e, ls_command_subjects(walk->state, command))) return LS_OK;
+    if (ls_command_is_for_deformables(command->type) && !is_present(e, LS_ALL_DEFORMABLES)) return LS_OK;
     ++e->summary.commands;
     if (ls_world_is_mid_step(walk->world) && !ls_world_is_mid_step(e->small))
         LS_TRY(small_result(e, ls_world_collide(e->small)));
@@ -195,7 +199,7 @@ static ls_result extract(extractor *e)
     LS_TRY(ls_world_create(&def, &e->small));
     LS_TRY(ls_walk_run(walk, &visitor, e));
     e->summary.bodies = e->dependence.kept;
-    e->summary.all_bodies = e->dependence.bodies.table.count;
+    e->summary.all_bodies = e->dependence.all;
     e->summary.first_step = walk->first.state;
     e->summary.last_step = walk->last.state;
     return LS_OK;

@@ -1,4 +1,4 @@
-add_library(lockstep_engine_objects OBJECT cursor.c frame.c growth.c overlays.c recording.c reply.c)
+add_library(lockstep_engine_objects OBJECT cursor.c deformables.c frame.c growth.c overlays.c recording.c reply.c)
 lockstep_set_flags(lockstep_engine_objects)
 target_link_libraries(lockstep_engine_objects PUBLIC lockstep lockstep_internal)
 target_link_options(lockstep_engine_objects INTERFACE -mexec-model=reactor LINKER:--strip-all)

@@ -29,3 +29,4 @@ void reply_no_memory(void);
 void reply_written(const char *name, const ls_writer *writer);
 void reply_hash(const char *name, uint64_t hash);
 void reply_difference(const ls_difference *difference);
+void reply_deformables(const ls_world *world);

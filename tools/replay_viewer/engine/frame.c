@@ -94,6 +94,7 @@ void cursor_frame(cursor *self)
     ls_writer_empty(&self->scratch);
     ls_modules_visit_solids(&player->world->state, write_solid, &self->scratch);
     reply_written("solids", &self->scratch);
+    reply_deformables(player->world);
     reply_text("source", source_of_state(player));
     reply_hash("hash", ls_world_hash(player->world));
     reply_upcoming(player);

@@ -7,3 +7,6 @@
 #include "modules/deformable/kernels/proxies.h"
 #include "modules/deformable/kernels/search.h"
 #include "modules/deformable/kernels/tethers.h"
+#include "modules/particles/kernels/forces.h"
+#include "modules/particles/kernels/grains.h"
+#include "modules/particles/kernels/pressure.h"

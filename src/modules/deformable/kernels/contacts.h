@@ -86,12 +86,15 @@ LS_KERNEL lane share_along(const ls_point_work *work, const lane_touch *touch, l
                            float caution)
 {
     if (!most_in_lanes(touch->proxies)) return lane_of(1.0f);
-    lane pose[8], row[8];
+    lane pose[8], row[8], firmness[8];
     gather_items(work->proxies, sizeof(ls_proxy), touch->proxies, offsetof(ls_proxy, rotation), pose);
     gather_items(work->proxies, sizeof(ls_proxy), touch->proxies, offsetof(ls_proxy, inverse_inertia), row);
+    gather_items(work->proxies, sizeof(ls_proxy), touch->proxies, offsetof(ls_proxy, firmness), firmness);
+    const lane borne = lane_max(lane3_dot(direction, lane3_at(firmness)), lane_of(0.0f));
     const lane_sym3 inertia = {row[0], row[1], row[2], row[3], row[4], row[5]};
     const lane3 lever = lane3_cross(touch->arm, direction);
-    const lane give = caution * row[6] * (pose[7] + lane3_dot(lever, lane_sym3_apply(inertia, lever)));
+    const lane give =
+        caution * (1.0f - borne * borne) * row[6] * (pose[7] + lane3_dot(lever, lane_sym3_apply(inertia, lever)));
     return lane_select(lane_positive(pose[7]), inverse_mass / (inverse_mass + give), lane_of(1.0f));
 }
 

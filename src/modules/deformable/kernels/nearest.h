@@ -151,9 +151,10 @@ LS_KERNEL_ROUTINE void keep_contact(const ls_point_work *work, const ls_collider
         kept[count++] = *contact;
     }
     const ls_vec3 arm = vec3_sub(position, work->proxies[collider->proxy].center);
+    const float grip = work->grips ? work->grips[(uint32_t)work->points[point].material] : 1.0f;
     const ls_point_contact contact = {quat_rotate(collider->in_proxy.rotation, found.normal),
                                       vec3_dot(fresh.normal, arm) - fresh.distance + work->radius,
-                                      collider->friction,
+                                      collider->friction * grip,
                                       0.0f,
                                       collider->proxy,
                                       0.0f};

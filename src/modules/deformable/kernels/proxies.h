@@ -6,6 +6,8 @@
 /* Radians in a substep, and the same in metres: they keep what follows finite. */
 #define LS_MAX_PROXY_TURN 1.0f
 #define LS_MAX_PROXY_MOVE 1e4f
+/* However firmly a body is propped, the points take it to yield the rest. */
+#define LS_MAX_BORNE 0.98f
 
 LS_KERNEL void push_proxy(ls_proxy *proxy, ls_vec3 push, ls_vec3 twist)
 {
@@ -74,6 +76,11 @@ LS_KERNEL ls_vec3 vector_of_sums(const uint64_t sums[3], float unit)
                       unit);
 }
 
+LS_KERNEL float travel_since(const ls_proxy *proxy, ls_vec3 moved, ls_vec3 turned)
+{
+    return vec3_length(vec3_sub(proxy->moved, moved)) + vec3_length(vec3_sub(proxy->turned, turned)) * proxy->reach;
+}
+
 LS_KERNEL void push_proxies(const ls_point_work *work, uint32_t at, uint32_t worker)
 {
     ls_proxy *proxy = &work->proxies[at];
@@ -93,8 +100,14 @@ LS_KERNEL void push_proxies(const ls_point_work *work, uint32_t at, uint32_t wor
     proxy->twist = vec3_add(proxy->twist, twist);
     proxy->early_push = vec3_add_scaled(proxy->early_push, push, work->earliness);
     proxy->early_twist = vec3_add_scaled(proxy->early_twist, twist, work->earliness);
+    const ls_vec3 moved = proxy->moved, turned = proxy->turned;
     push_proxy(proxy, push, twist);
-    if (proxy->prop_count) lean_on_props(work, proxy);
+    if (!proxy->prop_count) return;
+    const float unpropped = travel_since(proxy, moved, turned);
+    lean_on_props(work, proxy);
+    const float borne =
+        float_clamp(1.0f - travel_since(proxy, moved, turned) * float_inverse(unpropped), 0.0f, LS_MAX_BORNE);
+    proxy->firmness = vec3_stored(vec3_scale(push, -float_sqrt(borne) * float_inverse(vec3_length(push))));
 }
 
 LS_KERNEL float proxy_travel(const ls_proxy *proxy)

@@ -32,10 +32,25 @@ export interface LinesRequest {
   origin: [number, number, number];
 }
 
+export interface Deformable {
+  /** What its places are measured from. */
+  origin: [number, number, number];
+  radius: number;
+  topSpeed: number;
+  asleep: boolean;
+  /** Of its surface's vertices or, if it has no triangles, of its particles. */
+  places: Float32Array;
+  triangles: Uint32Array;
+  velocities: Float32Array;
+  /** For each particle, 16 times its phase plus its material's number. */
+  materials: Uint8Array;
+}
+
 export interface RawFrame {
   image: ArrayBuffer;
   /** Those that are no shapes, such as wheels. */
   extraSolids: ArrayBuffer;
+  deformables: Deformable[];
   hash: string;
   source: string;
   /** What becomes of the step from this state, and what it holds. */

@@ -2,7 +2,7 @@
 import { expose, transfer } from "comlink";
 import { Table } from "../state/table";
 import { messageOf } from "../text";
-import type { About, Difference, Info, LinesRequest, Probe, RawFrame, Survey } from "./messages";
+import type { About, Deformable, Difference, Info, LinesRequest, Probe, RawFrame, Survey } from "./messages";
 import { Engine, type Reply } from "./module";
 
 const SLICE_MS = 8;
@@ -43,6 +43,26 @@ function infoOf(reply: Reply): Info {
     damage: reply.text("damage"),
     metadata: pairs(reply, "metadata_name", "metadata_value"),
   };
+}
+
+function deformablesOf(reply: Reply): Deformable[] {
+  const [places, triangles, velocities, materials] = ["places", "triangles", "velocities", "materials"].map((name) =>
+    reply.blocks(`deformable_${name}`).map(({ buffer }) => buffer),
+  );
+  const none = new ArrayBuffer(0);
+  return reply.blocks("deformable").map((head, i) => {
+    const [x = 0, y = 0, z = 0, radius = 0, topSpeed = 0, asleep] = new Float64Array(head.buffer);
+    return {
+      origin: [x, y, z],
+      radius,
+      topSpeed,
+      asleep: asleep === 1,
+      places: new Float32Array(places?.[i] ?? none),
+      triangles: new Uint32Array(triangles?.[i] ?? none),
+      velocities: new Float32Array(velocities?.[i] ?? none),
+      materials: new Uint8Array(materials?.[i] ?? none),
+    };
+  });
 }
 
 function surveyState(recording: number, position: number, explains: boolean, survey: Survey): void {
@@ -92,6 +112,7 @@ const service = {
     const frame = {
       image: reply.bytes("image"),
       extraSolids: reply.bytes("solids"),
+      deformables: deformablesOf(reply),
       hash: reply.text("hash"),
       source: reply.text("source"),
       outcome: reply.text("outcome"),

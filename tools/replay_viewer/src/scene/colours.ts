@@ -40,7 +40,7 @@ export function stateColour(changed: Set<bigint>, body: bigint, role: keyof type
 /** From 0 to 1, and far apart for neighbouring keys. */
 const scatter = (key: bigint) => (Number(key % 4093n) * 0.618034) % 1;
 
-function speedColour(result: Color, speed: number): Color {
+export function speedColour(result: Color, speed: number): Color {
   const last = SPEED_STOPS.length - 1;
   const place = Math.max(0, Math.min(last + Math.log2(speed / FASTEST) / 2, last));
   const stop = (index: number) => colour(SPEED_STOPS[index] ?? "");

@@ -3,6 +3,7 @@ import { Box3, DoubleSide, Matrix4, MeshBasicMaterial, MeshLambertMaterial, Mesh
 import type { Colouring, Overlay } from "../choices";
 import type { View } from "../session";
 import { GHOST, colour, painter } from "./colours";
+import { Deformables, deformableBounds } from "./deformables";
 import { GridMaterial } from "./grid";
 import { Layer } from "./layer";
 import { Lines, velocityLines } from "./lines";
@@ -45,6 +46,7 @@ export class Picture {
   private readonly glass = new Layer(new MeshLambertMaterial({ ...CLEAR, opacity: 0.16, side: DoubleSide }));
   private readonly ghosts = new Layer(new MeshLambertMaterial({ ...CLEAR, ...BEHIND_ITS_TWIN, opacity: 0.42 }));
   private readonly halo = new Layer(new MeshBasicMaterial({ ...CLEAR, opacity: 0.4, depthTest: false }));
+  private readonly deformables = new Deformables();
   private readonly lines = new Lines();
   private shown?: { view: View; look: Look };
   /** What the layers hold. A camera that only turns leaves them as they are. */
@@ -56,6 +58,7 @@ export class Picture {
       onOrigin(this.stage.origin);
     });
     this.stage.root.add(this.moving, this.fixed, this.planes, this.glass, this.ghosts, this.halo, this.lines);
+    this.stage.root.add(this.deformables);
   }
 
   show(view: View, look: Look): void {
@@ -78,11 +81,12 @@ export class Picture {
   /** Those bodies; failing them, what can move; failing that, everything. */
   frame(bodies: bigint[]): void {
     if (!this.shown) return;
-    const { solids, state } = this.shown.view.a;
+    const { solids, state, deformables } = this.shown.view.a;
     const bounded = solids.filter(isBounded);
     const chosen = bounded.filter(({ body }) => bodies.includes(body));
     const moving = bounded.filter(({ role }) => role !== "static");
-    const box = boundsOf([chosen, moving].find((some) => some.length) ?? bounded);
+    const box = chosen.length ? boundsOf(chosen) : boundsOf(moving).union(deformableBounds(deformables));
+    if (box.isEmpty()) box.copy(boundsOf(bounded));
     if (box.isEmpty()) box.expandByPoint(solids[0]?.position ?? new Vector3());
     const least = new Vector3().setScalar(chosen.length ? 0 : 3 * state.setting("length_scale"));
     box.setFromCenterAndSize(box.getCenter(new Vector3()), box.getSize(new Vector3()).max(least));
@@ -138,6 +142,7 @@ export class Picture {
       origin,
       paint,
     );
+    this.deformables.show(view.a.deformables, origin, look.colouring, state.setting("length_scale"));
     this.fixed.show(fixed, origin, paint);
     this.glass.show(bounded.filter(isGlass), origin, paint);
     this.ghosts.show(ghosts, origin, () => colour(GHOST));

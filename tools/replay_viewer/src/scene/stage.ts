@@ -22,6 +22,8 @@ const TOWARDS_CAMERA = new Vector3(0.5, 0.62, 0.85).normalize();
 const Y = new Vector3(0, 1, 0);
 /** How far the fog lets one see, in multiples of the distance to the point in focus. */
 export const VISIBLE_DISTANCES = 16;
+/** Degrees, from top to bottom. */
+export const FIELD_OF_VIEW = 40;
 
 export class Stage {
   /** The world's axes, about `origin`. It is turned so that gravity points down the screen. */
@@ -30,7 +32,7 @@ export class Stage {
   readonly origin = new Vector3();
   readonly controls: OrbitControls;
   private readonly renderer: WebGLRenderer;
-  private readonly camera = new PerspectiveCamera(40);
+  private readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
   private readonly sun = new DirectionalLight("#fff3e2", 1.9);
   /** From the camera, so that no side is lost in shadow. */
   private readonly lamp = new DirectionalLight("#ffffff", 0.6);

@@ -1,0 +1,98 @@
+/* Position-based fluids (Macklin and Müller, 2013): a constraint on each particle's density, which only pushes. A gas
+ * has an ordinary pressure, no greater than such a constraint would give. Each pair's shoves are equal and opposite. */
+#pragma once
+#include "modules/deformable/kernels/contacts.h"
+#include "modules/particles/kernels/neighbours.h"
+
+/* The share of its error that a constraint undoes. All act at once, and above about a half they would overshoot. */
+#define LS_PRESSURE_RELAXATION 0.42f
+/* A greater excess of density counts as this, so that particles put on top of each other do not explode. */
+#define LS_MAX_COMPRESSION 0.25f
+
+/* From 1 where the particle touches the wall to 0 at LS_WALL_REACH. */
+LS_KERNEL lane wall_nearness(const ls_particle_work *job, uint32_t at, uint32_t index, const lane_point *point,
+                             lane_touch *touch)
+{
+    read_touch(&job->work, at, index, point->position, touch);
+    const lane gap = touch->gap + lane3_dot(touch->normal, lane3_sub(point->moved, touch->carried));
+    return lane_select(touch->exists,
+                       lane_clamp(1.0f - gap * (1.0f / (LS_WALL_REACH * job->spacing)), lane_of(0.0f), lane_of(1.0f)),
+                       lane_of(0.0f));
+}
+
+LS_KERNEL void tally_squeeze(ls_squeeze *squeeze, lane_mask counted, lane excess)
+{
+    float excesses[LS_LANES];
+    uint64_t sum = 0;
+    lane_store(excesses, lane_select(counted, excess, lane_of(0.0f)));
+    LS_EACH_LANE (i) sum += (uint64_t)fixed_from_float(excesses[i]);
+    LS_TALLY_ADD(&squeeze->excess, sum);
+    LS_TALLY_ADD(&squeeze->count, count_bits(mask_bits(counted)));
+}
+
+LS_KERNEL void find_pressures(const ls_particle_work *job, uint32_t at, uint32_t worker)
+{
+    const ls_point_work *work = &job->work;
+    const lane_point own = read_points(work->points + at);
+    const lane3 place = lane3_add(own.position, own.moved);
+    lane density = lane_of(0.0f), give = lane_of(0.0f), matter[8];
+    LS_EACH_NEIGHBOUR(numbers, job, at)
+    {
+        const lane_point other = gather_points(work->points, numbers);
+        const lane near = nearness(job, lane3_length(lane3_sub(lane3_add(other.position, other.moved), place)));
+        const lane slope = near * near;
+        density += slope * near;
+        give += slope * slope * other.inverse_mass;
+    }
+    const uint32_t walls = most_in_lanes(work->contact_counts + at);
+    lane_touch touches[LS_POINT_CONTACTS];
+    lane slopes[LS_POINT_CONTACTS];
+    for (uint32_t i = 0; i < walls; ++i) {
+        const lane near = wall_nearness(job, at, i, &own, &touches[i]);
+        slopes[i] = LS_WALL_SLOPE * near * near;
+        density += LS_WALL_DENSITY * near * near * near;
+        give += 2.0f * slopes[i] * slopes[i] * own.inverse_mass;
+    }
+    gather_matter(job, at, 0, matter);
+    density *= 1.0f / LS_REST_DENSITY;
+    const lane firmness = (LS_PRESSURE_RELAXATION * LS_REST_DENSITY / LS_REST_SENSITIVITY * job->spacing) *
+                          lane_inverse(lane_max(give, LS_REST_SLOPES * own.inverse_mass));
+    const lane excess = lane_clamp(density - 1.0f, lane_of(0.0f), lane_of(LS_MAX_COMPRESSION));
+    const lane shove =
+        LS_MATTER(matter, is_fluid) * firmness * excess +
+        job->is_first * lane_min(LS_MATTER(matter, gas_shove), 0.25f * firmness) * lane_min(density, lane_of(4.0f));
+    const lane drag = LS_MATTER(matter, viscous_mass) * job->is_first / lane_max(density, lane_of(1.0f));
+    write_faces(job, at, shown_place(job, at, own.position), shove, own.moved, drag);
+    if (job->squeezes)
+        tally_squeeze(&job->squeezes[worker], lane_positive(LS_MATTER(matter, is_fluid) * own.inverse_mass), excess);
+
+    /* A wall pushes back as the particle's mirror image would. */
+    for (uint32_t i = 0; i < walls; ++i) {
+        float pressed[LS_LANES];
+        lane_store(pressed, 2.0f * shove * slopes[i] * own.inverse_mass);
+        for (uint32_t bits = mask_bits(touches[i].exists); bits; bits &= bits - 1)
+            work->contacts[touches[i].contacts[lowest_bit(bits)]].pressed = pressed[lowest_bit(bits)];
+    }
+}
+
+/* With viscosity, for which a pair takes the lesser of its two. The directions are those of the substep's start: those
+ * of its end would feed any shear, and the fluid would boil. */
+LS_KERNEL void apply_pressures(const ls_particle_work *job, uint32_t at, uint32_t worker)
+{
+    const lane_face own = read_faces(job, at);
+    const lane own_drag = lane_abs(own.drag);
+    const lane_mask is_grain = lane_less(own.drag, lane_of(0.0f));
+    lane3 shove = lane3_zero();
+    (void)worker;
+    LS_EACH_NEIGHBOUR(numbers, job, at)
+    {
+        const lane_face other = gather_faces(job, numbers);
+        const lane3 way = lane3_sub(own.place, other.place);
+        const lane distance = distance_along(way), near = nearness(job, distance), slope = near * near;
+        const lane drag =
+            lane_min(own_drag, lane_select(is_grain, lane_max(other.drag, lane_of(0.0f)), lane_abs(other.drag)));
+        shove = lane3_add(shove, lane3_add_scaled(lane3_scale(way, (own.shove + other.shove) * slope / distance),
+                                                  lane3_sub(other.moved, own.moved), drag * slope));
+    }
+    add_to_moved(job, at, shove);
+}
