@@ -193,6 +193,17 @@ static void list_loads(ls_world *world)
     ls_list_sort(world, &scratch->bearings);
 }
 
+/* Even while both sleep, either may be what wakes the other. */
+static void note_ties(ls_world *world, ls_section section, size_t body_at)
+{
+    const ls_table *table = &world->state.tables[section];
+    for (uint32_t slot = 0; world->observers && slot < table->count; ++slot) {
+        const uint32_t body =
+            ls_table_find(&world->state.tables[LS_SECTION_BODIES], (char *)ls_table_slot(table, slot) + body_at);
+        if (body != LS_NONE) ls_note_meeting(world, body);
+    }
+}
+
 bool ls_deformables_reserve(ls_world *world)
 {
     const ls_allocator *allocator = ls_world_allocator(world);
@@ -216,6 +227,8 @@ bool ls_deformables_step(ls_world *world)
     list_section(world, LS_SECTION_ATTACHMENTS, &scratch->attachments);
     list_loads(world);
     ls_list_fast_bodies(world);
+    note_ties(world, LS_SECTION_LOADS, offsetof(ls_load_record, body));
+    note_ties(world, LS_SECTION_ATTACHMENTS, offsetof(ls_attachment_record, body));
     /* One may wake a body that a sleeper with a lower key bears. */
     for (uint32_t resting = LS_NONE; resting != bodies->resting;) {
         resting = bodies->resting;
@@ -244,6 +257,7 @@ void ls_deformables_free_scratch(const ls_allocator *allocator, void *memory)
     LS_FREE(allocator, scratch->bodies);
     LS_FREE(allocator, scratch->contacts);
     LS_FREE(allocator, scratch->slots);
+    LS_FREE(allocator, scratch->own_slots);
     LS_FREE(allocator, scratch->summaries);
     LS_FREE(allocator, scratch->colliders);
     LS_FREE(allocator, scratch->proxies);
