@@ -100,7 +100,8 @@ static inline ls_soft_body_def ls_soft_body_default(ls_asset *mesh)
     return def;
 }
 
-/* `def->radius` is the gap that its surface keeps from shapes, and `def->iterations` is not used. */
+/* `def->radius` is the gap that its surface keeps from shapes, and `def->iterations` counts the passes over its
+ * contacts. */
 LS_API ls_result ls_soft_body_create(ls_world *world, const ls_deformable_def *def, const ls_soft_body_def *soft,
                                      ls_deformable *body);
 

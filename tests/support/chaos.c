@@ -151,6 +151,7 @@ chaos chaos_create(uint64_t seed)
     source.assets[CHAOS_MESH] = chaos_cook_mesh();
     source.assets[CHAOS_SOLID] = chaos_cook_solid();
     source.assets[CHAOS_FIELD] = chaos_cook_field();
+    source.assets[CHAOS_SOFT] = chaos_cook_soft();
     source.assets[CHAOS_FRACTURE] = chaos_cook_fracture();
     return source;
 }

@@ -7,7 +7,7 @@
 #include <lockstep/lockstep.h>
 
 /* The assets before the mesh are hulls. */
-enum { CHAOS_MESH = 3, CHAOS_FIELD, CHAOS_FRACTURE, CHAOS_SOLID, CHAOS_ASSETS };
+enum { CHAOS_MESH = 3, CHAOS_FIELD, CHAOS_FRACTURE, CHAOS_SOLID, CHAOS_SOFT, CHAOS_ASSETS };
 
 /* How a step with no edits and no queued writes is run. */
 typedef enum chaos_manner { CHAOS_WHOLE, CHAOS_SPLIT, CHAOS_BACKGROUND } chaos_manner;

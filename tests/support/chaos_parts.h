@@ -21,3 +21,7 @@ ls_deformable chaos_any_deformable(dice *d);
 ls_deformable_def chaos_deformable_def(dice *d, ls_deformable deformable);
 
 void chaos_gather_crowd(const chaos *source, ls_world *world);
+
+ls_asset *chaos_cook_soft(void);
+ls_result chaos_create_soft_body(dice *d, ls_deformable body);
+ls_result chaos_direct_soft_body(dice *d, ls_deformable body);

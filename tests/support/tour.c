@@ -10,6 +10,7 @@ enum { CAR = 800 };
 enum { BOOM = 600, JIB, DOLL, DOLL_BONES = 3 };
 enum { PANE = 700, STONE };
 enum { SAND = 1, SCOOP = 500 };
+enum { JELLY = 3 };
 enum { WALKER = 900, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
@@ -307,6 +308,20 @@ static void add_particles(const tour *t, ls_world *world)
                            (ls_vec3){0.05f, 0.05f, 0.075f}, (ls_vec3){0, -1, 0}));
 }
 
+static void add_soft_body(const tour *t, ls_world *world)
+{
+    const ls_soft_material stiff = {sizeof stiff, 1e6f, 0.4f, 0.01f};
+    ls_soft_body_def soft = ls_soft_body_default(t->assets[TOUR_SOFT]);
+    ls_deformable_def def = ls_deformable_default();
+    def.key = JELLY;
+    def.position = ls_position_from_doubles(0, 19.3, 30);
+    def.substeps = soft.max_substeps = 2;
+    GIVE(ls_soft_body_create(world, &def, &soft, NULL));
+    GIVE(ls_soft_body_set_material(world, (ls_deformable){JELLY}, 1, 3, &stiff));
+    soft.density = 200;
+    GIVE(ls_soft_body_set(world, (ls_deformable){JELLY}, &soft));
+}
+
 static void direct_particles(const tour *t, ls_world *world)
 {
     const ls_deformable sand = {SAND};
@@ -334,6 +349,7 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_destructible(t, world);
         add_linkages(t, world);
         add_particles(t, world);
+        add_soft_body(t, world);
         break;
     case 2:
         push_about(t, world);
@@ -407,6 +423,10 @@ static ls_result cook(tour *t, const ls_allocator *allocator)
     const ls_height_field_def field = {sizeof field, 4, 3, 1, 1, heights, materials};
     LS_TRY(ls_hull_create(rock, 5, allocator, &t->assets[TOUR_HULL], NULL));
     LS_TRY(ls_mesh_create(&mesh, allocator, &t->assets[TOUR_MESH], NULL));
+    const uint32_t sides[] = {0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2};
+    ls_soft_mesh_def soft = ls_soft_mesh_of(&(ls_mesh_def){sizeof mesh, 4, rock, sides, NULL, 4});
+    soft.resolution = 1;
+    LS_TRY(ls_soft_mesh_create(&soft, allocator, &t->assets[TOUR_SOFT], NULL));
     const ls_shape_def pane = ls_shape_box(0.5f, 0.5f, 0.02f);
     ls_fracture_def cutting = ls_fracture_default();
     cutting.count = 3;

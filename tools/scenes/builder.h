@@ -16,6 +16,16 @@ ls_scene_body describe_body(scene_builder *builder, ls_shape_def shape, double x
 ls_body add_body(scene_builder *builder, uint32_t type, ls_shape_def shape, double x, double y, double z);
 void add_ball_joint(scene_builder *builder, ls_body a, ls_body b, double x, double y, double z);
 
+enum { LATHE_ROOM = 7 * 12 };
+
+typedef struct lathe {
+    ls_vec3 vertices[LATHE_ROOM];
+    uint32_t indices[6 * LATHE_ROOM];
+} lathe;
+
+/* Turns a line of radii and heights about the Y axis. The mesh points into `room`. */
+ls_mesh_def turn_on_lathe(lathe *room, const float line[][2], uint32_t count, uint32_t sides);
+
 /* A square whose top is at y = 0. */
 void add_ground(scene_builder *builder, double half_side);
 /* A square mesh of rolling hills, in cells of a metre. */
@@ -32,6 +42,8 @@ void add_proving_grounds(scene_builder *builder, int side);
 void add_shooting_range(scene_builder *builder, int lanes);
 /* A square of that many yards a side, on hills, each with a peg and twelve things that fall, nine of them concave. */
 void add_crockery(scene_builder *builder, int side);
+/* A square of that many yards a side, each with three soft bodies, three crates and a shot. */
+void add_jellies(scene_builder *builder, int side);
 /* Flights of stairs side by side, each with two ragdolls of each kind that fall down it. */
 void add_staircases(scene_builder *builder, int flights);
 /* Each has a driven arm among crates, and a chain of thirty links under a thousandfold load. */

@@ -175,6 +175,11 @@ static void destruction(scene_builder *builder, double scale)
     add_shooting_range(builder, scaled(8, 1, scale));
 }
 
+static void jellies(scene_builder *builder, double scale)
+{
+    add_jellies(builder, scaled(2, 2, scale));
+}
+
 static void dam(scene_builder *builder, double scale)
 {
     add_dam(builder, scaled(4, 1, scale));
@@ -199,6 +204,7 @@ static const struct {
     {"articulations", articulations, 600, true, "4 driven arms, and 4 chains of 30 links that swing a tonne"},
     {"destruction", destruction, 480, true, "8 walls and 8 blocks, of 640 chunks in all, shot to pieces"},
     {"crockery", crockery, 300, true, "144 concave rings, cups and bowls among pegs and balls"},
+    {"jellies", jellies, 300, true, "12 soft bodies: cushions under crates, rings that fold and stalks that are shot"},
     {"dam", dam, 300, true, "3,920 particles of water break over 4 crates and 1,200 grains, under smoke"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},
     {"chain", chain, 600, false, "ten links of 1 m and 1 kg that hold 100 kg"},

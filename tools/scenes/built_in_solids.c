@@ -14,20 +14,24 @@ static const struct {
 };
 enum { RING, CUP, BOWL, KINDS };
 
+ls_mesh_def turn_on_lathe(lathe *room, const float line[][2], uint32_t count, uint32_t sides)
+{
+    uint32_t used = 0;
+    for (uint32_t i = 0; i < count * sides; ++i) {
+        const float *point = line[i / sides], angle = 6.28318531f * (float)(i % sides) / (float)sides;
+        const uint32_t beside = i - i % sides + (i + 1) % sides;
+        const uint32_t quad[] = {i, i + sides, beside + sides, i, beside + sides, beside};
+        room->vertices[i] = (ls_vec3){point[0] * ls_cos(angle), point[1], point[0] * ls_sin(angle)};
+        for (size_t k = 0; k < COUNT_OF(quad) && i / sides + 1 < count; ++k) room->indices[used++] = quad[k];
+    }
+    return (ls_mesh_def){sizeof(ls_mesh_def), count * sides, room->vertices, room->indices, NULL, used / 3};
+}
+
 static ls_asset *cook_outline(scene_builder *builder, uint32_t kind)
 {
-    ls_vec3 vertices[MOST_POINTS * SIDES];
-    uint32_t indices[6 * MOST_POINTS * SIDES], used = 0;
-    const uint32_t count = outlines[kind].count * SIDES;
-    for (uint32_t i = 0; i < count; ++i) {
-        const float *point = outlines[kind].line[i / SIDES], angle = 6.28318531f * (float)(i % SIDES) / (float)SIDES;
-        const uint32_t beside = i - i % SIDES + (i + 1) % SIDES;
-        const uint32_t quad[] = {i, i + SIDES, beside + SIDES, i, beside + SIDES, beside};
-        vertices[i] = (ls_vec3){point[0] * ls_cos(angle), point[1], point[0] * ls_sin(angle)};
-        for (size_t k = 0; k < COUNT_OF(quad) && i + SIDES < count; ++k) indices[used++] = quad[k];
-    }
-    ls_solid_mesh_def def =
-        ls_solid_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), count, vertices, indices, NULL, used / 3});
+    lathe turned;
+    const ls_mesh_def mesh = turn_on_lathe(&turned, outlines[kind].line, outlines[kind].count, SIDES);
+    ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
     def.resolution = 16;
     ls_asset *solid = NULL;
     ls_error error;

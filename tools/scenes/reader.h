@@ -84,5 +84,7 @@ typedef op_reader deformable_reader;
 extern const scene_field deformable_fields[], deformable_option_fields[];
 void add_deformable(scene_reader *reader, json_node node, const ls_scene_command *command);
 deformable_reader read_particle_system;
+deformable_reader read_soft_body;
+op_reader read_soft_body_op;
 
 void read_commands(scene_reader *reader, json_node node);

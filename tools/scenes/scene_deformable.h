@@ -18,6 +18,11 @@ typedef struct ls_scene_deformable {
             uint32_t count;
             const ls_vec3 *positions, *velocities;
         } batch;
+        ls_soft_body_def soft_body;
+        struct {
+            uint32_t first, count;
+            ls_soft_material def;
+        } tissue;
         struct {
             ls_position center;
             float radius, outward;

@@ -1,4 +1,5 @@
 #include "modules/deformable/loops.h"
+#include "modules/soft_body/kernels/calming.h"
 #include "modules/soft_body/kernels/stress.h"
 #include "modules/soft_body/kernels/vertices.h"
 

@@ -29,17 +29,17 @@ static void start_cells(soft_run *soft)
     const ls_cell_moduli moduli = moduli_of(&plain, 0, mesh->spacing);
     const size_t padded = padded_to_batch(mesh->cell_count);
     ls_cell_work *work = &soft->cells;
-    *work = (ls_cell_work){
-        .points = run->work.points,
-        .key = run->record->key,
-        .law = law_of(&moduli, soft->body->density, run->work.substep),
-        .spacing = mesh->spacing,
-        .inverse_spacing = vec3_of(1.0f / mesh->spacing.x, 1.0f / mesh->spacing.y, 1.0f / mesh->spacing.z),
-        .density = soft->body->density,
-        .substep = run->work.substep,
-        .point_mass = run->work.point_mass,
-        .cell_count = mesh->cell_count,
-        .padded = (uint32_t)padded};
+    *work = (ls_cell_work){.points = run->work.points,
+                           .key = run->record->key,
+                           .law = law_of(&moduli, soft->body->density, run->work.substep),
+                           .spacing = mesh->spacing,
+                           .inverse_spacing =
+                               vec3_of(1.0f / mesh->spacing.x, 1.0f / mesh->spacing.y, 1.0f / mesh->spacing.z),
+                           .density = soft->body->density,
+                           .substep = run->work.substep,
+                           .point_mass = run->work.point_mass,
+                           .cell_count = mesh->cell_count,
+                           .padded = (uint32_t)padded};
     work->corners = LEND(run, mesh->corners, LS_CELL_CORNERS * padded);
     work->use_starts = LEND(run, mesh->use_starts, mesh->point_count + 1);
     work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
@@ -54,18 +54,20 @@ static void start_cells(soft_run *soft)
     LS_POINTS_LAUNCH(run, lay_materials, table->count, work);
 }
 
+/* Once in a step is enough for the body's own motion, but it may have to take that of a far heavier load too. */
 static void start_calming(soft_run *soft)
 {
     ls_point_run *run = soft->run;
     ls_calming_work *work = &soft->calming;
+    const uint32_t runs = u32_divide_up(u32_max(run->work.padded, soft->cells.padded), LS_CALMING_RUN);
     *work = (ls_calming_work){.points = run->work.points,
                               .losses = soft->cells.losses,
-                              .point_count = run->work.count,
-                              .cell_count = soft->cells.cell_count,
-                              .run_count = u32_divide_up(u32_max(run->work.count, soft->cells.cell_count), LS_CALMING_RUN),
+                              .padded_points = run->work.padded,
+                              .padded_cells = soft->cells.padded,
+                              .sum_count = runs * LS_CONSTRAINT_BATCH,
                               .point_mass = run->work.point_mass,
-                              .substeps = (float)run->substeps};
-    work->sums = ls_points_allocate(run, work->run_count, sizeof(ls_motion_sums));
+                              .period = run->has_dynamic_proxies ? 1.0f : (float)run->substeps};
+    work->sums = ls_points_allocate(run, work->sum_count, LS_MOTION_SUMS * sizeof(float));
     work->motion = ls_points_allocate(run, 1, sizeof(ls_rigid_motion));
 }
 
@@ -122,25 +124,25 @@ static void start_folds(soft_run *soft)
     soft->fold_period = u32_divide_up(run->substeps, (uint32_t)searches);
 }
 
-static void pull(soft_run *soft, bool is_first)
+static void pull(soft_run *soft, bool calms)
 {
     ls_point_run *run = soft->run;
-    soft->cells.wants_losses = is_first;
+    soft->cells.wants_losses = calms;
     LS_POINTS_LAUNCH(run, strain_cells, soft->cells.padded, &soft->cells);
-    if (is_first) {
-        LS_POINTS_LAUNCH(run, sum_motion, soft->calming.run_count, &soft->calming);
+    if (calms) {
+        LS_POINTS_LAUNCH(run, sum_motion, soft->calming.sum_count, &soft->calming);
         LS_POINTS_LAUNCH(run, find_rigid_motion, 1, &soft->calming);
-        LS_POINTS_LAUNCH(run, calm_points, run->work.count, &soft->calming);
+        LS_POINTS_LAUNCH(run, calm_points, run->work.padded, &soft->calming);
     }
     LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft->cells);
 }
 
-static void press_on_itself(soft_run *soft, uint32_t substep)
+static void press_on_itself(soft_run *soft, bool searches)
 {
     ls_point_run *run = soft->run;
     const ls_fold_work *work = &soft->folds;
     const uint32_t count = work->vertex_count;
-    if (substep % soft->fold_period == 0) {
+    if (searches) {
         LS_POINTS_LAUNCH(run, place_facets, work->grid.count, work);
         ls_grid_sort(run, &work->grid);
         LS_POINTS_LAUNCH(run, find_folds, count, work);
@@ -150,7 +152,7 @@ static void press_on_itself(soft_run *soft, uint32_t substep)
     LS_POINTS_LAUNCH(run, load_folds, count, work);
 }
 
-static void collide_skin(soft_run *soft, uint32_t substep)
+static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
 {
     ls_point_run *run = soft->run, stand_in = *run;
     const ls_vertex_work *work = &soft->skin;
@@ -160,7 +162,7 @@ static void collide_skin(soft_run *soft, uint32_t substep)
     LS_POINTS_LAUNCH(run, carry_vertices, work->skin.padded, work);
     ls_points_seek_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, press_vertices, work->skin.padded, work);
-    if (soft->fold_period) press_on_itself(soft, substep);
+    if (soft->fold_period) press_on_itself(soft, !pass && substep % soft->fold_period == 0);
     LS_POINTS_LAUNCH(run, load_bearers, soft->mesh->bearer_count, work);
     LS_POINTS_LAUNCH(run, weigh_vertices, count, work);
     if (soft->fold_period) {
@@ -180,10 +182,11 @@ void ls_simulate_soft_body(ls_point_run *run)
     start_calming(&soft);
     start_skin(&soft);
     if (soft.body->self_collision) start_folds(&soft);
+    const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
-        pull(&soft, substep == 0);
-        if (run->work.collider_count || soft.fold_period) collide_skin(&soft, substep);
+        pull(&soft, substep == 0 || run->has_dynamic_proxies);
+        for (uint32_t pass = 0; pass < passes; ++pass) collide_skin(&soft, substep, pass);
         /* The points themselves have no contacts, so this is for the attachments. */
         ls_point_run held = *run;
         held.work.collider_count = 0;

@@ -24,8 +24,8 @@ typedef struct ls_cell_work {
     const uint32_t *corners, *use_starts, *uses;
     const float *fills, *hands;
     float *rows;
-    ls_corner_pull *pulls; /* eight for each cell */
-    float *losses;          /* by cell: the energy that its excess viscosity takes in a substep */
+    ls_corner_pull *pulls;           /* eight for each cell */
+    float *losses;                   /* by cell: the energy that its excess viscosity takes in a substep */
     const ls_material_block *blocks; /* the whole table */
     uint64_t key;
     ls_cell_law law; /* of the cells that have no block */
@@ -41,14 +41,19 @@ LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)
     return work->rows + (cell - within) * LS_CELL_ROWS + within;
 }
 
-enum { LS_CALMING_RUN = 64 };
+enum { LS_CALMING_RUN = 32 * LS_CONSTRAINT_BATCH };
 
-/* Sums over points, each measured from the first. */
-typedef struct ls_motion_sums {
-    float mass, squares, loss;
-    ls_vec3 moment, momentum, spin;
-    ls_sym3 spread;
-} ls_motion_sums;
+/* Sums over the points, by mass, and of the cells' losses. */
+enum {
+    LS_SUM_MASS,
+    LS_SUM_SQUARES,
+    LS_SUM_LOSS,
+    LS_SUM_MOMENT,
+    LS_SUM_MOMENTUM = LS_SUM_MOMENT + 3,
+    LS_SUM_SPIN = LS_SUM_MOMENTUM + 3,
+    LS_SUM_SPREAD = LS_SUM_SPIN + 3,
+    LS_MOTION_SUMS = LS_SUM_SPREAD + 6
+};
 
 typedef struct ls_rigid_motion {
     ls_vec3 center, moved, turned;
@@ -58,10 +63,11 @@ typedef struct ls_rigid_motion {
 typedef struct ls_calming_work {
     ls_point *points;
     const float *losses;
-    ls_motion_sums *sums; /* for each run of points and of cells */
+    float *sums; /* LS_MOTION_SUMS columns of `sum_count`, which is a batch for each run */
     ls_rigid_motion *motion;
-    uint32_t point_count, cell_count, run_count;
-    float point_mass, substeps;
+    uint32_t padded_points, padded_cells, sum_count;
+    float point_mass;
+    float period; /* the substeps that one calming stands for */
     uint32_t unused;
 } ls_calming_work;
 
@@ -103,8 +109,8 @@ typedef struct ls_fold_work {
     const ls_embedding *embeddings;
     const uint32_t *triangles;
     ls_facet *facets;
-    ls_fold *folds;    /* by vertex */
-    uint32_t *corners; /* three for each fold; `vertex_count` if there is none */
+    ls_fold *folds;           /* by vertex */
+    uint32_t *corners;        /* three for each fold; `vertex_count` if there is none */
     uint32_t *order, *starts; /* those, by the vertex that they name */
     float *wants;
     uint32_t vertex_count;

@@ -17,8 +17,8 @@ void ls_soft_mesh_def_init(ls_soft_mesh_def *def, uint32_t size)
 static ls_result check_definition(const ls_soft_mesh_def *def, ls_error *error)
 {
     if (def->triangle_count > LS_MAX_SOFT_MESH_TRIANGLES)
-        return LS_FAIL(error, LS_ERROR_LIMIT, "a soft mesh has at most %d triangles, not %u", LS_MAX_SOFT_MESH_TRIANGLES,
-                       (unsigned)def->triangle_count);
+        return LS_FAIL(error, LS_ERROR_LIMIT, "a soft mesh has at most %d triangles, not %u",
+                       LS_MAX_SOFT_MESH_TRIANGLES, (unsigned)def->triangle_count);
     if (def->resolution < 1 || def->resolution > LS_MAX_SOFT_MESH_RESOLUTION)
         return LS_FAIL(error, LS_ERROR_INVALID, "resolution is %u; it must be from 1 to %d", (unsigned)def->resolution,
                        LS_MAX_SOFT_MESH_RESOLUTION);
@@ -55,7 +55,8 @@ static ls_result lay_lattice(ls_soft_draft *draft, uint32_t resolution, float *c
         return LS_FAIL(error, LS_ERROR_LIMIT, "there would be over %d tetrahedra: lower the resolution",
                        LS_MAX_SOFT_MESH_TETRAHEDRA);
     if (box_count(draft) <= MOST_BOXES) return LS_OK;
-    return LS_FAIL(error, LS_ERROR_LIMIT, "the mesh's bounds would hold over %d cells: lower the resolution", MOST_BOXES);
+    return LS_FAIL(error, LS_ERROR_LIMIT, "the mesh's bounds would hold over %d cells: lower the resolution",
+                   MOST_BOXES);
 }
 
 static void write_vertex(ls_writer *writer, const ls_soft_draft *draft, uint32_t vertex)
@@ -113,6 +114,7 @@ static LS_NOINLINE ls_result cook(const ls_soft_mesh_def *def, const ls_allocato
     ls_solid_mesh_repairs repairs;
     ls_solid_mesh_def closed = ls_solid_mesh_of(
         &(ls_mesh_def){sizeof(ls_mesh_def), def->vertex_count, def->vertices, def->indices, NULL, def->triangle_count});
+    closed.resolution = u32_min(4 * def->resolution, 64); /* only for the volume of parts that overlap */
     closed.largest_hole = def->largest_hole;
     closed.sheet_thickness = def->sheet_thickness;
     closed.repairs = &repairs;

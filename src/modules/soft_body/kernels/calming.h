@@ -1,49 +1,39 @@
-/* A substep can bear only so much viscosity. Once in a step, the energy that the rest would take is taken from all
- * motion that is not rigid, which keeps momentum and spin (after Mueller and others, 2007). Sums go in fixed runs. */
+/* A substep can bear only so much viscosity. The energy that the rest would take is taken from all motion that is not
+ * rigid, which keeps momentum and spin (after Mueller and others, 2007). Each sum is over every sixteenth point of a
+ * run, so that its order is the same at any width. */
 #pragma once
+#include "modules/deformable/kernels/point_lanes.h"
 #include "modules/soft_body/work.h"
 
-LS_KERNEL ls_sym3 sym3_plus(ls_sym3 a, ls_sym3 b)
+LS_KERNEL void add_to_sums(lane *sums, lane3 v)
 {
-    const ls_sym3 sum = {a.xx + b.xx, a.yy + b.yy, a.zz + b.zz, a.xy + b.xy, a.xz + b.xz, a.yz + b.yz};
-    return sum;
+    lane3_put(sums, lane3_add(lane3_at(sums), v));
 }
 
-/* The vectors are parallel. */
-LS_KERNEL ls_sym3 outer_product(ls_vec3 a, ls_vec3 b)
-{
-    const ls_sym3 product = {a.x * b.x, a.y * b.y, a.z * b.z, a.x * b.y, a.x * b.z, a.y * b.z};
-    return product;
-}
-
-LS_KERNEL void add_sums(ls_motion_sums *sums, const ls_motion_sums *more)
-{
-    sums->mass += more->mass;
-    sums->squares += more->squares;
-    sums->loss += more->loss;
-    sums->moment = vec3_add(sums->moment, more->moment);
-    sums->momentum = vec3_add(sums->momentum, more->momentum);
-    sums->spin = vec3_add(sums->spin, more->spin);
-    sums->spread = sym3_plus(sums->spread, more->spread);
-}
-
+/* Each point is measured from the first, which keeps the sums small. */
 LS_KERNEL void sum_motion(const ls_calming_work *work, uint32_t at, uint32_t worker)
 {
-    const uint32_t first = at * LS_CALMING_RUN, end = first + LS_CALMING_RUN;
-    const ls_vec3 zero = vec3_all(0.0f);
-    ls_motion_sums sums = {0.0f, 0.0f, 0.0f, zero, zero, zero, outer_product(zero, zero)};
+    const uint32_t within = at % LS_CONSTRAINT_BATCH, first = at / LS_CONSTRAINT_BATCH * LS_CALMING_RUN + within;
+    lane sums[LS_MOTION_SUMS];
     (void)worker;
-    for (uint32_t i = first; i < u32_min(end, work->point_count); ++i) {
-        const ls_point *point = &work->points[i];
-        const float mass = float_inverse(point->inverse_mass * work->point_mass);
-        const ls_vec3 arm = vec3_sub(point->position, work->points->position), moment = vec3_scale(arm, mass);
-        const ls_vec3 moved = vec3_sub(point->moved, work->points->moved), momentum = vec3_scale(moved, mass);
-        const ls_motion_sums own = {
-            mass, vec3_dot(moved, momentum), 0.0f, moment, momentum, vec3_cross(arm, momentum), outer_product(arm, moment)};
-        add_sums(&sums, &own);
+    for (int i = 0; i < LS_MOTION_SUMS; ++i) sums[i] = lane_of(0.0f);
+    for (uint32_t i = first; i < u32_min(first + LS_CALMING_RUN, work->padded_points); i += LS_CONSTRAINT_BATCH) {
+        const lane_point point = read_points(work->points + i);
+        const lane mass = lane_inverse(point.inverse_mass * work->point_mass);
+        const lane3 arm = lane3_sub(point.position, lane3_spread(work->points->position));
+        const lane3 moved = lane3_sub(point.moved, lane3_spread(work->points->moved));
+        const lane3 moment = lane3_scale(arm, mass), momentum = lane3_scale(moved, mass);
+        sums[LS_SUM_MASS] = sums[LS_SUM_MASS] + mass;
+        sums[LS_SUM_SQUARES] = sums[LS_SUM_SQUARES] + lane3_dot(moved, momentum);
+        add_to_sums(sums + LS_SUM_MOMENT, moment);
+        add_to_sums(sums + LS_SUM_MOMENTUM, momentum);
+        add_to_sums(sums + LS_SUM_SPIN, lane3_cross(arm, momentum));
+        add_to_sums(sums + LS_SUM_SPREAD, lane3_mul(arm, moment));
+        add_to_sums(sums + LS_SUM_SPREAD + 3, lane3_of(arm.x * moment.y, arm.x * moment.z, arm.y * moment.z));
     }
-    for (uint32_t i = first; i < u32_min(end, work->cell_count); ++i) sums.loss += work->losses[i];
-    work->sums[at] = sums;
+    for (uint32_t i = first; i < u32_min(first + LS_CALMING_RUN, work->padded_cells); i += LS_CONSTRAINT_BATCH)
+        sums[LS_SUM_LOSS] = sums[LS_SUM_LOSS] + lane_load(work->losses + i);
+    for (size_t i = 0; i < LS_MOTION_SUMS; ++i) lane_store(work->sums + i * work->sum_count + at, sums[i]);
 }
 
 /* The turn that has that spin. */
@@ -57,17 +47,28 @@ LS_KERNEL ls_vec3 turn_for(ls_sym3 spread, ls_vec3 spin)
     return vec3_scale(mat3_apply(adjugate, spin), scale / float_max(vec3_dot(x, adjugate.x), 1e-7f));
 }
 
+LS_KERNEL ls_vec3 three_sums(const float *sums)
+{
+    return vec3_of(sums[0], sums[1], sums[2]);
+}
+
 LS_KERNEL void find_rigid_motion(const ls_calming_work *work, uint32_t at, uint32_t worker)
 {
-    ls_motion_sums all = work->sums[0];
+    float all[LS_MOTION_SUMS] = {0.0f};
     (void)at, (void)worker;
-    for (uint32_t i = 1; i < work->run_count; ++i) add_sums(&all, &work->sums[i]);
-    const ls_vec3 center = vec3_scale(all.moment, float_inverse(all.mass));
-    const ls_vec3 moved = vec3_scale(all.momentum, float_inverse(all.mass));
-    const ls_vec3 spin = vec3_sub(all.spin, vec3_cross(center, all.momentum));
-    const ls_vec3 turned = turn_for(sym3_plus(all.spread, outer_product(vec3_neg(center), all.moment)), spin);
-    const float squares = float_max(all.squares - vec3_dot(moved, all.momentum) - vec3_dot(turned, spin), 0.0f);
-    const float loss = all.loss * work->substeps;
+    for (size_t k = 0; k < work->sum_count; ++k)
+        for (size_t i = 0; i < LS_MOTION_SUMS; ++i) all[i] += work->sums[i * work->sum_count + k];
+    const ls_vec3 moment = three_sums(all + LS_SUM_MOMENT), momentum = three_sums(all + LS_SUM_MOMENTUM);
+    const ls_vec3 center = vec3_scale(moment, float_inverse(all[LS_SUM_MASS]));
+    const ls_vec3 moved = vec3_scale(momentum, float_inverse(all[LS_SUM_MASS]));
+    const ls_vec3 spin = vec3_sub(three_sums(all + LS_SUM_SPIN), vec3_cross(center, momentum));
+    const float *about = all + LS_SUM_SPREAD;
+    const ls_sym3 spread = {about[0] - center.x * moment.x, about[1] - center.y * moment.y,
+                            about[2] - center.z * moment.z, about[3] - center.x * moment.y,
+                            about[4] - center.x * moment.z, about[5] - center.y * moment.z};
+    const ls_vec3 turned = turn_for(spread, spin);
+    const float squares = float_max(all[LS_SUM_SQUARES] - vec3_dot(moved, momentum) - vec3_dot(turned, spin), 0.0f);
+    const float loss = all[LS_SUM_LOSS] * work->period;
     const ls_rigid_motion motion = {vec3_add(center, work->points->position), vec3_add(moved, work->points->moved),
                                     vec3_stored(turned), float_stored(loss * float_inverse(squares + loss))};
     *work->motion = motion;
@@ -76,8 +77,12 @@ LS_KERNEL void find_rigid_motion(const ls_calming_work *work, uint32_t at, uint3
 LS_KERNEL void calm_points(const ls_calming_work *work, uint32_t at, uint32_t worker)
 {
     const ls_rigid_motion *motion = work->motion;
-    ls_point *point = &work->points[at];
-    const ls_vec3 rigid = vec3_add(motion->moved, vec3_cross(motion->turned, vec3_sub(point->position, motion->center)));
     (void)worker;
-    if (point->inverse_mass > 0.0f) point->moved = vec3_add_scaled(point->moved, vec3_sub(rigid, point->moved), motion->lost);
+    if (motion->lost == 0.0f) return;
+    lane_point point = read_points(work->points + at);
+    const lane3 rigid = velocity_at(twist_of(lane3_spread(motion->moved), lane3_spread(motion->turned)),
+                                    lane3_sub(point.position, lane3_spread(motion->center)));
+    const lane3 calmed = lane3_add_scaled(point.moved, lane3_sub(rigid, point.moved), lane_of(motion->lost));
+    point.moved = lane3_select(lane_positive(point.inverse_mass), calmed, point.moved);
+    write_points(work->points + at, &point);
 }

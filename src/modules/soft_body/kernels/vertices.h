@@ -14,7 +14,8 @@ LS_KERNEL void excuse_vertices(const ls_vertex_work *work, uint32_t at, uint32_t
     const ls_embedding *embedding = &work->embeddings[at];
     float held = 0.0f;
     (void)worker;
-    for (uint32_t i = 0; i < 4; ++i) held += work->expiries[embedding->points[i]] == FLT_MAX ? embedding->weights[i] : 0.0f;
+    for (uint32_t i = 0; i < 4; ++i)
+        held += work->expiries[embedding->points[i]] == FLT_MAX ? embedding->weights[i] : 0.0f;
     if (held > 0.25f) work->skin.searches[3 * work->skin.padded + at] = FLT_MAX;
 }
 
@@ -26,7 +27,8 @@ LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     (void)worker;
     LS_EACH_LANE (i) rows[i] = work->embeddings + at + i;
     lane_gather(rows, 0, row);
-    LS_UNROLL for (int k = 0; k < 4; ++k) {
+    LS_UNROLL for (int k = 0; k < 4; ++k)
+    {
         LS_EACH_LANE (i) rows[i] = work->points + work->embeddings[at + (uint32_t)i].points[k];
         const lane_point point = point_in_rows(rows);
         vertex.position = lane3_add_scaled(vertex.position, point.position, row[4 + k]);
@@ -50,8 +52,17 @@ LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
         lane_touch touch;
         read_touch(&work->skin, at, index, vertex.position, &touch);
         const lane overlap = new_overlap(&touch, vertex.moved), recovery = recovery_of(&touch);
-        const lane push = lane_max(overlap + lane_min(recovery, lane_of(work->skin.max_push)), lane_of(LS_LEAST_WANT));
-        want = lane_select(mask_and(touch.exists, lane_positive(overlap + recovery)), want + push, want);
+        const lane_mask pushes = mask_and(touch.exists, lane_positive(overlap + recovery));
+        /* What a great stress has driven in comes out as fast. */
+        const lane most_push = lane_max(overlap, lane_of(work->skin.max_push));
+        const lane push = lane_max(overlap + lane_min(recovery, most_push), lane_of(LS_LEAST_WANT));
+        float pushed[LS_LANES];
+        lane_store(pushed, push);
+        for (uint32_t bits =
+                 mask_bits(mask_and(pushes, lane_greater(lane_min(recovery, overlap), lane_of(work->skin.max_push))));
+             bits; bits &= bits - 1)
+            work->skin.contacts[touch.contacts[lowest_bit(bits)]].pressed = pushed[lowest_bit(bits)];
+        want = lane_select(pushes, want + push, want);
     }
     lane_store(work->wants + at, want);
 }
@@ -89,8 +100,8 @@ LS_KERNEL void move_bearers(const ls_vertex_work *work, uint32_t at, uint32_t wo
     ls_vec3 push = vec3_all(0.0f);
     (void)worker;
     if (!(work->loads[work->bearers[at]] > 0.0f)) return;
-    for (const ls_vertex_link *link = work->links + work->link_starts[at]; link < work->links + work->link_starts[at + 1];
-         ++link) {
+    for (const ls_vertex_link *link = work->links + work->link_starts[at];
+         link < work->links + work->link_starts[at + 1]; ++link) {
         if (!(work->wants[link->vertex] > 0.0f)) continue;
         const ls_point *vertex = &work->skin.points[link->vertex];
         const float *carried = work->carried + link->vertex;
