@@ -128,11 +128,13 @@ LS_API ls_result ls_asset_load_in_place(const void *bytes, size_t size, void (*g
 LS_API const void *ls_asset_bytes(const ls_asset *asset, size_t *size);
 LS_API ls_asset_name ls_asset_get_name(const ls_asset *asset);
 
+#define LS_NO_SHAPE_TYPE 255
+
 /* Counts that do not apply to the asset's kind are 0. */
 typedef struct ls_asset_info {
     uint32_t size;       /* set it to sizeof(ls_asset_info) */
     uint32_t kind;       /* as in its bytes: docs/asset-format.md */
-    uint32_t shape_type; /* the LS_SHAPE_* that takes it */
+    uint32_t shape_type; /* the LS_SHAPE_* that takes it; for a deformable's asset, LS_NO_SHAPE_TYPE */
     uint32_t vertex_count;
     uint32_t face_count;     /* of a hull */
     uint32_t triangle_count; /* of a mesh, or of a height field less its holes */

@@ -6,6 +6,7 @@
 #include "body.h"
 #include "bundle.h"
 #include "character.h"
+#include "cloth.h"
 #include "cooking.h"
 #include "deformable.h"
 #include "destruction.h"

@@ -22,7 +22,7 @@ static void read_numbers(ls_reader *reader, bool on_grid, uint32_t most, numbers
 }
 
 /* A count of vertices, the vertices, and a byte for each corner. The corners are the materials too. */
-static ls_result cook_mesh(ls_reader reader, bool on_grid, bool as_solid, ls_asset **mesh, ls_error *error)
+static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asset **mesh, ls_error *error)
 {
     numbers vertices;
     uint32_t corners[MOST_NUMBERS], corner_count = 0;
@@ -30,9 +30,11 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, bool as_solid, ls_ass
     for (; corner_count < reader.left && corner_count < MOST_NUMBERS; ++corner_count)
         corners[corner_count] = reader.at[corner_count];
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
+    if (way & COOK_AS_CLOTH) return ls_cloth_cook(&def, NULL, mesh, error);
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
-    return as_solid ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
+    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error)
+                               : ls_mesh_create(&def, NULL, mesh, error);
 }
 
 /* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */
@@ -56,7 +58,7 @@ static ls_result make(ls_reader reader, ls_asset **asset, ls_error *error)
     numbers cloud;
     switch (way % ASSET_WAYS) {
     case ASSET_LOAD: return ls_asset_load(reader.at, reader.left, NULL, asset, error);
-    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, way & COOK_AS_SOLID, asset, error);
+    case ASSET_COOK_MESH: return cook_mesh(reader, on_grid, way, asset, error);
     case ASSET_COOK_FIELD: return cook_field(reader, on_grid, asset, error);
     default:
         read_numbers(&reader, on_grid, MOST_NUMBERS, &cloud);
@@ -96,6 +98,18 @@ static void shatter(ls_world *world, ls_asset *asset)
     ls_asset_release(cut);
 }
 
+static void hang(ls_world *world, ls_asset *asset)
+{
+    ls_deformable_def def = ls_deformable_default();
+    ls_cloth_def cloth = ls_cloth_default();
+    ls_deformable made;
+    def.substeps = 2;
+    cloth.asset = asset;
+    if (ls_cloth_create(world, &def, &cloth, &made) != LS_OK) return;
+    for (uint32_t point = 0; point < 3; point += 2)
+        HOLDS(ls_deformable_attach(world, made, point, (ls_body){0}, def.position, 0) == LS_OK);
+}
+
 static void use(ls_asset *asset)
 {
     ls_world *world = new_fuzz_world(ls_world_default().settings);
@@ -112,6 +126,7 @@ static void use(ls_asset *asset)
     offer(world, LS_BODY_DYNAMIC, 0.8, ls_shape_capsule(0.2f, 0.3f));
     offer(world, LS_BODY_DYNAMIC, -0.5, ls_shape_cylinder(0.2f, 0.3f));
     shatter(world, asset);
+    hang(world, asset);
     exercise(world);
     ls_world_destroy(world);
 }

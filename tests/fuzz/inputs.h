@@ -8,6 +8,8 @@ enum { ASSET_LOAD, ASSET_COOK_HULL, ASSET_COOK_MESH, ASSET_COOK_FIELD, ASSET_WAY
 enum { COOK_ON_GRID = ASSET_WAYS };
 /* A mesh is cooked as a solid mesh. */
 enum { COOK_AS_SOLID = 2 * ASSET_WAYS };
+/* Or as a cloth. */
+enum { COOK_AS_CLOTH = 4 * ASSET_WAYS };
 
 /* A replay input is this, and then the stream's records with no flushes, checks or compression. */
 typedef struct replay_input {

@@ -72,6 +72,7 @@ static void write_asset_seeds(void)
 {
     for (int i = 0; i < TOUR_ASSETS; ++i) write_loading_seed(script.assets[i]);
     write_solid_seeds();
+    write_cooking_seed(ASSET_COOK_MESH | COOK_AS_CLOTH | COOK_ON_GRID);
     for (uint32_t way = ASSET_COOK_HULL; way < ASSET_WAYS; ++way) {
         write_cooking_seed(way);
         write_cooking_seed(way | COOK_ON_GRID);

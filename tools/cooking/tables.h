@@ -8,6 +8,7 @@
     X(solid_mesh)     \
     X(hull)           \
     X(fracture)       \
+    X(cloth)          \
     X(box)            \
     X(sphere)         \
     X(capsule)

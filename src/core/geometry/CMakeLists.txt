@@ -5,6 +5,7 @@ lockstep_sources(surface/height_field.c surface/height_tile.c surface/mesh_adjac
 lockstep_sources(asset_info.c colouring.c cooking/ball.c cooking/fit.c cooking/mesh_clean.c)
 lockstep_sources(solid/closing.c solid/collide_solid.c solid/cook.c solid/integrals.c solid/parts.c solid/read.c
                  solid/sampling.c solid/weld.c)
+lockstep_sources(cloth_panels.c cloth_read.c skin.c)
 lockstep_kernel_sources(collide.c surface/collide_surface.c)
 
 # gcc packs the three-float vectors here into registers and unpacks them again, which costs more than it saves.

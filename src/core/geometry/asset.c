@@ -16,6 +16,7 @@ struct ls_asset {
         ls_hull hull;
         ls_surface surface;
         ls_fracture fracture;
+        ls_cloth cloth;
     };
     ls_asset_name name;
     const unsigned char *bytes;
@@ -44,18 +45,20 @@ static ls_result read_header(ls_reader *reader, uint32_t *kind, ls_error *error)
     if (version != FORMAT_VERSION)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset has format version %u, and this release reads version %d",
                        version, FORMAT_VERSION);
-    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_FRACTURE)
+    if (*kind < LS_ASSET_HULL || *kind > LS_ASSET_CLOTH)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the asset is of kind %u, which this release does not know",
                        (unsigned)*kind);
     return LS_OK;
 }
 
-static ls_result measure_kind(uint32_t kind, ls_reader reader, size_t *arrays_size, ls_error *error)
+static ls_result measure_kind(uint32_t kind, ls_reader reader, const ls_allocator *allocator, size_t *arrays_size,
+                              ls_error *error)
 {
     if (kind == LS_ASSET_HULL) return ls_hull_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_MESH) return ls_mesh_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_SOLID_MESH) return ls_solid_mesh_measure(reader, arrays_size, error);
     if (kind == LS_ASSET_FRACTURE) return ls_fracture_measure(reader, arrays_size, error);
+    if (kind == LS_ASSET_CLOTH) return ls_cloth_measure(reader, allocator, arrays_size, error);
     return ls_height_field_measure(reader, arrays_size, error);
 }
 
@@ -66,6 +69,7 @@ static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arr
     if (asset->kind == LS_ASSET_SOLID_MESH) return ls_solid_mesh_read(reader, arrays, &asset->surface, error);
     if (asset->kind == LS_ASSET_FRACTURE)
         return ls_fracture_read(reader, arrays, &asset->allocator, &asset->fracture, error);
+    if (asset->kind == LS_ASSET_CLOTH) return ls_cloth_read(reader, arrays, &asset->allocator, &asset->cloth, error);
     return ls_height_field_read(reader, arrays, &asset->surface, error);
 }
 
@@ -76,7 +80,7 @@ static LS_NOINLINE ls_result load(const void *bytes, size_t size, bool copy, con
     uint32_t kind = 0;
     size_t arrays_size = 0;
     LS_TRY(read_header(&reader, &kind, error));
-    LS_TRY(measure_kind(kind, reader, &arrays_size, error));
+    LS_TRY(measure_kind(kind, reader, allocator, &arrays_size, error));
 
     const size_t arrays_at = (size_t)u32_divide_up(sizeof(ls_asset), LS_ALIGNMENT) * LS_ALIGNMENT;
     const size_t bytes_at = arrays_at + arrays_size, allocated = bytes_at + (copy ? size : 0);
@@ -178,6 +182,11 @@ const ls_fracture *ls_asset_fracture(const ls_asset *asset)
     return asset && asset->kind == LS_ASSET_FRACTURE ? &asset->fracture : NULL;
 }
 
+const ls_cloth *ls_asset_cloth(const ls_asset *asset)
+{
+    return asset && asset->kind == LS_ASSET_CLOTH ? &asset->cloth : NULL;
+}
+
 void ls_asset_retain(ls_asset *asset)
 {
     if (asset) atomic_fetch_add_explicit(&asset->references, 1, memory_order_relaxed);
@@ -217,7 +226,7 @@ void ls_asset_image(const ls_asset *asset, const void *home, void *image)
         MOVE(hull.normals.x), MOVE(hull.normals.y), MOVE(hull.normals.z);
         MOVE(hull.offsets), MOVE(hull.edges), MOVE(hull.face_starts), MOVE(hull.corners);
         MOVE(hull.fan_starts), MOVE(hull.fans);
-    } else {
+    } else if (asset->kind < LS_ASSET_FRACTURE) {
         MOVE(surface.nodes), MOVE(surface.leaves), MOVE(surface.heights), MOVE(surface.materials);
         MOVE(surface.solid.samples);
     }

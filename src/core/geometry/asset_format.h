@@ -1,11 +1,19 @@
 /* What asset.c shares with the cooker and reader of each kind. The bytes are described in docs/asset-format.md. */
 #pragma once
 #include "core/base/bytes.h"
+#include "core/geometry/cloth.h"
 #include "core/geometry/fracture.h"
 #include "core/geometry/hull.h"
 #include "core/geometry/surface/layout.h"
 
-enum { LS_ASSET_HULL = 1, LS_ASSET_MESH = 2, LS_ASSET_HEIGHT_FIELD = 3, LS_ASSET_SOLID_MESH = 4, LS_ASSET_FRACTURE = 5 };
+enum {
+    LS_ASSET_HULL = 1,
+    LS_ASSET_MESH = 2,
+    LS_ASSET_HEIGHT_FIELD = 3,
+    LS_ASSET_SOLID_MESH = 4,
+    LS_ASSET_FRACTURE = 5,
+    LS_ASSET_CLOTH = 6
+};
 
 static inline bool coordinate_is_in_range(float value)
 {

@@ -66,6 +66,18 @@ static LS_NOINLINE void describe_fracture(const ls_fracture *fracture, ls_asset_
     info->upper = bounds.upper;
 }
 
+static void describe_cloth(const ls_cloth *cloth, ls_asset_info *info)
+{
+    info->shape_type = LS_NO_SHAPE_TYPE;
+    info->vertex_count = cloth->skin.vertex_count;
+    info->triangle_count = cloth->skin.triangle_count;
+    info->lower = info->upper = cloth->skin.rest[0];
+    for (uint32_t i = 1; i < info->vertex_count; ++i) {
+        info->lower = vec3_min(info->lower, cloth->skin.rest[i]);
+        info->upper = vec3_max(info->upper, cloth->skin.rest[i]);
+    }
+}
+
 ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
 {
     if (!asset || !info || info->size != sizeof *info) return LS_ERROR_INVALID;
@@ -79,6 +91,7 @@ ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
         describe_height_field(ls_asset_surface(asset, LS_SHAPE_HEIGHT_FIELD), info);
     if (info->kind == LS_ASSET_SOLID_MESH)
         describe_solid_mesh(&ls_asset_surface(asset, LS_SHAPE_SOLID_MESH)->solid, bytes, info);
+    if (info->kind == LS_ASSET_CLOTH) describe_cloth(ls_asset_cloth(asset), info);
     if (info->kind == LS_ASSET_FRACTURE) {
         const ls_float_mode mode = ls_float_mode_enter();
         describe_fracture(ls_asset_fracture(asset), info);

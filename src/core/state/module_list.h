@@ -6,9 +6,10 @@
 #define LS_EACH_MODULE(X) X(articulation) X(ragdoll) X(character) X(vehicle) X(destruction) X(deformable)
 
 /* X(NAME, name). The module defines ls_<name>_layout. A section's number is part of the hash, so add at the end. */
-#define LS_EACH_MODULE_SECTION(X)                                                                                   \
-    X(CHARACTERS, characters)                                                                                       \
-    X(VEHICLES, vehicles) X(WHEELS, wheels) X(PIECES, pieces) X(BONDS, bonds) X(LINKS, links) X(RAGDOLLS, ragdolls) \
+#define LS_EACH_MODULE_SECTION(X)                                                             \
+    X(CHARACTERS, characters)                                                                 \
+    X(VEHICLES, vehicles)                                                                     \
+    X(WHEELS, wheels) X(PIECES, pieces) X(BONDS, bonds) X(LINKS, links) X(RAGDOLLS, ragdolls) \
         LS_EACH_DEFORMABLE_SECTION(X)
 
 /* X(name). The module defines ls_<name>_command. */
@@ -45,6 +46,7 @@
 #define LS_EACH_DEFORMABLE_SECTION(X) \
     X(DEFORMABLES, deformables) X(POINTS, points) X(ATTACHMENTS, attachments) X(LOADS, loads) \
     X(PARTICLE_SYSTEMS, particle_systems) X(PARTICLE_MATERIALS, particle_materials) \
+    X(CLOTHS, cloths) \
     /* end */
 
 #define LS_EACH_DEFORMABLE_COMMAND(X) \
@@ -52,5 +54,6 @@
     X(deformable_attach) X(deformable_detach) \
     X(particles_create) X(particles_set) X(particles_set_material) X(particles_add) X(particles_fill) \
     X(particles_remove_within) X(particles_remove) \
+    X(cloth_create) X(cloth_set) \
     /* end */
 /* clang-format on */

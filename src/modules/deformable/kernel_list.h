@@ -7,6 +7,7 @@
  * compiled for each back end. An item kernel does item `at`, and is compiled once. Neither reads what another item of
  * the same launch writes. `worker` is only for `tally_of`. */
 #pragma once
+#include "modules/cloth/kernel_list.h"
 #include "modules/particles/kernel_list.h"
 
 #define LS_EACH_SHARED_LANE_KERNEL(X)      \
@@ -29,14 +30,29 @@
     X(solve_tethers, ls_point_work, 1024)  \
     X(find_cells, ls_grid_work, 4096)
 
+#define LS_EACH_SKIN_KERNEL(X)               \
+    X(bound_patches, ls_skin_work, 128)      \
+    X(bound_regions, ls_skin_work, 512)      \
+    X(pair_patches, ls_skin_work, 256)       \
+    X(pair_triangles, ls_skin_work, 512)     \
+    X(aim_skin_pairs, ls_skin_work, 2048)    \
+    X(test_skin_pairs, ls_skin_work, 256)    \
+    X(solve_skin_pairs, ls_skin_work, 256)   \
+    X(seek_skin_presses, ls_skin_work, 64)   \
+    X(solve_skin_presses, ls_skin_work, 512) \
+    X(apply_skin_pushes, ls_skin_work, 8192)
+
 #define LS_EACH_POINT_LANE_KERNEL(X) \
     LS_EACH_SHARED_LANE_KERNEL(X)    \
     LS_EACH_PARTICLE_LANE_KERNEL(X)  \
+    LS_EACH_CLOTH_LANE_KERNEL(X)     \
     /* end */
 
 #define LS_EACH_POINT_ITEM_KERNEL(X) \
     LS_EACH_SHARED_ITEM_KERNEL(X)    \
     LS_EACH_PARTICLE_ITEM_KERNEL(X)  \
+    LS_EACH_SKIN_KERNEL(X)           \
+    LS_EACH_CLOTH_ITEM_KERNEL(X)     \
     /* end */
 
 #define LS_EACH_POINT_KERNEL(X) LS_EACH_POINT_LANE_KERNEL(X) LS_EACH_POINT_ITEM_KERNEL(X)

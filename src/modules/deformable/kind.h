@@ -1,15 +1,10 @@
 /* What a kind of deformable gives the shared code, and what that does for its commands. */
 #pragma once
+#include "core/geometry/skin.h"
 #include "core/world/module.h"
 #include "modules/deformable/records.h"
 
 struct ls_point_run;
-
-/* A vertex of a surface, as a weighted sum of points. */
-typedef struct ls_embedding {
-    uint32_t points[4];
-    float weights[4];
-} ls_embedding;
 
 /* What the shared code reads of an asset. The arrays are the asset's. */
 typedef struct ls_deformable_model {
@@ -35,11 +30,14 @@ typedef struct ls_deformable_kind {
     void (*simulate)(struct ls_point_run *run);
     /* On the host, once the points are stored. May be NULL. */
     void (*after_step)(ls_state *state, ls_deformable_record *deformable);
+    /* Of its `of_kind` in scratch.h, if it has set that. */
+    void (*free_scratch)(const ls_allocator *allocator, void *memory);
 } ls_deformable_kind;
 
 /* X(NAME, name), for LS_DEFORMABLE_<NAME> and ls_<name>_kind. */
 #define LS_EACH_DEFORMABLE_KIND(X) \
     X(PARTICLES, particles)        \
+    X(CLOTH, cloth)                \
     /* end */
 
 #define LS_DECLARE(NAME, name) extern const ls_deformable_kind ls_##name##_kind;

@@ -13,6 +13,7 @@ typedef struct ls_proxy_owner {
 typedef struct ls_deformable_scratch {
     ls_host_executor host;
     bool failed;
+    void *of_kind[LS_DEFORMABLE_KINDS];
     /* For the whole step. Values are slots, or for `fast` ids. */
     LS_ARRAY(uint64_t) waiting;         /* the deformables by rising key, with 0 for those that have been stepped */
     ls_sort_list attachments;           /* by deformable and point */

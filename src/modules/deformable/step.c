@@ -227,6 +227,8 @@ void ls_deformables_free_scratch(const ls_allocator *allocator, void *memory)
 {
     ls_deformable_scratch *scratch = memory;
     ls_host_executor_free(&scratch->host, allocator);
+    for (uint32_t kind = 0; kind < LS_DEFORMABLE_KINDS; ++kind)
+        if (scratch->of_kind[kind]) ls_kind_of(kind)->free_scratch(allocator, scratch->of_kind[kind]);
     LS_FREE(allocator, scratch->waiting);
     LS_FREE(allocator, scratch->attachments);
     LS_FREE(allocator, scratch->fast);

@@ -102,6 +102,14 @@ LS_KERNEL ls_clearance clear_of_hull(const ls_geometry *solid, ls_vec3 at)
     return vec3_dot(normal, at) - extent > best.distance ? clearance_of(normal, vec3_dot(normal, at) - extent) : best;
 }
 
+LS_KERNEL ls_clearance clear_of_convex(const ls_geometry *solid, ls_vec3 at)
+{
+    return solid->type == LS_SHAPE_PLANE  ? clearance_of(vec3_of(0.0f, 1.0f, 0.0f), at.y)
+           : solid->type == LS_SHAPE_HULL ? clear_of_hull(solid, at)
+           : type_is_curved(solid->type)  ? clear_of_curved(solid, at)
+                                          : clear_of_box(solid->half_extents, solid->radius, at);
+}
+
 /* From its front, or from no more than `depth` straight behind it. Otherwise the distance is FLT_MAX. */
 LS_KERNEL ls_clearance clear_of_triangle(const ls_triangle *triangle, ls_vec3 at, float depth)
 {
@@ -196,9 +204,6 @@ LS_KERNEL_ROUTINE void meet_collider(const ls_point_work *work, const ls_collide
         meet_surface(work, collider, point, at, reach);
         return;
     }
-    const ls_clearance found = solid->type == LS_SHAPE_PLANE  ? clearance_of(vec3_of(0.0f, 1.0f, 0.0f), at.y)
-                               : solid->type == LS_SHAPE_HULL ? clear_of_hull(solid, at)
-                               : type_is_curved(solid->type)  ? clear_of_curved(solid, at)
-                                                              : clear_of_box(solid->half_extents, solid->radius, at);
+    const ls_clearance found = clear_of_convex(solid, at);
     if (found.distance < reach) keep_contact(work, collider, point, found);
 }

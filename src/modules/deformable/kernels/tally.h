@@ -35,6 +35,13 @@ LS_KERNEL float proxy_give(const ls_proxy *proxy, ls_vec3 arm, ls_vec3 direction
     return proxy->inverse_mass + vec3_dot(lever, sym3_apply(proxy->inverse_inertia, lever));
 }
 
+/* It gives no more than this in any direction. */
+LS_KERNEL float proxy_most_give(const ls_proxy *proxy, ls_vec3 arm)
+{
+    return proxy_give(proxy, arm, vec3_of(1.0f, 0.0f, 0.0f)) + proxy_give(proxy, arm, vec3_of(0.0f, 1.0f, 0.0f)) +
+           proxy_give(proxy, arm, vec3_of(0.0f, 0.0f, 1.0f)) - 2.0f * proxy->inverse_mass;
+}
+
 LS_KERNEL ls_vec3 proxy_motion_at(const ls_proxy *proxy, ls_vec3 arm)
 {
     return vec3_add(proxy->moved, vec3_cross(proxy->turned, arm));

@@ -46,11 +46,7 @@ LS_KERNEL void solve_tethers(const ls_point_work *work, uint32_t at, uint32_t wo
     ls_point *point = &work->points[tether->point];
     if (!(point->inverse_mass > 0.0f)) return;
     const ls_vec3 arm = quat_rotate(proxy->rotation, tether->anchor), way = way_to_anchor(proxy, arm, point);
-    /* The body gives no more than this in any direction. */
-    const float give =
-        proxy->sharers *
-        (proxy_give(proxy, arm, vec3_of(1.0f, 0.0f, 0.0f)) + proxy_give(proxy, arm, vec3_of(0.0f, 1.0f, 0.0f)) +
-         proxy_give(proxy, arm, vec3_of(0.0f, 0.0f, 1.0f)) - 2.0f * proxy->inverse_mass);
+    const float give = proxy->sharers * proxy_most_give(proxy, arm);
     const ls_vec3 change = vec3_scale(way, point->inverse_mass / (point->inverse_mass + give + tether->softness));
     point->moved = vec3_add(point->moved, change);
     if (proxy->inverse_mass > 0.0f)

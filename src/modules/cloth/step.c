@@ -1,0 +1,78 @@
+#include "modules/cloth/step.h"
+
+#include "modules/deformable/skin.h"
+
+static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
+{
+    /* Each iteration adds its share of a spring's force. */
+    const float softness = (float)run->record->options.iterations / (run->work.substep * run->work.substep);
+    const uint32_t batches = cloth->colouring.starts[cloth->colouring.colour_count] / LS_CONSTRAINT_BATCH;
+    return (ls_panel_work){.points = run->work.points,
+                           .panels = ls_points_lend_asset(run, cloth->panels, batches, sizeof *cloth->panels),
+                           .stretch_softness = softness * fabric->stretch_compliance,
+                           .shear_softness = softness * fabric->shear_compliance,
+                           .bend_softness = softness / float_max(fabric->bend_stiffness, 1e-15f)};
+}
+
+static void prepare_air(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric, ls_cloth_work *job)
+{
+    const float ratio = 0.5f * fabric->air_density / fabric->density;
+    job->wind = vec3_scale(fabric->wind, run->work.substep);
+    job->drag = ratio * fabric->drag;
+    job->skin_drag = ratio * fabric->skin_drag;
+    job->fan_starts = ls_points_lend_asset(run, cloth->fan_starts, run->work.count + 1, sizeof(uint32_t));
+    job->fans = ls_points_lend_asset(run, cloth->fans, cloth->skin.triangle_count, 6 * sizeof(uint32_t));
+    job->normals = ls_points_allocate(run, run->work.padded, 3 * sizeof(float));
+    LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, job);
+}
+
+static void prepare_leashes(ls_point_run *run, const ls_fabric *fabric, ls_cloth_work *job)
+{
+    ls_lend_leashes(run, job);
+    if (!job->leash_count) return;
+    job->slack = 1.0f + fabric->stretch_limit;
+    job->ends = ls_points_allocate(run, run->work.tether_count, sizeof(ls_leash_end));
+    float *inverse_masses = ls_points_allocate(run, run->work.padded, sizeof(float));
+    if (run->has_dynamic_proxies) job->other_inverse_masses = inverse_masses;
+}
+
+static void pull_leashes(ls_point_run *run, const ls_cloth_work *job)
+{
+    LS_POINTS_LAUNCH(run, place_leash_ends, run->work.tether_count, job);
+    LS_POINTS_LAUNCH(run, pull_leashes, run->work.padded, job);
+    if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, push_proxies, run->work.proxy_count, &run->work);
+}
+
+static float thickness_of(const ls_cloth *cloth, const ls_fabric *fabric, float radius)
+{
+    if (!fabric->self_collision) return 0.0f;
+    return fabric->thickness > 0.0f ? fabric->thickness : ls_skin_thickness(&cloth->skin, radius);
+}
+
+void ls_simulate_cloth(ls_point_run *run)
+{
+    const ls_cloth *cloth = ls_asset_cloth(run->asset);
+    const ls_fabric *fabric = fabric_of(&run->world->state, run->record->key);
+    const ls_deformable_options *options = &run->record->options;
+    ls_panel_work panels = panel_work(run, cloth, fabric);
+    ls_cloth_work job = {.work = run->work};
+    ls_skin_run skin =
+        ls_skin_begin(run, &cloth->skin, NULL, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
+    if (fabric->air_density > 0.0f) prepare_air(run, cloth, fabric, &job);
+    if (fabric->stretch_limit < LS_NO_STRETCH_LIMIT) prepare_leashes(run, fabric, &job);
+
+    for (uint32_t substep = 0; substep < options->substeps; ++substep) {
+        ls_points_predict(run);
+        if (job.normals) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
+        if (job.leash_count) pull_leashes(run, &job);
+        for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
+            if (fabric->bend_stiffness > 0.0f)
+                LS_POINTS_LAUNCH_COLOURS(run, stretch_and_bend_panels, &cloth->colouring, &panels, first);
+            else
+                LS_POINTS_LAUNCH_COLOURS(run, stretch_panels, &cloth->colouring, &panels, first);
+        }
+        if (job.other_inverse_masses) LS_POINTS_LAUNCH(run, swap_inverse_masses, run->work.count, &job);
+        ls_skin_collide(run, &skin);
+        if (job.other_inverse_masses) LS_POINTS_LAUNCH(run, swap_inverse_masses, run->work.count, &job);
+    }
+}

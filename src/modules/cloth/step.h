@@ -1,0 +1,17 @@
+/* The parts of the cloth's step. */
+#pragma once
+#include "modules/cloth/records.h"
+#include "modules/cloth/work.h"
+#include "modules/deformable/run.h"
+
+static inline const ls_fabric *fabric_of(const ls_state *state, uint64_t cloth)
+{
+    return &((const ls_cloth_record *)find_record(state, LS_SECTION_CLOTHS, &cloth))->cloth;
+}
+
+void ls_simulate_cloth(ls_point_run *run);
+
+/* Gives the job its leashes, if the cloth has rigid attachments. They are derived, and kept while the same points are
+ * attached. */
+void ls_lend_leashes(ls_point_run *run, ls_cloth_work *job);
+void ls_free_leashes(const ls_allocator *allocator, void *memory);

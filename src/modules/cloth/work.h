@@ -1,0 +1,43 @@
+/* What the cloth's kernels read and write. */
+#pragma once
+#include "core/geometry/cloth.h"
+#include "modules/deformable/work.h"
+
+enum { LS_MAX_LEASHES = 4 };
+
+/* A leash keeps a point within a length of an attachment. These are one each of a batch of points. */
+typedef struct ls_leash_batch {
+    uint32_t tethers[LS_CONSTRAINT_BATCH];
+    float lengths[LS_CONSTRAINT_BATCH];
+} ls_leash_batch;
+
+/* Where a tether's leashes end in this substep. One row. */
+typedef struct ls_leash_end {
+    ls_vec3 place;
+    float give; /* the inverse mass of a leash's share of the body */
+    ls_vec3 arm;
+    uint32_t proxy;
+} ls_leash_end;
+
+typedef struct ls_panel_work {
+    ls_point *points;
+    const ls_panel_batch *panels;
+    uint32_t first;
+    float stretch_softness, shear_softness, bend_softness; /* compliances over the substep squared */
+} ls_panel_work;
+
+typedef struct ls_cloth_work {
+    ls_point_work work;
+
+    const uint32_t *fan_starts, *fans;
+    float *normals;        /* three columns of `padded` */
+    ls_vec3 wind;          /* in a substep */
+    float drag, skin_drag; /* the share of its speed through the air that a point loses in a metre */
+
+    float slack; /* a leash's length is multiplied by this */
+    uint32_t leash_count, unused;
+    const ls_leash_batch *leashes; /* `leash_count` for each batch of points */
+    ls_leash_end *ends;            /* by tether */
+    /* By point, if there are dynamic bodies: the other of its own inverse mass and that which its leashes leave it. */
+    float *other_inverse_masses;
+} ls_cloth_work;

@@ -1,0 +1,114 @@
+#include "modules/deformable/skin.h"
+
+#include "modules/deformable/scratch.h"
+
+enum { PASSES = 2 };
+
+float ls_skin_thickness(const ls_skin *skin, float radius)
+{
+    return float_min(2.0f * radius, 0.35f * skin->mean_edge);
+}
+
+static uint32_t region_count(const ls_skin *skin)
+{
+    return u32_divide_up(skin_patch_count(skin), LS_REGION_PATCHES);
+}
+
+static bool could_be_slipped_through(const ls_point_run *run, const ls_skin *skin, bool is_embedded)
+{
+    const ls_deformable_scratch *scratch = deformable_scratch(run->world);
+    /* Only a moving body is likely to force a plugged triangle open. */
+    if (!is_embedded && run->work.proxy_count == 1 && skin->longest_edge < LS_PLUGGED_EDGE * run->work.radius)
+        return false;
+    for (uint32_t i = 0; i < scratch->colliders.count; ++i)
+        if (scratch->colliders.items[i].geometry.type != LS_SHAPE_PLANE) return true;
+    return false;
+}
+
+/* So many that no part moves more than the thickness between two searches. */
+static uint32_t substeps_a_search(const ls_point_run *run, float thickness)
+{
+    const ls_deformable_scratch *scratch = deformable_scratch(run->world);
+    const float substeps = (float)run->record->options.substeps;
+    float travel = run->record->top_speed * run->work.substep;
+    for (uint32_t i = 1; i < scratch->owners.count; ++i)
+        travel = float_max(travel, ls_body_travel(&run->world->state, scratch->owners.items[i].body) / substeps);
+    travel += substeps * vec3_length(run->work.gain);
+    return (uint32_t)float_clamp(thickness / float_max(travel, LS_TINY), 1.0f, substeps);
+}
+
+static void allocate_pairs(ls_point_run *run, ls_skin_work *job)
+{
+    const size_t triangles = job->skin.triangle_count, patches = skin_patch_count(&job->skin);
+    job->triangle_bounds = ls_points_allocate(run, triangles, sizeof(ls_skin_bounds));
+    job->patch_bounds = ls_points_allocate(run, patches, sizeof(ls_skin_bounds));
+    job->region_bounds = ls_points_allocate(run, region_count(&job->skin), sizeof(ls_skin_bounds));
+    job->partners = ls_points_allocate(run, patches, sizeof(ls_patch_partners));
+    job->pairs = ls_points_allocate(run, triangles, LS_TRIANGLE_PAIRS * sizeof(ls_skin_pair));
+    job->pair_counts = ls_points_allocate(run, triangles, sizeof(uint32_t));
+    job->patch_is_paired = ls_points_allocate(run, patches, sizeof(uint32_t));
+}
+
+ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, const ls_embedding *embeddings, float thickness,
+                          float friction)
+{
+    ls_skin_run begun = {{.skin = *skin, .thickness = thickness, .friction = friction},
+                         substeps_a_search(run, thickness),
+                         could_be_slipped_through(run, skin, embeddings != NULL)};
+    ls_skin_work *job = &begun.job;
+    const size_t patches = skin_patch_count(skin);
+    job->horizon = (float)begun.substeps_a_search;
+    job->skin.rest = ls_points_lend_asset(run, skin->rest, skin->vertex_count, sizeof *skin->rest);
+    job->skin.triangles = ls_points_lend_asset(run, skin->triangles, skin->triangle_count, sizeof *skin->triangles);
+    job->skin.neighbours = ls_points_lend_asset(run, skin->neighbours, patches, sizeof *skin->neighbours);
+    if (embeddings) job->embeddings = ls_points_lend_asset(run, embeddings, skin->vertex_count, sizeof *embeddings);
+    /* Whether or not they are needed yet, so that meeting a shape allocates nothing. */
+    job->tallies = ls_points_allocate(run, run->work.count, sizeof(ls_point_tally));
+    job->presses = ls_points_allocate(run, patches, LS_PATCH_PRESSES * sizeof(ls_skin_press));
+    job->press_counts = ls_points_allocate(run, patches, sizeof(uint32_t));
+    if (thickness > 0.0f) allocate_pairs(run, job);
+    if (thickness > 0.0f || begun.meets_shapes)
+        run->executor->clear(run->executor, job->tallies, run->work.count * sizeof(ls_point_tally));
+    return begun;
+}
+
+static void meet_shapes(ls_point_run *run, const ls_skin_work *job)
+{
+    LS_POINTS_LAUNCH(run, seek_skin_presses, skin_patch_count(&job->skin), job);
+    if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, share_proxies, job->work.proxy_count, &job->work);
+    LS_POINTS_LAUNCH(run, solve_skin_presses, skin_patch_count(&job->skin), job);
+    LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.count, job);
+    if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, push_proxies, job->work.proxy_count, &job->work);
+}
+
+static void search(ls_point_run *run, const ls_skin_work *job)
+{
+    LS_POINTS_LAUNCH(run, bound_patches, skin_patch_count(&job->skin), job);
+    LS_POINTS_LAUNCH(run, bound_regions, region_count(&job->skin), job);
+    LS_POINTS_LAUNCH(run, pair_patches, skin_patch_count(&job->skin), job);
+    LS_POINTS_LAUNCH(run, pair_triangles, job->skin.triangle_count, job);
+}
+
+static void part_pairs(ls_point_run *run, const ls_skin_work *job)
+{
+    for (uint32_t pass = 0; pass < PASSES * run->record->options.iterations; ++pass) {
+        LS_POINTS_LAUNCH(run, test_skin_pairs, skin_patch_count(&job->skin), job);
+        LS_POINTS_LAUNCH(run, solve_skin_pairs, skin_patch_count(&job->skin), job);
+        LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.count, job);
+    }
+}
+
+/* The surface has the last word: a point finds its way out of a shape, but not back through a triangle. */
+void ls_skin_collide(ls_point_run *run, ls_skin_run *skin)
+{
+    ls_skin_work *job = &skin->job;
+    job->work = run->work;
+    if (skin->meets_shapes) meet_shapes(run, job);
+    ls_points_collide(run);
+    if (!(job->thickness > 0.0f)) return;
+    if ((run->substeps_begun - 1) % skin->substeps_a_search == 0) search(run, job);
+    LS_POINTS_LAUNCH(run, aim_skin_pairs, job->skin.triangle_count, job);
+    part_pairs(run, job);
+    if (run->work.collider_count) ls_points_collide(run);
+    part_pairs(run, job);
+}
