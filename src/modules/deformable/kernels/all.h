@@ -12,3 +12,6 @@
 #include "modules/deformable/kernels/skin_search.h"
 #include "modules/deformable/kernels/skin_shapes.h"
 #include "modules/deformable/kernels/tethers.h"
+#include "modules/particles/kernels/forces.h"
+#include "modules/particles/kernels/grains.h"
+#include "modules/particles/kernels/pressure.h"
