@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from statistics import fmean, median
 
+from deformables import measure_deformables
 from programs import Programs
 from ragdolls import measure_ragdolls
 from scenes import BENCHMARKS, Json
@@ -131,5 +132,6 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "streaming": lambda programs, runs: repeated(programs, "streaming", "arena", runs),
     "vehicles": measure_vehicles,
     "ragdolls": measure_ragdolls,
+    "cloth": lambda programs, runs: measure_deformables(programs, "cloth", runs),
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},
 }

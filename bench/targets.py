@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from deformables import verdicts as deformable_verdicts
 from ragdolls import verdicts as ragdoll_verdicts
 from scenes import Json
 from vehicles import verdicts
@@ -147,11 +148,15 @@ def ragdolls(results: Json) -> Iterator[Row]:
     yield from (Row(*verdict) for verdict in ragdoll_verdicts(results))
 
 
+def cloth(races: Json) -> Iterator[Row]:
+    yield from (Row(*verdict) for verdict in deformable_verdicts("Cloth", races))
+
+
 JUDGES: dict[str, Callable[[Json], Iterator[Row]]] = {
     judge.__name__.replace("_", "-"): judge
     for judge in (
         one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial,
-        vehicles, ragdolls,
+        vehicles, ragdolls, cloth,
     )
 }  # fmt: skip
 

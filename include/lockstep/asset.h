@@ -128,7 +128,7 @@ LS_API ls_result ls_asset_load_in_place(const void *bytes, size_t size, void (*g
 LS_API const void *ls_asset_bytes(const ls_asset *asset, size_t *size);
 LS_API ls_asset_name ls_asset_get_name(const ls_asset *asset);
 
-#define LS_NO_SHAPE_TYPE 255
+#define LS_NO_SHAPE_TYPE UINT32_MAX
 
 /* Counts that do not apply to the asset's kind are 0. */
 typedef struct ls_asset_info {

@@ -76,6 +76,7 @@ static ls_result create(dice *d, ls_deformable deformable)
 {
     static ls_result (*const makers[])(dice *, ls_deformable) = {
         create_particles,
+        chaos_create_cloth,
     };
     return makers[below(d, sizeof makers / sizeof *makers)](d, deformable);
 }
@@ -114,6 +115,7 @@ ls_result chaos_direct_deformable(dice *d)
 {
     static ls_result (*const directors[])(dice *, ls_deformable) = {
         direct_particles,
+        chaos_direct_cloth,
     };
     const ls_deformable deformable = chaos_any_deformable(d);
     const ls_deformable_def def = chaos_deformable_def(d, deformable);

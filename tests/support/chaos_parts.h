@@ -17,6 +17,8 @@ chaos_command chaos_destroy_something;
 ls_asset *chaos_cook_fracture(void);
 
 chaos_command chaos_direct_deformable;
+ls_result chaos_create_cloth(dice *d, ls_deformable deformable);
+ls_result chaos_direct_cloth(dice *d, ls_deformable deformable);
 ls_deformable chaos_any_deformable(dice *d);
 ls_deformable_def chaos_deformable_def(dice *d, ls_deformable deformable);
 

@@ -57,6 +57,7 @@ static const struct {
     {"breakables", 40, 0, build_breakables, 0},
     {"dampers", 40, 0, build_dampers, 0},
     {"crockery", 40, 0.06, NULL, 0},
+    {"laundry", 45, 0.05, NULL, 0},
 };
 
 subject subject_open(int index)

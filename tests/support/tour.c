@@ -10,6 +10,7 @@ enum { CAR = 800 };
 enum { BOOM = 600, JIB, DOLL, DOLL_BONES = 3 };
 enum { PANE = 700, STONE };
 enum { SAND = 1, SCOOP = 500 };
+enum { NAPKIN = 2, RING = 520 };
 enum { WALKER = 900, ROADSIDE = 1000 };
 enum { PLANE = 1, MESH, FIELD, SENSOR, WALL };
 enum { SHOULDER = 1, WRIST, ROPE, RAIL };
@@ -322,6 +323,32 @@ static void direct_particles(const tour *t, ls_world *world)
     GIVE(ls_deformable_set_options(world, sand, &def));
 }
 
+static void add_cloth(const tour *t, ls_world *world)
+{
+    const ls_body_def ring = body_def(RING, LS_BODY_DYNAMIC, 0.2, 20.05, 40.2);
+    const ls_shape_def ball = ls_shape_sphere(0.04f);
+    ls_cloth_def cloth = ls_cloth_default();
+    ls_deformable_def def = ls_deformable_default();
+    cloth.asset = t->assets[TOUR_CLOTH];
+    def.key = NAPKIN;
+    def.position = ls_position_from_doubles(0, 20, 40);
+    def.substeps = 2;
+    GIVE(ls_body_create(world, &ring, NULL));
+    GIVE(ls_shape_create(world, body(RING), &ball, NULL));
+    GIVE(ls_cloth_create(world, &def, &cloth, NULL));
+    GIVE(ls_deformable_attach(world, (ls_deformable){NAPKIN}, 0, body(0), def.position, 0));
+    GIVE(
+        ls_deformable_attach(world, (ls_deformable){NAPKIN}, 3, body(RING), ls_position_from_doubles(1, 20, 41), 0.5f));
+}
+
+static void direct_cloth(const tour *t, ls_world *world)
+{
+    ls_cloth_def cloth = ls_cloth_default();
+    cloth.wind.x = 3;
+    GIVE(ls_cloth_set(world, (ls_deformable){NAPKIN}, &cloth));
+    GIVE(ls_deformable_detach(world, (ls_deformable){NAPKIN}, 3));
+}
+
 void tour_command(const tour *t, ls_world *world, uint64_t step)
 {
     switch (step) {
@@ -334,6 +361,7 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         add_destructible(t, world);
         add_linkages(t, world);
         add_particles(t, world);
+        add_cloth(t, world);
         break;
     case 2:
         push_about(t, world);
@@ -342,6 +370,7 @@ void tour_command(const tour *t, ls_world *world, uint64_t step)
         break_destructible(t, world);
         direct_articulation(t, world);
         direct_particles(t, world);
+        direct_cloth(t, world);
         break;
     case 3:
         direct_ragdoll(t, world);
@@ -432,11 +461,20 @@ static ls_result prepare_scenery(tour *t, const ls_allocator *allocator)
     return result == LS_OK ? ls_bundle_finish(t->scenery, NULL) : result;
 }
 
+static ls_result cook_cloth(tour *t, const ls_allocator *allocator)
+{
+    static const ls_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}};
+    static const uint32_t indices[] = {0, 2, 1, 1, 2, 3};
+    const ls_mesh_def square = {sizeof square, 4, corners, indices, NULL, 2};
+    return ls_cloth_cook(&square, allocator, &t->assets[TOUR_CLOTH], NULL);
+}
+
 ls_result tour_open(tour *t, const ls_allocator *allocator)
 {
     *t = (tour){0};
     ls_world *workshop = NULL;
     LS_TRY(cook(t, allocator));
+    LS_TRY(cook_cloth(t, allocator));
     LS_TRY(prepare_scenery(t, allocator));
     LS_TRY(ls_bundle_create(allocator, &t->bundle, &workshop, NULL));
     ls_result result = LS_OK;

@@ -4,7 +4,7 @@
 #include <lockstep/lockstep.h>
 
 enum { TOUR_STEPS = 8 };
-enum { TOUR_HULL, TOUR_MESH, TOUR_FIELD, TOUR_FRACTURE, TOUR_ASSETS };
+enum { TOUR_HULL, TOUR_MESH, TOUR_FIELD, TOUR_FRACTURE, TOUR_CLOTH, TOUR_ASSETS };
 
 typedef struct tour {
     ls_asset *assets[TOUR_ASSETS];

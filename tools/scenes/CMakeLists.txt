@@ -7,6 +7,7 @@ target_sources(lockstep_scenes PRIVATE apply_destruction.c built_in_destruction.
 target_sources(lockstep_scenes PRIVATE built_in_solids.c)
 target_sources(lockstep_scenes PRIVATE built_in_linkages.c read_ragdolls.c)
 target_sources(lockstep_scenes PRIVATE apply_deformables.c built_in_particles.c read_deformables.c read_particles.c)
+target_sources(lockstep_scenes PRIVATE built_in_cloth.c read_cloth.c)
 lockstep_set_flags(lockstep_scenes)
 # Users include "scenes/scene.h".
 target_include_directories(lockstep_scenes PUBLIC ..)

@@ -4,6 +4,7 @@ static ls_result create(ls_world *world, const ls_deformable_def *def, const ls_
 {
     switch (wish->kind) {
     case LS_DEFORMABLE_PARTICLES: return ls_particles_create(world, def, &wish->particles, NULL);
+    case LS_DEFORMABLE_CLOTH: return ls_cloth_create(world, def, &wish->cloth, NULL);
     default: return LS_ERROR_INVALID;
     }
 }
@@ -49,6 +50,7 @@ ls_result scene_direct_deformable(ls_world *world, ls_position origin, ls_scene_
                                   wish->push.velocity, wish->push.outward);
     case LS_SCENE_ATTACH_POINT: return attach(world, origin, wish);
     case LS_SCENE_DETACH_POINT: return ls_deformable_detach(world, deformable, wish->attachment.point);
+    case LS_SCENE_SET_CLOTH: return ls_cloth_set(world, deformable, &wish->cloth);
     case LS_SCENE_SET_PARTICLES: return ls_particles_set(world, deformable, &wish->particles);
     case LS_SCENE_SET_PARTICLE_MATERIAL:
         return ls_particles_set_material(world, deformable, wish->material.number, &wish->material.def);

@@ -38,3 +38,5 @@ void add_staircases(scene_builder *builder, int flights);
 void add_workshops(scene_builder *builder, int count);
 /* A tank, half a metre wide for each lane, in which water breaks over crates and against sand, under smoke. */
 void add_dam(scene_builder *builder, int lanes);
+/* A flag, a hammock, a sheet on a ball and a falling banner, each with that many points along its longer side. */
+void add_laundry(scene_builder *builder, int side_points);

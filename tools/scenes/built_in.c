@@ -180,6 +180,11 @@ static void dam(scene_builder *builder, double scale)
     add_dam(builder, scaled(4, 1, scale));
 }
 
+static void laundry(scene_builder *builder, double scale)
+{
+    add_laundry(builder, 2 + scaled(18, 2, scale));
+}
+
 static const struct {
     const char *name;
     void (*make)(scene_builder *builder, double scale);
@@ -200,6 +205,7 @@ static const struct {
     {"destruction", destruction, 480, true, "8 walls and 8 blocks, of 640 chunks in all, shot to pieces"},
     {"crockery", crockery, 300, true, "144 concave rings, cups and bowls among pegs and balls"},
     {"dam", dam, 300, true, "3,920 particles of water break over 4 crates and 1,200 grains, under smoke"},
+    {"laundry", laundry, 300, true, "a flag in gusts, a loaded hammock, a sheet on a ball and a falling banner"},
     {"heap", heap, 400, true, "150 mixed shapes and a swinging chain"},
     {"chain", chain, 600, false, "ten links of 1 m and 1 kg that hold 100 kg"},
 };

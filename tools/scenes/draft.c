@@ -139,3 +139,20 @@ void draft_add_edit(scene_draft *draft, const ls_scene_command *edit)
     const uint64_t further_steps = edit->contact.last_step - edit->step;
     if (further_steps > scene->longest_edit) scene->longest_edit = further_steps;
 }
+
+ls_mesh_def draft_grid(scene_draft *draft, uint32_t columns, uint32_t rows, ls_vec3 across, ls_vec3 down)
+{
+    ls_vec3 *vertices = draft_add_array(draft, (size_t)columns * rows, sizeof *vertices);
+    uint32_t *indices = draft_add_array(draft, (size_t)columns * rows, 6 * sizeof *indices);
+    ls_mesh_def mesh = {sizeof mesh, columns * rows, vertices, indices, NULL, 0};
+    for (uint32_t at = 0; vertices && indices && at < mesh.vertex_count; ++at) {
+        const uint32_t column = at % columns, row = at / columns, below = at + columns;
+        const uint32_t cell[6] = {at, below, at + 1, at + 1, below, below + 1};
+        const float u = (float)column / (float)(columns - 1), v = (float)row / (float)(rows - 1);
+        vertices[at] = (ls_vec3){u * across.x + v * down.x, u * across.y + v * down.y, u * across.z + v * down.z};
+        if (column + 1 == columns || row + 1 == rows) continue;
+        memcpy(indices + (size_t)3 * mesh.triangle_count, cell, sizeof cell);
+        mesh.triangle_count += 2;
+    }
+    return mesh;
+}

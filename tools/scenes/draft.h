@@ -38,3 +38,7 @@ void draft_add_opening(scene_draft *draft, const ls_scene_command *command);
 /* Commands, and edits, must come by rising step. */
 void draft_add_command(scene_draft *draft, const ls_scene_command *command);
 void draft_add_edit(scene_draft *draft, const ls_scene_command *edit);
+
+/* A parallelogram with a corner at the origin, of at least 2 by 2 vertices, row after row. The draft keeps its arrays.
+ */
+ls_mesh_def draft_grid(scene_draft *draft, uint32_t columns, uint32_t rows, ls_vec3 across, ls_vec3 down);

@@ -179,6 +179,7 @@ static const struct {
     [LS_SCENE_ATTACH_POINT] = {OP("attach_point", read_deformable_op, "deformable", "point", "body", "anchor",
                                   "compliance")},
     [LS_SCENE_DETACH_POINT] = {OP("detach_point", read_deformable_op, "deformable", "point")},
+    [LS_SCENE_SET_CLOTH] = {OP("set_cloth", read_set_cloth, "deformable", "value")},
     [LS_SCENE_SET_PARTICLES] = {OP("set_particles", read_particles_op, "deformable", "value")},
     [LS_SCENE_SET_PARTICLE_MATERIAL] = {OP("set_particle_material", read_particles_op, "deformable", "material",
                                            "value")},

@@ -5,6 +5,7 @@ static const char *const types[] = {"particles", "cloth", "soft_body", NULL};
 
 static deformable_reader *const readers[COUNT_OF(types)] = {
     [LS_DEFORMABLE_PARTICLES] = read_particle_system,
+    [LS_DEFORMABLE_CLOTH] = read_cloth,
 };
 
 const scene_field deformable_fields[] = {{.name = "key"},

@@ -71,6 +71,14 @@ static ls_result cook_solid_mesh(scene_reader *reader, json_node node, ls_asset 
     return draft_failed(node.draft) ? LS_OK : ls_solid_mesh_create(&def, NULL, solid, error);
 }
 
+static ls_result cook_cloth(scene_reader *reader, json_node node, ls_asset **cloth, ls_error *error)
+{
+    static const char *const fields[] = {"vertices", "triangles", NULL};
+    if (!json_is_object_of(node, fields)) return LS_OK;
+    const ls_mesh_def def = read_mesh(reader, node);
+    return draft_failed(node.draft) ? LS_OK : ls_cloth_cook(&def, NULL, cloth, error);
+}
+
 ls_height_area grid_size(json_node rows)
 {
     const json_node first = json_first_item(&rows);
@@ -129,19 +137,23 @@ static ls_result cook_height_field(scene_reader *reader, json_node node, ls_asse
 
 static named_geometry read_asset(scene_reader *reader, json_node node)
 {
-    static const char *const names[] = {"hull", "mesh", "height_field", "solid_mesh", "file", NULL};
+    static const char *const names[] = {"hull",  "mesh",       "height_field", "solid_mesh",
+                                        "cloth", "cloth_grid", "file",         NULL};
     static const struct {
         uint32_t shape_type;
         ls_result (*cook)(scene_reader *reader, json_node node, ls_asset **asset, ls_error *error);
     } kinds[] = {{LS_SHAPE_HULL, cook_hull},
                  {LS_SHAPE_MESH, cook_mesh},
                  {LS_SHAPE_HEIGHT_FIELD, cook_height_field},
-                 {LS_SHAPE_SOLID_MESH, cook_solid_mesh}};
+                 {LS_SHAPE_SOLID_MESH, cook_solid_mesh},
+                 {LS_NO_SHAPE_TYPE, cook_cloth},
+                 {LS_NO_SHAPE_TYPE, cook_cloth_grid}};
     named_geometry geometry = {.name = node.name};
     if (json_field(&node, "file").value) return read_geometry_file(reader, node);
     if (!json_is_object_of(node, names)) return geometry;
     if (length_of(node) != 1)
-        json_fail(node, "geometry needs exactly one of hull, mesh, height_field, solid_mesh and file");
+        json_fail(node,
+                  "geometry needs exactly one of hull, mesh, height_field, solid_mesh, cloth, cloth_grid and file");
     for (size_t i = 0; i < COUNT_OF(kinds); ++i) {
         const json_node given = json_field(&node, names[i]);
         if (!given.value) continue;

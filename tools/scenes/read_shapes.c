@@ -64,6 +64,8 @@ static void read_form(const scene_reader *reader, json_node node, uint32_t type,
         }
     } else if (type == LS_SHAPE_HULL) {
         const named_geometry geometry = find_geometry(reader, node);
+        if (geometry.shape_type == LS_NO_SHAPE_TYPE)
+            json_fail(node, "that is for a deformable, and no shape can take it");
         def->type = geometry.shape_type;
         def->asset = geometry.asset;
     } else if (type != LS_SHAPE_PLANE) {

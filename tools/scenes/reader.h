@@ -85,4 +85,8 @@ extern const scene_field deformable_fields[], deformable_option_fields[];
 void add_deformable(scene_reader *reader, json_node node, const ls_scene_command *command);
 deformable_reader read_particle_system;
 
+deformable_reader read_cloth;
+op_reader read_set_cloth;
+ls_result cook_cloth_grid(scene_reader *reader, json_node node, ls_asset **cloth, ls_error *error);
+
 void read_commands(scene_reader *reader, json_node node);

@@ -7,6 +7,7 @@ typedef struct ls_scene_deformable {
     uint32_t kind;
     union {
         ls_particles_def particles;
+        ls_cloth_def cloth;
         struct {
             uint32_t number;
             ls_particle_material def;

@@ -61,7 +61,7 @@ void ls_simulate_cloth(ls_point_run *run)
     if (fabric->air_density > 0.0f) prepare_air(run, cloth, fabric, &job);
     if (fabric->stretch_limit < LS_NO_STRETCH_LIMIT) prepare_leashes(run, fabric, &job);
 
-    for (uint32_t substep = 0; substep < options->substeps; ++substep) {
+    for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
         if (job.normals) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
         if (job.leash_count) pull_leashes(run, &job);

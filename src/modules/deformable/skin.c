@@ -29,7 +29,7 @@ static bool could_be_slipped_through(const ls_point_run *run, const ls_skin *ski
 static uint32_t substeps_a_search(const ls_point_run *run, float thickness)
 {
     const ls_deformable_scratch *scratch = deformable_scratch(run->world);
-    const float substeps = (float)run->record->options.substeps;
+    const float substeps = (float)run->substeps;
     float travel = run->record->top_speed * run->work.substep;
     for (uint32_t i = 1; i < scratch->owners.count; ++i)
         travel = float_max(travel, ls_body_travel(&run->world->state, scratch->owners.items[i].body) / substeps);
