@@ -33,8 +33,11 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
     if (way & COOK_AS_CLOTH) return ls_cloth_cook(&def, NULL, mesh, error);
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
-    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error)
-                               : ls_mesh_create(&def, NULL, mesh, error);
+    ls_soft_mesh_def soft = ls_soft_mesh_of(&def);
+    soft.resolution = 1 + corner_count % 5;
+    soft.sheet_thickness = solid.sheet_thickness;
+    if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&soft, NULL, mesh, error);
+    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
 }
 
 /* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */
@@ -110,6 +113,19 @@ static void hang(ls_world *world, ls_asset *asset)
         HOLDS(ls_deformable_attach(world, made, point, (ls_body){0}, def.position, 0) == LS_OK);
 }
 
+static void soften(ls_world *world, ls_asset *asset)
+{
+    const ls_deformable_def def = ls_deformable_default();
+    ls_soft_body_def soft = ls_soft_body_default(asset);
+    soft.max_substeps = 1;
+    ls_deformable body;
+    ls_soft_body_state state = {.size = sizeof state};
+    ls_embedding embedding;
+    if (ls_soft_body_create(world, &def, &soft, &body) != LS_OK) return;
+    HOLDS(ls_soft_body_get_state(world, body, &state) == LS_OK && state.mass > 0);
+    HOLDS(ls_soft_mesh_embed(asset, &(ls_vec3){0.1f, 0.2f, 0.3f}, 1, &embedding, NULL) == LS_OK);
+}
+
 static void use(ls_asset *asset)
 {
     ls_world *world = new_fuzz_world(ls_world_default().settings);
@@ -127,6 +143,7 @@ static void use(ls_asset *asset)
     offer(world, LS_BODY_DYNAMIC, -0.5, ls_shape_cylinder(0.2f, 0.3f));
     shatter(world, asset);
     hang(world, asset);
+    soften(world, asset);
     exercise(world);
     ls_world_destroy(world);
 }

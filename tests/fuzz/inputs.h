@@ -10,6 +10,8 @@ enum { COOK_ON_GRID = ASSET_WAYS };
 enum { COOK_AS_SOLID = 2 * ASSET_WAYS };
 /* Or as a cloth. */
 enum { COOK_AS_CLOTH = 4 * ASSET_WAYS };
+/* Or as a soft mesh. */
+enum { COOK_AS_SOFT = 8 * ASSET_WAYS };
 
 /* A replay input is this, and then the stream's records with no flushes, checks or compression. */
 typedef struct replay_input {

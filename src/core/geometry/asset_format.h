@@ -4,6 +4,7 @@
 #include "core/geometry/cloth.h"
 #include "core/geometry/fracture.h"
 #include "core/geometry/hull.h"
+#include "core/geometry/soft/soft_mesh.h"
 #include "core/geometry/surface/layout.h"
 
 enum {
@@ -12,7 +13,8 @@ enum {
     LS_ASSET_HEIGHT_FIELD = 3,
     LS_ASSET_SOLID_MESH = 4,
     LS_ASSET_FRACTURE = 5,
-    LS_ASSET_CLOTH = 6
+    LS_ASSET_CLOTH = 6,
+    LS_ASSET_SOFT_MESH = 7
 };
 
 static inline bool coordinate_is_in_range(float value)

@@ -6,12 +6,6 @@
 /* A patch is so many triangles in a row, and a region so many patches. */
 enum { LS_PATCH_TRIANGLES = 16, LS_REGION_PATCHES = 32, LS_PATCH_NEIGHBOURS = 16 };
 
-/* A vertex of a surface, as a weighted sum of points. */
-typedef struct ls_embedding {
-    uint32_t points[4];
-    float weights[4];
-} ls_embedding;
-
 /* Each vertex and edge belongs to one triangle, so that a pair of them is found once. */
 typedef struct ls_skin_triangle {
     uint32_t corners[3];

@@ -9,6 +9,7 @@
 #pragma once
 #include "modules/cloth/kernel_list.h"
 #include "modules/particles/kernel_list.h"
+#include "modules/soft_body/kernel_list.h"
 
 #define LS_EACH_SHARED_LANE_KERNEL(X)      \
     X(predict_points, ls_point_work, 4096) \
@@ -46,6 +47,7 @@
     LS_EACH_SHARED_LANE_KERNEL(X)    \
     LS_EACH_PARTICLE_LANE_KERNEL(X)  \
     LS_EACH_CLOTH_LANE_KERNEL(X)     \
+    LS_EACH_SOFT_LANE_KERNEL(X)      \
     /* end */
 
 #define LS_EACH_POINT_ITEM_KERNEL(X) \
@@ -53,6 +55,7 @@
     LS_EACH_PARTICLE_ITEM_KERNEL(X)  \
     LS_EACH_SKIN_KERNEL(X)           \
     LS_EACH_CLOTH_ITEM_KERNEL(X)     \
+    LS_EACH_SOFT_ITEM_KERNEL(X)      \
     /* end */
 
 #define LS_EACH_POINT_KERNEL(X) LS_EACH_POINT_LANE_KERNEL(X) LS_EACH_POINT_ITEM_KERNEL(X)

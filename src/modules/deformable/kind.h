@@ -1,6 +1,5 @@
 /* What a kind of deformable gives the shared code, and what that does for its commands. */
 #pragma once
-#include "core/geometry/skin.h"
 #include "core/world/module.h"
 #include "modules/deformable/records.h"
 
@@ -40,6 +39,7 @@ typedef struct ls_deformable_kind {
 #define LS_EACH_DEFORMABLE_KIND(X) \
     X(PARTICLES, particles)        \
     X(CLOTH, cloth)                \
+    X(SOFT_BODY, soft_body)        \
     /* end */
 
 #define LS_DECLARE(NAME, name) extern const ls_deformable_kind ls_##name##_kind;

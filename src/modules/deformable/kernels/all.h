@@ -15,3 +15,6 @@
 #include "modules/particles/kernels/forces.h"
 #include "modules/particles/kernels/grains.h"
 #include "modules/particles/kernels/pressure.h"
+#include "modules/soft_body/kernels/calming.h"
+#include "modules/soft_body/kernels/folds.h"
+#include "modules/soft_body/kernels/stress.h"
