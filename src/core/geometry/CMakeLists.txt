@@ -5,7 +5,7 @@ lockstep_sources(surface/height_field.c surface/height_tile.c surface/mesh_adjac
 lockstep_sources(asset_info.c colouring.c cooking/ball.c cooking/fit.c cooking/mesh_clean.c)
 lockstep_sources(solid/closing.c solid/collide_solid.c solid/cook.c solid/integrals.c solid/parts.c solid/read.c
                  solid/sampling.c solid/weld.c)
-lockstep_sources(cloth_panels.c cloth_read.c skin.c)
+lockstep_sources(cloth_chords.c cloth_panels.c cloth_read.c skin.c)
 lockstep_sources(soft/cells.c soft/cook.c soft/derive.c soft/embed.c soft/grains.c soft/read.c soft/surface.c)
 lockstep_kernel_sources(collide.c surface/collide_surface.c)
 

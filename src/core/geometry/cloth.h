@@ -18,6 +18,13 @@ typedef struct ls_panel_batch {
     float bends[3][4][LS_CONSTRAINT_BATCH];
 } ls_panel_batch;
 
+/* A chord keeps two points, several edges apart, within the length of the way between them. A substep passes a load
+ * about one constraint along, so chords carry it many times as far as edges do. */
+typedef struct ls_chord_batch {
+    uint32_t points[2][LS_CONSTRAINT_BATCH];
+    float lengths[LS_CONSTRAINT_BATCH];
+} ls_chord_batch;
+
 typedef struct ls_cloth {
     ls_skin skin; /* with the vertices, and the counts */
     const uint32_t *indices;
@@ -25,7 +32,8 @@ typedef struct ls_cloth {
     const uint32_t *fan_starts; /* in `fans`, by vertex, and one more */
     const uint32_t *fans;       /* the other two corners of each triangle at a vertex */
     const ls_panel_batch *panels;
-    ls_colouring colouring;
+    const ls_chord_batch *chords;
+    ls_colouring colouring, chord_colouring;
     float area;
 } ls_cloth;
 
@@ -53,3 +61,21 @@ bool ls_plan_panels(const ls_vec3 *vertices, uint32_t vertex_count, const uint32
 void ls_panel_plan_free(ls_panel_plan *plan, const ls_allocator *allocator);
 /* `batches` is all zero. */
 void ls_fill_panels(const ls_panel_plan *plan, const ls_vec3 *vertices, uint32_t vertex_count, ls_panel_batch *batches);
+
+/* A mesh, with the `fans` of ls_cloth as its corners. */
+typedef struct ls_cloth_fans {
+    const ls_vec3 *vertices;
+    const uint32_t *starts, *corners;
+    uint32_t vertex_count;
+} ls_cloth_fans;
+
+/* As for panels. */
+typedef struct ls_chord_plan {
+    ls_u32_array points; /* two for each chord */
+    LS_ARRAY(float) lengths;
+    ls_u32_array order, starts;
+} ls_chord_plan;
+
+bool ls_plan_chords(const ls_cloth_fans *mesh, const ls_allocator *allocator, ls_chord_plan *plan);
+void ls_chord_plan_free(ls_chord_plan *plan, const ls_allocator *allocator);
+void ls_fill_chords(const ls_chord_plan *plan, uint32_t vertex_count, ls_chord_batch *batches);

@@ -10,8 +10,9 @@
 
 typedef struct draft {
     LS_ARRAY(ls_vec3) vertices;
-    ls_u32_array indices, triangles_at;
+    ls_u32_array indices, triangles_at, fan_starts, fans;
     ls_panel_plan plan;
+    ls_chord_plan chords;
 } draft;
 
 static ls_vec3 doubled_area(const ls_vec3 *vertices, const uint32_t corners[3])
@@ -55,6 +56,29 @@ static ls_result read_mesh(ls_reader *reader, draft *mesh, ls_error *error)
     return LS_OK;
 }
 
+static void fill_fans(draft *mesh)
+{
+    uint32_t *starts = mesh->fan_starts.items, *fans = mesh->fans.items;
+    const uint32_t *indices = mesh->indices.items;
+    for (uint32_t i = 0, sum = 0; i < mesh->vertices.count; ++i) starts[i] = sum += 2 * mesh->triangles_at.items[i];
+    starts[mesh->vertices.count] = 2 * mesh->indices.count;
+    for (uint32_t i = mesh->indices.count; i-- > 0;)
+        for (uint32_t onward = 2; onward > 0; --onward)
+            fans[--starts[indices[i]]] = indices[i - i % 3 + (i + onward) % 3];
+}
+
+static bool plan_constraints(draft *mesh, const ls_allocator *allocator)
+{
+    if (!LS_RESIZE(allocator, mesh->fan_starts, mesh->vertices.count + 1) ||
+        !LS_RESIZE(allocator, mesh->fans, 2 * mesh->indices.count))
+        return false;
+    fill_fans(mesh);
+    const ls_cloth_fans fans = {mesh->vertices.items, mesh->fan_starts.items, mesh->fans.items, mesh->vertices.count};
+    return ls_plan_chords(&fans, allocator, &mesh->chords) &&
+           ls_plan_panels(fans.vertices, fans.vertex_count, mesh->indices.items, mesh->indices.count / 3, allocator,
+                          &mesh->plan);
+}
+
 static ls_result make_draft(ls_reader reader, const ls_allocator *allocator, draft *mesh, ls_error *error)
 {
     const uint64_t vertices = ls_read_uint(&reader, 4), triangles = ls_read_uint(&reader, 4);
@@ -67,10 +91,7 @@ static ls_result make_draft(ls_reader reader, const ls_allocator *allocator, dra
         !LS_RESIZE(allocator, mesh->indices, 3 * triangles))
         return LS_OUT_OF_MEMORY(error);
     LS_TRY(read_mesh(&reader, mesh, error));
-    return ls_plan_panels(mesh->vertices.items, (uint32_t)vertices, mesh->indices.items, (uint32_t)triangles, allocator,
-                          &mesh->plan)
-               ? LS_OK
-               : LS_OUT_OF_MEMORY(error);
+    return plan_constraints(mesh, allocator) ? LS_OK : LS_OUT_OF_MEMORY(error);
 }
 
 static void free_draft(draft *mesh, const ls_allocator *allocator)
@@ -78,25 +99,30 @@ static void free_draft(draft *mesh, const ls_allocator *allocator)
     LS_FREE(allocator, mesh->vertices);
     LS_FREE(allocator, mesh->indices);
     LS_FREE(allocator, mesh->triangles_at);
+    LS_FREE(allocator, mesh->fan_starts);
+    LS_FREE(allocator, mesh->fans);
+    ls_chord_plan_free(&mesh->chords, allocator);
     ls_panel_plan_free(&mesh->plan, allocator);
 }
 
 /* Where each array begins in the asset's memory, after the panels. */
 typedef struct layout {
-    size_t skin, vertices, indices, shares, fan_starts, fans, starts, end;
+    size_t chords, skin, vertices, indices, shares, fan_starts, fans, starts, chord_starts, end;
 } layout;
 
 static layout layout_of(const draft *mesh)
 {
     const size_t vertices = mesh->vertices.count, corners = mesh->indices.count, word = sizeof(uint32_t);
-    layout at = {.skin = mesh->plan.order.count / LS_CONSTRAINT_BATCH * sizeof(ls_panel_batch)};
+    layout at = {.chords = mesh->plan.order.count / LS_CONSTRAINT_BATCH * sizeof(ls_panel_batch)};
+    at.skin = at.chords + mesh->chords.order.count / LS_CONSTRAINT_BATCH * sizeof(ls_chord_batch);
     at.vertices = at.skin + ls_skin_size(mesh->indices.count / 3);
     at.indices = at.vertices + vertices * sizeof(ls_vec3);
     at.shares = at.indices + corners * word;
     at.fan_starts = at.shares + vertices * sizeof(float);
     at.fans = at.fan_starts + (vertices + 1) * word;
     at.starts = at.fans + 2 * corners * word;
-    at.end = at.starts + mesh->plan.starts.count * word;
+    at.chord_starts = at.starts + mesh->plan.starts.count * word;
+    at.end = at.chord_starts + mesh->chords.starts.count * word;
     return at;
 }
 
@@ -123,29 +149,25 @@ static float share_mass(const draft *mesh, float *inverse_shares)
     return mean * (float)mesh->vertices.count;
 }
 
-static void fill_fans(const draft *mesh, uint32_t *starts, uint32_t *fans)
+static ls_colouring copy_colouring(const ls_u32_array *starts, void *to)
 {
-    const uint32_t *indices = mesh->indices.items;
-    for (uint32_t i = 0, sum = 0; i < mesh->vertices.count; ++i) starts[i] = sum += 2 * mesh->triangles_at.items[i];
-    starts[mesh->vertices.count] = 2 * mesh->indices.count;
-    for (uint32_t i = mesh->indices.count; i-- > 0;)
-        for (uint32_t onward = 2; onward > 0; --onward)
-            fans[--starts[indices[i]]] = indices[i - i % 3 + (i + onward) % 3];
+    return (ls_colouring){starts->count - 1, memcpy(to, starts->items, starts->count * sizeof *starts->items)};
 }
 
 static bool fill(const draft *mesh, char *memory, const ls_allocator *allocator, ls_cloth *cloth)
 {
     const layout at = layout_of(mesh);
-    const ls_u32_array *starts = &mesh->plan.starts;
     const ls_vec3 *vertices = memcpy(memory + at.vertices, mesh->vertices.items, at.indices - at.vertices);
     cloth->indices = memcpy(memory + at.indices, mesh->indices.items, at.shares - at.indices);
-    cloth->colouring = (ls_colouring){starts->count - 1, memcpy(memory + at.starts, starts->items, at.end - at.starts)};
+    cloth->colouring = copy_colouring(&mesh->plan.starts, memory + at.starts);
+    cloth->chord_colouring = copy_colouring(&mesh->chords.starts, memory + at.chord_starts);
     cloth->inverse_shares = (void *)(memory + at.shares);
-    cloth->fan_starts = (void *)(memory + at.fan_starts);
-    cloth->fans = (void *)(memory + at.fans);
+    cloth->fan_starts = memcpy(memory + at.fan_starts, mesh->fan_starts.items, at.fans - at.fan_starts);
+    cloth->fans = memcpy(memory + at.fans, mesh->fans.items, at.starts - at.fans);
+    cloth->chords = (void *)(memory + at.chords);
     cloth->panels = (void *)memory;
     cloth->area = share_mass(mesh, (void *)(memory + at.shares));
-    fill_fans(mesh, (void *)(memory + at.fan_starts), (void *)(memory + at.fans));
+    ls_fill_chords(&mesh->chords, mesh->vertices.count, (void *)(memory + at.chords));
     ls_fill_panels(&mesh->plan, vertices, mesh->vertices.count, (void *)memory);
     return ls_skin_build(vertices, mesh->vertices.count, cloth->indices, mesh->indices.count / 3, memory + at.skin,
                          allocator, &cloth->skin);

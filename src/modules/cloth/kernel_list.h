@@ -4,6 +4,7 @@
 #define LS_EACH_CLOTH_LANE_KERNEL(X)       \
     X(blow_cloth, ls_cloth_work, 4096)     \
     X(pull_leashes, ls_cloth_work, 2048)   \
+    X(pull_chords, ls_chord_work, 2048)    \
     X(stretch_panels, ls_panel_work, 1024) \
     X(stretch_and_bend_panels, ls_panel_work, 512)
 

@@ -14,6 +14,14 @@ static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const 
                            .bend_softness = softness / float_max(fabric->bend_stiffness, 1e-15f)};
 }
 
+static ls_chord_work chord_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
+{
+    const uint32_t batches = cloth->chord_colouring.starts[cloth->chord_colouring.colour_count] / LS_CONSTRAINT_BATCH;
+    return (ls_chord_work){.points = run->work.points,
+                           .chords = ls_points_lend_asset(run, cloth->chords, batches, sizeof *cloth->chords),
+                           .slack = 1.0f + fabric->stretch_limit};
+}
+
 static void prepare_air(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric, ls_cloth_work *job)
 {
     const float ratio = 0.5f * fabric->air_density / fabric->density;
@@ -55,17 +63,20 @@ void ls_simulate_cloth(ls_point_run *run)
     const ls_fabric *fabric = fabric_of(&run->world->state, run->record->key);
     const ls_deformable_options *options = &run->record->options;
     ls_panel_work panels = panel_work(run, cloth, fabric);
+    ls_chord_work chords = chord_work(run, cloth, fabric);
+    const bool is_limited = fabric->stretch_limit < LS_NO_STRETCH_LIMIT;
     ls_cloth_work job = {.work = run->work};
     ls_skin_run skin =
         ls_skin_begin(run, &cloth->skin, NULL, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
     if (fabric->air_density > 0.0f) prepare_air(run, cloth, fabric, &job);
-    if (fabric->stretch_limit < LS_NO_STRETCH_LIMIT) prepare_leashes(run, fabric, &job);
+    if (is_limited) prepare_leashes(run, fabric, &job);
 
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
         if (job.normals) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
         if (job.leash_count) pull_leashes(run, &job);
         for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
+            if (is_limited) LS_POINTS_LAUNCH_COLOURS(run, pull_chords, &cloth->chord_colouring, &chords, first);
             if (fabric->bend_stiffness > 0.0f)
                 LS_POINTS_LAUNCH_COLOURS(run, stretch_and_bend_panels, &cloth->colouring, &panels, first);
             else

@@ -26,6 +26,13 @@ typedef struct ls_panel_work {
     float stretch_softness, shear_softness, bend_softness; /* compliances over the substep squared */
 } ls_panel_work;
 
+typedef struct ls_chord_work {
+    ls_point *points;
+    const ls_chord_batch *chords;
+    uint32_t first;
+    float slack; /* a chord's length is multiplied by this */
+} ls_chord_work;
+
 typedef struct ls_cloth_work {
     ls_point_work work;
 

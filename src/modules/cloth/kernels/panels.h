@@ -86,3 +86,22 @@ LS_KERNEL void stretch_and_bend_panels(const ls_panel_work *job, uint32_t at, ui
     (void)worker;
     solve_panels(job, job->first + at, true);
 }
+
+LS_KERNEL void pull_chords(const ls_chord_work *job, uint32_t at, uint32_t worker)
+{
+    const ls_chord_batch *batch = &job->chords[(job->first + at) / LS_CONSTRAINT_BATCH];
+    const uint32_t *from = batch->points[0] + at % LS_CONSTRAINT_BATCH,
+                   *to = batch->points[1] + at % LS_CONSTRAINT_BATCH;
+    lane_point a = gather_points(job->points, from), b = gather_points(job->points, to);
+    const lane3 way = way_between(&a, &b);
+    const lane square = lane3_dot(way, way), most = lane_load(batch->lengths + at % LS_CONSTRAINT_BATCH) * job->slack;
+    const lane_mask taut = lane_greater(square, most * most);
+    (void)worker;
+    if (!mask_any(taut)) return;
+    const lane length = lane_sqrt(square);
+    const lane pull = (length - most) / lane_max(length * (a.inverse_mass + b.inverse_mass), lane_of(1e-20f));
+    a.moved = lane3_select(taut, lane3_add_scaled(a.moved, way, pull * a.inverse_mass), a.moved);
+    b.moved = lane3_select(taut, lane3_add_scaled(b.moved, way, -pull * b.inverse_mass), b.moved);
+    scatter_points(job->points, from, &a);
+    scatter_points(job->points, to, &b);
+}
