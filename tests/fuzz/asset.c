@@ -30,13 +30,15 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
     for (; corner_count < reader.left && corner_count < MOST_NUMBERS; ++corner_count)
         corners[corner_count] = reader.at[corner_count];
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
+    if (way & COOK_AS_CLOTH) return ls_cloth_cook(&def, NULL, mesh, error);
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
     ls_soft_mesh_def soft = ls_soft_mesh_of(&def);
     soft.resolution = 1 + corner_count % 5;
     soft.sheet_thickness = solid.sheet_thickness;
     if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&soft, NULL, mesh, error);
-    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
+    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error)
+                               : ls_mesh_create(&def, NULL, mesh, error);
 }
 
 /* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */
@@ -100,6 +102,18 @@ static void shatter(ls_world *world, ls_asset *asset)
     ls_asset_release(cut);
 }
 
+static void hang(ls_world *world, ls_asset *asset)
+{
+    ls_deformable_def def = ls_deformable_default();
+    ls_cloth_def cloth = ls_cloth_default();
+    ls_deformable made;
+    def.substeps = 2;
+    cloth.asset = asset;
+    if (ls_cloth_create(world, &def, &cloth, &made) != LS_OK) return;
+    for (uint32_t point = 0; point < 3; point += 2)
+        HOLDS(ls_deformable_attach(world, made, point, (ls_body){0}, def.position, 0) == LS_OK);
+}
+
 static void soften(ls_world *world, ls_asset *asset)
 {
     const ls_deformable_def def = ls_deformable_default();
@@ -129,6 +143,7 @@ static void use(ls_asset *asset)
     offer(world, LS_BODY_DYNAMIC, 0.8, ls_shape_capsule(0.2f, 0.3f));
     offer(world, LS_BODY_DYNAMIC, -0.5, ls_shape_cylinder(0.2f, 0.3f));
     shatter(world, asset);
+    hang(world, asset);
     soften(world, asset);
     exercise(world);
     ls_world_destroy(world);

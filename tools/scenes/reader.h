@@ -87,4 +87,8 @@ deformable_reader read_particle_system;
 deformable_reader read_soft_body;
 op_reader read_soft_body_op;
 
+deformable_reader read_cloth;
+op_reader read_set_cloth;
+ls_result cook_cloth_grid(scene_reader *reader, json_node node, ls_asset **cloth, ls_error *error);
+
 void read_commands(scene_reader *reader, json_node node);

@@ -31,11 +31,14 @@ typedef struct ls_deformable_kind {
     void (*simulate)(struct ls_point_run *run);
     /* On the host, once the points are stored. May be NULL. */
     void (*after_step)(ls_state *state, ls_deformable_record *deformable);
+    /* Of its `of_kind` in scratch.h, if it has set that. */
+    void (*free_scratch)(const ls_allocator *allocator, void *memory);
 } ls_deformable_kind;
 
 /* X(NAME, name), for LS_DEFORMABLE_<NAME> and ls_<name>_kind. */
 #define LS_EACH_DEFORMABLE_KIND(X) \
     X(PARTICLES, particles)        \
+    X(CLOTH, cloth)                \
     X(SOFT_BODY, soft_body)        \
     /* end */
 

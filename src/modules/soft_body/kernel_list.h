@@ -14,6 +14,7 @@
     X(pull_points, ls_cell_work, 1024)       \
     X(find_rigid_motion, ls_calming_work, 1) \
     X(excuse_vertices, ls_vertex_work, 2048) \
+    X(add_presses, ls_vertex_work, 4096)     \
     X(load_bearers, ls_vertex_work, 2048)    \
     X(weigh_vertices, ls_vertex_work, 4096)  \
     X(move_bearers, ls_vertex_work, 2048)    \

@@ -1,5 +1,5 @@
 /* A soft body's substeps: the cells pull on the points, the skin meets shapes and itself, and attachments come last. */
-#include "modules/deformable/run.h"
+#include "modules/deformable/skin.h"
 #include "modules/soft_body/soft_body.h"
 #include "modules/soft_body/work.h"
 
@@ -16,6 +16,7 @@ typedef struct soft_run {
     ls_cell_work cells;
     ls_calming_work calming;
     ls_vertex_work skin;
+    ls_skin_run triangles;
     ls_fold_work folds;
     uint32_t fold_period; /* in substeps; 0 with no self-collision */
 } soft_run;
@@ -88,6 +89,11 @@ static void start_skin(soft_run *soft)
     work->carried = ls_points_allocate(run, 3 * (size_t)work->skin.padded, sizeof(float));
     work->wants = ls_points_allocate(run, work->skin.padded, sizeof(float));
     work->loads = ls_points_allocate(run, mesh->point_count, sizeof(float));
+    ls_point_run stand_in = *run;
+    stand_in.work = work->skin;
+    soft->triangles = ls_skin_begin(&stand_in, &mesh->skin, NULL, 0.0f, 0.0f);
+    soft->triangles.job.work = work->skin;
+    work->tallies = soft->triangles.job.tallies;
     if (!run->work.tether_count || !run->work.searches) return;
     work->expiries = run->work.searches + 3 * (size_t)run->work.padded;
     LS_POINTS_LAUNCH(run, excuse_vertices, mesh->vertex_count, work);
@@ -158,10 +164,14 @@ static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
     const ls_vertex_work *work = &soft->skin;
     const uint32_t count = work->skin.count;
     stand_in.work = work->skin;
-    stand_in.work.earliness = run->work.earliness;
+    stand_in.work.earliness = soft->triangles.job.work.earliness = run->work.earliness;
     LS_POINTS_LAUNCH(run, carry_vertices, work->skin.padded, work);
     ls_points_seek_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, press_vertices, work->skin.padded, work);
+    if (soft->triangles.meets_shapes) {
+        ls_skin_seek_presses(run, &soft->triangles.job);
+        LS_POINTS_LAUNCH(run, add_presses, count, work);
+    }
     if (soft->fold_period) press_on_itself(soft, !pass && substep % soft->fold_period == 0);
     LS_POINTS_LAUNCH(run, load_bearers, soft->mesh->bearer_count, work);
     LS_POINTS_LAUNCH(run, weigh_vertices, count, work);
@@ -169,6 +179,7 @@ static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
         LS_POINTS_LAUNCH(run, solve_folds, count, &soft->folds);
         LS_POINTS_LAUNCH(run, part_folds, count, &soft->folds);
     }
+    if (soft->triangles.meets_shapes) ls_skin_solve_presses(run, &soft->triangles.job);
     ls_points_solve_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, move_bearers, soft->mesh->bearer_count, work);
 }

@@ -1,6 +1,6 @@
 /* What a soft body's kernels read and write. Masses are in full cells, as in ls_soft_mesh. */
 #pragma once
-#include "modules/deformable/work.h"
+#include "modules/deformable/skin_work.h"
 #include "modules/soft_body/law.h"
 
 /* A batch of cells has these rows, each of LS_CONSTRAINT_BATCH floats. */
@@ -80,9 +80,10 @@ typedef struct ls_vertex_work {
     const ls_embedding *embeddings;
     const uint32_t *bearers, *link_starts;
     const ls_vertex_link *links;
-    float *carried; /* three columns: each vertex's `moved` before any contact */
-    float *wants;   /* by vertex: how far its contacts would push it */
-    float *loads;   /* by point: its parts of those */
+    const ls_point_tally *tallies; /* of the shapes that press into triangles */
+    float *carried;                /* three columns: each vertex's `moved` before any contact */
+    float *wants;                  /* by vertex: how far its contacts would push it */
+    float *loads;                  /* by point: its parts of those */
 } ls_vertex_work;
 
 /* A triangle of the collision mesh, for a quick first test. */

@@ -13,8 +13,8 @@ static ls_result read_counts(ls_reader *reader, ls_soft_mesh *mesh, ls_error *er
         !triangles || triangles > LS_MAX_SOFT_MESH_TRIANGLES || vertices < 3 || vertices > 3 * triangles)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "no soft mesh has %u points, %u cells, %u vertices and %u triangles",
                        (unsigned)points, (unsigned)cells, (unsigned)vertices, (unsigned)triangles);
-    if (reader->left !=
-        LATTICE_BYTES + points * POINT_BYTES + cells * CELL_BYTES + vertices * VERTEX_BYTES + triangles * TRIANGLE_BYTES)
+    if (reader->left != LATTICE_BYTES + points * POINT_BYTES + cells * CELL_BYTES + vertices * VERTEX_BYTES +
+                            triangles * TRIANGLE_BYTES)
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the soft mesh's length does not match its counts");
     mesh->point_count = (uint32_t)points;
     mesh->cell_count = (uint32_t)cells;
@@ -43,6 +43,7 @@ static size_t lay_out(ls_soft_mesh *mesh, unsigned char *memory)
     TAKE(embeddings, (size_t)padded_to_batch(mesh->vertex_count)), TAKE(vertices, vertices);
     TAKE(triangles, 3 * (size_t)mesh->triangle_count);
     TAKE(bearers, points), TAKE(link_starts, points + 1), TAKE(links, 4 * vertices);
+    TAKE(skin_memory, ls_skin_size(mesh->triangle_count));
 #undef TAKE
     return used;
 }
@@ -117,7 +118,8 @@ static bool read_vertex(ls_reader *reader, const ls_soft_mesh *mesh, ls_embeddin
     return float_abs(sum - 1.0f) <= 1e-6f;
 }
 
-ls_result ls_soft_mesh_read(ls_reader reader, void *memory, ls_soft_mesh *mesh, ls_error *error)
+ls_result ls_soft_mesh_read(ls_reader reader, void *memory, const ls_allocator *allocator, ls_soft_mesh *mesh,
+                            ls_error *error)
 {
     LS_TRY(read_counts(&reader, mesh, error));
     lay_out(mesh, memory);
@@ -135,5 +137,8 @@ ls_result ls_soft_mesh_read(ls_reader reader, void *memory, ls_soft_mesh *mesh, 
         if (mesh->triangles[i] >= mesh->vertex_count)
             return LS_FAIL(error, LS_ERROR_DAMAGED, "triangle %u names a missing vertex", (unsigned)i / 3);
     }
-    return ls_soft_mesh_derive(mesh, error);
+    LS_TRY(ls_soft_mesh_derive(mesh, error));
+    const bool built = ls_skin_build(mesh->vertices, mesh->vertex_count, mesh->triangles, mesh->triangle_count,
+                                     mesh->skin_memory, allocator, &mesh->skin);
+    return built ? LS_OK : LS_OUT_OF_MEMORY(error);
 }

@@ -67,6 +67,12 @@ LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     lane_store(work->wants + at, want);
 }
 
+LS_KERNEL void add_presses(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    if (work->tallies[at].demand) work->wants[at] += float_from_fixed((ls_fixed)work->tallies[at].demand);
+}
+
 LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
     float load = 0.0f;
