@@ -30,4 +30,3 @@ ls_soft_body_state jelly_state(const jelly *made);
 cloud surface_of(const jelly *made);
 /* The least of its tetrahedra's volumes, as a share of that at rest. */
 double least_volume_share(const jelly *made);
-#define DEBUG(...) fprintf(stderr, __VA_ARGS__)

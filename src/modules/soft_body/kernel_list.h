@@ -4,6 +4,7 @@
 #define LS_EACH_SOFT_LANE_KERNEL(X)         \
     X(prepare_cells, ls_cell_work, 256)     \
     X(strain_cells, ls_cell_work, 256)      \
+    X(note_motion, ls_calming_work, 8192)   \
     X(sum_motion, ls_calming_work, 64)      \
     X(calm_points, ls_calming_work, 4096)   \
     X(carry_vertices, ls_vertex_work, 2048) \

@@ -55,20 +55,23 @@ static void start_cells(soft_run *soft)
     LS_POINTS_LAUNCH(run, lay_materials, table->count, work);
 }
 
-/* Once in a step is enough for the body's own motion, but it may have to take that of a far heavier load too. */
+/* Once in a step is enough for a vibration. In a bounce, or under a load, far more energy passes through the body. */
 static void start_calming(soft_run *soft)
 {
     ls_point_run *run = soft->run;
     ls_calming_work *work = &soft->calming;
     const uint32_t runs = u32_divide_up(u32_max(run->work.padded, soft->cells.padded), LS_CALMING_RUN);
-    *work = (ls_calming_work){.points = run->work.points,
-                              .losses = soft->cells.losses,
-                              .padded_points = run->work.padded,
-                              .padded_cells = soft->cells.padded,
-                              .sum_count = runs * LS_CONSTRAINT_BATCH,
-                              .point_mass = run->work.point_mass,
-                              .period = run->has_dynamic_proxies ? 1.0f : (float)run->substeps};
+    *work =
+        (ls_calming_work){.points = run->work.points,
+                          .losses = soft->cells.losses,
+                          .loads = soft->skin.loads,
+                          .padded_points = run->work.padded,
+                          .padded_cells = soft->cells.padded,
+                          .sum_count = runs * LS_CONSTRAINT_BATCH,
+                          .point_mass = run->work.point_mass,
+                          .period = run->work.collider_count || run->has_dynamic_proxies ? 1.0f : (float)run->substeps};
     work->sums = ls_points_allocate(run, work->sum_count, LS_MOTION_SUMS * sizeof(float));
+    work->earlier = ls_points_allocate(run, 3 * (size_t)run->work.padded, sizeof(float));
     work->motion = ls_points_allocate(run, 1, sizeof(ls_rigid_motion));
 }
 
@@ -88,7 +91,7 @@ static void start_skin(soft_run *soft)
     work->links = LEND(run, mesh->links, mesh->link_count);
     work->carried = ls_points_allocate(run, 3 * (size_t)work->skin.padded, sizeof(float));
     work->wants = ls_points_allocate(run, work->skin.padded, sizeof(float));
-    work->loads = ls_points_allocate(run, mesh->point_count, sizeof(float));
+    work->loads = ls_points_allocate_zeroed(run, run->work.padded, sizeof(float));
     ls_point_run stand_in = *run;
     stand_in.work = work->skin;
     soft->triangles = ls_skin_begin(&stand_in, &mesh->skin, NULL, 0.0f, 0.0f);
@@ -130,17 +133,12 @@ static void start_folds(soft_run *soft)
     soft->fold_period = u32_divide_up(run->substeps, (uint32_t)searches);
 }
 
-static void pull(soft_run *soft, bool calms)
+static void calm(const soft_run *soft)
 {
     ls_point_run *run = soft->run;
-    soft->cells.wants_losses = calms;
-    LS_POINTS_LAUNCH(run, strain_cells, soft->cells.padded, &soft->cells);
-    if (calms) {
-        LS_POINTS_LAUNCH(run, sum_motion, soft->calming.sum_count, &soft->calming);
-        LS_POINTS_LAUNCH(run, find_rigid_motion, 1, &soft->calming);
-        LS_POINTS_LAUNCH(run, calm_points, run->work.padded, &soft->calming);
-    }
-    LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft->cells);
+    LS_POINTS_LAUNCH(run, sum_motion, soft->calming.sum_count, &soft->calming);
+    LS_POINTS_LAUNCH(run, find_rigid_motion, 1, &soft->calming);
+    LS_POINTS_LAUNCH(run, calm_points, run->work.padded, &soft->calming);
 }
 
 static void press_on_itself(soft_run *soft, bool searches)
@@ -190,17 +188,21 @@ void ls_simulate_soft_body(ls_point_run *run)
                      .body = find_soft_body(&run->world->state, run->record->key),
                      .mesh = ls_asset_soft_mesh(run->asset)};
     start_cells(&soft);
-    start_calming(&soft);
     start_skin(&soft);
+    start_calming(&soft);
     if (soft.body->self_collision) start_folds(&soft);
     const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
-        pull(&soft, substep == 0 || run->has_dynamic_proxies);
+        soft.cells.wants_losses = substep == 0 || soft.calming.period == 1.0f;
+        if (soft.cells.wants_losses) LS_POINTS_LAUNCH(run, note_motion, run->work.padded, &soft.calming);
+        LS_POINTS_LAUNCH(run, strain_cells, soft.cells.padded, &soft.cells);
+        LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft.cells);
         for (uint32_t pass = 0; pass < passes; ++pass) collide_skin(&soft, substep, pass);
         /* The points themselves have no contacts, so this is for the attachments. */
         ls_point_run held = *run;
         held.work.collider_count = 0;
         if (run->work.tether_count) ls_points_solve_contacts(&held);
+        if (soft.cells.wants_losses) calm(&soft);
     }
 }

@@ -62,8 +62,9 @@ typedef struct ls_rigid_motion {
 
 typedef struct ls_calming_work {
     ls_point *points;
-    const float *losses;
-    float *sums; /* LS_MOTION_SUMS columns of `sum_count`, which is a batch for each run */
+    const float *losses, *loads;
+    float *earlier; /* three columns: each point's `moved` before the substep's forces */
+    float *sums;    /* LS_MOTION_SUMS columns of `sum_count`, which is a batch for each run */
     ls_rigid_motion *motion;
     uint32_t padded_points, padded_cells, sum_count;
     float point_mass;

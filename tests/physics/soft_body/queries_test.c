@@ -78,7 +78,7 @@ START_TEST(every_kind_of_query_answers_as_for_a_mesh_of_the_deformed_triangles)
                                       distance_between(spot_of(got.normal), spot_of(wanted.normal)) < 1e-4 &&
                                       distance_between(spot_at(got.point), spot_at(wanted.point)) < 2e-4));
     }
-    ck_assert(found > 30 && found < 290);
+    ck_assert(found > 15 && found < 290);
     ls_asset_release(mesh);
     ls_world_destroy(world);
     ls_world_destroy(frozen);

@@ -25,7 +25,8 @@ LS_KERNEL void pull_whole_cell(const lane_cell *cell, lane_mat3 stress, lane3 pu
 {
     lane3 parts[4];
     onto_corners(scale_columns(stress, lane3_scale(cell->inverse, lane_of(1.0f / 3.0f))), parts);
-    LS_UNROLL for (uint32_t i = 0; i < 4; ++i) {
+    LS_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    {
         const uint32_t corner = tetrahedron_corner(LS_CENTRAL_TETRAHEDRON, i);
         pulls[corner] = lane3_add(pulls[corner], parts[i]);
         pulls[7 - corner] = lane3_add_scaled(pulls[7 - corner], parts[i], lane_of(-0.5f));
@@ -63,7 +64,8 @@ LS_KERNEL void write_pulls(const ls_cell_work *work, uint32_t at, lane_mat3 axes
         lane3_add(sum, pulls[i] = lane_mat3_apply(axes, pulls[i]));
     pulls[0] = lane3_neg(sum);
     LS_EACH_LANE (i) rows[i] = work->pulls + LS_CELL_CORNERS * ((size_t)at + (size_t)i);
-    LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; i += 2) {
+    LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; i += 2)
+    {
         const lane3 a = pulls[i], b = pulls[i + 1];
         const lane row[8] = {a.x, a.y, a.z, a.z, b.x, b.y, b.z, b.z};
         lane_scatter(rows, i * sizeof(ls_corner_pull), row);
@@ -80,7 +82,8 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     read_cell(work, at, false, &cell);
     const lane last[4] = {cell_row(&cell, 0), cell_row(&cell, 1), cell_row(&cell, 2), cell_row(&cell, 3)};
     const lane_mat3 axes = unturn_cell(&cell, follow_rotation(lane_quat_at(last), mean_deformation(&cell), &ease));
-    LS_UNROLL for (uint32_t k = 0; k < LS_CELL_TETRAHEDRA; ++k) {
+    LS_UNROLL for (uint32_t k = 0; k < LS_CELL_TETRAHEDRA; ++k)
+    {
         const uint32_t t = LS_CENTRAL_TETRAHEDRON - k;
         lane strain[6], stress[6];
         find_strain(&cell, t, strain);
@@ -90,7 +93,8 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
         swelling = swelling + swelling_by(strain, t);
         if (!work->wants_losses) continue;
         const lane3 stretch = lane3_at(changes), shear = lane3_at(changes + 3);
-        loss = loss + cell_row(&cell, LS_ROW_EXCESS + t) * (lane3_dot(stretch, stretch) + 0.5f * lane3_dot(shear, shear));
+        loss =
+            loss + cell_row(&cell, LS_ROW_EXCESS + t) * (lane3_dot(stretch, stretch) + 0.5f * lane3_dot(shear, shear));
     }
     const lane tension = resist(&cell, LS_VOLUME_TERM, LS_ROW_SWELLING, swelling, changes);
     if (work->wants_losses)
@@ -100,7 +104,9 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     lane3 torque = lane3_cross(pulls[1], cell.corners[1]);
     LS_UNROLL for (uint32_t i = 2; i < LS_CELL_CORNERS; ++i) torque =
         lane3_add(torque, lane3_cross(pulls[i], cell.corners[i]));
-    const lane3 skew = lane_sym3_apply(ease, torque);
+    /* In a badly twisted cell it would be stiffer than the substep can bear. */
+    const lane3 skew =
+        limit_lengths(lane_sym3_apply(ease, torque), 0.25f * cell_row(&cell, LS_ROW_ELASTIC + LS_CENTRAL_TETRAHEDRON));
     const lane_mat3 shared = {lane3_of(tension, skew.z, -skew.y), lane3_of(-skew.z, tension, skew.x),
                               lane3_of(skew.y, -skew.x, tension)};
     pull_whole_cell(&cell, shared, pulls);

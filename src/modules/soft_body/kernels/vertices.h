@@ -33,9 +33,10 @@ LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
         const lane_point point = point_in_rows(rows);
         vertex.position = lane3_add_scaled(vertex.position, point.position, row[4 + k]);
         vertex.moved = lane3_add_scaled(vertex.moved, point.moved, row[4 + k]);
-        /* Until it is weighed, this only says whether it is padding. */
-        vertex.inverse_mass = vertex.inverse_mass + row[4 + k];
     }
+    /* One that is not weighed later has as good as no mass, so whatever then pushes it feels nothing. Padding has no
+     * weights. */
+    vertex.inverse_mass = (row[4] + row[5] + row[6] + row[7]) * (1e12f / work->skin.point_mass);
     write_points(work->skin.points + at, &vertex);
     lane_store(work->carried + at, vertex.moved.x);
     lane_store(work->carried + work->skin.padded + at, vertex.moved.y);
