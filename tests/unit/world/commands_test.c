@@ -126,9 +126,9 @@ START_TEST(a_bad_shape_or_joint_is_refused_with_its_cause)
 {
     const ls_shape_def shapes[] = {ls_shape_sphere(-1),      ls_shape_capsule(1, -1), ls_shape_box(1, 0, 1),
                                    ls_shape_box(1, 1, 2e4f), ls_shape_hull(NULL),     ls_shape_plane(),
-                                   ls_shape_default(9)};
+                                   ls_shape_default(99)};
     const char *const causes[] = {"radius is -1", "half_height", "half_extents.y", "half_extents.z",
-                                  "asset",        "dynamic",     "type is 9"};
+                                  "asset",        "dynamic",     "type is 99"};
     for (int i = 0; i < 7; ++i)
         expect_refused(ls_shape_create(world, crate, &shapes[i], NULL), LS_ERROR_INVALID, causes[i]);
     ls_shape_def def = ls_shape_sphere(1e4f);
