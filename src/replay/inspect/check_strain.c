@@ -138,10 +138,22 @@ static ls_result check_speed(ls_checker *c, uint32_t id)
                     (double)track->last_speed, (double)speed);
 }
 
+/* What broke off in the step had no speed before it, and has left the contacts that would explain its own. */
+static void excuse_new_pieces(ls_checker *c)
+{
+    uint32_t count;
+    const ls_event *splits = ls_world_events(c->walk.world, LS_EVENT_SPLIT, &count);
+    for (uint32_t i = 0; i < count; ++i) {
+        const uint32_t body = find_body(c->walk.state, splits[i].b);
+        if (body != LS_NONE) ls_track_of(c, body)->allowance = fastest_point(read_body(c->walk.state, body));
+    }
+}
+
 ls_result ls_check_speeds(ls_checker *c)
 {
     const ls_table *bodies = &c->walk.state->tables[LS_SECTION_BODIES];
     c->groups.count = 0;
+    excuse_new_pieces(c);
     for (uint32_t slot = bodies->resting; slot < bodies->count; ++slot) {
         const ls_body_record *body = ls_table_slot(bodies, slot);
         if (body->type == LS_BODY_DYNAMIC && checker_wants(c, body->key, 0))

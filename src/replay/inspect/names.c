@@ -128,6 +128,8 @@ ls_result ls_replay_find_body(ls_replay *replay, const char *key_or_name, ls_bod
 {
     if (!replay || !key_or_name || !body) return LS_FAIL(error, LS_ERROR_INVALID, "an argument is NULL");
     search s = {.wanted = key_or_name, .key = key_in(key_or_name)};
+    /* No command names a piece that a step makes, so whoever plays the replay finds out whether it is there. */
+    s.has_key = s.key >= LS_FIRST_PART_KEY;
     ls_timeline timeline;
     ls_result result = ls_timeline_open(&timeline, replay, error);
     if (result == LS_OK) result = scan(&s, &timeline, error);
