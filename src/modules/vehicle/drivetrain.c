@@ -6,6 +6,8 @@
 #define DOWNSHIFT_ROOM 0.85f
 /* Wheels that spin count for this share of their speed, so that a little slip changes no gear and the limiter does. */
 #define SPINNING_SHARE 0.9f
+/* Uphill, a higher gear is taken only if it has this many times the torque that the slope takes, or it would hunt. */
+#define CLIMBING_RESERVE 1.4f
 
 /* Of the engine's spin to the shaft's. */
 static float ratio_of(const ls_vehicle_build *build, int32_t gear)
@@ -32,21 +34,30 @@ static float rpm_in(const ls_vehicle_build *build, int32_t gear, float shaft_spi
     return shaft_spin * ratio_of(build, gear) / SPIN_PER_RPM;
 }
 
-static int32_t best_forward_gear(const ls_vehicle_build *build, int32_t gear, float road_spin)
+static bool can_climb_in(const ls_vehicle_build *build, int32_t gear, ls_road road)
 {
-    while (gear < (int32_t)build->gear_count && rpm_in(build, gear, road_spin) > build->shift_up_rpm) ++gear;
-    while (gear > 1 && rpm_in(build, gear, road_spin) < build->shift_down_rpm &&
-           rpm_in(build, gear - 1, road_spin) < DOWNSHIFT_ROOM * build->shift_up_rpm)
+    return !(road.climbing_torque > 0.0f) ||
+           ls_torque_at(build, rpm_in(build, gear, road.spin), 1.0f) * ratio_of(build, gear) >
+               CLIMBING_RESERVE * road.climbing_torque;
+}
+
+static int32_t best_forward_gear(const ls_vehicle_build *build, int32_t gear, ls_road road)
+{
+    while (gear < (int32_t)build->gear_count && rpm_in(build, gear, road.spin) > build->shift_up_rpm &&
+           can_climb_in(build, gear + 1, road))
+        ++gear;
+    while (gear > 1 && rpm_in(build, gear, road.spin) < build->shift_down_rpm &&
+           rpm_in(build, gear - 1, road.spin) < DOWNSHIFT_ROOM * build->shift_up_rpm)
         --gear;
     return gear;
 }
 
 /* Returns the throttle that is left for the engine. */
-static float shift_automatically(const ls_vehicle_build *build, float throttle, float road_spin, ls_drivetrain *train)
+static float shift_automatically(const ls_vehicle_build *build, float throttle, ls_road road, ls_drivetrain *train)
 {
     const int32_t way = throttle > 0.0f ? 1 : -1;
     if (throttle != 0.0f && train->gear * way <= 0) {
-        if (rpm_in(build, -way, road_spin) > 0.25f * build->engage_rpm) {
+        if (rpm_in(build, -way, road.spin) > 0.25f * build->engage_rpm) {
             train->brake = float_max(train->brake, float_abs(throttle));
             throttle = 0.0f;
         } else {
@@ -55,8 +66,8 @@ static float shift_automatically(const ls_vehicle_build *build, float throttle, 
         }
     }
     if (train->gear > 0 && train->shift_time_left == 0.0f) {
-        const int32_t best =
-            best_forward_gear(build, train->gear, float_max(road_spin, SPINNING_SHARE * train->shaft_spin));
+        road.spin = float_max(road.spin, SPINNING_SHARE * train->shaft_spin);
+        const int32_t best = best_forward_gear(build, train->gear, road);
         if (best != train->gear) train->shift_time_left = build->shift_time;
         train->gear = best;
     }
@@ -80,15 +91,14 @@ static void tidy(const ls_vehicle_build *build, ls_drivetrain *train)
     train->clutch_torque = stored_within(train->clutch_torque, build->clutch_torque);
 }
 
-void ls_drivetrain_push(const ls_vehicle_build *build, const ls_vehicle_input *input, float shaft_spin, float road_spin,
+void ls_drivetrain_push(const ls_vehicle_build *build, const ls_vehicle_input *input, float shaft_spin, ls_road road,
                         float seconds, ls_drivetrain *train)
 {
     train->brake = input->brake;
     train->shaft_spin = shaft_spin;
     train->torque = train->inertia = 0.0f;
-    const float throttle = build->flags & LS_VEHICLE_MANUAL
-                               ? float_abs(input->throttle)
-                               : shift_automatically(build, input->throttle, road_spin, train);
+    const float throttle = build->flags & LS_VEHICLE_MANUAL ? float_abs(input->throttle)
+                                                            : shift_automatically(build, input->throttle, road, train);
     const float ratio = ratio_of(build, train->gear), geared_rpm = rpm_in(build, train->gear, shaft_spin);
     if (train->shift_time_left > 0.0f) {
         /* The engine is brought to the new gear's speed meanwhile, so that the clutch closes without a jolt. */

@@ -6,8 +6,13 @@
 
 float ls_torque_at(const ls_vehicle_build *build, float rpm, float throttle);
 
+/* What an automatic chooses its gear by: the shaft's spin with no slip, and its torque that the slope takes. */
+typedef struct ls_road {
+    float spin, climbing_torque;
+} ls_road;
+
 /* Chooses the gear, and finds the torque and the inertia that the wheels will feel. */
-void ls_drivetrain_push(const ls_vehicle_build *build, const ls_vehicle_input *input, float shaft_spin, float road_spin,
+void ls_drivetrain_push(const ls_vehicle_build *build, const ls_vehicle_input *input, float shaft_spin, ls_road road,
                         float seconds, ls_drivetrain *train);
 
 /* Gives the engine its part of the change in the shaft's spin. */

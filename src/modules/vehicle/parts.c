@@ -176,7 +176,7 @@ static LS_NOINLINE ls_result step_drivetrain(const ls_vehicle_def *def, const ls
     CHECK_STEP(seconds);
     train.engine_rpm = float_max(train.engine_rpm, build.idle_rpm);
     ls_drivetrain_follow(&build, shaft_spin, seconds, &train);
-    ls_drivetrain_push(&build, &args.input, shaft_spin, road_spin, seconds, &train);
+    ls_drivetrain_push(&build, &args.input, shaft_spin, (ls_road){.spin = road_spin}, seconds, &train);
     return ls_write_definition(given, &train, sizeof train);
 }
 

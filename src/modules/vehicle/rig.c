@@ -98,7 +98,7 @@ void ls_rig_stand_up(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, 
     const ls_body_record *body = read_body(state, drive->body);
     const ls_mat3 axes = mat3_from_quat(body->rotation);
     const float metre = read_settings(state)->tuning.length_scale;
-    ls_vec3 ground_velocities = vec3_all(0.0f);
+    ls_vec3 ground_velocities = vec3_all(0.0f), headings = vec3_all(0.0f);
     take_up_chassis(rig, state, drive);
     rig->stand_count = rig->ground_count = 0;
     rig->is_carried = false;
@@ -118,6 +118,7 @@ void ls_rig_stand_up(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, 
             velocity_at(body->velocity, body->angular_velocity, vec3_sub(corner->point, rig->center)), surface);
         const bool stays = last->key == read_body(state, corner->ground)->key;
         ground_velocities = vec3_add(ground_velocities, surface);
+        headings = vec3_add(headings, stand->ways[LS_FORWARD]);
         stand->mobility = mobility_along(rig, stand, LS_UPWARD);
         for (int way = LS_FORWARD; way <= LS_SIDEWAYS; ++way)
             stand->patch.mobility[way] = mobility_along(rig, stand, way);
@@ -135,4 +136,6 @@ void ls_rig_stand_up(ls_rig *rig, const ls_state *state, const ls_fleet *fleet, 
     const ls_vec3 over_ground =
         vec3_add_scaled(body->velocity, ground_velocities, -float_inverse((float)rig->stand_count));
     rig->speed = vec3_dot(over_ground, axes.z);
+    rig->climbing_force = -vec3_dot(read_settings(state)->tuning.gravity, headings) * body->options.gravity_scale *
+                          body->mass * float_inverse((float)rig->stand_count);
 }

@@ -49,7 +49,8 @@ typedef struct ls_rig {
     ls_vec3 center; /* of its mass, from its origin */
     ls_vec3 drag;
     float speed;
-    bool is_carried; /* by something that moves and is not pushed */
+    float climbing_force; /* the part of its weight that pulls it back */
+    bool is_carried;      /* by something that moves and is not pushed */
     uint32_t stand_count, rotor_count, coupling_count, ground_count;
     uint8_t rotor_of[LS_MAX_WHEELS];                         /* by corner */
     float shares[LS_MAX_WHEELS], start_spins[LS_MAX_WHEELS]; /* by rotor; the first is of the drive */

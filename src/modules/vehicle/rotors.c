@@ -78,13 +78,16 @@ static void couple_tracks(ls_rig *rig, const ls_drive *drive, const ls_corner *c
 static void run_drivetrain(ls_rig *rig, const ls_vehicle_record *vehicle)
 {
     const float shaft_spin = shaft_spin_of(rig);
-    float road_spin = 0.0f;
-    for (uint32_t i = 0; i < rig->rotor_count; ++i) road_spin += rig->shares[i] * rig->speed / rig->rotors[i].radius;
+    ls_road road = {0};
+    for (uint32_t i = 0; i < rig->rotor_count; ++i) {
+        road.spin += rig->shares[i] * rig->speed / rig->rotors[i].radius;
+        road.climbing_torque += rig->shares[i] * rig->climbing_force * rig->rotors[i].radius;
+    }
     rig->train = (ls_drivetrain){.gear = gear_number(vehicle->engaged),
                                  .engine_rpm = vehicle->engine_rpm,
                                  .clutch_torque = vehicle->passed_torque,
                                  .shift_time_left = vehicle->shift_time_left};
-    ls_drivetrain_push(&vehicle->build, &vehicle->input, shaft_spin, road_spin, rig->seconds, &rig->train);
+    ls_drivetrain_push(&vehicle->build, &vehicle->input, shaft_spin, road, rig->seconds, &rig->train);
 }
 
 void ls_rig_power_rotors(ls_rig *rig, const ls_drive *drive, const ls_corner *corners)

@@ -431,6 +431,23 @@ START_TEST(any_layout_of_wheels_carries_its_weight_and_turns_about_one_centre)
 }
 END_TEST
 
+START_TEST(on_a_steady_climb_an_automatic_never_changes_down)
+{
+    const double slope = (8 + 3 * (_i >> 1)) * PI / 180;
+    world = world_at_rate(rates[_i % 3], true);
+    add_slope(world, 0.6f, slope);
+    const ls_body vehicle = add_on_slope((uint32_t)_i % 2, 0, slope, 0);
+    GIVE_INPUT(world, vehicle, .throttle = 1);
+    for (int32_t gear = 1, look = 0; look < 150; ++look) {
+        run_for(world, 0.2);
+        ck_assert_int_ge(vehicle_state_of(world, vehicle).gear, gear);
+        gear = vehicle_state_of(world, vehicle).gear;
+    }
+    ck_assert_float_gt(vehicle_state_of(world, vehicle).speed, 4);
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, it_stays_parked_on_twenty_degrees_facing_any_way_with_sleep_off, 0, 4 * HEADINGS);
@@ -449,4 +466,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, parked_it_changes_no_record_until_its_ground_goes, 0, WAYS_TO_GO);
     tcase_add_test(tests, a_throttle_keeps_it_awake_against_a_wall_and_a_blow_wakes_it_on_its_springs);
     tcase_add_loop_test(tests, any_layout_of_wheels_carries_its_weight_and_turns_about_one_centre, 0, 2);
+    tcase_add_loop_test(tests, on_a_steady_climb_an_automatic_never_changes_down, 0, 12);
 }
