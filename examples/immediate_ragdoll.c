@@ -1,4 +1,5 @@
-/* A ragdoll is shoved and falls on the floor, in immediate mode: there is no world, only these arrays. */
+/* A ragdoll is shoved and falls on the floor, in immediate mode: there is no world, only these arrays.
+ * Given a file name, it also records the fall for `lockstep view`. */
 #include <lockstep/lockstep.h>
 
 #include <stdio.h>
@@ -88,7 +89,32 @@ static void build(ragdoll *doll)
     }
 }
 
-static bool run(ls_immediate *immediate, ragdoll *doll, int steps)
+/* Only a world can be recorded, so this one has a kinematic puppet of each body. */
+static ls_world *make_puppets(const ragdoll *doll)
+{
+    const ls_world_def world_def = ls_world_default();
+    ls_world *world = NULL;
+    if (ls_world_create(&world_def, &world) != LS_OK) return NULL;
+    for (uint32_t i = 0; i < BODIES; ++i) {
+        ls_body_def def = ls_body_default();
+        def.key = i + 1;
+        def.type = i == FLOOR ? LS_BODY_STATIC : LS_BODY_KINEMATIC;
+        def.position = doll->bodies[i].position;
+        ls_body_create(world, &def, NULL);
+        ls_shape_create(world, (ls_body){def.key}, &defs[i], NULL);
+    }
+    return world;
+}
+
+static void move_puppets(ls_world *world, const ragdoll *doll)
+{
+    for (uint32_t i = PELVIS; i < BODIES; ++i)
+        ls_body_set_pose(world, (ls_body){i + 1}, doll->bodies[i].position, doll->bodies[i].rotation);
+    ls_world_step(world);
+}
+
+/* `puppets` may be NULL. */
+static bool run(ls_immediate *immediate, ragdoll *doll, int steps, ls_world *puppets)
 {
     const ls_immediate_scene scene = {.size = sizeof scene,
                                       .bodies = doll->bodies,
@@ -101,26 +127,35 @@ static bool run(ls_immediate *immediate, ragdoll *doll, int steps)
                                       .joint_count = doll->joint_count};
     ls_error error;
     for (int step = 0; step < steps; ++step) {
-        if (ls_immediate_collide(immediate, &scene, &error) == LS_OK &&
-            ls_immediate_solve(immediate, &scene, &error) == LS_OK)
-            continue;
-        printf("%s\n", error.message);
-        return false;
+        if (ls_immediate_collide(immediate, &scene, &error) != LS_OK ||
+            ls_immediate_solve(immediate, &scene, &error) != LS_OK) {
+            printf("%s\n", error.message);
+            return false;
+        }
+        if (puppets) move_puppets(puppets, doll);
     }
     printf("the head is %.3f m above the floor\n", ls_fixed_to_double(doll->bodies[HEAD].position.y));
     return true;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     static ragdoll doll, saved;
     ls_immediate *immediate = NULL;
     if (ls_immediate_create(LS_BACKEND_BEST, NULL, &immediate, NULL) != LS_OK) return 1;
     build(&doll);
     doll.bodies[CHEST].velocity = (ls_vec3){0.5f, 0, 3};
-    bool ran = run(immediate, &doll, 20);
+    ls_world *puppets = argc > 1 ? make_puppets(&doll) : NULL;
+    ls_recorder *recorder = NULL;
+    if (puppets && ls_recorder_open_file(puppets, argv[1], NULL, &recorder) != LS_OK) {
+        printf("%s\n", ls_world_error(puppets));
+        return 1;
+    }
+    bool ran = run(immediate, &doll, 20, puppets);
     saved = doll;
-    ran = ran && run(immediate, &doll, 220) && run(immediate, &saved, 220);
+    ran = ran && run(immediate, &doll, 220, puppets) && run(immediate, &saved, 220, NULL);
+    if (recorder && ls_recorder_close(recorder) != LS_OK) ran = false;
+    ls_world_destroy(puppets);
     ls_immediate_destroy(immediate);
     const ls_fixed head = doll.bodies[HEAD].position.y;
     return !(ran && head > 0 && head < LS_FIXED_ONE / 3 && head == saved.bodies[HEAD].position.y);

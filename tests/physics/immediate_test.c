@@ -1,4 +1,5 @@
 #include "support/jumble.h"
+#include "support/models.h"
 #include "support/test_heap.h"
 #include "support/worlds.h"
 
@@ -247,10 +248,18 @@ static void build_laden_plate(void)
     }
 }
 
+static void build_ring_on_floor(void)
+{
+    add(ls_shape_box(5, 0.5f, 5), false, 0, -0.5, 0);
+    add(ls_shape_solid_mesh(new_solid_ring(0.5f, 0.1f, 12, 6)), true, 0, 0.1, 0)->velocity.x = 1;
+    for (int part = 0; part < 8; ++part) pair_up(0, 1);
+}
+
 /* The pairs are the world's, in the order of its keys. */
 START_TEST(it_gives_the_bits_of_a_world)
 {
-    (_i ? build_laden_plate : build_stack_and_chain)();
+    static void (*const builders[])(void) = {build_stack_and_chain, build_laden_plate, build_ring_on_floor};
+    builders[_i]();
     ls_world *world = world_of_rig();
     for (int step = 0; step < 120; ++step) {
         run(1);
@@ -266,6 +275,7 @@ START_TEST(it_gives_the_bits_of_a_world)
         }
     }
     ls_world_destroy(world);
+    ls_asset_release(rig.defs[1].asset);
 }
 END_TEST
 
@@ -359,7 +369,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_tower_sags_less_with_its_caches_than_without);
     tcase_add_test(tests, a_ball_rests_in_a_groove_of_a_mesh_on_two_manifolds);
     tcase_add_loop_test(tests, a_manifold_of_the_callers_holds_a_body_up_until_it_is_disabled, 0, 2);
-    tcase_add_loop_test(tests, it_gives_the_bits_of_a_world, 0, 2);
+    tcase_add_loop_test(tests, it_gives_the_bits_of_a_world, 0, 3);
     tcase_add_loop_test(tests, bad_input_is_named_and_nothing_changes, 0, 16);
     tcase_add_test(tests, without_memory_nothing_changes_and_a_steady_scene_needs_none);
     tcase_add_test(tests, an_empty_scene_and_a_still_one_are_left_alone);

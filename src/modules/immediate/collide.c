@@ -166,6 +166,7 @@ static void refresh_patches(const ls_immediate *immediate, pair_run *run, const 
         adopt_manifold(record, take_likest(olds, run->count, &taken, &patches[i]), &patches[i].manifold, run->ride,
                        run->rider->reach, margin);
     }
+    if (found && run->b->geometry.type == LS_SHAPE_SOLID_MESH) run->caches[0].record.slack *= LS_SOLID_RECYCLE_SHARE;
 }
 
 static void refresh(const ls_immediate *immediate, pair_run *run)
