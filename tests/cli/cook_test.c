@@ -320,6 +320,23 @@ END_TEST
 
 #define ADD_LOOP(test, table) tcase_add_loop_test(tests, test, 0, sizeof(table) / sizeof *(table))
 
+START_TEST(a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene)
+{
+    write_box();
+    const cJSON *made = json_of("lockstep cook box.obj --as fracture --chunks 12 --seed 7 -o a.lsa --json");
+    ck_assert(number(made, "chunks") == 12 && number(made, "bonds") >= 11);
+    ck_assert_double_eq_tol(number(made, "volume"), 6.5, 1e-4);
+    expect_ok("lockstep cook box.obj --chunks 12 --seed 7 -o b.lsa && cmp a.lsa b.lsa &&"
+              "lockstep cook box.obj --chunks 12 --seed 8 -o b.lsa && ! cmp -s a.lsa b.lsa");
+    write_file(
+        "scene.json",
+        "{\"steps\": 2, \"geometry\": {\"box\": {\"file\": \"a.lsa\"}},"
+        "\"bodies\": [{\"key\": 1, \"destructible\": {\"shape\": {\"geometry\": \"box\"}}}], \"commands\": ["
+        "{\"step\": 1, \"op\": \"damage\", \"body\": 1, \"point\": [0, 0, 0], \"radius\": 99, \"value\": 1e6}]}");
+    ck_assert_int_eq(cJSON_GetArraySize(member(json_of("lockstep run scene.json --json"), "bodies")), 12);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folders(tests);
@@ -334,4 +351,5 @@ void add_tests(TCase *tests)
     ADD_LOOP(a_height_map_keeps_all_sixteen_bits_and_its_rows, height_maps);
     tcase_add_test(tests, a_gltf_file_is_cooked_with_its_nodes_and_materials);
     tcase_add_test(tests, a_scene_finds_its_files_beside_itself_and_its_replay_needs_none);
+    tcase_add_test(tests, a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene);
 }

@@ -15,6 +15,7 @@ export const OVERLAYS = [
   "game",
   "characters",
   "vehicles",
+  "bonds",
 ] as const;
 export type Overlay = (typeof OVERLAYS)[number];
 
