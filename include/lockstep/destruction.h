@@ -1,5 +1,6 @@
 /* Bodies that break. A destructible starts as one body, whose shapes are the chunks of a fracture. When bonds break it
  * falls into pieces: ordinary bodies, each with some of those shapes under their old numbers, which can break again.
+ * A joint goes with the chunk that is nearest to its anchor. See docs/destruction.md.
  *
  * The setters are commands, with the errors and thread rules of body.h. The getters only read, and give LS_ERROR_BUSY
  * or nothing while a step runs in the background. */

@@ -114,6 +114,12 @@ void build_breakables(ls_world *world)
     must(ls_body_create(world, &def, NULL));
     must(ls_destructible_create(world, (ls_body){ROCK}, &chunks, &brittle));
     ls_asset_release(chunks.asset);
+    /* On a chunk that comes off. */
+    ls_chunk_place places[2];
+    must(ls_destructible_places(world, (ls_body){ROCK}, places, 2));
+    const spot hook = spot_of(places[1].position);
+    join_at(world, (ls_body){ROCK}, add_dynamic(world, ls_shape_sphere(0.1f), 4, 1.5, 0), 4 + hook.x, 0.8 + hook.y,
+            hook.z);
 }
 
 void break_things(ls_world *world)

@@ -244,6 +244,22 @@ void ls_mark_joint_broken(ls_world *world, uint32_t joint, bool broken)
     review_contacts(world, joint);
 }
 
+void ls_move_joint_end(ls_world *world, uint32_t joint, uint32_t side, uint64_t body, ls_vec3 anchor)
+{
+    ls_state *state = &world->state;
+    ls_disturb_joined(world, joint);
+    ls_unpair_joined(world, joint);
+    ls_modules_forget_joint(world, read_joint(state, joint)->key);
+    ls_unlink_constraint(state, LS_JOINTS, joint);
+    ls_joint_record *record = write_joint(state, joint);
+    *(side ? &record->body_b : &record->body_a) = body;
+    *(side ? &record->anchor_b : &record->anchor_a) = anchor;
+    record->colour = LS_NO_COLOUR;
+    ls_link_joint(state, joint);
+    ls_set_constraint_awake(state, LS_JOINTS, joint, true);
+    forget_impulses(state, joint);
+}
+
 void ls_do_joint_set_broken(ls_world *world, const ls_order *order)
 {
     ls_disturb_joined(world, order->part);

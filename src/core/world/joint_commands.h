@@ -6,6 +6,8 @@
 void ls_disturb_joined(ls_world *world, uint32_t joint);
 /* Breaks or mends a joint. One that is mended takes a colour in the next step. */
 void ls_mark_joint_broken(ls_world *world, uint32_t joint, bool broken);
+/* Moves end A (0) or B (1) to a body that is dynamic, awake and has no contacts yet. It ceases to be a link. */
+void ls_move_joint_end(ls_world *world, uint32_t joint, uint32_t side, uint64_t body, ls_vec3 anchor);
 
 /* ls_joint_get_axis, within the library's float mode. */
 void ls_describe_joint_axis(const ls_state *state, const ls_joint_record *joint, uint32_t axis,

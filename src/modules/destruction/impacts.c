@@ -3,21 +3,10 @@
  * damage.
  */
 #include "core/base/float_math.h"
-#include "core/collision/materials.h"
-#include "core/geometry/hull.h"
 #include "modules/destruction/split.h"
 
 /* Beyond the chunks that it strikes, a blow spends no more than this share of its energy. */
 #define SPREAD_SHARE 0.5f
-
-/* The hits of one body on one piece. */
-typedef struct blow {
-    uint64_t piece, striker;
-    const ls_sort_item *hits;
-    uint32_t count;
-    ls_vec3 impulse; /* that the striker got */
-    float energy, speed;
-} blow;
 
 static bool has_bonds(const ls_state *state, uint64_t key)
 {
@@ -51,9 +40,9 @@ static uint32_t struck_chunk(const ls_sort_item *hit)
 }
 
 /* Of the hits from the first on. Two pieces that meet take half each. */
-static blow gather_blow(const ls_world *world, const ls_sort_item *hits, uint32_t most)
+static ls_blow gather_blow(const ls_world *world, const ls_sort_item *hits, uint32_t most)
 {
-    blow b = {.piece = hits->key[0], .striker = hits->key[1], .hits = hits};
+    ls_blow b = {.piece = hits->key[0], .striker = hits->key[1], .hits = hits};
     const float share = has_bonds(&world->state, b.striker) ? 0.5f : 1.0f;
     for (; b.count < most && hits[b.count].key[0] == b.piece && hits[b.count].key[1] == b.striker; ++b.count) {
         const ls_event *hit = &world->reporter.events.items[hits[b.count].value / 2];
@@ -66,7 +55,7 @@ static blow gather_blow(const ls_world *world, const ls_sort_item *hits, uint32_
 }
 
 /* A bond is as near as the nearer of its chunks, so that chunks come free one by one. */
-static void order_bonds(ls_bench *bench, const blow *b)
+static void order_bonds(ls_bench *bench, const ls_blow *b)
 {
     for (uint32_t i = 0; i < bench->chunks.count; ++i) {
         ls_bench_chunk *chunk = &bench->chunks.items[i];
@@ -101,76 +90,14 @@ static float spend(ls_bench *bench, float energy)
     return left;
 }
 
-static ls_quat principal_axes(const ls_body_record *body)
-{
-    return quat_mul(body->rotation, body->inertia_rotation);
-}
-
-static ls_position center_of(const ls_body_record *body)
-{
-    return position_plus(body->position, quat_rotate(body->rotation, body->center));
-}
-
-/* Takes back that share of the step's change in one body's motion, and gives the other the opposite impulse. */
-static void rewind_pair(ls_world *world, uint32_t id, uint32_t other_id, float share)
-{
-    const float time = -share / (float)read_settings(&world->state)->tuning.rate;
-    ls_body_record *body = ls_disturb(world, id);
-    const ls_vec3 change = vec3_scale(body->acceleration, time), spin = vec3_scale(body->angular_acceleration, time);
-    body->velocity = stored_speed(vec3_add(body->velocity, change));
-    body->angular_velocity = stored_speed(vec3_add(body->angular_velocity, spin));
-    if (body_link(&world->state, other_id)->type != LS_BODY_DYNAMIC) return;
-
-    const ls_body_record mover = *body;
-    ls_body_record *other = ls_disturb(world, other_id);
-    /* For each kilogram of the other, which is the heavier, so that nothing overflows. */
-    const ls_vec3 push = vec3_scale(change, mover.mass / other->mass);
-    const ls_vec3 twist =
-        vec3_mul(quat_unrotate(principal_axes(&mover), spin), vec3_scale(mover.inertia, 1.0f / other->mass));
-    const ls_vec3 moment = quat_unrotate(
-        principal_axes(other), vec3_add(quat_rotate(principal_axes(&mover), twist),
-                                        vec3_cross(position_difference(center_of(&mover), center_of(other)), push)));
-    const ls_vec3 inverse =
-        vec3_of(other->mass / other->inertia.x, other->mass / other->inertia.y, other->mass / other->inertia.z);
-    const ls_vec3 turn = quat_rotate(principal_axes(other), vec3_mul(moment, inverse));
-    other->velocity = stored_speed(vec3_sub(other->velocity, push));
-    if (float_is_finite(vec3_dot(turn, turn)))
-        other->angular_velocity = stored_speed(vec3_sub(other->angular_velocity, turn));
-}
-
-/* Leaves the two approaching with the energy that the bonds did not take. It goes by the lighter one's change of
- * motion, which has the friction and the bounce in it, as far as the blow accounts for that change. */
-static void give_back(ls_world *world, const blow *b, float left)
-{
-    const ls_state *state = &world->state;
-    const ls_tuning *tuning = &read_settings(state)->tuning;
-    const uint32_t ids[2] = {find_body(state, b->striker), find_body(state, b->piece)};
-    const float masses[2] = {read_body(state, ids[0])->mass, read_body(state, ids[1])->mass};
-    const uint32_t side = !(masses[0] > 0.0f) || (masses[1] > 0.0f && masses[1] < masses[0]);
-    if (!(masses[side] > 0.0f)) return;
-
-    const ls_event *hit = &world->reporter.events.items[b->hits->value / 2];
-    const ls_substance mixed = ls_substance_mix(
-        &read_shape(state, find_shape(state, hit->a, hit->shape_a))->material,
-        ls_substance_of(state, read_shape(state, find_shape(state, hit->b, hit->shape_b)), hit->material));
-    const float bounce = b->speed > tuning->restitution_threshold ? mixed.restitution : 0.0f;
-    const ls_vec3 dealt = vec3_scale(b->impulse, (side ? -1.0f : 1.0f) * (1.0f + bounce) / masses[side]);
-    const ls_vec3 change = vec3_scale(read_body(state, ids[side])->acceleration, 1.0f / (float)tuning->rate);
-    const float square = vec3_dot(dealt, dealt), along = vec3_dot(change, dealt);
-    if (!(along > LS_TINY && float_is_finite(along) && float_is_finite(square))) return;
-    const float most = float_sqrt(square) * float_sqrt(1.0f + mixed.friction * mixed.friction);
-    const float accounted = float_min(float_min(square / along, most / float_max(vec3_length(change), LS_TINY)), 1.0f);
-    rewind_pair(world, ids[side], ids[1 - side], accounted * (float_sqrt(left / b->energy) + bounce) / (1.0f + bounce));
-}
-
-static bool suffer(ls_world *world, ls_bench *bench, const blow *b)
+static bool suffer(ls_world *world, ls_bench *bench, const ls_blow *b)
 {
     if (!LS_RESERVE(ls_world_allocator(world), bench->order, bench->bonds.count)) return false;
     const uint32_t striker = find_body(&world->state, b->striker);
     ls_note_influence(world, striker, bench->body);
     order_bonds(bench, b);
     const float left = spend(bench, b->energy);
-    if (left > 0.0f) give_back(world, b, left);
+    if (left > 0.0f) ls_give_back(world, b, left);
     return true;
 }
 
@@ -189,16 +116,14 @@ static float share_of_speed(const ls_world *world, const ls_bench *bench, const 
     const ls_body_record *body = read_body(&world->state, id);
     const ls_hull *hull = shape_link(&world->state, body_link(&world->state, id)->first_shape)->geometry.hull;
     const ls_vec3 local = quat_unrotate(body->rotation, position_difference(point, body->position));
-    float gap = 0.0f;
-    for (uint32_t face = 0; face < hull->face_count; ++face)
-        gap = float_max(gap, vec3_dot(columns_at(hull->normals, face), local) - hull->offsets[face] - width);
+    const float gap = float_max(gap_to_hull(hull, local) - width, 0.0f);
     const float share = hull->thickness / (hull->thickness + gap);
     return share * share;
 }
 
 /* Loose chunks that were pushed off centre would turn, and wedge fast in a hole that cannot give. So the striker shares
  * its momentum with them at once, and they leave square to the face and without turning. */
-static void knock_out(ls_world *world, ls_bench *bench, const blow *b)
+static void knock_out(ls_world *world, ls_bench *bench, const ls_blow *b)
 {
     ls_state *state = &world->state;
     const ls_bench_chunk *struck = bench_chunk(bench, struck_chunk(b->hits));
@@ -237,14 +162,14 @@ bool ls_suffer_impacts(ls_world *world)
         const uint64_t piece = hits[at].key[0];
         if (!ls_bench_load(world, piece)) return false;
         while (at < count && hits[at].key[0] == piece) {
-            const blow b = gather_blow(world, hits + at, count - at);
+            const ls_blow b = gather_blow(world, hits + at, count - at);
             if (!suffer(world, bench, &b)) return false;
             at += b.count;
         }
         ls_bench_store_bonds(world);
     }
     for (uint32_t at = 0; at < count;) {
-        const blow b = gather_blow(world, hits + at, count - at);
+        const ls_blow b = gather_blow(world, hits + at, count - at);
         if (!at || b.piece != hits[at - 1].key[0]) {
             if (!ls_bench_load(world, b.piece) || ls_bench_plan(world) != LS_OK) return false;
             ls_bench_split(world);

@@ -1,8 +1,9 @@
 #include "modules/destruction/split.h"
 
 #include "core/collision/contacts.h"
-#include "core/geometry/hull.h"
+#include "core/geometry/convex.h"
 #include "core/state/graph.h"
+#include "core/world/joint_commands.h"
 #include "core/world/loader.h"
 
 ls_bench *ls_bench_open(ls_world *world)
@@ -161,6 +162,34 @@ static void create_body(ls_world *world, const ls_bench_group *group, const ls_b
     notify(world, (ls_notice_record){.a = whole->key, .b = group->key, .type = LS_EVENT_SPLIT});
 }
 
+static const ls_bench_chunk *nearest_chunk(const ls_state *state, const ls_bench *bench, ls_vec3 point)
+{
+    const ls_bench_chunk *nearest = bench->chunks.items;
+    float least = FLT_MAX;
+    LS_EACH_SHAPE (id, state, bench->body) {
+        const ls_shape_record *shape = read_shape(state, id);
+        const float gap = gap_to_hull(shape_link(state, id)->geometry.hull, vec3_sub(point, shape->position));
+        if (gap < least) nearest = bench_chunk(bench, shape->number);
+        least = float_min(least, gap);
+    }
+    return nearest;
+}
+
+/* Each goes with the chunk that is nearest to its anchor. */
+static void deal_joints(ls_world *world, const ls_bench *bench)
+{
+    const ls_state *state = &world->state;
+    const ls_vec3 most = vec3_all(LS_MAX_SHAPE_SIZE);
+    for (uint32_t edge = body_link(state, bench->body)->first_edge[LS_JOINTS], next; edge != LS_NONE; edge = next) {
+        next = constraint_link(state, LS_JOINTS, edge / 2)->next[edge % 2];
+        const ls_vec3 anchor = edge % 2 ? read_joint(state, edge / 2)->anchor_b : read_joint(state, edge / 2)->anchor_a;
+        const ls_bench_group *group = &bench->groups.items[nearest_chunk(state, bench, anchor)->group];
+        if (group->key == bench->piece.body) continue;
+        ls_move_joint_end(world, edge / 2, edge % 2, group->key,
+                          vec3_stored(vec3_clamp(vec3_sub(anchor, origin_of(group)), vec3_neg(most), most)));
+    }
+}
+
 static void move_chunk(ls_world *world, ls_shape_record shape, const ls_bench_group *group)
 {
     ls_state *state = &world->state;
@@ -230,6 +259,7 @@ void ls_bench_split(ls_world *world)
     deal_bonds(world, bench);
     for (uint32_t i = 0; i < bench->groups.count; ++i)
         if (i != bench->kept) create_body(world, &bench->groups.items[i], &whole);
+    deal_joints(world, bench);
     deal_chunks(world, bench);
     if (!bench->anchored)
         ls_do_body_set_type(world, &(ls_order){.args.type = {whole.key, LS_BODY_DYNAMIC}, .bodies = {bench->body}});

@@ -1,5 +1,6 @@
 /* Breaking one piece. It is copied to the bench, its bonds are weakened there, and the result is put back. */
 #pragma once
+#include "core/geometry/hull.h"
 #include "core/world/module.h"
 #include "modules/destruction/records.h"
 
@@ -16,6 +17,15 @@ typedef struct ls_bench_group {
     ls_box span; /* of its chunks' origins */
     float volume;
 } ls_bench_group;
+
+/* The hits of one body on one piece. */
+typedef struct ls_blow {
+    uint64_t piece, striker;
+    const ls_sort_item *hits;
+    uint32_t count;
+    ls_vec3 impulse; /* that the striker got */
+    float energy, speed;
+} ls_blow;
 
 /* The module's scratch. */
 typedef struct ls_bench {
@@ -44,6 +54,15 @@ static inline ls_bench_chunk *bench_chunk(const ls_bench *bench, uint32_t number
     return &bench->chunks.items[bench->chunk_at[number]];
 }
 
+/* How far the point is beyond the face that it is farthest beyond; negative within the hull. */
+static inline float gap_to_hull(const ls_hull *hull, ls_vec3 point)
+{
+    float gap = -FLT_MAX;
+    for (uint32_t face = 0; face < hull->face_count; ++face)
+        gap = float_max(gap, vec3_dot(columns_at(hull->normals, face), point) - hull->offsets[face]);
+    return gap;
+}
+
 /* Fit for a body's record. */
 static inline ls_vec3 stored_speed(ls_vec3 velocity)
 {
@@ -63,6 +82,9 @@ void ls_bench_store_bonds(ls_world *world);
 ls_result ls_bench_plan(ls_world *world);
 /* Carries the plan out. */
 void ls_bench_split(ls_world *world);
+
+/* Leaves the two bodies approaching with the energy `left`, which the bonds did not take. */
+void ls_give_back(ls_world *world, const ls_blow *b, float left);
 
 /* Does the damage of the step's hits. False when out of memory. */
 bool ls_suffer_impacts(ls_world *world);

@@ -127,6 +127,54 @@ START_TEST(an_impact_in_space_keeps_the_momenta_and_makes_no_energy)
 }
 END_TEST
 
+/* At these speeds they are deep in each other when they meet, and their chunks wedge. */
+START_TEST(two_that_break_each_other_keep_their_mass_and_momentum_and_make_no_energy)
+{
+    const ls_shape_def shapes[] = {ls_shape_box(1, 1, 1), ls_shape_cone(1, 1), ls_shape_capsule(0.3f, 1)};
+    const ls_destructible_def fragility = of_toughness(_i % 2 ? 100 : 10000);
+    ls_world *world = new_space();
+    ls_body_def def = undamped(0, 0, 0);
+    def.angular_velocity = (ls_vec3){1, -2, 0};
+    const ls_body target = add_destructible(world, def, new_fracture(shapes[_i % 3], 20, (uint64_t)_i), fragility);
+    def = undamped(0.1, -0.2, -3);
+    def.velocity.z = 30 + 7 * (float)_i;
+    add_destructible(world, def, new_fracture(ls_shape_box(0.5f, 0.5f, 0.5f), 12, (uint64_t)_i), fragility);
+    const totals before = totals_of(world);
+    for (int step = 0; step < 12; ++step) {
+        run_steps(world, 1);
+        const totals after = totals_of(world);
+        ck_assert_double_eq_tol(after.mass / before.mass, 1, 1e-5);
+        ck_assert_double_lt(error_of(after.momentum, before.momentum), 1e-4);
+        ck_assert_double_lt(after.energy / before.energy, 1.001);
+    }
+    ck_assert_uint_gt(count_pieces(world, target), 1);
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* A beam of five bricks hangs by its ends, the first time on plain joints and then with one as a link. */
+START_TEST(a_joint_goes_with_the_chunk_that_it_holds)
+{
+    ls_world *world = new_world();
+    const ls_body roof = add_solid(world, body_at(LS_BODY_STATIC, 0, 9, 0), unit_cube());
+    const ls_body beam = add_destructible(world, undamped(0, 0, 0), new_bricks(5, 1), of_toughness(1e9f));
+    const ls_joint ends[] = {join_at(world, roof, beam, -2, 0.7, 0), join_at(world, beam, roof, 2, 0.7, 0)};
+    if (_i) must(ls_articulation_attach(world, ends[0]));
+    run_steps(world, 60);
+    for (uint32_t chunk = 1; chunk <= 5; chunk += 4) must(ls_destructible_detach(world, (ls_shape){beam, chunk}));
+    must(ls_body_destroy(world, beam));
+    run_steps(world, 60);
+    for (uint32_t end = 0; end < 2; ++end) {
+        ls_joint_state joint = {.size = sizeof joint};
+        must(ls_joint_get_state(world, ends[end], &joint));
+        ck_assert_double_eq_tol(length_of(joint.force), 1000 * GRAVITY, 100);
+        const spot place = position_of(world, holder_of(world, beam, 1 + 4 * end));
+        ck_assert_double_lt(distance_between(place, (spot){4.0 * end - 2, 0, 0}), 0.01);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* The middle one of three bricks has two bonds of a square metre each. */
 START_TEST(a_ball_carries_a_brick_along_with_the_energy_that_the_bonds_did_not_take)
 {
@@ -279,6 +327,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_whole_weighs_and_turns_as_the_uncut_shape);
     tcase_add_loop_test(tests, breaking_again_and_again_keeps_mass_momentum_angular_momentum_and_energy, 0, 4);
     tcase_add_loop_test(tests, an_impact_in_space_keeps_the_momenta_and_makes_no_energy, 0, 4);
+    tcase_add_loop_test(tests, two_that_break_each_other_keep_their_mass_and_momentum_and_make_no_energy, 0, 6);
+    tcase_add_loop_test(tests, a_joint_goes_with_the_chunk_that_it_holds, 0, 2);
     tcase_add_loop_test(tests, a_ball_carries_a_brick_along_with_the_energy_that_the_bonds_did_not_take, 0, 2);
     tcase_add_loop_test(tests, a_fast_ball_goes_through_a_wall_which_still_stands, 0, 24);
     tcase_add_test(tests, a_weak_ball_is_stopped_and_enough_of_them_wear_through);

@@ -249,6 +249,32 @@ START_TEST(bonds_and_anchors_are_drawn)
 }
 END_TEST
 
+/* One bystander tumbles and another sleeps, and their keys, like the wall's, are from the counter. */
+START_TEST(bystanders_have_the_same_keys_and_bits_whether_or_not_a_wall_breaks)
+{
+    ls_body_state ends[2][3] = {0};
+    for (int breaks = 0; breaks < 2; ++breaks) {
+        ls_world *world = new_world();
+        add_floor(world, 0.6f);
+        const ls_body wall = add_wall(world, 0, 0, of_toughness(breaks ? 1000 : 1e9f));
+        ls_body bystanders[3] = {add_dynamic(world, unit_cube(), 0, 0.5, -12),
+                                 add_dynamic(world, unit_cube(), 0, 9, -15)};
+        must(ls_body_set_angular_velocity(world, bystanders[1], (ls_vec3){1, 2, 3}));
+        run_steps(world, 40);
+        shoot_ball(world, (spot){0, 1, -1}, (ls_vec3){0, 0, 15}, 300);
+        run_steps(world, 20);
+        bystanders[2] = add_dynamic(world, unit_cube(), 9, 1, -15);
+        run_steps(world, 30);
+        ck_assert_int_eq(count_pieces(world, wall) > 10, breaks);
+        for (int i = 0; i < 3; ++i) must(ls_body_get_state(world, bystanders[i], &ends[breaks][i]));
+        ck_assert(ends[breaks][0].asleep && !ends[breaks][1].asleep);
+        ck_assert_uint_eq(bystanders[2].key, bystanders[1].key + 2);
+        ls_world_destroy(world);
+    }
+    ck_assert_mem_eq(ends[0], ends[1], sizeof ends[0]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_piece_is_named_by_its_own_history_alone, 0, 3);
@@ -258,4 +284,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_saved_state_needs_only_the_fracture_and_an_unsound_one_is_refused, 0, 7);
     tcase_add_test(tests, any_allocation_may_be_refused_and_the_outcome_is_the_same);
     tcase_add_test(tests, bonds_and_anchors_are_drawn);
+    tcase_add_test(tests, bystanders_have_the_same_keys_and_bits_whether_or_not_a_wall_breaks);
 }
