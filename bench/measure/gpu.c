@@ -14,10 +14,11 @@ typedef struct trial {
     int target; /* times as fast; 0 for none */
 } trial;
 
-/* A pile is timed once it has landed. Each of the many worlds has a seed of its own. */
+/* A pile is timed once it has landed, while its pairs still come and go. Each of the many worlds has its own seed. */
 static const trial trials[] = {{"pyramids", 18.5, UINT32_MAX, 1, 20, 60, 5},
                                {"pile", 25, UINT32_MAX, 1, 100, 60, 0},
-                               {"pile", 0.0225, 50, 4096, 60, 60, 10}};
+                               {"pile", 0.0225, 50, 4096, 60, 60, 10},
+                               {"pyramids", 0.0225, 50, 4096, 20, 60, 10}};
 
 typedef struct fleet {
     ls_world **worlds;
@@ -31,29 +32,27 @@ typedef struct timing {
     uint64_t hash, bodies;
 } timing;
 
-static void step_some(void *argument, uint32_t index)
+static void finish_some(void *argument, uint32_t index)
 {
-    (void)index;
+    enum { SHARE = 8 };
     fleet *all = argument;
-    for (uint32_t i; (i = atomic_fetch_add(&all->next, 1)) < all->count;) {
-        all->results[i] = ls_world_step(all->worlds[i]);
-        ls_world_hash(all->worlds[i]);
-    }
+    (void)index;
+    for (uint32_t first; (first = atomic_fetch_add(&all->next, SHARE)) < all->count;)
+        for (uint32_t i = first; i < first + SHARE && i < all->count; ++i) {
+            if (ls_world_backend(all->worlds[i]) != LS_BACKEND_CUDA) all->results[i] = ls_world_step(all->worlds[i]);
+            ls_world_hash(all->worlds[i]);
+        }
 }
 
 /* On the processor, many worlds are quickest with one thread to each. Every step is hashed, as when it is recorded. */
 static void step_fleet(fleet *all, const ls_job_system *jobs)
 {
-    if (ls_world_backend(all->worlds[0]) == LS_BACKEND_CUDA) {
-        ls_worlds_step(all->worlds, all->count, all->results);
-        for (uint32_t i = 0; i < all->count; ++i) ls_world_hash(all->worlds[i]);
-    } else {
-        all->next = 0;
-        if (all->count > 1)
-            jobs->run(jobs->context, step_some, all, jobs->thread_count);
-        else
-            step_some(all, 0);
-    }
+    if (ls_world_backend(all->worlds[0]) == LS_BACKEND_CUDA) ls_worlds_step(all->worlds, all->count, all->results);
+    all->next = 0;
+    if (all->count > 1)
+        jobs->run(jobs->context, finish_some, all, jobs->thread_count);
+    else
+        finish_some(all, 0);
     for (uint32_t i = 0; i < all->count; ++i) check(all->worlds[i], all->results[i]);
 }
 
@@ -71,6 +70,9 @@ static ls_world *open_awake(const trial *plan, uint64_t seed, const ls_world_def
     *bodies += moving;
     ls_world *world = open_world(scene, def);
     ls_scene_destroy(scene);
+    /* Each time that a world outgrows its room, the GPU is waited for. */
+    if (plan->worlds > 1)
+        check(world, ls_world_reserve(world, &(ls_capacity){sizeof(ls_capacity), .contacts = 5 * moving}));
     return world;
 }
 

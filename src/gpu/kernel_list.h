@@ -25,7 +25,8 @@
     X(count_pairs, ls_step_work)              \
     X(list_pairs, ls_step_work)               \
     X(review_contacts, ls_step_work)          \
-    X(refresh_convex_contacts, ls_step_work)  \
+    X(refresh_plain_contacts, ls_step_work)   \
+    X(refresh_unusual_contacts, ls_step_work) \
     X(refresh_surface_contacts, ls_step_work) \
     X(list_footings, ls_step_work)            \
     X(find_seams, ls_step_work)               \

@@ -114,6 +114,31 @@ START_TEST(buffers_grow_and_no_contact_is_dropped)
 }
 END_TEST
 
+/* Its bytes then lie apart from the arrays that the GPU needs. */
+START_TEST(a_mesh_that_was_loaded_in_place_bears_bodies)
+{
+    static const ls_vec3 corners[] = {{-9, 0, -9}, {-9, 0, 9}, {9, 0, 9}, {9, 0, -9}};
+    static const uint32_t triangles[] = {0, 1, 2, 0, 2, 3};
+    const ls_mesh_def def = {sizeof def, 4, corners, triangles, NULL, 2};
+    ls_asset *cooked, *mesh;
+    must(ls_mesh_create(&def, NULL, &cooked, NULL));
+    size_t size;
+    const void *bytes = ls_asset_bytes(cooked, &size);
+    must(ls_asset_load_in_place(bytes, size, NULL, NULL, NULL, &mesh, NULL));
+    ls_world *worlds[] = {new_world(), new_gpu_world(0)};
+    for (int i = 0; i < 2; ++i) {
+        add_solid(worlds[i], body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_mesh(mesh));
+        const ls_body cube = add_dynamic(worlds[i], unit_cube(), 1, 0.6, 2);
+        run_steps(worlds[i], 30);
+        ck_assert_double_eq_tol(position_of(worlds[i], cube).y, 0.5, 0.01);
+    }
+    expect_same_state(worlds[0], worlds[1]);
+    for (int i = 0; i < 2; ++i) ls_world_destroy(worlds[i]);
+    ls_asset_release(mesh);
+    ls_asset_release(cooked);
+}
+END_TEST
+
 START_TEST(a_missing_gpu_is_an_error_and_never_the_processor)
 {
     ls_error error;
@@ -140,5 +165,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, switching_back_end_and_rolling_back_change_nothing, 0, LS_COUNT_OF(travellers));
     tcase_add_loop_test(tests, each_of_many_worlds_has_the_bits_of_its_solo_run_whatever_its_slot, 0, sizes);
     tcase_add_loop_test(tests, buffers_grow_and_no_contact_is_dropped, 0, sizes);
+    tcase_add_test(tests, a_mesh_that_was_loaded_in_place_bears_bodies);
     tcase_add_test(tests, a_missing_gpu_is_an_error_and_never_the_processor);
 }

@@ -97,7 +97,7 @@ static void shape_tree(ls_fleet *fleet)
 {
     ls_step_work *work = &fleet->work;
     uint32_t most = 0, member_bits = 0;
-    LS_EACH_MEMBER(member, fleet) most = u32_max(most, member->capacities[LS_MIRRORED_SHAPES]);
+    LS_EACH_MEMBER (member, fleet) most = u32_max(most, member->capacities[LS_MIRRORED_SHAPES]);
     for (work->top_level = 0; most > 1U << LS_BOX_TREE_BITS * work->top_level;) ++work->top_level;
     for (uint32_t level = 0, count = work->totals[LS_MIRRORED_SHAPES]; level <= work->top_level; ++level) {
         work->level_firsts[level + 1] = work->level_firsts[level] + count;

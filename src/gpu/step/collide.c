@@ -43,11 +43,14 @@ static void count_new_pairs(ls_fleet *fleet)
 static void refresh_contacts(ls_fleet *fleet, uint32_t pass)
 {
     ls_step_work *work = &fleet->work;
+    uint32_t classes = 0;
+    LS_EACH_MEMBER (member, fleet) classes |= member->shape_classes;
     work->pass = pass;
     ls_device_fill(fleet->device, work->list_heads, 0xff, work->totals[LS_MIRRORED_CONTACTS] * sizeof(uint32_t));
     LS_LAUNCH_OVER(fleet, review_contacts, CONTACTS);
-    LS_LAUNCH_OVER(fleet, refresh_convex_contacts, CONTACTS);
-    LS_LAUNCH_OVER(fleet, refresh_surface_contacts, CONTACTS);
+    LS_LAUNCH_OVER(fleet, refresh_plain_contacts, CONTACTS);
+    if (classes >> LS_CLASS_UNUSUAL & 1) LS_LAUNCH_OVER(fleet, refresh_unusual_contacts, CONTACTS);
+    if (classes >> LS_CLASS_SURFACE & 1) LS_LAUNCH_OVER(fleet, refresh_surface_contacts, CONTACTS);
 }
 
 static bool create_contacts(const ls_fleet *fleet, const ls_member *member)
@@ -138,8 +141,8 @@ static bool begin_hosted_step(const ls_fleet *fleet, ls_member *member)
 
 static bool any_has_changed(const ls_fleet *fleet)
 {
-    LS_EACH_MEMBER(member, fleet)
-    if (member->has_changed) return true;
+    LS_EACH_MEMBER (member, fleet)
+        if (member->has_changed) return true;
     return false;
 }
 

@@ -112,18 +112,23 @@ static bool count_wanted(const ls_fleet *fleet, ls_member *member)
     return true;
 }
 
-/* Lists where they lie on the device: their records, or else their links. Returns the end of the list. */
-static const unsigned char **list_addresses(const ls_fleet *fleet, uint32_t table, bool links,
-                                            const unsigned char **list)
+/* Says where the wanted records lie on the device. */
+static bool list_addresses(const ls_fleet *fleet, ls_member *member)
 {
-    const size_t stride = links ? mirrored_link_size(table) : record_size(table);
-    LS_EACH_MEMBER(member, fleet)
-    for (uint32_t i = 0; i < member->freight[table].count; ++i) {
+    const unsigned char **list = (const unsigned char **)(void *)fleet->gpu->outbound.items;
+    for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
+        const ls_run run = member->freight[table];
+        if (!run.count) continue;
         const ls_offload *offload = member->world->offload;
-        *list++ = (links ? offload->tables[table].links : offload->tables[table].records) +
-                  offload->shadows[table].wanted.items[i] * stride;
+        const size_t size = record_size(table);
+        for (uint32_t i = 0; i < run.count; ++i) {
+            const size_t id = offload->shadows[table].wanted.items[i];
+            list[fleet->address_starts[table] + run.first + i] = offload->tables[table].records + id * size;
+            if (table == LS_MIRRORED_BODIES)
+                list[run.first + i] = offload->tables[table].links + id * sizeof(ls_mirrored_body);
+        }
     }
-    return list;
+    return true;
 }
 
 static void follow_body(ls_world *world, uint32_t id, const unsigned char *fetched)
@@ -168,24 +173,23 @@ bool ls_fetch(ls_fleet *fleet)
 {
     ls_gpu *gpu = fleet->gpu;
     uint32_t counts[LS_MIRRORED_COUNT];
-    uint64_t size = 0, items = 0;
     ls_each_member(fleet, count_wanted);
+    ls_stack_freight(fleet, counts);
+    uint64_t size = 0, items = counts[LS_MIRRORED_BODIES];
     for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
-        items += counts[table] = ls_stack_freight(fleet, table);
+        fleet->address_starts[table] = (size_t)items;
+        items += counts[table];
         fleet->freight_starts[table] = (size_t)size;
         size += counts[table] * (uint64_t)fetched_size(table);
     }
     if (!size) return true;
-    const uint64_t list_size = (items + counts[LS_MIRRORED_BODIES]) * sizeof(void *);
+    const uint64_t list_size = items * sizeof(void *);
     if (!LS_RESERVE(&gpu->allocator, gpu->outbound, list_size) || !LS_RESERVE(&gpu->allocator, gpu->inbound, size) ||
         !LS_DEVICE_RESERVE(fleet->device, gpu->on_device.outbound, list_size, 0) ||
         !LS_DEVICE_RESERVE(fleet->device, gpu->on_device.inbound, size, 0))
         return ls_fleet_lacks_memory(fleet);
 
-    const unsigned char **list =
-        list_addresses(fleet, LS_MIRRORED_BODIES, true, (const unsigned char **)(void *)gpu->outbound.items);
-    for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table)
-        if (counts[table]) list = list_addresses(fleet, table, false, list);
+    ls_each_member(fleet, list_addresses);
     ls_device_upload(fleet->device, gpu->on_device.outbound.items, gpu->outbound.items, (size_t)list_size);
     ls_freight freight = {.from = gpu->on_device.outbound.items,
                           .to = gpu->on_device.inbound.items + sizeof(ls_body_record),

@@ -39,8 +39,7 @@ static bool list_islands(const ls_fleet *fleet, const ls_member *member)
     ls_island *all = islands->islands.items;
     uint32_t *island_of = islands->island_of.items, listed = 0;
     /* Notes come by rising id, so an island's first body comes before its others. */
-    EACH_NOTE(note, fleet, notes)
-    {
+    EACH_NOTE (note, fleet, notes) {
         if (!(note->reasons & LS_NOTE_ISLAND)) continue;
         uint32_t *first = &island_of[seat_of(&islands->actives, bodies->slot_of[note->island])];
         if (note->island == note->id)
@@ -49,8 +48,7 @@ static bool list_islands(const ls_fleet *fleet, const ls_member *member)
         ++all[*first].body_count;
     }
     for (uint32_t i = 0; i < islands->islands.count; ++i) all[i].first_body = listed += all[i].body_count;
-    EACH_NOTE(note, fleet, notes)
-    {
+    EACH_NOTE (note, fleet, notes) {
         const uint32_t slot = bodies->slot_of[note->id];
         if (note->reasons & LS_NOTE_ISLAND)
             islands->bodies.items[--all[island_of[seat_of(&islands->actives, slot)]].first_body] = slot;
@@ -62,10 +60,9 @@ static void want_what_is_noted(const ls_fleet *fleet, const ls_member *member)
 {
     ls_world *world = member->world;
     const ls_state *state = &world->state;
-    EACH_NOTE(note, fleet, member->notes[LS_BODY_NOTES]) ls_want_body_and_edges(world, note->id);
-    EACH_NOTE(note, fleet, member->notes[LS_JOINT_NOTES]) ls_want_joint(world, note->id);
-    EACH_NOTE(note, fleet, member->notes[LS_CONTACT_NOTES])
-    {
+    EACH_NOTE (note, fleet, member->notes[LS_BODY_NOTES]) ls_want_body_and_edges(world, note->id);
+    EACH_NOTE (note, fleet, member->notes[LS_JOINT_NOTES]) ls_want_joint(world, note->id);
+    EACH_NOTE (note, fleet, member->notes[LS_CONTACT_NOTES]) {
         ls_want(world->offload, LS_MIRRORED_CONTACTS, note->id);
         ls_want(world->offload, LS_MIRRORED_CONTACTS, find_contact_part(state, read_contact(state, note->id), 0));
     }
@@ -81,8 +78,8 @@ static bool read_notes(const ls_fleet *fleet, ls_member *member)
     if (member->is_hosted) ls_want_kinds(world, LS_FETCH_ALL);
     want_what_is_noted(fleet, member);
     ls_want_what_was_asked(world, fleet->count > 1);
-    EACH_NOTE(note, fleet, member->notes[LS_CONTACT_NOTES])
-    if (!LS_PUSH(ls_world_allocator(world), world->reporter.watched, note->watched)) return false;
+    EACH_NOTE (note, fleet, member->notes[LS_CONTACT_NOTES])
+        if (!LS_PUSH(ls_world_allocator(world), world->reporter.watched, note->watched)) return false;
 
     world->last_step = fleet->times;
     world->last_step.islands = summary_of(fleet, member)->islands;
@@ -102,8 +99,7 @@ static bool sweep_noted_bodies(const ls_fleet *fleet, const ls_member *member)
     ls_world *world = member->world;
     const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];
     bool sweeps = false;
-    EACH_NOTE(note, fleet, member->notes[LS_BODY_NOTES])
-    {
+    EACH_NOTE (note, fleet, member->notes[LS_BODY_NOTES]) {
         if (!(note->reasons & LS_NOTE_SWEEP)) continue;
         if (!sweeps && !reserve_sweeper(world)) return false;
         if (!sweeps) memset(world->sweeper.paces.items, 0, ls_table_awake_count(bodies) * sizeof(ls_pace));
@@ -121,7 +117,7 @@ static bool finish_noted(const ls_fleet *fleet, ls_member *member)
     ls_world *world = member->world;
     ls_state *state = &world->state;
     if (member->is_hosted) return true;
-    EACH_NOTE(note, fleet, member->notes[LS_JOINT_NOTES]) ls_review_motors(state, note->id);
+    EACH_NOTE (note, fleet, member->notes[LS_JOINT_NOTES]) ls_review_motors(state, note->id);
     ls_reach_targets(state);
     for (uint32_t slot = 0; slot < state->tables[LS_SECTION_TARGETS].count; ++slot)
         ls_broad_phase_move_body(&world->broad_phase, state, target_body(state, slot));

@@ -19,7 +19,7 @@ void ls_fleet_open(ls_fleet *fleet, ls_world *const *worlds, ls_member *members,
 void ls_fleet_close(ls_fleet *fleet)
 {
     if (fleet->error.code == LS_OK && ls_device_status(fleet->device, &fleet->error) == LS_OK) return;
-    LS_EACH_MEMBER(member, fleet) member->world->fault = fleet->error;
+    LS_EACH_MEMBER (member, fleet) member->world->fault = fleet->error;
 }
 
 bool ls_fleet_wait(ls_fleet *fleet)
@@ -73,19 +73,18 @@ void ls_each_member(ls_fleet *fleet, ls_member_fn *work)
 
 void ls_each_hosted_member(ls_fleet *fleet, ls_member_fn *work)
 {
-    LS_EACH_MEMBER(member, fleet)
-    if (member->is_hosted && !work(fleet, member)) ls_member_lacks_memory(member);
+    LS_EACH_MEMBER (member, fleet)
+        if (member->is_hosted && !work(fleet, member)) ls_member_lacks_memory(member);
 }
 
-uint32_t ls_stack_freight(ls_fleet *fleet, uint32_t table)
+void ls_stack_freight(ls_fleet *fleet, uint32_t counts[LS_MIRRORED_COUNT])
 {
-    uint32_t total = 0;
-    LS_EACH_MEMBER(member, fleet)
-    {
-        member->freight[table].first = total;
-        total += member->freight[table].count;
-    }
-    return total;
+    memset(counts, 0, LS_MIRRORED_COUNT * sizeof *counts);
+    LS_EACH_MEMBER (member, fleet)
+        for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
+            member->freight[table].first = counts[table];
+            counts[table] += member->freight[table].count;
+        }
 }
 
 void ls_count_notes(ls_fleet *fleet, bool only_contacts, ls_counts *counts)
@@ -106,7 +105,7 @@ bool ls_take_lists(ls_fleet *fleet, bool only_contacts, ls_counts counts)
 {
     ls_gpu *gpu = fleet->gpu;
     ls_step_work *work = &fleet->work;
-    LS_EACH_MEMBER(member, fleet) member->pairs = member->notes[0] = member->notes[1] = member->notes[2] = (ls_run){0};
+    LS_EACH_MEMBER (member, fleet) member->pairs = member->notes[0] = member->notes[1] = member->notes[2] = (ls_run){0};
     if (!counts.pairs && !counts.notes) return true;
     gpu->pairs.count = gpu->notes.count = 0;
     if (counts.pairs > LS_MAX_DEVICE_ITEMS || !LS_RESIZE(&gpu->allocator, gpu->pairs, counts.pairs) ||

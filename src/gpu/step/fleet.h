@@ -19,6 +19,7 @@ struct ls_member {
     bool is_hosted; /* the host needs all its records after the solve, on the calling thread */
     bool pauses;    /* the host surveys it too, before the islands */
     bool wants_hash;
+    uint32_t shape_classes; /* its offload's, as of the last send */
     uint32_t capacities[LS_MIRRORED_COUNT];
     ls_run pairs, notes[LS_NOTE_LISTS]; /* in the GPU's lists; notes are of bodies, joints and contacts */
     ls_run freight[LS_MIRRORED_COUNT];  /* in items, among the fleet's of that table */
@@ -41,6 +42,7 @@ typedef struct ls_fleet {
     bool tree_is_fitted;
     uint32_t shape_key_bits;
     size_t freight_starts[LS_MIRRORED_COUNT]; /* bytes */
+    size_t address_starts[LS_MIRRORED_COUNT]; /* items, in a fetch's list; the bodies' links come before them all */
     uint64_t clock;
     ls_world_stats times;
 } ls_fleet;
@@ -75,8 +77,8 @@ bool ls_take_lists(ls_fleet *fleet, bool only_contacts, ls_counts counts);
 
 bool ls_send(ls_fleet *fleet);
 bool ls_fetch(ls_fleet *fleet);
-/* Numbers the members' freight of one table from 0, and returns how much there is. */
-uint32_t ls_stack_freight(ls_fleet *fleet, uint32_t table);
+/* Numbers the members' freight of each table from 0, and says how much there is. */
+void ls_stack_freight(ls_fleet *fleet, uint32_t counts[LS_MIRRORED_COUNT]);
 
 /* arrangement.c */
 

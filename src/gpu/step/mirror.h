@@ -2,6 +2,7 @@
  * shuffled. Every pointer here is to device memory. */
 #pragma once
 #include "core/collision/drift.h"
+#include "core/geometry/surface.h"
 #include "core/state/links.h"
 
 /* X(NAME, section, record, what lies beside it). The other sections stay on the host. */
@@ -20,6 +21,17 @@ enum { LS_EACH_MIRRORED(LS_NUMBER) LS_MIRRORED_COUNT };
 
 /* A table's capacity is a multiple of this, so that one thread can sum that many rows of one world. */
 enum { LS_ROW_RUN = 16 };
+
+/* A GPU sets aside the deepest stack of any kernel that it has run for every thread that it can hold, which comes to
+ * gigabytes. The later classes need four times the first's, so each is launched only for worlds that have it. */
+typedef enum ls_shape_class { LS_CLASS_PLAIN, LS_CLASS_UNUSUAL, LS_CLASS_SURFACE, LS_SHAPE_CLASSES } ls_shape_class;
+
+/* A pair's is the later of its two. */
+LS_KERNEL ls_shape_class class_of_shape(const ls_geometry *geometry)
+{
+    if (geometry_is_surface(geometry)) return LS_CLASS_SURFACE;
+    return geometry->scaled || type_is_curved(geometry->type) ? LS_CLASS_UNUSUAL : LS_CLASS_PLAIN;
+}
 
 enum { LS_ROW_FREE, LS_ROW_RESTING, LS_ROW_AWAKE };
 

@@ -51,6 +51,7 @@ struct ls_offload {
     LS_ARRAY(ls_lodged_asset) assets; /* in order of name */
     LS_DEVICE_ARRAY(ls_height_tile) tiles;
 
+    uint32_t shape_classes; /* a bit for each that has been sent */
     uint32_t asked_kinds, misses;
     bool was_hashed, knows_hashes;
     uint64_t hashes[LS_MIRRORED_COUNT];

@@ -94,6 +94,7 @@ static void pack_link(const ls_member *member, uint32_t table, uint32_t id, cons
     case LS_MIRRORED_BODIES: link.body = (ls_mirrored_body){.link = *body_link(state, id)}; break;
     case LS_MIRRORED_SHAPES:
         link.shape = *shape_link(state, id);
+        member->world->offload->shape_classes |= 1U << class_of_shape(&link.shape.geometry);
         ls_relocate_geometry(member->world, record, &link.shape.geometry);
         break;
     case LS_MIRRORED_JOINTS: link.joint = *constraint_link(state, LS_JOINTS, id); break;
@@ -142,6 +143,7 @@ static bool pack(ls_member *member)
         if (!pack_table(member, table)) return false;
     if (member->going_stale) ls_go_stale(member->world, member->going_stale);
     member->going_stale = 0;
+    member->shape_classes = member->world->offload->shape_classes;
     member->has_changed = false;
     return true;
 }
@@ -167,39 +169,43 @@ static bool queue_and_pack(const ls_fleet *fleet, ls_member *member)
     return member->needs_lodging || pack(member);
 }
 
+static bool load_parcels(const ls_fleet *fleet, ls_member *member)
+{
+    for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
+        const ls_run run = member->freight[table];
+        if (!run.count) continue;
+        const size_t stride = parcel_size(table);
+        memcpy(fleet->gpu->outbound.items + fleet->freight_starts[table] + run.first * stride,
+               member->world->offload->shadows[table].parcels.items, run.count * stride);
+    }
+    return true;
+}
+
 bool ls_send(ls_fleet *fleet)
 {
     ls_gpu *gpu = fleet->gpu;
     ls_each_member(fleet, queue_and_pack);
-    LS_EACH_MEMBER(member, fleet)
-    {
+    LS_EACH_MEMBER (member, fleet) {
         if (!member->needs_lodging) continue;
         member->needs_lodging = member->is_described = false;
         if (!ls_lodge(member->world) || !pack(member)) ls_member_lacks_memory(member);
     }
 
     uint32_t counts[LS_MIRRORED_COUNT];
-    uint64_t starts[LS_MIRRORED_COUNT + 1] = {0};
+    uint64_t size = 0;
+    ls_stack_freight(fleet, counts);
     for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
-        counts[table] = ls_stack_freight(fleet, table);
-        starts[table + 1] = starts[table] + counts[table] * (uint64_t)parcel_size(table);
+        fleet->freight_starts[table] = (size_t)size;
+        size += counts[table] * (uint64_t)parcel_size(table);
     }
-    const uint64_t size = starts[LS_MIRRORED_COUNT];
     if (!size) return true;
     if (!LS_RESERVE(&gpu->allocator, gpu->outbound, size) ||
         !LS_DEVICE_RESERVE(fleet->device, gpu->on_device.outbound, size, 0))
         return ls_fleet_lacks_memory(fleet);
-    for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
-        const size_t stride = parcel_size(table);
-        if (!counts[table]) continue;
-        LS_EACH_MEMBER(member, fleet)
-        if (member->freight[table].count)
-            memcpy(gpu->outbound.items + starts[table] + member->freight[table].first * stride,
-                   member->world->offload->shadows[table].parcels.items, member->freight[table].count * stride);
-    }
+    ls_each_member(fleet, load_parcels);
     ls_device_upload(fleet->device, gpu->on_device.outbound.items, gpu->outbound.items, (size_t)size);
     for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table) {
-        const ls_freight freight = {.from = gpu->on_device.outbound.items + starts[table],
+        const ls_freight freight = {.from = gpu->on_device.outbound.items + fleet->freight_starts[table],
                                     .record_size = ls_section_layout(section_of_mirrored(table))->size,
                                     .link_size = mirrored_link_size(table),
                                     .stride = parcel_size(table)};

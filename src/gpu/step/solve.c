@@ -20,8 +20,7 @@ static bool run_modules(const ls_fleet *fleet, ls_member *member)
 static bool let_modules_act(ls_fleet *fleet)
 {
     bool any_acts = false;
-    LS_EACH_MEMBER(member, fleet)
-    {
+    LS_EACH_MEMBER (member, fleet) {
         if (!member->is_hosted || !ls_modules_act_in(&member->world->state, LS_AFTER_COLLIDING)) continue;
         ls_want_kinds(member->world, LS_FETCH_ALL);
         any_acts = true;
@@ -77,8 +76,7 @@ static bool survey_on_host(const ls_fleet *fleet, ls_member *member)
 static bool pause_for_host(ls_fleet *fleet)
 {
     bool pauses = false;
-    LS_EACH_MEMBER(member, fleet)
-    {
+    LS_EACH_MEMBER (member, fleet) {
         if (member->pauses) ls_want_kinds(member->world, LS_FETCH_ALL);
         pauses |= member->pauses;
     }

@@ -54,8 +54,8 @@ static bool run_second_half(ls_fleet *fleet)
 {
     if (!ls_solve_on_device(fleet) || !ls_finish_on_host(fleet)) return false;
     /* A world that was hashed after one step will be after the next, and here one round trip serves them all. */
-    LS_EACH_MEMBER(member, fleet)
-    if (member->wants_hash) return ls_hash_on_device(fleet);
+    LS_EACH_MEMBER (member, fleet)
+        if (member->wants_hash) return ls_hash_on_device(fleet);
     return true;
 }
 
@@ -65,8 +65,7 @@ static void run_fleet(ls_fleet *fleet, uint32_t halves)
     if ((!(halves & LS_FIRST_HALF) || ls_collide_on_device(fleet)) && halves & LS_SECOND_HALF) run_second_half(fleet);
     ls_fleet_close(fleet);
     ls_fleet_lap(fleet, &fleet->times.finish_ns);
-    LS_EACH_MEMBER(member, fleet)
-    {
+    LS_EACH_MEMBER (member, fleet) {
         member->world->offload->is_stepping = false;
         if (!(halves & LS_SECOND_HALF)) continue;
         member->world->offload->was_hashed = false;

@@ -18,17 +18,27 @@ void fence_in(const arena *memory, const void *stack_top, const char *kernel)
     fence.kernel = kernel;
 }
 
+bool fence_holds_on_stack(uintptr_t address)
+{
+    return fence.stack_top - address < DEEPEST_STACK;
+}
+
 #ifdef STAND_IN_FENCED
 /* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names, and gcc's */
 extern const char __executable_start[], __data_start[];
 
 static inline void check(uintptr_t address, size_t size, bool writes)
 {
-    if (fence.stack_top - address < DEEPEST_STACK || !size || arena_holds(fence.memory, address, size)) return;
+    if (fence_holds_on_stack(address) || !size || arena_holds(fence.memory, address, size)) return;
     if (!writes && address >= (uintptr_t)__executable_start && address < (uintptr_t)__data_start) return;
     const bool on_device = address - (uintptr_t)fence.memory->start < fence.memory->used;
     stand_in_stop("the kernel %s %s %zu bytes at %#jx, which is %s", fence.kernel, writes ? "writes" : "reads", size,
                   (uintmax_t)address, on_device ? "outside any buffer" : "not the device's memory");
+}
+
+void fence_check(uintptr_t address, size_t size, bool writes)
+{
+    check(address, size, writes);
 }
 
 void *fenced_memcpy(void *to, const void *from, size_t size)

@@ -54,6 +54,8 @@ void crew_stop(crew *threads);
 
 /* Until the next call, this thread's kernel may touch only `memory`, constants, and the stack below `stack_top`. */
 void fence_in(const arena *memory, const void *stack_top, const char *kernel);
+bool fence_holds_on_stack(uintptr_t address);
+void fence_check(uintptr_t address, size_t size, bool writes);
 void *fenced_memcpy(void *to, const void *from, size_t size);
 void *fenced_memset(void *to, int byte, size_t size);
 
