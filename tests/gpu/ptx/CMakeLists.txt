@@ -8,6 +8,7 @@ add_library(lockstep_ptx_kernels OBJECT EXCLUDE_FROM_ALL kernels.c machine.c)
 lockstep_set_flags(lockstep_ptx_kernels)
 target_include_directories(lockstep_ptx_kernels PRIVATE ..)
 target_link_libraries(lockstep_ptx_kernels PRIVATE lockstep_internal)
+set_source_files_properties(machine.c PROPERTIES COMPILE_OPTIONS -O2)
 set_source_files_properties(kernels.c PROPERTIES COMPILE_OPTIONS "-O0;-w;-fwrapv;-fno-strict-aliasing")
 
 add_custom_target(lockstep_ptx_tests)
