@@ -44,7 +44,7 @@ static double scatter(scene_builder *builder)
 /* Rings fall on a peg, cups on each other, and balls and a die into a bowl. */
 static void add_yard(scene_builder *builder, ls_asset *const assets[KINDS], double x, double z)
 {
-    const double ground = 1.5f * ls_sin((float)x / 5) * ls_cos((float)z / 4);
+    const double ground = (double)(1.5f * ls_sin((float)x / 5) * ls_cos((float)z / 4));
     ls_shape_def ball = ls_shape_sphere(0.12f);
     ball.rolling_resistance = 0.05f;
     add_body(builder, LS_BODY_STATIC, ls_shape_capsule(0.08f, 0.7f), x - 1, ground, z);
