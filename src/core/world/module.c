@@ -122,3 +122,11 @@ void ls_note_influence(ls_world *world, uint32_t source, uint32_t dependant)
     LS_EACH_OBSERVER (observer, world)
         if (observer->influence) observer->influence(observer, source, dependant);
 }
+
+void ls_note_reshaping(ls_world *world, uint32_t body)
+{
+    ls_note_influence(world, body, body);
+    for (uint32_t i = 0; i < LS_MODULE_COUNT; ++i)
+        if (is_in_use(modules[i], &world->state) && modules[i]->before_reshaping)
+            modules[i]->before_reshaping(world, read_body(&world->state, body)->key);
+}

@@ -28,6 +28,8 @@ typedef struct ls_module {
     ls_result (*check_command)(ls_world *world, ls_command_type type, const ls_order *order);
     /* A command, of any kind, has been recorded and is about to be applied. It may wake bodies. */
     void (*before_command)(ls_world *world, ls_command_type type, const ls_order *order);
+    /* Likewise, for what a module does to a body with no such command of the core's: see ls_note_reshaping. */
+    void (*before_reshaping)(ls_world *world, uint64_t key);
     /* The body, or the joint, is about to be destroyed. */
     void (*forget_body)(ls_world *world, uint64_t key);
     void (*forget_joint)(ls_world *world, uint64_t key);
@@ -73,7 +75,4 @@ void ls_modules_free(ls_world *world);
 /* A module calls this for each body that it lets affect another with no contact or joint between them. By id. */
 void ls_note_influence(ls_world *world, uint32_t source, uint32_t dependant);
 /* And this before a step takes shapes from a body, or the body from the world. Observers see it influence itself. */
-static inline void ls_note_reshaping(ls_world *world, uint32_t body)
-{
-    ls_note_influence(world, body, body);
-}
+void ls_note_reshaping(ls_world *world, uint32_t body);

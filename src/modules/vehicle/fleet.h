@@ -63,4 +63,5 @@ void ls_wake_riders(ls_world *world, ls_fleet *fleet);
 /* Before the wheels' records change, and after. */
 void ls_note_last_grounds(ls_world *world);
 void ls_note_grounds(ls_world *world, ls_fleet *fleet);
+void ls_vehicles_before_reshaping(ls_world *world, uint64_t body);
 void ls_vehicles_before_command(ls_world *world, ls_command_type type, const ls_order *order);

@@ -109,6 +109,7 @@ const ls_module ls_vehicle_module = {
     .last_section = LS_SECTION_WHEELS,
     .check_record = ls_vehicle_check_record,
     .before_command = ls_vehicles_before_command,
+    .before_reshaping = ls_vehicles_before_reshaping,
     .forget_body = ls_vehicle_forget,
     .reserve = ls_vehicles_reserve,
     .stages = {[LS_AFTER_COLLIDING] = ls_vehicles_drive},

@@ -132,6 +132,12 @@ static void wake_if_vehicle(ls_world *world, uint64_t body)
     if (find_vehicle(&world->state, body)) wake_sleeper(world, body);
 }
 
+void ls_vehicles_before_reshaping(ls_world *world, uint64_t body)
+{
+    wake_parked_on(world, body);
+    wake_ground_under(world, body);
+}
+
 void ls_vehicles_before_command(ls_world *world, ls_command_type type, const ls_order *order)
 {
     const uint64_t body = order->args.body.body;
@@ -148,10 +154,7 @@ void ls_vehicles_before_command(ls_world *world, ls_command_type type, const ls_
     case LS_COMMAND_shape_destroy:
     case LS_COMMAND_shape_set:
     case LS_COMMAND_shape_set_triangle_material:
-    case LS_COMMAND_height_field_set_tile:
-        wake_parked_on(world, body);
-        wake_ground_under(world, body);
-        break;
+    case LS_COMMAND_height_field_set_tile: ls_vehicles_before_reshaping(world, body); break;
     case LS_COMMAND_vehicle_destroy:
     case LS_COMMAND_vehicle_set:
     case LS_COMMAND_vehicle_set_wheel:

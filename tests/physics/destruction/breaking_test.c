@@ -1,4 +1,5 @@
 #include "support/breakables.h"
+#include "support/vehicles.h"
 
 #include "core/base/vector.h"
 
@@ -293,6 +294,44 @@ START_TEST(an_arch_stands_until_its_last_support_goes_and_then_falls_with_its_lo
 }
 END_TEST
 
+/* A car, or a character, sleeps on the middle span of three, which a command frees, or a blow from the side. */
+START_TEST(what_sleeps_on_a_bridge_falls_with_its_span)
+{
+    const ls_vec3 sites[] = {{0, 0, -8}, {0, 0, 0}, {0, 0, 8}};
+    const ls_fracture_def spans = {.size = sizeof spans, .sites = sites, .count = 3};
+    const ls_shape_def deck = ls_shape_box(3, 0.25f, 12);
+    ls_asset *fracture = NULL;
+    must(ls_fracture_create(&deck, &spans, NULL, &fracture, NULL));
+    ls_world *world = new_world();
+    ls_destructible_def fragility = of_toughness(10);
+    fragility.impact_radius = 0;
+    const ls_body bridge = add_destructible(world, body_at(LS_BODY_STATIC, 0, -0.25, 0), fracture, fragility);
+    for (int end = 0; end < 3; end += 2) must(ls_destructible_anchor(world, bridge, sites[end], sites[end]));
+    ls_body rider;
+    if (_i / 2) {
+        const ls_body_def def = body_at(LS_BODY_KINEMATIC, 0, 0.05, 0);
+        const ls_character_def character = ls_character_default();
+        must(ls_body_create(world, &def, &rider));
+        must(ls_character_create(world, rider, &character));
+    } else {
+        rider = add_car(world, 0, 0, 0, 0);
+    }
+    run_steps(world, 120);
+    ck_assert(state_of(world, rider).asleep);
+    if (_i % 2)
+        shoot_ball(world, (spot){3.3, -0.25, 0}, (ls_vec3){-20, 0, 0}, 10);
+    else
+        must(ls_destructible_detach(world, (ls_shape){bridge, 2}));
+    /* Nothing but the break may have woken it, so the span is taken away at once. */
+    run_steps(world, _i % 2);
+    must(ls_body_destroy(world, holder_of(world, bridge, 2)));
+    run_steps(world, 60);
+    ck_assert_uint_eq(state_of(world, bridge).type, LS_BODY_STATIC);
+    ck_assert_double_eq_tol(position_of(world, rider).y, -GRAVITY / 2, 0.3);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(what_leaves_a_turning_kinematic_body_has_the_speed_of_its_place)
 {
     ls_world *world = new_space();
@@ -335,6 +374,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_dropped_block_breaks_only_if_its_fall_pays_for_the_bond, 0, 2);
     tcase_add_test(tests, neither_a_resting_weight_nor_the_pieces_own_contacts_do_damage);
     tcase_add_test(tests, an_arch_stands_until_its_last_support_goes_and_then_falls_with_its_load);
+    tcase_add_loop_test(tests, what_sleeps_on_a_bridge_falls_with_its_span, 0, 4);
     tcase_add_test(tests, what_leaves_a_turning_kinematic_body_has_the_speed_of_its_place);
     tcase_add_test(tests, a_shattered_wall_comes_to_rest_on_the_ground);
 }
