@@ -155,13 +155,37 @@ START_TEST(rings_stay_linked_in_a_hanging_chain)
         def.rotation = ls_quat_from_axis_angle(i % 2 ? (ls_vec3){1, 0, 0} : (ls_vec3){0, 0, 1}, 1.5707963f);
         def.velocity = (ls_vec3){0.3f * (float)i, 0, 0.2f * (float)i};
         def.linear_damping = 1;
-        def.angular_damping = 4; /* a loaded link rocks on one point, and the solver keeps that up: see limits.md */
+        def.angular_damping =
+            4; /* a loaded link rocks on one point, and the solver keeps that up: see solid-meshes.md */
         links[i] = add_solid(world, def, ls_shape_solid_mesh(ring));
     }
     run_until_asleep(world, 900);
     for (int i = 1; i < LINKS; ++i)
         ck_assert_double_eq_tol(distance_between(position_of(world, links[i]), position_of(world, links[i - 1])), 0.48,
                                 0.025);
+    ls_asset_release(ring);
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* Placed in line, a link hangs by one vertex from one vertex, each at the bottom of a notch. */
+START_TEST(links_of_few_sides_hold_a_load_corner_on_corner)
+{
+    static const int sides[][2] = {{12, 6}, {16, 8}, {20, 6}};
+    ls_world *world = new_world();
+    ls_asset *ring = new_solid_ring(0.2f, 0.04f, sides[_i][0], sides[_i][1]);
+    ls_body links[3];
+    for (int i = 0; i < 3; ++i) {
+        ls_body_def def = body_at(i ? LS_BODY_DYNAMIC : LS_BODY_STATIC, 0, -0.3 * i, 0);
+        def.rotation = ls_quat_from_axis_angle(i % 2 ? (ls_vec3){1, 0, 0} : (ls_vec3){0, 0, 1}, 1.5707963f);
+        ls_shape_def shape = ls_shape_solid_mesh(ring);
+        shape.density *= i == 2 ? 10.0f : 1.0f;
+        links[i] = add_solid(world, def, shape);
+    }
+    run_steps(world, 90);
+    for (int i = 1; i < 3; ++i)
+        ck_assert_double_eq_tol(distance_between(position_of(world, links[i]), position_of(world, links[i - 1])),
+                                2 * (0.2 - 0.04), 0.005);
     ls_asset_release(ring);
     ls_world_destroy(world);
 }
@@ -288,6 +312,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, equal_boxes_stack, 0, 6);
     tcase_add_loop_test(tests, a_bowl_holds_balls_and_their_weight, 0, 2);
     tcase_add_test(tests, rings_stay_linked_in_a_hanging_chain);
+    tcase_add_loop_test(tests, links_of_few_sides_hold_a_load_corner_on_corner, 0, 3);
     tcase_add_loop_test(tests, a_ring_drops_over_a_peg_and_cannot_be_pushed_off, 0, 5);
     tcase_add_loop_test(tests, cups_nest_as_deep_as_their_walls_allow, 0, 2);
     tcase_add_test(tests, cups_stand_rim_on_rim);

@@ -74,9 +74,10 @@ LS_KERNEL_ROUTINE bool is_real_overlap(const ls_solid_search *search, ls_candida
     return !has_shorter_way(search, point.position, depth);
 }
 
-/* `slopes` has what is allowed for each side's edge or corner, and 0 for a side that is struck on its face. */
+/* `slopes` has what is allowed for each side's edge or corner, and 0 for a side that is struck on its face. `judged`
+ * has the points of each at which to look. */
 LS_KERNEL_ROUTINE void offer_touch(ls_solid_search *search, const ls_face_pair *pair, ls_candidate point,
-                                   ls_vec3 normal, const float slopes[2])
+                                   ls_vec3 normal, const float slopes[2], const ls_vec3 judged[2])
 {
     const ls_limits *limits = &search->found.limits;
     const ls_triangle *named = &pair->faces[search->named]->triangle;
@@ -86,10 +87,9 @@ LS_KERNEL_ROUTINE void offer_touch(ls_solid_search *search, const ls_face_pair *
     for (uint32_t i = 0; i < 2; ++i) {
         const ls_side *side = &search->sides[i];
         const ls_vec3 outward = i ? normal : vec3_neg(normal);
-        const ls_vec3 on_side = vec3_add_scaled(point.position, outward, -0.5f * point.separation);
         if (slopes[i] > 0.0f
-                ? !side_is_exposed(side, on_side, outward, slopes[i], limits)
-                : side->geometry->type == LS_SHAPE_MESH && side_buries(side, pair->faces[i], on_side, limits))
+                ? !side_is_exposed(side, judged[i], outward, slopes[i], limits)
+                : side->geometry->type == LS_SHAPE_MESH && side_buries(side, pair->faces[i], judged[i], limits))
             return;
     }
     if (is_real_overlap(search, point, normal)) touches_add(&search->found, &touch);
@@ -101,8 +101,9 @@ LS_KERNEL void offer_over_face(ls_solid_search *search, const ls_face_pair *pair
 {
     const ls_vec3 up = pair->faces[base]->normal;
     const float slopes[2] = {base ? slope : 0.0f, base ? 0.0f : slope};
+    const ls_vec3 foot = vec3_add_scaled(point, up, -height), judged[2] = {base ? point : foot, base ? foot : point};
     offer_touch(search, pair, candidate_of(vec3_add_scaled(point, up, -0.5f * height), height),
-                base ? up : vec3_neg(up), slopes);
+                base ? up : vec3_neg(up), slopes, judged);
 }
 
 /* The outline of what they share. The larger face, or the one that is no solid's, has the steadier normal. */
@@ -134,9 +135,7 @@ LS_KERNEL_ROUTINE bool is_held_by(const ls_solid_search *search, uint32_t base, 
     const float beside = vec3_length(vec3_across(way_to_face(face, point), face->normal));
     if (beside <= tolerance) return true;
     if (beside > tolerance - height || height < -search->found.limits.margin) return false;
-    ls_walls walls;
-    side_find_walls(&search->sides[base], point, 1.5f * (tolerance - height), &walls);
-    return walls.highest <= tolerance;
+    return side_surrounds(&search->sides[base], point, 1.5f * (tolerance - height), tolerance);
 }
 
 /* The other side's corners on the face of side `base`. */
@@ -156,6 +155,17 @@ LS_KERNEL_ROUTINE void touch_corners(ls_solid_search *search, const ls_face_pair
     }
 }
 
+/* Likewise, an edge that has sunk into a notch between two edges crosses neither, but passes under both ends. */
+LS_KERNEL_ROUTINE bool is_held_by_edge(const ls_solid_search *search, uint32_t side, ls_vec3 tail, ls_vec3 edge,
+                                       float along, float depth)
+{
+    const float past = float_max(-along, along - 1.0f), tolerance = search->found.limits.tolerance;
+    if (past <= 1e-3f) return true;
+    const float beside = past * vec3_length(edge);
+    return beside <= depth + tolerance && side_surrounds(&search->sides[side], vec3_add_scaled(tail, edge, along),
+                                                         1.5f * beside, 0.02f * beside + search->found.limits.rounding);
+}
+
 LS_KERNEL_ROUTINE void touch_crossing(ls_solid_search *search, const ls_face_pair *pair, const ls_vec3 tails[2],
                                       const ls_vec3 edges[2])
 {
@@ -164,8 +174,8 @@ LS_KERNEL_ROUTINE void touch_crossing(ls_solid_search *search, const ls_face_pai
     /* Edges that are all but parallel meet at their ends. */
     if (!(square > 1e-3f * vec3_dot(edges[0], edges[0]) * vec3_dot(edges[1], edges[1]) + 1e-30f)) return;
     const ls_vec3 lever = vec3_cross(across, between);
-    const float along[2] = {vec3_dot(lever, edges[1]), vec3_dot(lever, edges[0])};
-    if (float_min(along[0], along[1]) < -1e-3f * square || float_max(along[0], along[1]) > 1.001f * square) return;
+    const float along[2] = {vec3_dot(lever, edges[1]) / square, vec3_dot(lever, edges[0]) / square};
+    if (float_min(along[0], along[1]) < -0.25f || float_max(along[0], along[1]) > 1.25f) return;
     const bool points_back = vec3_dot(across, vec3_sub(pair->faces[1]->normal, pair->faces[0]->normal)) < 0.0f;
     const ls_vec3 normal = vec3_scale(across, (points_back ? -1.0f : 1.0f) / float_sqrt(square));
     float slopes[2];
@@ -175,9 +185,14 @@ LS_KERNEL_ROUTINE void touch_crossing(ls_solid_search *search, const ls_face_pai
         if (vec3_dot(vec3_cross(pair->faces[i]->normal, edges[i]), outward) > slopes[i] * vec3_length(edges[i])) return;
     }
     const float separation = -vec3_dot(between, normal);
-    const ls_vec3 on_first = vec3_add_scaled(tails[0], edges[0], float_clamp(along[0] / square, 0.0f, 1.0f));
+    ls_vec3 judged[2];
+    for (uint32_t i = 0; i < 2; ++i) {
+        if (!is_held_by_edge(search, i, tails[i], edges[i], along[i], -separation)) return;
+        judged[i] = clear_of_ends(tails[i], edges[i], along[i], &search->found.limits);
+    }
+    const ls_vec3 on_first = vec3_add_scaled(tails[0], edges[0], along[0]);
     offer_touch(search, pair, candidate_of(vec3_add_scaled(on_first, normal, -0.5f * separation), separation), normal,
-                slopes);
+                slopes, judged);
 }
 
 LS_KERNEL_ROUTINE void touch_edges(ls_solid_search *search, const ls_face_pair *pair)

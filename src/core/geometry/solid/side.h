@@ -112,6 +112,14 @@ LS_KERNEL_ROUTINE bool side_is_exposed(const ls_side *side, ls_vec3 point, ls_ve
     return true;
 }
 
+/* Where to judge an edge that is struck `along` its length. An edge faces the same ways throughout, but at its very end
+ * the next one would hide it, if the two make a valley. */
+LS_KERNEL ls_vec3 clear_of_ends(ls_vec3 tail, ls_vec3 edge, float along, const ls_limits *limits)
+{
+    const float clear = float_min(2.0f * probing_distance(limits) / vec3_length(edge), 0.5f);
+    return vec3_add_scaled(tail, edge, float_clamp(along, clear, 1.0f - clear));
+}
+
 /* Whether the face's front, at that point, lies just under another face that it does not rise above. The sides of
  * closed tiles that are set flush do. */
 LS_KERNEL_ROUTINE bool side_buries(const ls_side *side, const ls_face *face, ls_vec3 point, const ls_limits *limits)
@@ -129,25 +137,35 @@ LS_KERNEL_ROUTINE bool side_buries(const ls_side *side, const ls_face *face, ls_
     return false;
 }
 
+/* Whether the point is in front of none of the faces that are within the radius. */
+LS_KERNEL_ROUTINE bool side_surrounds(const ls_side *side, ls_vec3 point, float radius, float tolerance)
+{
+    ls_walk walk;
+    side_walk_start(side, box_about(point, vec3_all(radius)), &walk);
+    for (ls_face face; side_next(side, &walk, &face);) {
+        const float height = height_above(&face, point);
+        if (height > tolerance && height <= radius && vec3_length(way_to_face(&face, point)) <= radius) return false;
+    }
+    return true;
+}
+
 enum { LS_MAX_WALLS = 8 };
 
 /* The planes of the faces near a point, each with the point's height above it. Further ones are left out. */
 typedef struct ls_walls {
     ls_vec3 normals[LS_MAX_WALLS];
-    float heights[LS_MAX_WALLS], highest;
+    float heights[LS_MAX_WALLS];
     uint32_t count;
 } ls_walls;
 
 LS_KERNEL_ROUTINE void side_find_walls(const ls_side *side, ls_vec3 point, float radius, ls_walls *walls)
 {
     walls->count = 0;
-    walls->highest = -FLT_MAX;
     ls_walk walk;
     side_walk_start(side, box_about(point, vec3_all(radius)), &walk);
     for (ls_face face; side_next(side, &walk, &face);) {
         const float height = height_above(&face, point);
         if (float_abs(height) > radius || vec3_length(way_to_face(&face, point)) > radius) continue;
-        walls->highest = float_max(walls->highest, height);
         uint32_t at = 0;
         while (at < walls->count && vec3_dot(walls->normals[at], face.normal) < 0.95f) ++at;
         if (at == LS_MAX_WALLS || (at < walls->count && walls->heights[at] >= height)) continue;
