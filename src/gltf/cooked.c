@@ -57,15 +57,55 @@ static ls_result cook_hull(importer *in, gltf_soup *soup, cooking *cooked, ls_er
     return ls_hull_create(soup->vertices, soup->vertex_count, NULL, &cooked->asset, fault);
 }
 
+static ls_mesh_def mesh_of(const gltf_soup *soup)
+{
+    return (ls_mesh_def){.size = sizeof(ls_mesh_def),
+                         .vertex_count = soup->vertex_count,
+                         .vertices = soup->vertices,
+                         .indices = soup->indices,
+                         .triangle_count = soup->triangle_count};
+}
+
 static ls_result cook_mesh(const gltf_soup *soup, cooking *cooked, ls_error *fault)
 {
-    const ls_mesh_def def = {.size = sizeof def,
-                             .vertex_count = soup->vertex_count,
-                             .vertices = soup->vertices,
-                             .indices = soup->indices,
-                             .triangle_count = soup->triangle_count};
+    const ls_mesh_def def = mesh_of(soup);
     if (soup->has_lines) cooked->remark = "the points and lines of its mesh are left out";
     return ls_mesh_create(&def, NULL, &cooked->asset, fault);
+}
+
+static bool have_one_volume(const ls_asset *solid, const ls_asset *hull)
+{
+    ls_asset_info inner = {.size = sizeof inner}, outer = {.size = sizeof outer};
+    ls_asset_get_info(solid, &inner);
+    ls_asset_get_info(hull, &outer);
+    return inner.volume >= 0.9999f * outer.volume && inner.volume <= 1.0001f * outer.volume;
+}
+
+/* A mesh that is convex becomes its hull, which is the same solid and collides far faster. */
+static ls_result cook_solid(importer *in, gltf_soup *soup, cooking *cooked, ls_error *fault)
+{
+    const ls_mesh_def mesh = mesh_of(soup);
+    ls_solid_mesh_repairs repairs = {0};
+    ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
+    def.repairs = &repairs;
+    const ls_result result = ls_solid_mesh_create(&def, NULL, &cooked->asset, fault);
+    if (result == LS_ERROR_INVALID) {
+        const ls_result of_hull = cook_hull(in, soup, cooked, fault);
+        cooked->remark = "its mesh is under 1 mm long or has no inside, so it is taken as its convex hull";
+        return of_hull;
+    }
+    if (result != LS_OK) return result;
+    if (repairs.closed_holes) cooked->remark = "the holes in its mesh are closed";
+    if (repairs.thickened_sheets) cooked->remark = "its mesh is open, so it is given a thickness of 2% of its length";
+
+    ls_asset *hull = NULL;
+    float shortfall = 0;
+    const ls_result of_hull =
+        ls_hull_simplify(soup->vertices, soup->vertex_count, LS_MAX_HULL_VERTICES, NULL, &hull, &shortfall, fault);
+    const bool is_convex = of_hull == LS_OK && shortfall <= 1e-3f && have_one_volume(cooked->asset, hull);
+    ls_asset_release(is_convex ? cooked->asset : hull);
+    if (is_convex) cooked->asset = hull;
+    return of_hull == LS_ERROR_MEMORY ? of_hull : LS_OK;
 }
 
 static bool fits_in_an_asset(const gltf_soup *soup)
@@ -84,12 +124,12 @@ static cooking cook(importer *in, geometry_form form, gltf_soup *soup)
         ls_gltf_fail(in->reader, LS_ERROR_LIMIT, "its geometry reaches more than 10 km from its origin");
     ls_asset **kept = GLTF_APPEND(in, assets);
     ls_error fault;
-    const ls_result result =
-        form == FORM_MESH ? cook_mesh(soup, &cooked, &fault) : cook_hull(in, soup, &cooked, &fault);
+    const ls_result result = form == FORM_MESH    ? cook_mesh(soup, &cooked, &fault)
+                             : form == FORM_SOLID ? cook_solid(in, soup, &cooked, &fault)
+                                                  : cook_hull(in, soup, &cooked, &fault);
+    *kept = cooked.asset;
     if (result == LS_ERROR_INVALID) return (cooking){NULL, "its geometry has no area, so its shape is left out"};
     if (result != LS_OK) ls_gltf_fail(in->reader, result, "%s", fault.message);
-    if (form == FORM_SOLID) cooked.remark = "its mesh is taken as its convex hull";
-    *kept = cooked.asset;
     return cooked;
 }
 
@@ -113,7 +153,6 @@ static bool can_share(const shape_site *site, cooked_forms *shared)
 bool ls_gltf_form_cooked(importer *in, shape_site *site, geometry_form form, geometry_source *add, const void *source,
                          cooked_forms *shared)
 {
-    static const uint32_t types[FORM_COUNT] = {LS_SHAPE_HULL, LS_SHAPE_MESH, LS_SHAPE_HULL};
     cooked_forms own = {0}, *forms = shared && can_share(site, shared) ? shared : &own;
     affine local = AFFINE_IDENTITY, global = AFFINE_IDENTITY;
     if (forms == &own) {
@@ -134,7 +173,9 @@ bool ls_gltf_form_cooked(importer *in, shape_site *site, geometry_form form, geo
         forms->tried[form] = true;
     }
     if (forms->remarks[form]) ls_gltf_remark(in, "%s", forms->remarks[form]);
-    site->def.type = types[form];
+    ls_asset_info info = {.size = sizeof info};
+    if (!forms->assets[form] || ls_asset_get_info(forms->assets[form], &info) != LS_OK) return false;
+    site->def.type = info.shape_type;
     site->def.asset = forms->assets[form];
-    return site->def.asset != NULL;
+    return true;
 }

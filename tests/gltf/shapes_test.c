@@ -131,6 +131,31 @@ START_TEST(a_geometry_node_brings_its_children_but_not_its_own_transform)
     EXPECT_NEAR(reach_of(file.world, (spot){-6.5, 0, 0.5}, (spot){0, 1, 0}), 1, 1e-3);
 }
 
+/* Two tetrahedra, 3 m apart. Each has a volume of a sixth. */
+START_TEST(a_mesh_that_moves_or_triggers_keeps_its_gaps_and_has_an_inside)
+{
+    const imported file = import(document(MESHES ",'scenes':[{'nodes':[0]}],'nodes':[{" PHYSICS(
+                                              "%s:{'geometry':{'node':1}}") "},{'mesh':0,'children':[2]},"
+                                                                            "{'mesh':0,'translation':[3,0,0]}]",
+                                          _i ? "'trigger'" : "'motion':{},'collider'"));
+    ck_assert_uint_eq(shape_of(file, 0, 1).type, LS_SHAPE_SOLID_MESH);
+    ls_asset_info info = {.size = sizeof info};
+    must(ls_asset_get_info(shape_of(file, 0, 1).asset, &info));
+    EXPECT_NEAR(info.volume, 1.0 / 3, 1e-4);
+    ck_assert_str_eq(notes_of(file), "");
+    if (_i) return;
+    EXPECT_NEAR(reach_of(file.world, (spot){2, 0, 0.25}, (spot){0, 1, 0}), -1, 1e-3);
+    EXPECT_NEAR(reach_of(file.world, (spot){3.25, 0, 0.25}, (spot){0, 1, 0}), 0.5, 1e-3);
+}
+
+START_TEST(a_convex_mesh_that_moves_is_a_hull)
+{
+    const imported file =
+        import(document(MESHES ",'nodes':[{" PHYSICS("'motion':{},'collider':{'geometry':{'mesh':0}}") "}]"));
+    ck_assert_uint_eq(shape_of(file, 0, 1).type, LS_SHAPE_HULL);
+    ck_assert_str_eq(notes_of(file), "");
+}
+
 START_TEST(a_file_with_no_physics_is_static_geometry_that_shares_its_meshes)
 {
     const imported file =
@@ -154,6 +179,7 @@ static const struct {
     {PHYSICS("'motion':{}," COLLIDER(0)), "{'type':'plane'}", "an endless plane", 0},
     {PHYSICS("'motion':{}," COLLIDER(0)), "{'type':'plane','plane':{'sizeX':1,'sizeZ':1}}", "2 mm thick", 1},
     {PHYSICS("'collider':{'geometry':{'mesh':1,'convexHull':true}}"), BOX, "2 mm thick", 1},
+    {PHYSICS("'motion':{},'collider':{'geometry':{'mesh':1}}"), BOX, "its mesh is open", 1},
     {PHYSICS("'collider':{'geometry':{'node':0}}"), BOX, "no triangles", 0},
 };
 
@@ -175,6 +201,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_plane_stops_what_comes_at_its_front_and_within_its_size, 0,
                         sizeof planes / sizeof *planes);
     tcase_add_loop_test(tests, a_geometry_node_brings_its_children_but_not_its_own_transform, 0, 2);
+    tcase_add_loop_test(tests, a_mesh_that_moves_or_triggers_keeps_its_gaps_and_has_an_inside, 0, 2);
+    tcase_add_test(tests, a_convex_mesh_that_moves_is_a_hull);
     tcase_add_test(tests, a_file_with_no_physics_is_static_geometry_that_shares_its_meshes);
     tcase_add_loop_test(tests, what_cannot_be_represented_is_reported_by_node, 0, sizeof remarked / sizeof *remarked);
 }
