@@ -40,7 +40,7 @@ void ls_fracture_def_init(ls_fracture_def *def, uint32_t size)
 static void add_ring(outline *o, float radius, float height)
 {
     for (uint32_t i = 0; i < (radius > 0.0f ? SIDES : 1); ++i) {
-        const float angle = 6.28318531f / SIDES * (float)i;
+        const float angle = 6.28318531f / (float)SIDES * (float)i;
         o->points[o->count++] = vec3_of(radius * float_cos(angle), height, radius * float_sin(angle));
     }
 }
@@ -48,7 +48,7 @@ static void add_ring(outline *o, float radius, float height)
 static void add_dome(outline *o, float radius, float base, float up)
 {
     for (uint32_t i = 0; i < RINGS_TO_A_POLE; ++i) {
-        const float angle = 6.28318531f / SIDES * (float)i;
+        const float angle = 6.28318531f / (float)SIDES * (float)i;
         add_ring(o, radius * float_cos(angle), up * (base + radius * float_sin(angle)));
     }
     add_ring(o, 0.0f, up * (base + radius));
