@@ -154,7 +154,9 @@ def compute(parts: list[str], target: str, operands: list[str]) -> str:
     if name in ("shl", "shr"):
         # A shift by the width or more moves all the bits out.
         sign, count, most = "<<" if name == "shl" else ">>", read(operands[1], "u32"), bits_in(kind) - 1
-        return write(target, kind, f"{count} > {most} ? {sources[0]} {sign} {most} {sign} 1 : {sources[0]} {sign} {count}")
+        return write(
+            target, kind, f"{count} > {most} ? {sources[0]} {sign} {most} {sign} 1 : {sources[0]} {sign} {count}"
+        )
     if "wide" in parts:
         kind = f"{kind[0]}{2 * bits_in(kind)}"
         sources = [f"({C_TYPES[kind]}){source}" for source in sources[:2]] + [read(o, kind) for o in operands[2:]]
