@@ -70,7 +70,7 @@ LS_KERNEL void review_islands(const ls_step_work *work, uint32_t thread)
     if (spot.status != LS_ROW_AWAKE) return;
     const ls_tuning *tuning = &spot.state->tuning;
     const uint32_t traits = work->seats[work->seats[thread].island].traits;
-    const bool is_ready = !(traits & (LS_HELD_BY_CARRIER | ISLAND_IS_RESTLESS)) &&
+    const bool is_ready = !(traits & LS_HELD_BY_CARRIER) && !(traits & ISLAND_IS_RESTLESS) &&
                           (traits || !is_falling(read_body(spot.state, spot.id), tuning));
     if (tuning->sleep && (is_ready || spot.state->flags & LS_MIRROR_LISTS_ISLANDS))
         work->reasons[thread] |= LS_NOTE_ISLAND;
