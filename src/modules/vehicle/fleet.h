@@ -52,6 +52,9 @@ void ls_vehicle_forget(ls_world *world, uint64_t body);
 bool ls_vehicles_reserve(ls_world *world);
 bool ls_vehicles_drive(ls_world *world);
 
+/* steering.c. `axes` are the chassis's. */
+void ls_vehicle_steer(ls_drive *drive, ls_corner *corners, ls_mat3 axes, float seconds);
+
 /* ground.c. Steers the wheels and casts them. It writes only the drive, its corners and its wheels' steer angles. */
 void ls_vehicle_find_ground(const ls_world *world, ls_drive *drive, ls_corner *corners);
 

@@ -1,4 +1,4 @@
-/* Steering, and finding what each wheel stands on. One search of the trees serves all of a vehicle's wheels. Exact
+/* Finding what each wheel stands on. One search of the trees serves all of a vehicle's wheels. Exact
  * bounds choose the shapes and keys break ties, so the trees change nothing. */
 #include "core/collision/bounds.h"
 #include "core/collision/filter.h"
@@ -8,6 +8,11 @@
 
 /* The cosine between the suspension and the steepest surface that a wheel stands on; anything steeper is a wall. */
 #define LEAST_UPRIGHTNESS 0.2f
+
+/* A swept wheel trusts a ray that finds a face within this cosine of the one that it stood on, unless the sweep meets
+ * something sooner by this share of its radius. */
+#define SAME_SLOPE 0.999f
+#define RAY_TOLERANCE 0.003f
 
 typedef struct cast {
     ls_vec3 start;
@@ -31,51 +36,6 @@ typedef struct search {
     cast casts[LS_MAX_WHEELS];
 } search;
 
-static float turned_steering(const ls_vehicle_record *vehicle, float seconds)
-{
-    const float most = vehicle->build.steer_rate * seconds, wanted = vehicle->input.steer - vehicle->steering;
-    if (most == 0.0f || float_abs(wanted) <= most) return vehicle->input.steer;
-    return stored_within(vehicle->steering + (wanted > 0.0f ? most : -most), 1.0f);
-}
-
-/* The centre of the turn lies abreast of the mean of the unsteered wheels, or of them all if all steer. */
-static float pivot_of(const ls_corner *corners, uint32_t count)
-{
-    float fixed = 0.0f, all = 0.0f, fixed_count = 0.0f;
-    for (uint32_t i = 0; i < count; ++i) {
-        const ls_wheel_build *wheel = &corners[i].record->build;
-        all += wheel->position.z;
-        if (wheel->flags & LS_WHEEL_STEERS) continue;
-        fixed += wheel->position.z;
-        fixed_count += 1.0f;
-    }
-    return fixed_count > 0.0f ? fixed / fixed_count : all / (float)count;
-}
-
-static void steer(const search *s)
-{
-    const ls_vehicle_record *vehicle = s->drive->record;
-    const uint32_t count = s->drive->corner_count;
-    const float pivot = pivot_of(s->corners, count);
-    float wheelbase = 0.0f;
-    for (uint32_t i = 0; i < count; ++i) {
-        const ls_wheel_build *wheel = &s->corners[i].record->build;
-        if (wheel->flags & LS_WHEEL_STEERS) wheelbase = float_max(wheelbase, float_abs(wheel->position.z - pivot));
-    }
-    const float lock = -vehicle->build.steer_angle * faded_steering(vehicle, s->drive->steering);
-    const float curvature = lock != 0.0f && wheelbase > 1e-4f ? float_tan(lock) / wheelbase : 0.0f;
-    for (uint32_t i = 0; i < count; ++i) {
-        ls_wheel_record *wheel = s->corners[i].record;
-        wheel->steer_angle = 0.0f;
-        s->corners[i].heading = s->axes.z;
-        if (curvature == 0.0f || !(wheel->build.flags & LS_WHEEL_STEERS)) continue;
-        const float ahead = wheel->build.position.z - pivot, left = vehicle->build.ackermann * wheel->build.position.x;
-        wheel->steer_angle = float_stored(ackermann_angle(curvature, ahead, left));
-        s->corners[i].heading = vec3_add_scaled(vec3_scale(s->axes.z, float_cos(wheel->steer_angle)), s->axes.x,
-                                                float_sin(wheel->steer_angle));
-    }
-}
-
 static bool is_better(const search *s, const ls_finding *finding)
 {
     const cast *best = &s->casts[s->corner];
@@ -98,10 +58,9 @@ static void take(ls_finder *finder, const ls_finding *finding)
     finder->limit = s->casts[s->corner].distance = finding->distance;
 }
 
-static void aim_probe(const search *s, ls_probe *probe)
+static void aim_probe(const search *s, uint32_t kind, ls_probe *probe)
 {
     const ls_wheel_record *wheel = s->corners[s->corner].record;
-    const uint32_t kind = s->drive->record->build.cast;
     probe->kind = kind == LS_WHEEL_RAY ? LS_QUERY_RAY : LS_QUERY_SWEEP;
     probe->flags = LS_QUERY_SKIP_STARTED_INSIDE;
     probe->direction = vec3_neg(s->axes.y);
@@ -117,6 +76,43 @@ static void aim_probe(const search *s, ls_probe *probe)
             quat_mul(quat_mul(s->chassis->rotation, ls_wheel_pose(&unrolled, 0.0f).rotation), onto_axle());
     }
     ls_piece_init(&probe->piece, &probe->geometry, NULL);
+}
+
+typedef struct ray_finder {
+    ls_finder finder;
+    ls_finding nearest;
+} ray_finder;
+
+static void keep_nearest(ls_finder *finder, const ls_finding *finding)
+{
+    ls_finding *nearest = &((ray_finder *)finder)->nearest;
+    if (finding->distance < nearest->distance ||
+        (finding->distance == nearest->distance && finding->triangle < nearest->triangle))
+        *nearest = *finding;
+    finder->limit = nearest->distance;
+}
+
+/* On even ground a ray from the tyre's lowest point gives the sweep's answer, and a sweep that stops short of the
+ * ground is cheap. The ray has its whole length, so that the order of the shapes does not count. */
+static void shorten_sweep(search *s, const ls_probe *sweep, const ls_geometry *geometry, ls_pose pose)
+{
+    const ls_wheel_record *wheel = s->corners[s->corner].record;
+    const ls_vec3 up = wheel->ground.normal;
+    if (!(vec3_dot(up, s->axes.y) > 0.5f)) return;
+    ls_vec3 lowest = vec3_scale(vec3_unit(up), -wheel->build.radius);
+    if (sweep->geometry.type == LS_SHAPE_CYLINDER) {
+        const ls_vec3 axle = vec3_cross(s->axes.y, s->corners[s->corner].heading);
+        lowest = vec3_add_scaled(vec3_scale(vec3_unit(vec3_across(up, axle)), -wheel->build.radius), axle,
+                                 (vec3_dot(up, axle) > 0.0f ? -0.5f : 0.5f) * wheel->build.width);
+    }
+    ls_probe ray;
+    aim_probe(s, LS_WHEEL_RAY, &ray);
+    ray_finder found = {{.found = keep_nearest, .limit = ray.length}, {.distance = FLT_MAX}};
+    pose.position = vec3_sub(pose.position, lowest);
+    ls_probe_geometry(&ray, geometry, &pose, &found.finder);
+    if (!(vec3_dot(found.nearest.normal, up) > SAME_SLOPE)) return;
+    take(&s->finder, &found.nearest);
+    s->finder.limit = float_min(s->finder.limit, found.nearest.distance - RAY_TOLERANCE * wheel->build.radius);
 }
 
 static void try_shape(void *context, uint32_t id)
@@ -141,10 +137,11 @@ static void try_shape(void *context, uint32_t id)
         const cast *way = &s->casts[s->corner];
         if (!is_plane && !boxes_meet(box, way->box)) continue;
         ls_probe probe;
-        aim_probe(s, &probe);
+        aim_probe(s, s->drive->record->build.cast, &probe);
+        const ls_pose seen = {vec3_sub(pose.position, way->start), pose.rotation};
         s->finder.limit = way->distance;
-        ls_probe_geometry(&probe, &link->geometry, &(ls_pose){vec3_sub(pose.position, way->start), pose.rotation},
-                          &s->finder);
+        if (probe.kind == LS_QUERY_SWEEP && !is_plane) shorten_sweep(s, &probe, &link->geometry, seen);
+        if (s->finder.limit >= 0.0f) ls_probe_geometry(&probe, &link->geometry, &seen, &s->finder);
     }
 }
 
@@ -172,8 +169,6 @@ void ls_vehicle_find_ground(const ls_world *world, ls_drive *drive, ls_corner *c
 {
     const ls_state *state = &world->state;
     const ls_broad_phase *broad_phase = &world->broad_phase;
-    drive->steering = turned_steering(drive->record, 1.0f / (float)read_settings(state)->tuning.rate);
-    if (!drive->corner_count) return;
     search s;
     s.finder = (ls_finder){.found = take};
     s.state = state;
@@ -182,7 +177,8 @@ void ls_vehicle_find_ground(const ls_world *world, ls_drive *drive, ls_corner *c
     s.own_shape = ls_chassis_shape(state, drive->body);
     s.corners = corners;
     s.axes = mat3_from_quat(s.chassis->rotation);
-    steer(&s);
+    ls_vehicle_steer(drive, corners, s.axes, 1.0f / (float)read_settings(state)->tuning.rate);
+    if (!drive->corner_count) return;
     s.bounds = bounds_around(s.chassis->position, vec3_all(0.0f), lay_out_casts(&s), 0.0f);
     const ls_box in_trees = tree_box(broad_phase, &s.bounds);
     for (uint32_t i = 0; i < broad_phase->planes.count; ++i) try_shape(&s, broad_phase->planes.items[i]);

@@ -431,6 +431,30 @@ START_TEST(any_layout_of_wheels_carries_its_weight_and_turns_about_one_centre)
 }
 END_TEST
 
+/* The chassis is held level, so a cylinder stands on its rim. */
+START_TEST(on_a_camber_a_swept_wheel_just_touches_the_ground)
+{
+    const double camber = _i / 2 ? 0.05 : -0.03;
+    world = world_at_rate(60, false);
+    ls_body_def body = body_at(LS_BODY_STATIC, 0, -1 / cos(camber), 0);
+    body.rotation = ls_quat_from_axis_angle((ls_vec3){0, 0, 1}, (float)camber);
+    add_solid(world, body, ls_shape_box(9, 1, 9));
+    body = body_at(LS_BODY_DYNAMIC, 0, 0.1, 0);
+    body.flags = LS_BODY_LOCK_X | LS_BODY_LOCK_TURN_Z;
+    const ls_body car = add_preset(world, LS_PRESET_CAR, 0, body);
+    CHANGE_VEHICLE(world, car, def.cast = _i % 2 ? LS_WHEEL_CYLINDER : LS_WHEEL_SPHERE);
+    run_for(world, 3);
+    const ls_wheel_def wheel = wheel_def_of(world, car, 0);
+    const double expected = _i % 2 ? wheel.radius * cos(camber) + wheel.width / 2 * fabs(sin(camber)) : wheel.radius;
+    for (uint32_t i = 0; i < 4; ++i) {
+        const ls_position hub = wheel_state_of(world, car, i).position;
+        ck_assert_double_eq_tol(ls_fixed_to_double(hub.y) * cos(camber) - ls_fixed_to_double(hub.x) * sin(camber),
+                                expected, 1e-4);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(on_a_steady_climb_an_automatic_never_changes_down)
 {
     const double slope = (8 + 3 * (_i >> 1)) * PI / 180;
@@ -466,5 +490,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, parked_it_changes_no_record_until_its_ground_goes, 0, WAYS_TO_GO);
     tcase_add_test(tests, a_throttle_keeps_it_awake_against_a_wall_and_a_blow_wakes_it_on_its_springs);
     tcase_add_loop_test(tests, any_layout_of_wheels_carries_its_weight_and_turns_about_one_centre, 0, 2);
+    tcase_add_loop_test(tests, on_a_camber_a_swept_wheel_just_touches_the_ground, 0, 4);
     tcase_add_loop_test(tests, on_a_steady_climb_an_automatic_never_changes_down, 0, 12);
 }
