@@ -96,7 +96,8 @@ static ls_result cook_solid(importer *in, gltf_soup *soup, cooking *cooked, ls_e
     }
     if (result != LS_OK) return result;
     if (repairs.closed_holes) cooked->remark = "the holes in its mesh are closed";
-    if (repairs.thickened_sheets) cooked->remark = "its mesh is open, so it is given a thickness of 2% of its length";
+    if (repairs.thickened_sheets)
+        cooked->remark = "where its mesh is open, it is given a thickness of 2% of its length";
 
     ls_asset *hull = NULL;
     float shortfall = 0;

@@ -178,13 +178,14 @@ LS_KERNEL_ROUTINE void touch_crossing(ls_solid_search *search, const ls_face_pai
     if (float_min(along[0], along[1]) < -0.25f || float_max(along[0], along[1]) > 1.25f) return;
     const bool points_back = vec3_dot(across, vec3_sub(pair->faces[1]->normal, pair->faces[0]->normal)) < 0.0f;
     const ls_vec3 normal = vec3_scale(across, (points_back ? -1.0f : 1.0f) / float_sqrt(square));
+    const float separation = -vec3_dot(between, normal);
+    if (separation > search->found.limits.margin || separation < -pair->depth) return;
     float slopes[2];
     for (uint32_t i = 0; i < 2; ++i) {
         const ls_vec3 outward = i ? normal : vec3_neg(normal);
         slopes[i] = slope_allowed(pair->faces[i], outward, LS_EDGE_SLOPE);
         if (vec3_dot(vec3_cross(pair->faces[i]->normal, edges[i]), outward) > slopes[i] * vec3_length(edges[i])) return;
     }
-    const float separation = -vec3_dot(between, normal);
     ls_vec3 judged[2];
     for (uint32_t i = 0; i < 2; ++i) {
         if (!is_held_by_edge(search, i, tails[i], edges[i], along[i], -separation)) return;

@@ -77,9 +77,9 @@ LS_KERNEL float height_above(const ls_face *face, ls_vec3 point)
     return vec3_dot(vec3_sub(point, face->triangle.corners[0]), face->normal);
 }
 
-LS_KERNEL ls_vec3 heights_above(const ls_face *face, const ls_face *other)
+LS_KERNEL ls_vec3 heights_above(const ls_face *face, const ls_face *rider)
 {
-    const ls_vec3 *corners = other->triangle.corners;
+    const ls_vec3 *corners = rider->triangle.corners;
     return vec3_of(height_above(face, corners[0]), height_above(face, corners[1]), height_above(face, corners[2]));
 }
 

@@ -52,7 +52,7 @@ LS_KERNEL_ROUTINE uint32_t touches_choose(ls_touch_set *set, uint32_t wanted, bo
 {
     ls_touch *touches = set->touches;
     float scores[LS_TOUCH_ROOM];
-    for (uint32_t i = 0; i < set->count; ++i) scores[i] = FLT_MAX;
+    for (uint32_t i = 0; i < LS_TOUCH_ROOM; ++i) scores[i] = FLT_MAX;
     uint32_t best = deepest_touch(set), chosen = 0;
     const float deepest = touches[best].point.separation, band = 4.0f * set->limits.tolerance;
     const float per_square = 1.0f / (set->size * set->size);
