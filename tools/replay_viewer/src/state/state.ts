@@ -3,6 +3,8 @@ import { type Key, Table, compareKeys } from "./table";
 
 const IMAGE_HEADER_SIZE = 12;
 const FIRST_COUNTER_KEY = 1n << 63n;
+const FIRST_PART_KEY = 3n << 62n;
+const RAGDOLL_FAMILY = 1n;
 const BODY_DISABLED = 1 << 9;
 
 /** A layout with no name, no field and no record. */
@@ -19,9 +21,19 @@ export const sameRecord = (a: Reference | undefined, b: Reference): boolean =>
 
 export const bodyReference = (key: bigint): Reference => ({ table: "bodies", key: [key] });
 
-/** Keys from the world's counter are 2^63 and up, which is too long to read. */
-export const keyText = (key: bigint): string =>
-  key >= FIRST_COUNTER_KEY ? `#${key - FIRST_COUNTER_KEY}` : String(key);
+/** A part's owner and number, as core/state/part_keys.h packs them. An owner that was hashed cannot be told. */
+function partText(key: bigint): string {
+  const owner = BigInt.asUintN(42, key >> 16n);
+  const owners = [`${owner}`, `~${owner.toString(16)}`, `#${owner}`];
+  const family = BigInt.asUintN(2, key >> 60n) === RAGDOLL_FAMILY ? "r" : "";
+  return `${family}${owners[Number(BigInt.asUintN(2, key >> 58n))] ?? "?"}/${BigInt.asUintN(16, key)}`;
+}
+
+/** Keys from the world's counter are shown as #0, #1 and so on, and those of parts as owner/number. */
+export function keyText(key: bigint): string {
+  if (key >= FIRST_PART_KEY) return partText(key);
+  return key >= FIRST_COUNTER_KEY ? `#${key - FIRST_COUNTER_KEY}` : `${key}`;
+}
 
 export type BodyState = "static" | "kinematic" | "awake" | "asleep" | "disabled";
 
