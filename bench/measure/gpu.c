@@ -87,7 +87,7 @@ static timing run_trial(const trial *plan, ls_backend backend, const ls_job_syst
 {
     timing took = {0};
     fleet all = {calloc(plan->worlds, sizeof(ls_world *)), calloc(plan->worlds, sizeof(ls_result)), plan->worlds, 0};
-    require(all.worlds && all.results, "out of memory");
+    if (!all.worlds || !all.results) abort();
     ls_world_def def = ls_world_default();
     def.backend = backend;
     if (backend == LS_BACKEND_CUDA || all.count == 1) def.jobs = *jobs;

@@ -28,12 +28,12 @@ static inline ls_gpu_stats gpu_stats_of(const ls_world *world)
 }
 
 /* The hashes first, so that it is the GPU that takes its own. */
-static inline void expect_same_state(ls_world *reference, ls_world *world)
+static inline void expect_same_state(ls_world *first, ls_world *second)
 {
     char fault[800] = "the states are equal, and their hashes are not";
-    const bool hashes_agree = ls_world_hash(reference) == ls_world_hash(world);
-    if (!states_agree(reference, world, (ls_position){0}, fault, sizeof fault) || !hashes_agree)
-        ck_abort_msg("state %u: %s", (unsigned)ls_world_step_number(reference), fault);
+    const bool hashes_agree = ls_world_hash(first) == ls_world_hash(second);
+    if (!states_agree(first, second, (ls_position){0}, fault, sizeof fault) || !hashes_agree)
+        ck_abort_msg("state %u: %s", (unsigned)ls_world_step_number(first), fault);
 }
 
 /* Balls and cubes in a square, just above a height, each a little off its place as `seed` has it. */

@@ -26,7 +26,7 @@ LS_KERNEL uint64_t spread_cell(const ls_step_work *work, const ls_state *state, 
                                ls_fixed origin)
 {
     const uint64_t cell =
-        ((uint64_t)(lower / 2 + upper / 2 - origin) >> state->cell_shift) ^ 1U << (work->cell_bits - 1);
+        ((uint64_t)(lower / 2 + upper / 2 - origin) >> state->cell_shift) ^ 1U << work->cell_bits >> 1;
     uint64_t spread = 0;
     for (uint32_t bit = 0; bit < work->cell_bits; ++bit) spread |= (cell >> bit & 1) << 3 * bit;
     return spread;

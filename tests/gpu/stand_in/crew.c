@@ -25,7 +25,8 @@ struct crew {
     ls_random random;
     const ls_launch *launch; /* NULL tells the members to leave */
     uint64_t first, stride;
-    pthread_barrier_t barrier;
+    /* With one barrier for both, ThreadSanitizer would take a member that woke late to follow those that were done. */
+    pthread_barrier_t start, end;
     member members[MEMBERS];
 };
 
@@ -49,17 +50,19 @@ static void *serve(void *argument)
 {
     const member *self = argument;
     for (;;) {
-        pthread_barrier_wait(&self->threads->barrier);
+        pthread_barrier_wait(&self->threads->start);
         if (!self->threads->launch) return NULL;
         run_share(self->threads, self->number, MEMBERS);
-        pthread_barrier_wait(&self->threads->barrier);
+        pthread_barrier_wait(&self->threads->end);
     }
 }
 
 crew *crew_start(const arena *memory, uint64_t seed)
 {
     crew *threads = calloc(1, sizeof *threads);
-    if (!threads || pthread_barrier_init(&threads->barrier, NULL, MEMBERS) != 0) stand_in_stop("out of memory");
+    if (!threads || pthread_barrier_init(&threads->start, NULL, MEMBERS) != 0 ||
+        pthread_barrier_init(&threads->end, NULL, MEMBERS) != 0)
+        stand_in_stop("out of memory");
     threads->memory = memory;
     threads->random = ls_random_from_seed(seed);
     for (uint32_t number = 1; number < MEMBERS; ++number) {
@@ -87,16 +90,17 @@ void crew_run(crew *threads, const ls_launch *launch)
     threads->stride = 1 + ls_random_below(&threads->random, launch->count);
     while (common_factor(threads->stride, launch->count) != 1) ++threads->stride;
     const uint32_t sharers = launch->count > 1 ? MEMBERS : 1;
-    if (sharers > 1) pthread_barrier_wait(&threads->barrier);
+    if (sharers > 1) pthread_barrier_wait(&threads->start);
     run_share(threads, 0, sharers);
-    if (sharers > 1) pthread_barrier_wait(&threads->barrier);
+    if (sharers > 1) pthread_barrier_wait(&threads->end);
 }
 
 void crew_stop(crew *threads)
 {
     threads->launch = NULL;
-    pthread_barrier_wait(&threads->barrier);
+    pthread_barrier_wait(&threads->start);
     for (uint32_t number = 1; number < MEMBERS; ++number) pthread_join(threads->members[number].thread, NULL);
-    pthread_barrier_destroy(&threads->barrier);
+    pthread_barrier_destroy(&threads->start);
+    pthread_barrier_destroy(&threads->end);
     free(threads);
 }
