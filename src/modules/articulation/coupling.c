@@ -68,42 +68,62 @@ void ls_coupling_weigh_bodies(ls_coupling *coupling, const ls_workbench *bench)
     }
 }
 
-static void cross_joint(ls_link *link, ls_spatial units[LS_COORDINATES], ls_tree_answer *answer)
+static void tabulate_units(const ls_coupling *coupling, int side, ls_unit_impulses *table)
 {
-    for (ls_freedom *freedom = link->freedoms; freedom < link->freedoms + link->freedom_count; ++freedom) {
-        const ls_freedom own = *freedom;
-        float leverage[LS_COORDINATES];
-        LS_UNROLL for (int i = 0; i < LS_COORDINATES; ++i)
-        {
-            leverage[i] = pass_through(&own, &units[i], 0.0f);
-            const float speed = leverage[i] * own.inverse_inertia;
-            answer->speeds[i] += speed * own.impulse;
-            LS_UNROLL for (int k = 0; k <= i; ++k) answer->response[i][k] += speed * leverage[k];
-        }
-        memcpy(freedom->leverage, leverage, sizeof leverage);
+    ls_spatial units[LS_COORDINATES];
+    unit_impulses(coupling, side, coupling->links[side]->arms[1], units);
+    *table = (ls_unit_impulses){0};
+    for (int i = 0; i < LS_COORDINATES; ++i) {
+        const ls_vec3 linear = units[i].linear, angular = units[i].angular;
+        const float parts[6] = {linear.x, linear.y, linear.z, angular.x, angular.y, angular.z};
+        LS_UNROLL for (int k = 0; k < 6; ++k) table->parts[k][i] = parts[k];
     }
-    for (int i = 0; i < LS_COORDINATES; ++i) units[i] = impulse_moved(units[i], link->span);
-    link->next_on_path = answer->path;
-    answer->path = link;
 }
 
 /* A parent lies before its links, so climbing from the later of the two finds where two paths in one tree meet. */
 static void climb_trees(const ls_coupling *coupling, ls_tree_answer *answer)
 {
     ls_link *at[2] = {coupling->links[0], coupling->links[1]};
-    ls_spatial units[2][LS_COORDINATES];
+    ls_unit_impulses units[2];
     const bool one_tree = at[0] && at[1] && at[0]->tree == at[1]->tree;
     for (int side = 0; side < 2; ++side)
-        unit_impulses(coupling, side, at[side] ? at[side]->arms[1] : vec3_all(0.0f), units[side]);
+        if (at[side]) tabulate_units(coupling, side, &units[side]);
     while (at[0] || at[1]) {
         if (at[0] == at[1]) {
-            for (int i = 0; i < LS_COORDINATES; ++i) units[0][i] = spatial_add(units[0][i], units[1][i]);
+            for (int k = 0; k < 6; ++k) for (int i = 0; i < LS_PADDED_COORDINATES; ++i) units[0].parts[k][i] += units[1].parts[k][i];
             at[1] = NULL;
         }
         const int side = !at[0] || (one_tree && at[1] && at[1] > at[0]);
-        cross_joint(at[side], units[side], answer);
-        at[side] = at[side]->parent;
+        ls_link *link = at[side];
+        ls_cross_joint(link->freedoms, link->freedom_count, link->span, &units[side], answer->response, answer->speeds);
+        link->next_on_path = answer->path;
+        answer->path = link;
+        at[side] = link->parent;
     }
+}
+
+/* About its pivot: what the impulses that have reached the freedoms will add to its velocity. */
+static ls_spatial pending_velocity(ls_link *link)
+{
+    ls_link *path = NULL;
+    ls_spatial change = spatial_zero();
+    for (; link; path = link, link = link->parent) link->next_on_path = path;
+    for (; path; path = path->next_on_path) {
+        change = velocity_moved(change, path->span);
+        for (uint32_t i = path->freedom_count; i-- > 0;) pass_back(&path->freedoms[i], &change);
+    }
+    return change;
+}
+
+ls_spatial ls_coupling_pending_speed(const ls_coupling *coupling)
+{
+    ls_spatial sides[2] = {spatial_zero(), spatial_zero()};
+    for (int side = 0; side < 2; ++side) {
+        ls_link *link = coupling->links[side];
+        if (link && link->tree->pushed)
+            sides[side] = velocity_moved(pending_velocity(link), vec3_sub(coupling->arms[side], link->arms[1]));
+    }
+    return spatial_sub(sides[1], sides[0]);
 }
 
 static ls_spatial from_coordinates(const ls_coupling *coupling, const float parts[LS_COORDINATES])

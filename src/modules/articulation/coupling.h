@@ -5,9 +5,6 @@
 
 #include "core/dynamics/kernels/joint_lanes.h"
 
-/* A coupling pushes its second body, and the first the other way, along its three axes and then about them. */
-enum { LS_COORDINATES = 6 };
-
 typedef struct ls_coupling {
     ls_active active;
     ls_link *links[2]; /* NULL for another body */
@@ -15,8 +12,8 @@ typedef struct ls_coupling {
     ls_node carrier;   /* the moving kinematic body, if there is one */
     ls_mat3 axes;
     ls_vec3 arms[2];
-    float mobility[LS_COORDINATES]
-                  [LS_COORDINATES]; /* the part of its response that is not the trees'; the lower half */
+    /* The part of its response that is not the trees'; the lower half. */
+    float mobility[LS_COORDINATES][LS_PADDED_COORDINATES];
     union {
         contact_lanes *contact;
         struct ls_link_tie *tie;
@@ -26,8 +23,8 @@ typedef struct ls_coupling {
 /* How a coupling's coordinates answer its impulses, and the speeds that other couplings have given them since the
  * trees' velocities were last found. Both are sums over the freedoms between its links and their bases. */
 typedef struct ls_tree_answer {
-    float response[LS_COORDINATES][LS_COORDINATES]; /* the lower half */
-    float speeds[LS_COORDINATES];
+    float response[LS_COORDINATES][LS_PADDED_COORDINATES]; /* the lower half */
+    float speeds[LS_PADDED_COORDINATES];
     ls_link *path;
 } ls_tree_answer;
 
@@ -57,6 +54,8 @@ void ls_workbench_add_speed(ls_workbench *bench, const ls_coupling *coupling, ls
 void ls_coupling_weigh_bodies(ls_coupling *coupling, const ls_workbench *bench);
 /* Also brings the bench's velocities up to date. */
 void ls_coupling_ask(const ls_coupling *coupling, ls_workbench *bench, ls_tree_answer *answer);
+/* The relative velocity that ls_coupling_ask would add, at a fraction of its cost. */
+ls_spatial ls_coupling_pending_speed(const ls_coupling *coupling);
 /* The relative velocity that an impulse would give. */
 ls_spatial ls_answer_to(const ls_coupling *coupling, const ls_tree_answer *answer, ls_spatial impulse);
 /* Gives both bodies an impulse, and tells the freedoms of the answer. */
@@ -79,6 +78,7 @@ static inline ls_spatial spatial_of_lanes(lane_twist twist)
 void ls_link_contact_run(ls_coupling *coupling, const ls_solver_work *work, ls_stage stage);
 void ls_tie_run(ls_coupling *coupling, const ls_state *state, const ls_solver_work *work, ls_stage stage);
 
-/* One pass of LS_STAGE_SOLVE or LS_STAGE_RELAX, or with LS_STAGE_FINISH a contact's bounce. */
-void ls_link_contact_solve(ls_coupling *coupling, const ls_solver_work *work, ls_stage stage, bool again);
+/* One pass of LS_STAGE_SOLVE or LS_STAGE_RELAX, or with LS_STAGE_FINISH a contact's bounce. A contact returns false
+ * if it had nothing to do. */
+bool ls_link_contact_solve(ls_coupling *coupling, const ls_solver_work *work, ls_stage stage, bool again);
 void ls_tie_solve(ls_coupling *coupling, const ls_solver_work *work, ls_stage stage);

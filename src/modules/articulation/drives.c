@@ -11,6 +11,8 @@ enum { ENGAGING_ROUNDS = 4 };
 #define NEARLY 0.999f
 /* Radians of a spring's swing in a substep. A faster one is as good as rigid. */
 #define FASTEST_SPRING 8.0f
+/* Radians in a substep. Beyond it, the estimate is no better than none. */
+#define MOST_VEER 0.1f
 
 uint32_t ls_most_drives(const ls_joint_frame_record *frames)
 {
@@ -112,6 +114,7 @@ void ls_drives_measure(ls_link *link)
         const ls_joint_axis_record *record = drive->record;
         drive->direction = vec3_of_lanes(axes.directions[record->axis]);
         drive->position = axes.values[record->axis];
+        drive->veer = 0.0f;
         if (record->axis == LS_AXIS_TWIST)
             drive->position = twist_within(drive->position, record->limit.lower, record->limit.upper);
     }
@@ -138,7 +141,7 @@ static void aim_bound(ls_drive *drive, const ls_step_constants *constants, bool 
     const float inward = drive->kind == LS_DRIVE_LOWER ? 1.0f : -1.0f;
     const float error = drive->position - (drive->kind == LS_DRIVE_LOWER ? limit->lower : limit->upper);
     if (drive->hard) {
-        drive->speed = -inward * speed_allowed(inward * error, constants, relaxing);
+        drive->speed = -inward * speed_allowed(inward * error, constants, relaxing) - drive->veer;
     } else if (!relaxing) {
         aim_spring(drive, limit->hertz, limit->damping, error, constants);
         if (inward * error > 0.0f) drive->firmness = drive->impulse = 0.0f;
@@ -155,8 +158,8 @@ static void aim_axis(ls_drive *drive, const ls_step_constants *constants, bool r
         drive->speed = record->motor.speed;
         if (limit->hertz > 0.0f) return;
         if (stops_below)
-            drive->speed = float_max(drive->speed, -speed_allowed(drive->position - limit->lower, constants, relaxing));
-        drive->speed = float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing));
+            drive->speed = float_max(drive->speed, -speed_allowed(drive->position - limit->lower, constants, relaxing) - drive->veer);
+        drive->speed = float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing) - drive->veer);
     } else if (drive->kind != LS_DRIVE_SPRING) {
         aim_bound(drive, constants, relaxing);
     } else if (!relaxing) {
@@ -180,6 +183,23 @@ void ls_drives_aim(ls_link *link, bool relaxing)
             aim_spring(drive, link->frames->spring.hertz, link->frames->spring.damping, drive->position, constants);
         drive->speed = float_clamp(drive->speed, -fastest, fastest);
     }
+}
+
+/* A limb that runs fast along the rim of its cone would otherwise leave it on a tangent. */
+void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn)
+{
+    const float rate = link->tree->constants->substep_rate;
+    const ls_vec3 speed = vec3_sub(link->velocity.angular, link->parent->velocity.angular);
+    const lane_quat frames[2] = {lanes_of_quat(quat_mul(parent_turn, link->frame)),
+                                 lanes_of_quat(quat_mul(own_turn, quat_mul(link->frame, link->relative)))};
+    lane_axes axes = {0};
+    measure_axes(&axes, link->frames->axes, frames, lane3_zero());
+    LS_EACH_DRIVE (drive, link) {
+        if (is_rotation(drive) || !drive->hard || !axis_is_angular(drive->record->axis)) continue;
+        const float change = wrap_angle(axes.values[drive->record->axis] - drive->position);
+        drive->veer = float_clamp(change * rate - vec3_dot(drive->direction, speed), -MOST_VEER * rate, MOST_VEER * rate);
+    }
+    ls_drives_aim(link, false);
 }
 
 static ls_vec3 rotation_impulse(const ls_drive *first)
@@ -208,17 +228,26 @@ static bool release_axis(ls_drive *drive, bool all)
     return true;
 }
 
+/* A hard drive may have been fighting one that has now let go, and must not start from what that cost it. */
+static void note_switch(ls_link *link)
+{
+    link->refactors = link->tree->switched = true;
+    LS_EACH_DRIVE (drive, link)
+        if (drive->engaged) drive->impulse = drive->earlier;
+}
+
 bool ls_link_tree_release(ls_link_tree *tree, bool all)
 {
-    bool released = false;
-    LS_EACH_LINK (link, tree)
+    LS_EACH_LINK (link, tree) {
+        bool released = false;
         LS_EACH_DRIVE (drive, link)
             if (!is_rotation(drive))
                 released |= release_axis(drive, all);
             else if (drive->direction.x > 0.0f)
                 released |= release_rotation(drive, all);
-    tree->factored &= !released;
-    return released;
+        if (released) note_switch(link);
+    }
+    return tree->switched;
 }
 
 /* Whether a drive that is not engaged could do better within its bounds. */
@@ -232,8 +261,8 @@ static bool wants_change(const ls_link *link, const ls_drive *drive)
 /* A rotation's drive at its greatest torque is engaged once in a substep, to find which way that should point. */
 static bool review(ls_link_tree *tree, bool rotations)
 {
-    bool changed = false;
-    LS_EACH_LINK (link, tree)
+    LS_EACH_LINK (link, tree) {
+        bool changed = false;
         for (ls_drive *drive = link->drives; drive < link->drives + link->drive_count;
              drive += is_rotation(drive) ? 3 : 1) {
             if (drive->engaged) {
@@ -243,8 +272,9 @@ static bool review(ls_link_tree *tree, bool rotations)
                 changed = true;
             }
         }
-    tree->factored &= !changed;
-    return changed;
+        if (changed) note_switch(link);
+    }
+    return tree->switched;
 }
 
 void ls_link_tree_settle(ls_link_tree *tree, bool rotations)

@@ -7,6 +7,8 @@
 #define HARD_FIRMNESS 1e4f
 /* Holds a freedom's inertia above its rounding error. */
 #define LEAST_SHARE 1e-6f
+/* Likewise for the firmness about an axis of a ball, as a share of the greatest. */
+#define LEAST_FIRMNESS 1e-9f
 
 static float inertia_along(const ls_link *link, ls_vec3 direction)
 {
@@ -43,8 +45,10 @@ static void choose_ball_axes(ls_link *link)
     const ls_vec3 first = firmest_direction(link, vec3_all(0.0f), vec3_of(1.0f, 0.0f, 0.0f));
     const ls_vec3 second = firmest_direction(link, first, mat3_around(first).y);
     ls_vec3 axes[3] = {first, second, vec3_cross(first, second)};
+    /* With one drive, all the firmness about the other two axes is rounding, which must not skew them. */
+    const float least = LEAST_FIRMNESS * firmness_between(link, first, first);
     for (int i = 0; i < 3; ++i) {
-        const float inverse = i < 2 ? float_inverse(firmness_between(link, axes[i], axes[i])) : 0.0f;
+        const float inverse = i < 2 && least > 0.0f ? float_inverse(firmness_between(link, axes[i], axes[i]) + least) : 0.0f;
         for (int k = i + 1; k < 3 && inverse > 0.0f; ++k)
             axes[k] = vec3_add_scaled(axes[k], axes[i], -firmness_between(link, axes[i], axes[k]) * inverse);
         link->freedoms[i].axis = axes[i];
@@ -94,18 +98,26 @@ static void free_joint(ls_link *link)
     }
 }
 
+/* A link that is passed over still holds the inertia that its parent feels. */
 static void factor(ls_link_tree *tree)
 {
-    LS_EACH_MEMBER (link, tree) link->articulated = rigid_inertia(link->mass, link->inertia, vec3_neg(link->arms[1]));
+    LS_EACH_LINK_INWARD (link, tree) link->parent->refactors |= link->refactors;
+    LS_EACH_MEMBER (link, tree) {
+        link->refactors |= !tree->factored;
+        if (link->refactors) link->articulated = rigid_inertia(link->mass, link->inertia, vec3_neg(link->arms[1]));
+    }
     LS_EACH_LINK_INWARD (link, tree) {
-        free_joint(link);
-        if (link->parent->node) add_moved_inertia(&link->parent->articulated, &link->articulated, link->span);
+        if (link->refactors) free_joint(link);
+        link->refactors = false;
+        if (link->parent->node && link->parent->refactors)
+            add_moved_inertia(&link->parent->articulated, &link->articulated, link->span);
     }
     if (is_floating(tree)) free_joint(tree->links);
     tree->factored = true;
+    tree->switched = false;
 }
 
-static void change_velocity(ls_link *link, ls_spatial change)
+LS_KERNEL void change_velocity(ls_link *link, ls_spatial change)
 {
     link->velocity = spatial_add(link->velocity, change);
     link->load = spatial_sub(
@@ -130,15 +142,17 @@ static void follow_parent(ls_link *link)
 static void pass_inward(ls_link *link)
 {
     ls_vec3 drives = vec3_all(0.0f);
+    ls_spatial passed = link->passed;
     LS_EACH_DRIVE (drive, link) {
+        drive->earlier = drive->impulse;
         if (drive->engaged)
             drive->impulse = (drive->hard ? drive->impulse : 0.0f) +
                              drive->firmness * (drive->speed - vec3_dot(drive->direction, link->speed));
         drives = vec3_add_scaled(drives, drive->direction, drive->impulse - drive->banked);
     }
     for (ls_freedom *freedom = link->freedoms; freedom < link->freedoms + link->freedom_count; ++freedom)
-        freedom->impulse = pass_through(freedom, &link->passed, vec3_dot(freedom->axis, drives));
-    if (link->parent) link->parent->passed = spatial_add(link->parent->passed, impulse_moved(link->passed, link->span));
+        freedom->impulse = pass_through(freedom, &passed, vec3_dot(freedom->axis, drives));
+    if (link->parent) link->parent->passed = spatial_add(link->parent->passed, impulse_moved(passed, link->span));
 }
 
 static void pass_outward(ls_link *link)
@@ -147,11 +161,7 @@ static void pass_outward(ls_link *link)
     ls_vec3 faster = vec3_all(0.0f);
     for (uint32_t i = link->freedom_count; i-- > 0;) {
         ls_freedom *freedom = &link->freedoms[i];
-        const ls_vec3 more = vec3_scale(freedom->axis, freedom->impulse * freedom->inverse_inertia -
-                                                           spatial_dot(freedom->share, change));
-        ls_vec3 *along = part_along(&change, freedom->slides);
-        *along = vec3_add(*along, more);
-        faster = vec3_add(faster, more);
+                faster = vec3_add(faster, pass_back(freedom, &change));
         freedom->impulse = 0.0f;
     }
     link->passed = change;
@@ -164,7 +174,7 @@ static void pass_outward(ls_link *link)
 void ls_link_tree_respond(ls_link_tree *tree)
 {
     ls_link *base = tree->links;
-    if (!tree->factored) factor(tree);
+    if (!tree->factored || tree->switched) factor(tree);
     base->passed = base->load;
     LS_EACH_LINK (link, tree) {
         follow_parent(link);

@@ -7,6 +7,8 @@
 
 /* Radians in a substep. The second-order terms fade beyond it, where they would not converge; energy is then lost. */
 #define FASTEST_FORESEEN 0.6f
+/* Likewise. Below it a limit is as good as straight. */
+#define SLOWEST_FORESEEN 0.01f
 
 static ls_vec3 bounded(ls_vec3 v, float most)
 {
@@ -210,6 +212,17 @@ void ls_link_tree_foresee(ls_link_tree *tree)
         const float speed = vec3_dot(link->axis, *part_along(&relative, slides));
         ls_vec3 *curve = part_along(&link->curve, slides);
         *curve = vec3_add_scaled(*curve, vec3_cross(parents, link->axis), slides ? 2.0f * speed : speed);
+    }
+}
+
+void ls_link_tree_foresee_limits(ls_link_tree *tree)
+{
+    const float substep = tree->constants->substep;
+    LS_EACH_LINK (link, tree) {
+        const ls_vec3 own = link->velocity.angular, parents = link->parent->velocity.angular;
+        const float square = (vec3_dot(own, own) + vec3_dot(parents, parents)) * substep * substep;
+        if (link->type == LS_JOINT_BALL && link->drive_count && square > SLOWEST_FORESEEN * SLOWEST_FORESEEN)
+            ls_drives_foresee(link, turn_by(parents, substep), turn_by(own, substep));
     }
 }
 

@@ -29,10 +29,10 @@ static void solve_coupling(ls_coupling *coupling, const ls_solver_work *work, ls
 {
     if (!is_unsettled(coupling->links[0]) && !is_unsettled(coupling->links[1])) return;
     if (stage == LS_STAGE_FINISH && !bounces(coupling)) return;
-    if (coupling->active.point_count)
-        ls_link_contact_solve(coupling, work, stage, again);
-    else
+    if (!coupling->active.point_count)
         ls_tie_solve(coupling, work, stage);
+    else if (!ls_link_contact_solve(coupling, work, stage, again))
+        return;
     for (int side = 0; side < 2; ++side)
         if (coupling->links[side]) coupling->links[side]->tree->pushed = true;
 }
@@ -44,8 +44,12 @@ static void take_pushes(ls_link_tree *tree, uint32_t round)
     if (!pushed) return;
     ls_link_tree_respond(tree);
     if (round + 1 == ROUNDS || !ls_link_tree_release(tree, false)) return;
-    if (round + 2 == ROUNDS) ls_link_tree_release(tree, true);
     ls_link_tree_respond(tree);
+    if (round + 2 == ROUNDS) {
+        /* Each keeps its impulse when it is let go, so those must be in balance first. */
+        while (ls_link_tree_release(tree, false)) ls_link_tree_respond(tree);
+        if (ls_link_tree_release(tree, true)) ls_link_tree_respond(tree);
+    }
     tree->unsettled = true;
 }
 
@@ -62,6 +66,7 @@ static void solve(const ls_grove *grove, const ls_solver_work *work, ls_stage st
         ls_link_tree_settle(tree, stage == LS_STAGE_SOLVE);
         if (stage != LS_STAGE_SOLVE) continue;
         ls_link_tree_foresee(tree);
+        ls_link_tree_foresee_limits(tree);
         ls_link_tree_respond(tree);
         ls_link_tree_settle(tree, false);
     }

@@ -5,18 +5,8 @@
 #define LS_LANES_SCALAR
 #include "core/dynamics/kernels/contact_lanes.h"
 #include "core/world/module.h"
+#include "modules/articulation/freedom.h"
 #include "modules/articulation/record.h"
-#include "modules/articulation/spatial.h"
-
-/* One degree of freedom, as the articulated-body algorithm leaves it. */
-typedef struct ls_freedom {
-    ls_vec3 axis;
-    bool slides;
-    float inverse_inertia; /* of all that it moves, with the freedoms before and beyond it free */
-    ls_spatial share;      /* what a unit impulse along it takes out of the impulse that is passed on */
-    float impulse;         /* what has reached it since the velocities were last found */
-    float leverage[6];     /* what would reach it of each unit impulse of the coupling at hand */
-} ls_freedom;
 
 typedef enum ls_drive_kind {
     LS_DRIVE_SPRING,
@@ -36,8 +26,10 @@ typedef struct ls_drive {
     bool hard; /* it adds to its last impulse, and so comes to lack no speed */
     ls_vec3 direction;
     float position; /* of its axis; for a rotation, the error or the speed along `direction` */
+    float veer;     /* the speed that the substep's turning adds to its axis, beyond that along `direction` */
     float inertia;  /* that a spring's frequency is for */
     float speed, firmness, least, most;
+    float earlier;         /* its impulse before the velocities were last found */
     float impulse, banked; /* over the substep, and the part that the loads no longer hold */
 } ls_drive;
 
@@ -74,6 +66,7 @@ struct ls_link {
     ls_vec3 moments;
     ls_sym3 inertia;
     ls_spatial_inertia articulated;
+    bool refactors; /* a drive of its own, or beyond it, has engaged or let go since `articulated` was found */
 
     /* About the centre of mass. */
     ls_spatial velocity;
@@ -93,7 +86,8 @@ typedef struct ls_link_tree {
     ls_link *links; /* the base, and then by depth and key */
     uint32_t link_count, grove;
     const ls_step_constants *constants;
-    bool factored;  /* the freedoms suit its pose and its drives */
+    bool factored;  /* the freedoms suit its pose, and but for the links that refactor, its drives */
+    bool switched;  /* some link refactors */
     bool unsettled; /* its couplings are to be solved again */
     bool pushed;    /* it has loads that it has not responded to */
 } ls_link_tree;
@@ -150,14 +144,6 @@ static inline ls_vec3 *part_along(ls_spatial *value, bool slides)
     return slides ? &value->linear : &value->angular;
 }
 
-/* Passes an impulse about the pivot through a freedom that gives `own` of its own. Returns what reached it. */
-LS_KERNEL float pass_through(const ls_freedom *freedom, ls_spatial *impulse, float own)
-{
-    const float reached = own + vec3_dot(freedom->axis, *part_along(impulse, freedom->slides));
-    *impulse = spatial_sub(*impulse, spatial_scale(freedom->share, reached));
-    return reached;
-}
-
 /* forest.c */
 bool ls_forest_work_reserve(ls_world *world);
 bool ls_gather_trees(ls_world *world);
@@ -169,6 +155,8 @@ void ls_link_tree_begin_substep(ls_link_tree *tree);
 void ls_link_tree_end_substep(ls_link_tree *tree);
 /* Estimates the substep's curves and precession from the present velocities. */
 void ls_link_tree_foresee(ls_link_tree *tree);
+/* And how its balls' limits curve. */
+void ls_link_tree_foresee_limits(ls_link_tree *tree);
 void ls_link_tree_integrate(ls_link_tree *tree);
 /* From the parent's pose and the joint's coordinates. */
 void ls_link_place(ls_link *link);
@@ -189,6 +177,8 @@ uint32_t ls_most_drives(const ls_joint_frame_record *frames);
 void ls_drives_load(ls_link *link, const ls_state *state);
 void ls_drives_measure(ls_link *link);
 void ls_drives_aim(ls_link *link, bool relaxing);
+/* Aims a ball's drives again, given how its parent and it will turn in this substep. */
+void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn);
 void ls_drives_store(const ls_link *link);
 /* Lets go of the drives that have passed their bounds, or with `all` of each that has any. Returns whether it did. */
 bool ls_link_tree_release(ls_link_tree *tree, bool all);
