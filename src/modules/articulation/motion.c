@@ -96,19 +96,37 @@ static ls_mat3 principal_axes(const ls_link *link)
     return mat3_from_quat(quat_mul(link->rotation, link->record->inertia_rotation));
 }
 
+/* At least what it adds to the link's inertia, across that line, to have to swing about its pivot. A parent that can
+ * move lends only a quarter of what it has, as it must steady itself and its other links too. */
+static float swinging_inertia(const ls_link *link)
+{
+    const ls_link *parent = link->parent;
+    if (!parent) return 0.0f;
+    float mobility = 1.0f / link->mass;
+    if (parent->node) {
+        const ls_vec3 moments = parent->record->inertia;
+        const float least = float_min(float_min(moments.x, moments.y), moments.z);
+        mobility += 4.0f * (1.0f / parent->mass + vec3_dot(link->arms[0], link->arms[0]) / least);
+    }
+    return link->type == LS_JOINT_SLIDER ? 0.0f : vec3_dot(link->arms[1], link->arms[1]) / mobility;
+}
+
 /* A light link under a heavy load is given the least inertia that keeps it stable: see the solver's steadied_inertia.
  * It keeps its angular momentum as that rises and its angular velocity as it falls, so that neither adds energy. */
 static void steady(ls_link_tree *tree)
 {
-    LS_EACH_MEMBER (link, tree) link->tension = link->outside_tension;
+    const float substep = tree->constants->substep;
+    LS_EACH_MEMBER (link, tree) link->tension = link->tension_aside = link->outside_tension;
     LS_EACH_LINK (link, tree) {
+        ls_link *parent = link->parent;
         const float impulse = vec3_length(link->reaction.linear);
         link->tension += impulse * vec3_length(link->arms[1]);
-        link->parent->tension += impulse * vec3_length(link->arms[0]);
+        parent->tension += impulse * vec3_length(link->arms[0]);
+        parent->tension_aside += impulse * vec3_length(vec3_cross(link->arms[0], parent->arms[1])) * float_inverse(vec3_length(parent->arms[1]));
     }
     LS_EACH_MEMBER (link, tree) {
-        const ls_vec3 moments =
-            vec3_max(link->record->inertia, vec3_all(tree->constants->substep * float_stored(link->tension)));
+        const float least = float_max(substep * link->tension - swinging_inertia(link), substep * link->tension_aside);
+        const ls_vec3 moments = vec3_max(link->record->inertia, vec3_all(float_stored(least)));
         const ls_vec3 rise = vec3_max(vec3_sub(moments, link->moments), vec3_all(0.0f));
         if (moments.x == link->moments.x && moments.y == link->moments.y && moments.z == link->moments.z) continue;
         const ls_mat3 axes = principal_axes(link);
@@ -192,9 +210,10 @@ static ls_vec3 half_turn(const ls_link *link, float substep)
     return vec3_scale(turn, 0.5f / (1.0f + square * square * square));
 }
 
-void ls_link_tree_foresee(ls_link_tree *tree)
+float ls_link_tree_foresee(ls_link_tree *tree)
 {
     const float substep = tree->constants->substep;
+    float change = 0.0f, energy = 0.0f;
     LS_EACH_MEMBER (link, tree) {
         const ls_vec3 own = half_turn(link, substep), spin = link->velocity.angular;
         const ls_vec3 precession = vec3_cross(sym3_apply(link->inertia, spin), own);
@@ -202,17 +221,23 @@ void ls_link_tree_foresee(ls_link_tree *tree)
         link->precession = precession;
         if (!link->parent) continue;
         const ls_spatial carried = velocity_moved(link->parent->velocity, link->arms[0]);
-        const ls_vec3 parents = half_turn(link->parent, substep);
+        const ls_vec3 parents = half_turn(link->parent, substep), before = link->curve.linear;
         link->curve = spatial_of(vec3_sub(vec3_cross(parents, vec3_cross(carried.angular, link->arms[0])),
                                           vec3_cross(own, vec3_cross(spin, link->arms[1]))),
                                  vec3_all(0.0f));
         ls_spatial relative = spatial_sub(velocity_moved(link->velocity, link->arms[1]), carried);
         const bool slides = link->type == LS_JOINT_SLIDER;
-        if (link->freedom_count != 1) continue;
-        const float speed = vec3_dot(link->axis, *part_along(&relative, slides));
-        ls_vec3 *curve = part_along(&link->curve, slides);
-        *curve = vec3_add_scaled(*curve, vec3_cross(parents, link->axis), slides ? 2.0f * speed : speed);
+        if (link->freedom_count == 1) {
+            const float speed = vec3_dot(link->axis, *part_along(&relative, slides));
+            ls_vec3 *curve = part_along(&link->curve, slides);
+            *curve = vec3_add_scaled(*curve, vec3_cross(parents, link->axis), slides ? 2.0f * speed : speed);
+        }
+        const ls_vec3 correction = vec3_sub(link->curve.linear, before);
+        change += link->mass * vec3_dot(correction, correction);
+        const ls_vec3 swing = vec3_sub(link->velocity.linear, link->parent->velocity.linear);
+        energy += link->mass * vec3_dot(swing, swing);
     }
+    return change * float_inverse(energy);
 }
 
 void ls_link_tree_foresee_limits(ls_link_tree *tree)

@@ -6,6 +6,10 @@
  * solved again. The last time, every drive that could give way has been let go. */
 enum { ROUNDS = 3 };
 
+/* A substep's curves follow from its velocities and change them, so they are found again until they agree this well. */
+enum { MOST_FORESIGHTS = 6 };
+#define AGREEMENT 1e-7f
+
 static void write_nodes(const ls_link_tree *tree, const ls_solver_work *work)
 {
     LS_EACH_MEMBER (link, tree)
@@ -53,6 +57,19 @@ static void take_pushes(ls_link_tree *tree, uint32_t round)
     tree->unsettled = true;
 }
 
+static void follow_curves(ls_link_tree *tree)
+{
+    float last = FLT_MAX;
+    for (int round = 0; round < MOST_FORESIGHTS; ++round) {
+        const float change = ls_link_tree_foresee(tree);
+        if (!round) ls_link_tree_foresee_limits(tree);
+        ls_link_tree_respond(tree);
+        if (!(change > AGREEMENT && change < 0.25f * last)) break;
+        last = change;
+    }
+    ls_link_tree_settle(tree, false);
+}
+
 static void solve(const ls_grove *grove, const ls_solver_work *work, ls_stage stage)
 {
     for (uint32_t i = 0; i < grove->tree_count; ++i) grove->trees[i]->unsettled = true;
@@ -64,11 +81,7 @@ static void solve(const ls_grove *grove, const ls_solver_work *work, ls_stage st
     for (uint32_t i = 0; i < grove->tree_count; ++i) {
         ls_link_tree *tree = grove->trees[i];
         ls_link_tree_settle(tree, stage == LS_STAGE_SOLVE);
-        if (stage != LS_STAGE_SOLVE) continue;
-        ls_link_tree_foresee(tree);
-        ls_link_tree_foresee_limits(tree);
-        ls_link_tree_respond(tree);
-        ls_link_tree_settle(tree, false);
+        if (stage == LS_STAGE_SOLVE) follow_curves(tree);
     }
 }
 

@@ -62,7 +62,8 @@ struct ls_link {
     ls_vec3 span;    /* from the parent's pivot to its own */
     ls_vec3 axis;
 
-    float mass, tension, outside_tension;
+    float mass, outside_tension;
+    float tension, tension_aside; /* impulses times their arms: whole, and from the line through its pivot and centre */
     ls_vec3 moments;
     ls_sym3 inertia;
     ls_spatial_inertia articulated;
@@ -153,8 +154,9 @@ void ls_forest_work_free(const ls_allocator *allocator, void *scratch);
 void ls_link_tree_load(ls_link_tree *tree, const ls_state *state, const ls_solver_work *work);
 void ls_link_tree_begin_substep(ls_link_tree *tree);
 void ls_link_tree_end_substep(ls_link_tree *tree);
-/* Estimates the substep's curves and precession from the present velocities. */
-void ls_link_tree_foresee(ls_link_tree *tree);
+/* Estimates the substep's curves and precession from the present velocities. Returns the square of how much the
+ * curves changed, as a share of the links' speeds. */
+float ls_link_tree_foresee(ls_link_tree *tree);
 /* And how its balls' limits curve. */
 void ls_link_tree_foresee_limits(ls_link_tree *tree);
 void ls_link_tree_integrate(ls_link_tree *tree);
