@@ -110,15 +110,15 @@ typedef struct ls_ragdoll_def {
     ls_quat rotation;
     ls_vec3 velocity;
     float linear_damping, angular_damping; /* of each body; 0 and 0.5 */
-    uint32_t substeps;                     /* likewise; 1, for the world's */
+    uint32_t substeps;                     /* likewise; 8 if jointed, to hold its limits in a fall, or else 1 */
 } ls_ragdoll_def;
 
-LS_API void ls_ragdoll_def_init(ls_ragdoll_def *def, uint32_t size);
+LS_API void ls_ragdoll_def_init(ls_ragdoll_def *def, uint32_t size, uint32_t kind);
 
-static inline ls_ragdoll_def ls_ragdoll_default(const ls_bone_def *bones, uint32_t bone_count)
+static inline ls_ragdoll_def ls_ragdoll_default(uint32_t kind, const ls_bone_def *bones, uint32_t bone_count)
 {
     ls_ragdoll_def def;
-    ls_ragdoll_def_init(&def, sizeof def);
+    ls_ragdoll_def_init(&def, sizeof def, kind);
     def.bones = bones;
     def.bone_count = bone_count;
     return def;

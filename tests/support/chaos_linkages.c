@@ -98,11 +98,11 @@ static ls_result create_ragdoll(dice *d, ls_ragdoll ragdoll)
 {
     const ls_humanoid person = ls_humanoid_default();
     ls_bone_def bones[LS_HUMANOID_BONES] = {{.size = sizeof *bones}};
-    ls_ragdoll_def def = ls_ragdoll_default(bones, below(d, 16) ? 1 + below(d, MOST_BONES) : LS_HUMANOID_BONES);
+    const uint32_t kind = below(d, 2);
+    ls_ragdoll_def def = ls_ragdoll_default(kind, bones, below(d, 16) ? 1 + below(d, MOST_BONES) : LS_HUMANOID_BONES);
     if (def.bone_count == LS_HUMANOID_BONES) ls_humanoid_get_bones(&person, bones, LS_HUMANOID_BONES, NULL);
     for (uint32_t i = 0; def.bone_count <= MOST_BONES && i < def.bone_count; ++i) bones[i] = any_bone(d, i);
     def.key = ragdoll.key > LS_MAX_KEY ? 0 : ragdoll.key;
-    def.kind = below(d, 2);
     def.position = place(d);
     def.rotation = rotation(d);
     def.velocity = vector(d, below(d, 4) ? 2 : 32);

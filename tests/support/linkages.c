@@ -124,8 +124,7 @@ ls_ragdoll add_humanoid(ls_world *world, uint32_t kind, uint64_t key, spot at, l
     const ls_humanoid person = ls_humanoid_default();
     ls_bone_def bones[LS_HUMANOID_BONES] = {{.size = sizeof *bones}};
     must(ls_humanoid_get_bones(&person, bones, LS_HUMANOID_BONES, NULL));
-    ls_ragdoll_def def = ls_ragdoll_default(bones, LS_HUMANOID_BONES);
-    def.kind = kind;
+    ls_ragdoll_def def = ls_ragdoll_default(kind, bones, LS_HUMANOID_BONES);
     def.key = key;
     def.position = ls_position_from_doubles(at.x, at.y, at.z);
     def.rotation = rotation;

@@ -24,5 +24,3 @@ totals totals_of(const ls_world *world);
 /* Twelve steps of 0.18 m that go down along x from (0, 2.16) to a floor at y = 0, as one mesh. */
 void add_mesh_stairs(ls_world *world);
 ls_ragdoll add_humanoid(ls_world *world, uint32_t kind, uint64_t key, spot at, ls_quat rotation, ls_vec3 velocity);
-#include <stdio.h>
-#define NOTE(x) (printf("%s[%d] %s = %g\n", __func__ + 2, _i, #x, (double)(x)), fflush(stdout))

@@ -212,9 +212,8 @@ static void add_linkages(const tour *t, ls_world *world)
     const ls_humanoid person = ls_humanoid_default();
     ls_bone_def bones[DOLL_BONES] = {{.size = sizeof *bones}};
     ls_humanoid_get_bones(&person, bones, DOLL_BONES, NULL);
-    ls_ragdoll_def def = ls_ragdoll_default(bones, DOLL_BONES);
+    ls_ragdoll_def def = ls_ragdoll_default(LS_RAGDOLL_ARTICULATED, bones, DOLL_BONES);
     def.key = DOLL;
-    def.kind = LS_RAGDOLL_ARTICULATED;
     def.position = ls_position_from_doubles(24, -0.85, 0);
     GIVE(ls_ragdoll_create(world, &def, NULL));
 }

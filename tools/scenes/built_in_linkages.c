@@ -17,7 +17,7 @@ static void add_flight(scene_builder *builder, double z)
 
 static void direct_doll(scene_builder *builder, uint64_t step, ls_scene_op op, uint64_t key, ls_scene_ragdoll wish)
 {
-    wish.def = ls_ragdoll_default(NULL, LS_HUMANOID_BONES);
+    wish.def = ls_ragdoll_default(LS_RAGDOLL_JOINTED, NULL, LS_HUMANOID_BONES);
     wish.def.key = key;
     draft_add_command(&builder->draft, &(ls_scene_command){.step = step, .op = op, .ragdoll = wish});
 }
@@ -50,9 +50,8 @@ void add_staircases(scene_builder *builder, int flights)
         const uint32_t flight = i / DOLLS_A_FLIGHT, place = i % DOLLS_A_FLIGHT;
         const double z = (FLIGHT_WIDTH + 1) * (flight - (flights - 1) / 2.0);
         if (!place) add_flight(builder, z);
-        dolls[i] = ls_ragdoll_default(bones, LS_HUMANOID_BONES);
+        dolls[i] = ls_ragdoll_default(i % 2, bones, LS_HUMANOID_BONES);
         dolls[i].key = i + 1;
-        dolls[i].kind = i % 2;
         dolls[i].position = ls_position_from_doubles(place < 2 ? -1.5 : 0, RISE * STAIRS + 0.1, z + (i % 2 ? 1 : -1));
         dolls[i].rotation = (ls_quat){0, (float)ls_random_int(&builder->random, 0, 16) / 8, -0.125f, 1};
         dolls[i].velocity.x = (float)ls_random_int(&builder->random, 16, 28) / 8;

@@ -15,13 +15,14 @@ static const char *const joints[] = {
 static const scene_field ragdoll_fields[] = {
     {.name = "key"},
     {.name = "bones"},
-    {FIELD(ls_ragdoll_def, kind, CHOICE), .choices = kinds},
+    {.name = "kind"},
     {FIELD(ls_ragdoll_def, velocity, VECTOR)},
     {FIELD(ls_ragdoll_def, linear_damping, AMOUNT)},
     {FIELD(ls_ragdoll_def, angular_damping, AMOUNT)},
     {FIELD(ls_ragdoll_def, substeps, UNSIGNED), .least = 1, .most = 64},
     {FIELD_AS("bullet", ls_ragdoll_def, flags, SWITCH), .bits = LS_BODY_BULLET},
     {FIELD_AS("sweep", ls_ragdoll_def, flags, SWITCH_OFF), .bits = LS_BODY_NO_SWEEP},
+    {FIELD_AS("stabilize", ls_ragdoll_def, flags, SWITCH), .bits = LS_BODY_STABILIZE},
     {FIELD_AS("sleep_events", ls_ragdoll_def, flags, SWITCH), .bits = LS_BODY_SLEEP_EVENTS},
     {0}};
 
@@ -156,9 +157,10 @@ static void read_skeleton(scene_reader *reader, json_node node, ls_ragdoll_def *
 
 static ls_ragdoll_def read_ragdoll(scene_reader *reader, json_node node)
 {
-    ls_ragdoll_def def = ls_ragdoll_default(NULL, 0);
+    ls_ragdoll_def def = ls_ragdoll_default(LS_RAGDOLL_JOINTED, NULL, 0);
     if (++reader->ragdoll_count > MAX_RAGDOLLS) json_fail(node, "a scene file makes at most %d ragdolls", MAX_RAGDOLLS);
     if (!IS_OBJECT_OF(node, ragdoll_fields, frame_fields, humanoid_fields)) return def;
+    def = ls_ragdoll_default(json_choice(json_field(&node, "kind"), kinds, LS_RAGDOLL_JOINTED), NULL, 0);
     def.key = json_integer(json_field(&node, "key"), 1, JSON_MAX_INTEGER, 0);
     read_fields(node, ragdoll_fields, &def);
     read_fields(node, frame_fields, &def);
@@ -201,7 +203,7 @@ void read_ragdoll_op(scene_reader *reader, json_node node, ls_scene_command *com
     const json_node bone = json_field(&node, "bone");
     if (!owner.bones) return;
     ls_scene_ragdoll *wish = &command->ragdoll;
-    *wish = (ls_scene_ragdoll){.def = ls_ragdoll_default(NULL, owner.bone_count)};
+    *wish = (ls_scene_ragdoll){.def = ls_ragdoll_default(LS_RAGDOLL_JOINTED, NULL, owner.bone_count)};
     wish->def.key = owner.key;
     read_fields(node, frame_fields, &wish->def);
     wish->poses = read_poses(reader, json_field(&node, "poses"), &owner);

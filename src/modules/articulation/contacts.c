@@ -127,7 +127,8 @@ static bool is_idle(const ls_coupling *coupling, const ls_workbench *bench)
     lane3 speeds, parting;
     measure_plane(lanes, bench, &speeds, &parting);
     const ls_spatial pending = ls_coupling_pending_speed(coupling);
-    speeds = lane3_add(speeds, plane_part(&lanes->axes, twist_of(lane3_spread(pending.linear), lane3_spread(pending.angular))));
+    speeds = lane3_add(speeds,
+                       plane_part(&lanes->axes, twist_of(lane3_spread(pending.linear), lane3_spread(pending.angular))));
     for (uint32_t i = 0; i < coupling->active.point_count; ++i) {
         const point_lanes *point = &lanes->points[i];
         const float gap = point->starting_separation + at_point(point, parting);

@@ -90,7 +90,8 @@ static void climb_trees(const ls_coupling *coupling, ls_tree_answer *answer)
         if (at[side]) tabulate_units(coupling, side, &units[side]);
     while (at[0] || at[1]) {
         if (at[0] == at[1]) {
-            for (int k = 0; k < 6; ++k) for (int i = 0; i < LS_PADDED_COORDINATES; ++i) units[0].parts[k][i] += units[1].parts[k][i];
+            for (int k = 0; k < 6; ++k)
+                for (int i = 0; i < LS_PADDED_COORDINATES; ++i) units[0].parts[k][i] += units[1].parts[k][i];
             at[1] = NULL;
         }
         const int side = !at[0] || (one_tree && at[1] && at[1] > at[0]);

@@ -158,8 +158,10 @@ static void aim_axis(ls_drive *drive, const ls_step_constants *constants, bool r
         drive->speed = record->motor.speed;
         if (limit->hertz > 0.0f) return;
         if (stops_below)
-            drive->speed = float_max(drive->speed, -speed_allowed(drive->position - limit->lower, constants, relaxing) - drive->veer);
-        drive->speed = float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing) - drive->veer);
+            drive->speed = float_max(drive->speed,
+                                     -speed_allowed(drive->position - limit->lower, constants, relaxing) - drive->veer);
+        drive->speed =
+            float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing) - drive->veer);
     } else if (drive->kind != LS_DRIVE_SPRING) {
         aim_bound(drive, constants, relaxing);
     } else if (!relaxing) {
@@ -197,7 +199,8 @@ void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn)
     LS_EACH_DRIVE (drive, link) {
         if (is_rotation(drive) || !drive->hard || !axis_is_angular(drive->record->axis)) continue;
         const float change = wrap_angle(axes.values[drive->record->axis] - drive->position);
-        drive->veer = float_clamp(change * rate - vec3_dot(drive->direction, speed), -MOST_VEER * rate, MOST_VEER * rate);
+        drive->veer =
+            float_clamp(change * rate - vec3_dot(drive->direction, speed), -MOST_VEER * rate, MOST_VEER * rate);
     }
     ls_drives_aim(link, false);
 }

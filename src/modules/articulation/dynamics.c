@@ -48,7 +48,8 @@ static void choose_ball_axes(ls_link *link)
     /* With one drive, all the firmness about the other two axes is rounding, which must not skew them. */
     const float least = LEAST_FIRMNESS * firmness_between(link, first, first);
     for (int i = 0; i < 3; ++i) {
-        const float inverse = i < 2 && least > 0.0f ? float_inverse(firmness_between(link, axes[i], axes[i]) + least) : 0.0f;
+        const float inverse =
+            i < 2 && least > 0.0f ? float_inverse(firmness_between(link, axes[i], axes[i]) + least) : 0.0f;
         for (int k = i + 1; k < 3 && inverse > 0.0f; ++k)
             axes[k] = vec3_add_scaled(axes[k], axes[i], -firmness_between(link, axes[i], axes[k]) * inverse);
         link->freedoms[i].axis = axes[i];
@@ -161,7 +162,7 @@ static void pass_outward(ls_link *link)
     ls_vec3 faster = vec3_all(0.0f);
     for (uint32_t i = link->freedom_count; i-- > 0;) {
         ls_freedom *freedom = &link->freedoms[i];
-                faster = vec3_add(faster, pass_back(freedom, &change));
+        faster = vec3_add(faster, pass_back(freedom, &change));
         freedom->impulse = 0.0f;
     }
     link->passed = change;

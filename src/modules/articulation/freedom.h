@@ -9,10 +9,10 @@ enum { LS_COORDINATES = 6, LS_PADDED_COORDINATES = 8 /* which fill whole lanes *
 typedef struct ls_freedom {
     ls_vec3 axis;
     bool slides;
-    float inverse_inertia; /* of all that it moves, with the freedoms before and beyond it free */
-    ls_spatial share;      /* what a unit impulse along it takes out of the impulse that is passed on */
-    float impulse;         /* what has reached it since the velocities were last found */
-    float leverage[LS_PADDED_COORDINATES];     /* what would reach it of each unit impulse of the coupling at hand */
+    float inverse_inertia;                 /* of all that it moves, with the freedoms before and beyond it free */
+    ls_spatial share;                      /* what a unit impulse along it takes out of the impulse that is passed on */
+    float impulse;                         /* what has reached it since the velocities were last found */
+    float leverage[LS_PADDED_COORDINATES]; /* what would reach it of each unit impulse of the coupling at hand */
 } ls_freedom;
 
 /* Passes an impulse about the pivot through a freedom that gives `own` of its own. Returns what reached it. */
@@ -40,6 +40,7 @@ typedef struct ls_unit_impulses {
     float parts[6][LS_PADDED_COORDINATES];
 } ls_unit_impulses;
 
-/* Passes them through a joint and on by `span`, as pass_through would. Adds the joint's share to an ls_tree_answer's sums. */
+/* Passes them through a joint and on by `span`, as pass_through would. Adds the joint's share to an ls_tree_answer's
+ * sums. */
 void ls_cross_joint(ls_freedom *freedoms, uint32_t count, ls_vec3 span, ls_unit_impulses *units,
                     float response[LS_COORDINATES][LS_PADDED_COORDINATES], float speeds[LS_PADDED_COORDINATES]);

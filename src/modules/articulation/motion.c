@@ -122,7 +122,8 @@ static void steady(ls_link_tree *tree)
         const float impulse = vec3_length(link->reaction.linear);
         link->tension += impulse * vec3_length(link->arms[1]);
         parent->tension += impulse * vec3_length(link->arms[0]);
-        parent->tension_aside += impulse * vec3_length(vec3_cross(link->arms[0], parent->arms[1])) * float_inverse(vec3_length(parent->arms[1]));
+        parent->tension_aside += impulse * vec3_length(vec3_cross(link->arms[0], parent->arms[1])) *
+                                 float_inverse(vec3_length(parent->arms[1]));
     }
     LS_EACH_MEMBER (link, tree) {
         const float least = float_max(substep * link->tension - swinging_inertia(link), substep * link->tension_aside);

@@ -92,6 +92,24 @@ static bool make_spring(const ls_state *state, const request *wish, uint32_t bon
     return frames.type == LS_JOINT_HINGE;
 }
 
+/* A change of type drops a kinematic body's target and the velocity that came with it, so that is given back. It was
+ * the velocity of the body's origin. */
+static ls_result submit(ls_world *world, ls_command_type type, ls_order *order)
+{
+    if (type != LS_COMMAND_body_set_type || order->args.type.type != LS_BODY_DYNAMIC)
+        return ls_submit(world, type, order);
+    const uint64_t key = order->args.type.body;
+    const ls_body_record before = *(const ls_body_record *)find_record(&world->state, LS_SECTION_BODIES, &key);
+    LS_TRY(ls_submit(world, type, order));
+    const ls_body_record *after = find_record(&world->state, LS_SECTION_BODIES, &key);
+    if (body_role(&before) != LS_BODY_KINEMATIC || !body_has_velocity(&before)) return LS_OK;
+    const ls_vec3 arm = quat_rotate(before.rotation, vec3_sub(after->center, before.center)),
+                  most = vec3_all(LS_MAX_VELOCITY);
+    const ls_vec3 velocity = vec3_add(before.velocity, vec3_cross(before.angular_velocity, arm));
+    return ls_body_push(world, (ls_body){key}, LS_PUSH_SET_VELOCITY, vec3_max(vec3_min(velocity, most), vec3_neg(most)),
+                        before.angular_velocity, true);
+}
+
 static LS_NOINLINE ls_result give_orders(ls_world *world, const request *wish, uint32_t count)
 {
     LS_TRY(check_model_frame(wish->position, wish->rotation, &world->error));
@@ -107,7 +125,7 @@ static LS_NOINLINE ls_result give_orders(ls_world *world, const request *wish, u
             ls_command_type type = LS_COMMAND_TYPES;
             ls_order order = {.asset = NULL};
             if (wish->make(&world->state, wish, bone, &type, &order))
-                LS_TRY((really ? ls_submit : ls_rehearse)(world, type, &order));
+                LS_TRY((really ? submit : ls_rehearse)(world, type, &order));
         }
     return LS_OK;
 }

@@ -26,9 +26,12 @@ void ls_bone_def_init(ls_bone_def *def, uint32_t size)
     ls_start_definition(def, size, &whole, sizeof whole);
 }
 
-void ls_ragdoll_def_init(ls_ragdoll_def *def, uint32_t size)
+void ls_ragdoll_def_init(ls_ragdoll_def *def, uint32_t size, uint32_t kind)
 {
-    const ls_ragdoll_def whole = {.rotation = quat_identity(), .angular_damping = 0.5f, .substeps = 1};
+    const ls_ragdoll_def whole = {.kind = kind,
+                                  .rotation = quat_identity(),
+                                  .angular_damping = 0.5f,
+                                  .substeps = kind == LS_RAGDOLL_JOINTED ? 8 : 1};
     ls_start_definition(def, size, &whole, sizeof whole);
 }
 
@@ -197,7 +200,7 @@ static LS_NOINLINE ls_result create(ls_world *world, ls_ragdoll_def *def)
 
 ls_result ls_ragdoll_create(ls_world *world, const ls_ragdoll_def *given, ls_ragdoll *ragdoll)
 {
-    ls_ragdoll_def def = ls_ragdoll_default(NULL, 0);
+    ls_ragdoll_def def = ls_ragdoll_default(LS_RAGDOLL_JOINTED, NULL, 0);
     LS_TRY(ls_world_check_usable(world));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_ragdoll_def", &world->error));
     LS_TRY(ls_check_callers_key(world, def.key));

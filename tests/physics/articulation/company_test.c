@@ -23,7 +23,8 @@ START_TEST(a_light_link_carries_a_box_of_a_thousand_times_its_mass)
     ls_world *world = new_world();
     const ls_body tray = add_dynamic(world, weighing(ls_shape_box(1, 0.05f, 1), 1), 0, -0.05, 0);
     const ls_joint joint = add_link(world, type, add_ground(world), tray, (spot){-1, 0, 0}, _i == 3 ? Z_AXIS : Y_AXIS);
-    if (_i % 2) must(ls_joint_set_limit(world, joint, _i == 3 ? LS_AXIS_TWIST : LS_AXIS_X, (ls_joint_limit){0, 1, 0, 0}));
+    if (_i % 2)
+        must(ls_joint_set_limit(world, joint, _i == 3 ? LS_AXIS_TWIST : LS_AXIS_X, (ls_joint_limit){0, 1, 0, 0}));
     if (_i == 2) must(ls_joint_set_motor(world, joint, LS_AXIS_X, (ls_joint_motor){0, 1e6f}));
     const ls_body box = add_dynamic(world, weighing(unit_cube(), 1000), 0.2, 0.6, 0);
     double lowest = 1;
@@ -31,7 +32,6 @@ START_TEST(a_light_link_carries_a_box_of_a_thousand_times_its_mass)
         run_steps(world, 1);
         lowest = fmin(lowest, position_of(world, box).y);
     }
-    NOTE(0.5 - lowest); NOTE(0.5 - position_of(world, box).y);
     ck_assert_double_gt(lowest, 0.5 - 0.02);
     ck_assert_double_eq_tol(position_of(world, box).y, 0.5, 2e-3);
     ck_assert_double_eq_tol(joint_state_of(world, joint).force.y, 1001 * GRAVITY, 30);
@@ -99,10 +99,10 @@ START_TEST(a_gripper_holds_a_box_by_friction_if_it_squeezes_hard_enough)
     for (int side = -1; side < 2; side += 2) {
         const ls_body finger = add_dynamic(world, weighing(ls_shape_box(0.02f, 0.5f, 0.1f), 0.2f), 0.22 * side, 0, 0);
         const ls_joint joint = add_link(world, LS_JOINT_SLIDER, palm, finger, origin, X_AXIS);
-        must(ls_joint_set_motor(world, joint, LS_AXIS_X, (ls_joint_motor){-0.2f * (float)side, (float)(needed * (_i ? 0.8 : 1.2))}));
+        must(ls_joint_set_motor(world, joint, LS_AXIS_X,
+                                (ls_joint_motor){-0.2f * (float)side, (float)(needed * (_i ? 0.8 : 1.2))}));
     }
     run_steps(world, _i ? 24 : 120);
-    NOTE(position_of(world, box).y);
     ck_assert_double_eq_tol(state_of(world, box).velocity.y, _i ? -0.2 * GRAVITY * 0.4 : 0, _i ? 0.15 : 1e-3);
     if (!_i) ck_assert_double_gt(position_of(world, box).y, -0.02);
     ls_world_destroy(world);
@@ -149,7 +149,6 @@ START_TEST(an_ordinary_joint_hangs_a_load_from_a_link)
     const ls_body load = add_dynamic(world, weighing(ls_shape_sphere(0.2f), 50), 2, -1, 0);
     const ls_joint hook = join_at(world, arm, load, 2, 0, 0);
     run_steps(world, 120);
-    NOTE(gap_of(world, hook));
     ck_assert_double_lt(gap_of(world, hook), 0.01);
     ck_assert_double_eq_tol(joint_state_of(world, shoulder).torque.z, GRAVITY * (2 * 1 + 50 * 2), 5);
     ls_world_destroy(world);
@@ -162,7 +161,8 @@ START_TEST(an_ordinary_joint_closes_a_loop)
     const spot ends[2] = {{0.6, -0.8, 0}, {2.6, -0.8, 0}};
     ls_world *world = new_workshop(true);
     const ls_body ground = add_ground(world), bar = add_rod(world, ends[0], ends[1], 0.05f, 2);
-    const ls_body left = add_rod(world, origin, ends[0], 0.05f, 1), right = add_rod(world, (spot){2, 0, 0}, ends[1], 0.05f, 1);
+    const ls_body left = add_rod(world, origin, ends[0], 0.05f, 1),
+                  right = add_rod(world, (spot){2, 0, 0}, ends[1], 0.05f, 1);
     add_link(world, LS_JOINT_HINGE, ground, left, origin, Z_AXIS);
     add_link(world, LS_JOINT_HINGE, ground, right, (spot){2, 0, 0}, Z_AXIS);
     add_link(world, LS_JOINT_HINGE, left, bar, ends[0], Z_AXIS);
@@ -200,7 +200,6 @@ START_TEST(a_fast_articulation_neither_passes_a_thin_wall_nor_parts)
         for (int i = 1; i < LINKS; ++i) gap = fmax(gap, gap_of(world, joints[i]));
         most = fmax(most, totals_of(world).kinetic);
     }
-    NOTE(farthest); NOTE(most / energy);
     ck_assert(farthest > 4.7 && farthest < 5);
     ck_assert_double_lt(gap, 1e-4);
     ck_assert_double_lt(most, 1.01 * energy);

@@ -51,7 +51,8 @@ START_TEST(a_spring_sags_by_the_load_over_its_stiffness)
     ls_world *world = new_workshop(true);
     const ls_joint joint = add_arm(world, _i ? LS_JOINT_BALL : LS_JOINT_HINGE);
     if (_i)
-        must(ls_joint_set_rotation_spring(world, joint, (ls_joint_rotation_spring){{sinf(0.25f), 0, 0, cosf(0.25f)}, 2, 1, LS_UNLIMITED}));
+        must(ls_joint_set_rotation_spring(
+            world, joint, (ls_joint_rotation_spring){{sinf(0.25f), 0, 0, cosf(0.25f)}, 2, 1, LS_UNLIMITED}));
     else
         must(ls_joint_set_spring(world, joint, LS_AXIS_TWIST, (ls_joint_spring){0.5f, 2, 1, LS_UNLIMITED}));
     run_steps(world, 180);
@@ -78,7 +79,8 @@ START_TEST(an_arm_reaches_its_targets_within_its_torques)
     float greatest = 0;
     for (int step = 0; step < 480; ++step) {
         run_steps(world, 1);
-        for (int i = 0; i < 6; ++i) greatest = fmaxf(greatest, fabsf(axis_of(world, joints[i], LS_AXIS_TWIST).spring_force));
+        for (int i = 0; i < 6; ++i)
+            greatest = fmaxf(greatest, fabsf(axis_of(world, joints[i], LS_AXIS_TWIST).spring_force));
     }
     ck_assert_float_le(greatest, most * 1.0001f);
     for (int i = 0; i < 6; ++i) ck_assert_float_eq_tol(link_state_of(world, joints[i]).position.x, targets[i], 5e-3f);
@@ -98,7 +100,8 @@ START_TEST(limits_hold_a_thousandfold_load_that_falls_on_them)
     for (int i = 0; i < LINKS; ++i) {
         const spot from = {0.5 * i, 0, 0};
         const bool is_load = i + 1 == LINKS;
-        const ls_body link = add_rod(world, from, (spot){from.x + 0.5, 0, 0}, is_load ? 0.4f : 0.1f, is_load ? 1000 : 1);
+        const ls_body link =
+            add_rod(world, from, (spot){from.x + 0.5, 0, 0}, is_load ? 0.4f : 0.1f, is_load ? 1000 : 1);
         joints[i] = add_link(world, type, last, link, from, (ls_vec3[]){Z_AXIS, X_AXIS, Y_AXIS}[_i]);
         must(ls_joint_set_limit(world, joints[i], axis, (ls_joint_limit){_i == 1 ? -LS_UNLIMITED : -0.2f, 0.2f, 0, 0}));
         last = link;
@@ -108,7 +111,6 @@ START_TEST(limits_hold_a_thousandfold_load_that_falls_on_them)
         run_steps(world, 1);
         for (int i = 0; i < LINKS; ++i) worst = fmax(worst, fabs(axis_of(world, joints[i], axis).position) - 0.2);
     }
-    NOTE(worst);
     ck_assert_double_lt(worst, 0.01);
     for (int i = 0; i < LINKS; ++i) ck_assert_double_eq_tol(fabs(axis_of(world, joints[i], axis).position), 0.2, 1e-3);
     ck_assert(state_of(world, last).asleep);
@@ -133,7 +135,8 @@ END_TEST
 START_TEST(a_soft_limit_gives_by_the_load_over_its_stiffness)
 {
     ls_world *world = new_workshop(true);
-    const ls_joint joint = add_link(world, LS_JOINT_SLIDER, add_ground(world), add_rod(world, origin, tip, 0.1f, 3), origin, Y_AXIS);
+    const ls_joint joint =
+        add_link(world, LS_JOINT_SLIDER, add_ground(world), add_rod(world, origin, tip, 0.1f, 3), origin, Y_AXIS);
     must(ls_joint_set_limit(world, joint, LS_AXIS_X, (ls_joint_limit){-0.1f, 0.1f, 2, 1}));
     run_steps(world, 180);
     ck_assert_double_eq_tol(link_state_of(world, joint).position.x, -0.1 - GRAVITY / pow(2 * PI * 2, 2), 1e-4);

@@ -36,30 +36,60 @@ START_TEST(a_pendulum_has_the_period_of_its_length_and_amplitude)
 }
 END_TEST
 
-/* As a share of the energy that it has above hanging still. */
-START_TEST(a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds)
+static const struct {
+    double lengths[2];
+    float masses[2];
+    uint32_t type, substeps;
+} pendulums[] = {{{1, 1}, {1, 1}, LS_JOINT_HINGE, 1},    {{0.5, 0.5}, {1, 3}, LS_JOINT_HINGE, 1},
+                 {{3, 3}, {1, 1}, LS_JOINT_HINGE, 1},    {{1, 0.3}, {1, 1}, LS_JOINT_HINGE, 1},
+                 {{0.3, 1}, {1, 1}, LS_JOINT_HINGE, 1},  {{1, 1}, {100, 1}, LS_JOINT_HINGE, 1},
+                 {{1, 1}, {1, 5}, LS_JOINT_HINGE, 1},    {{1, 1}, {1, 1}, LS_JOINT_BALL, 1},
+                 {{0.5, 0.5}, {2, 1}, LS_JOINT_BALL, 1}, {{0.1, 0.1}, {1, 1}, LS_JOINT_HINGE, 16}};
+enum { PENDULUMS = sizeof pendulums / sizeof *pendulums };
+
+/* A rod, or a small bob on a weightless one. */
+static ls_body add_arm(ls_world *world, spot from, spot to, float mass, bool bob)
 {
-    const double angles[][2] = {{0.3, 0.5}, {PI / 2, PI / 2}, {2, 0.5}, {2.5, 2}, {3, 3.1}, {PI / 2, 2.8}};
-    const double *angle = angles[_i % 6], length = _i / 6 % 2 ? 0.5 : 1;
-    const bool in_space = _i / 12;
+    const float girth = 0.05f * (float)distance_between(from, to);
+    return bob ? add_dynamic(world, weighing(ls_shape_sphere(girth), mass), to.x, to.y, to.z)
+               : add_rod(world, from, to, girth, mass);
+}
+
+/* The greatest error, as a share of the energy that it has above hanging still. */
+static double energy_error(int which, bool bobs, const double angles[2])
+{
+    const double *lengths = pendulums[which].lengths, out = bobs ? 1 : 0.5;
+    const float *masses = pendulums[which].masses;
+    const uint32_t type = pendulums[which].type;
     ls_world *world = new_world();
-    const spot elbow = swung(origin, angle[0], length), end = swung(elbow, angle[1], length);
-    const ls_body upper = add_rod(world, origin, elbow, 0.05f, 1), lower = add_rod(world, elbow, end, 0.05f, 1);
-    const uint32_t type = in_space ? LS_JOINT_BALL : LS_JOINT_HINGE;
+    const spot elbow = swung(origin, angles[0], lengths[0]), end = swung(elbow, angles[1], lengths[1]);
+    const ls_body upper = add_arm(world, origin, elbow, masses[0], bobs),
+                  lower = add_arm(world, elbow, end, masses[1], bobs);
+    ls_body_def options = ls_body_default();
+    options.substeps = pendulums[which].substeps;
+    must(ls_body_set_options(world, upper, &options));
     add_link(world, type, add_ground(world), upper, origin, Z_AXIS);
     const ls_joint second = add_link(world, type, upper, lower, elbow, Z_AXIS);
-    if (in_space) must(ls_link_set_speed(world, second, (ls_vec3){0, 1, 2}));
+    if (type == LS_JOINT_BALL) must(ls_link_set_speed(world, second, (ls_vec3){0, 1, 2}));
     const totals start = totals_of(world);
-    const double energy = start.kinetic + start.potential, above_rest = energy + GRAVITY * 2 * length;
+    const double energy = start.kinetic + start.potential;
+    const double above_rest =
+        energy + GRAVITY * (masses[0] * out * lengths[0] + masses[1] * (lengths[0] + out * lengths[1]));
     double worst = 0;
     for (int step = 0; step < 600; ++step) {
         run_steps(world, 1);
         const totals now = totals_of(world);
         worst = fmax(worst, fabs(now.kinetic + now.potential - energy) / above_rest);
     }
-    NOTE(worst);
-    ck_assert_double_lt(worst, 0.02);
     ls_world_destroy(world);
+    return worst;
+}
+
+START_TEST(a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds)
+{
+    const double angles[][2] = {{0.3, 0.5}, {PI / 2, PI / 2}, {2, 0.5}, {2.5, 2}, {3, 3.1}, {PI / 2, 2.8}};
+    for (size_t i = 0; i < sizeof angles / sizeof *angles; ++i)
+        ck_assert_double_lt(energy_error(_i / 2, _i % 2, angles[i]), 0.02);
 }
 END_TEST
 
@@ -74,7 +104,8 @@ START_TEST(thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy)
     ls_joint joints[LINKS];
     for (int i = 0; i < LINKS; ++i) {
         const spot from = swung(origin, angle, i * length);
-        const ls_body link = add_rod(world, from, swung(from, angle, length), (float)length / (i + 1 < LINKS ? 5 : 1), i + 1 < LINKS ? 1 : 1000);
+        const ls_body link = add_rod(world, from, swung(from, angle, length), (float)length / (i + 1 < LINKS ? 5 : 1),
+                                     i + 1 < LINKS ? 1 : 1000);
         joints[i] = add_link(world, type, last, link, from, Z_AXIS);
         last = link;
     }
@@ -89,7 +120,6 @@ START_TEST(thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy)
         gain = fmax(gain, (now.kinetic + now.potential - energy) / scale);
         loss = fmax(loss, (energy - now.kinetic - now.potential) / scale);
     }
-    NOTE(gap); NOTE(gain); NOTE(loss);
     ck_assert_double_lt(gap, 1e-5);
     ck_assert_double_lt(gain, 0.01);
     ck_assert_double_lt(loss, 0.1);
@@ -124,13 +154,14 @@ START_TEST(a_floating_articulation_keeps_its_momentum)
     const totals start = totals_of(world);
     run_steps(world, 600);
     const totals end = totals_of(world);
-    const spot center = {start.center.x + 10 * start.momentum.x / start.mass, start.center.y + 10 * start.momentum.y / start.mass,
+    const spot center = {start.center.x + 10 * start.momentum.x / start.mass,
+                         start.center.y + 10 * start.momentum.y / start.mass,
                          start.center.z + 10 * start.momentum.z / start.mass};
-    NOTE(distance_between(end.momentum, start.momentum) / distance_between(origin, start.momentum));
-    NOTE(distance_between(end.angular_momentum, start.angular_momentum) / distance_between(origin, start.angular_momentum));
-    ck_assert_double_lt(distance_between(end.momentum, start.momentum), 1e-4 * distance_between(origin, start.momentum));
+    ck_assert_double_lt(distance_between(end.momentum, start.momentum),
+                        1e-4 * distance_between(origin, start.momentum));
     ck_assert_double_lt(distance_between(end.center, center), 1e-3);
-    ck_assert_double_lt(distance_between(end.angular_momentum, start.angular_momentum), 2e-3 * distance_between(origin, start.angular_momentum));
+    ck_assert_double_lt(distance_between(end.angular_momentum, start.angular_momentum),
+                        2e-3 * distance_between(origin, start.angular_momentum));
     ls_world_destroy(world);
 }
 END_TEST
@@ -156,7 +187,8 @@ START_TEST(a_joint_force_accelerates_all_that_is_beyond_it)
     ls_world *world = new_workshop(false);
     const ls_body first = add_rod(world, origin, (spot){1, 0, 0}, 0.01f, 3);
     const ls_body second = add_rod(world, (spot){1, 0, 0}, (spot){2, 0, 0}, 0.01f, 3);
-    const ls_joint joint = add_link(world, _i ? LS_JOINT_SLIDER : LS_JOINT_HINGE, add_ground(world), first, origin, Z_AXIS);
+    const ls_joint joint =
+        add_link(world, _i ? LS_JOINT_SLIDER : LS_JOINT_HINGE, add_ground(world), first, origin, Z_AXIS);
     add_link(world, LS_JOINT_FIXED, first, second, (spot){1, 0, 0}, Z_AXIS);
     for (int step = 0; step < 60; ++step) {
         must(ls_link_apply_force(world, joint, (ls_vec3){12, 0, 0}));
@@ -170,7 +202,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_pendulum_has_the_period_of_its_length_and_amplitude, 0, 4);
-    tcase_add_loop_test(tests, a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds, 0, 24);
+    tcase_add_loop_test(tests, a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds, 0, 2 * PENDULUMS);
     tcase_add_loop_test(tests, thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy, 0, 12);
     tcase_add_loop_test(tests, a_floating_articulation_keeps_its_momentum, 0, 2);
     tcase_add_test(tests, a_bead_on_a_turning_rod_slides_out_as_the_hyperbolic_cosine);
