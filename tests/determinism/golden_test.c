@@ -38,6 +38,8 @@ static const struct {
     {GOLDEN("dampers"), 16, .subject = "dampers"},
     {GOLDEN("vehicles"), 100, .subject = "vehicles"},
     {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
+    {GOLDEN("ragdolls"), 44, .subject = "ragdolls"},
+    {GOLDEN("articulations"), 70, .subject = "articulations"},
     {GOLDEN("linkages"), 50, .keys = 6, .linked = true},
     {GOLDEN("breakables"), 32, .subject = "breakables"},
     {GOLDEN("crockery"), 36, .subject = "crockery"},

@@ -57,6 +57,8 @@ static const struct {
     {"breakables", 40, 0, build_breakables, 0},
     {"dampers", 40, 0, build_dampers, 0},
     {"crockery", 40, 0.06, NULL, 0},
+    {"ragdolls", 44, 0.1, NULL, 0},
+    {"articulations", 70, 0.25, NULL, 0},
 };
 
 subject subject_open(int index)

@@ -91,54 +91,6 @@ static void load_joint(ls_link *link)
     link->reaction.linear = vec3_scale(link->joint->impulse, link->tree->constants->from_record);
 }
 
-static ls_mat3 principal_axes(const ls_link *link)
-{
-    return mat3_from_quat(quat_mul(link->rotation, link->record->inertia_rotation));
-}
-
-/* At least what it adds to the link's inertia, across that line, to have to swing about its pivot. A parent that can
- * move lends only a quarter of what it has, as it must steady itself and its other links too. */
-static float swinging_inertia(const ls_link *link)
-{
-    const ls_link *parent = link->parent;
-    if (!parent) return 0.0f;
-    float mobility = 1.0f / link->mass;
-    if (parent->node) {
-        const ls_vec3 moments = parent->record->inertia;
-        const float least = float_min(float_min(moments.x, moments.y), moments.z);
-        mobility += 4.0f * (1.0f / parent->mass + vec3_dot(link->arms[0], link->arms[0]) / least);
-    }
-    return link->type == LS_JOINT_SLIDER ? 0.0f : vec3_dot(link->arms[1], link->arms[1]) / mobility;
-}
-
-/* A light link under a heavy load is given the least inertia that keeps it stable: see the solver's steadied_inertia.
- * It keeps its angular momentum as that rises and its angular velocity as it falls, so that neither adds energy. */
-static void steady(ls_link_tree *tree)
-{
-    const float substep = tree->constants->substep;
-    LS_EACH_MEMBER (link, tree) link->tension = link->tension_aside = link->outside_tension;
-    LS_EACH_LINK (link, tree) {
-        ls_link *parent = link->parent;
-        const float impulse = vec3_length(link->reaction.linear);
-        link->tension += impulse * vec3_length(link->arms[1]);
-        parent->tension += impulse * vec3_length(link->arms[0]);
-        parent->tension_aside += impulse * vec3_length(vec3_cross(link->arms[0], parent->arms[1])) *
-                                 float_inverse(vec3_length(parent->arms[1]));
-    }
-    LS_EACH_MEMBER (link, tree) {
-        const float least = float_max(substep * link->tension - swinging_inertia(link), substep * link->tension_aside);
-        const ls_vec3 moments = vec3_max(link->record->inertia, vec3_all(float_stored(least)));
-        const ls_vec3 rise = vec3_max(vec3_sub(moments, link->moments), vec3_all(0.0f));
-        if (moments.x == link->moments.x && moments.y == link->moments.y && moments.z == link->moments.z) continue;
-        const ls_mat3 axes = principal_axes(link);
-        link->load.angular =
-            vec3_neg(mat3_apply(axes, vec3_mul(rise, mat3_apply_transposed(axes, link->velocity.angular))));
-        link->moments = moments;
-        link->inertia = sym3_from_axes(axes, moments);
-        tree->factored = false;
-    }
-}
-
 static void load_drives(ls_link_tree *tree, const ls_state *state)
 {
     LS_EACH_LINK (link, tree) link->articulated = rigid_inertia(link->mass, link->inertia, vec3_neg(link->arms[1]));
@@ -161,7 +113,7 @@ void ls_link_tree_load(ls_link_tree *tree, const ls_state *state, const ls_solve
         load_body(link);
         load_joint(link);
     }
-    steady(tree);
+    ls_link_tree_steady(tree);
     LS_EACH_MEMBER (link, tree) {
         const ls_vec3 inverse = vec3_of(1.0f / link->moments.x, 1.0f / link->moments.y, 1.0f / link->moments.z);
         work->masses[link->node].inverse_inertia = sym3_from_axes(principal_axes(link), inverse);
@@ -174,7 +126,7 @@ void ls_link_tree_load(ls_link_tree *tree, const ls_state *state, const ls_solve
 void ls_link_tree_end_substep(ls_link_tree *tree)
 {
     ls_link_tree_bank(tree);
-    steady(tree);
+    ls_link_tree_steady(tree);
     LS_EACH_LINK (link, tree) {
         link->step_reaction = spatial_add(link->step_reaction, link->reaction);
         link->joint->impulse = vec3_stored(vec3_scale(link->reaction.linear, tree->constants->to_record));

@@ -118,6 +118,21 @@ typedef struct ls_forest_work {
     LS_ARRAY(ls_sort_item) order;
 } ls_forest_work;
 
+static inline bool is_rotation(const ls_drive *drive)
+{
+    return drive->kind >= LS_DRIVE_ROTATION_SPRING;
+}
+
+static inline ls_vec3 rotation_impulse(const ls_drive *first)
+{
+    return vec3_of(first[0].impulse, first[1].impulse, first[2].impulse);
+}
+
+static inline ls_mat3 principal_axes(const ls_link *link)
+{
+    return mat3_from_quat(quat_mul(link->rotation, link->record->inertia_rotation));
+}
+
 static inline bool is_floating(const ls_link_tree *tree)
 {
     return tree->links->freedom_count > 0;
@@ -167,6 +182,9 @@ void ls_link_tree_store(const ls_link_tree *tree);
 ls_node ls_carrier_node(const ls_body_record *body, const ls_tuning *tuning);
 void ls_carrier_integrate(ls_node *node, float substep);
 
+/* steadying.c */
+void ls_link_tree_steady(ls_link_tree *tree);
+
 /* dynamics.c */
 /* Finds the velocities that the loads and the drives give. */
 void ls_link_tree_respond(ls_link_tree *tree);
@@ -182,6 +200,8 @@ void ls_drives_aim(ls_link *link, bool relaxing);
 /* Aims a ball's drives again, given how its parent and it will turn in this substep. */
 void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn);
 void ls_drives_store(const ls_link *link);
+
+/* active_set.c */
 /* Lets go of the drives that have passed their bounds, or with `all` of each that has any. Returns whether it did. */
 bool ls_link_tree_release(ls_link_tree *tree, bool all);
 /* Engages and releases drives until each is within its bounds, and holds if it can. A drive of a whole rotation that is
