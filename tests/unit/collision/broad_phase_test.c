@@ -15,7 +15,8 @@ static bool has_contact(const ls_state *state, const ls_shape_record *a, const l
     return ls_table_find(&state->tables[LS_SECTION_CONTACTS], &key) != LS_NONE;
 }
 
-/* `before` is the shapes' links as the step found them. Returns how many pairs overlapped. */
+/* `before` says which shapes were awake. The bounds are the present ones, as a step begins by closing the joints of
+ * articulations. Returns how many pairs overlapped. */
 static uint32_t compare_with_all_pairs(const ls_state *state, const ls_shape_link *before)
 {
     const ls_table *shapes = &state->tables[LS_SECTION_SHAPES];
@@ -27,7 +28,8 @@ static uint32_t compare_with_all_pairs(const ls_state *state, const ls_shape_lin
             const ls_shape_link *a = &before[shapes->id_at[i]], *b = &before[shapes->id_at[k]];
             if (!shape_comes_first(first, second) || !((a->flags | b->flags) & LS_SHAPE_IS_AWAKE)) continue;
             const bool wanted =
-                ls_pair_kind(state, shapes->id_at[i], shapes->id_at[k]) != LS_NONE && shapes_overlap(a, b);
+                ls_pair_kind(state, shapes->id_at[i], shapes->id_at[k]) != LS_NONE &&
+                shapes_overlap(shape_link(state, shapes->id_at[i]), shape_link(state, shapes->id_at[k]));
             EXPECT(has_contact(state, first, second) == wanted);
             overlapping += wanted;
         }
