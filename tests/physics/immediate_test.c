@@ -130,7 +130,7 @@ START_TEST(a_motor_turns_a_hinge_at_its_speed_up_to_its_limit)
     run(15);
     ck_assert_float_eq_tol(wheel->angular_velocity.x, 2, 0.01f);
     run(60);
-    ck_assert_double_eq_tol(2 * asin(wheel->rotation.x), 1, 0.01);
+    ck_assert_double_eq_tol(2 * asinf(wheel->rotation.x), 1, 0.01);
 }
 END_TEST
 

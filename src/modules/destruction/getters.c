@@ -53,7 +53,7 @@ uint32_t ls_destructible_pieces(const ls_world *world, ls_body origin, ls_body *
 ls_result ls_destructible_places(const ls_world *world, ls_body origin, ls_chunk_place *places, uint32_t count)
 {
     LS_TRY(world_check_readable(world));
-    if (!places && count) return LS_ERROR_INVALID;
+    if (!places) return count ? LS_ERROR_INVALID : LS_OK;
     const ls_state *state = &world->state;
     for (uint32_t i = 0; i < count; ++i) places[i] = (ls_chunk_place){0};
     for (const ls_piece_record *piece = NULL; (piece = next_piece(state, origin.key, piece)) != NULL;)

@@ -240,10 +240,10 @@ static void store_piece(ls_world *world, const ls_bench *bench, const ls_bench_g
     piece.chunk_count = (uint16_t)group->chunk_count;
     piece.bond_count = group->bond_count;
     /* Anything longer is never. */
-    const float steps = float_min(piece.fragility.debris_lifetime, 1e9f) * (float)settings->tuning.rate;
+    const float steps = float_min(piece.fragility.debris_lifetime, 1e9f) * (float)settings->tuning.rate + 0.5f;
     if (piece.last_step == UINT64_MAX && piece.chunk_count <= piece.fragility.debris_chunks && steps < 1e9f &&
         read_body(&world->state, id)->type == LS_BODY_DYNAMIC)
-        piece.last_step = settings->step + (uint32_t)(steps + 0.5f);
+        piece.last_step = settings->step + (uint32_t)steps;
     ls_table_put(&world->state.tables[LS_SECTION_PIECES], &piece);
 }
 

@@ -71,7 +71,7 @@ static inline ls_vec3 stored_speed(ls_vec3 velocity)
 
 /* NULL when out of memory. */
 ls_bench *ls_bench_open(ls_world *world);
-void ls_bench_free(const ls_allocator *allocator, void *bench);
+void ls_bench_free(const ls_allocator *allocator, void *memory);
 
 /* Copies the piece of that key. It changes no state, and is false when out of memory. */
 bool ls_bench_load(ls_world *world, uint64_t key);

@@ -40,7 +40,7 @@ static LS_NOINLINE ls_result weigh(const ls_shape_def *shapes, uint32_t count, l
     for (uint32_t i = 0; i < count; ++i) {
         /* The caller's definitions may be those of an earlier release, and so shorter. */
         const ls_shape_def *def = (const ls_shape_def *)(const void *)((const char *)shapes + (size_t)i * shapes->size);
-        ls_shape_record shape;
+        ls_shape_record shape = {0};
         ls_geometry geometry;
         LS_TRY(ls_blame_item(ls_admit_shape(def, LS_BODY_DYNAMIC, &shape, &geometry, error), "shapes", i, error));
         if (shape.density > 0.0f && !(shape.flags & LS_SHAPE_SENSOR))

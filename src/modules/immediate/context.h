@@ -77,7 +77,7 @@ ls_result ls_blame_item(ls_result result, const char *array, uint32_t index, ls_
 ls_result ls_admit_record(ls_section section, void *record, ls_error *error);
 ls_result ls_admit_rotation(ls_quat *rotation, ls_error *error);
 /* Checks a definition, as for a body of that type. */
-ls_result ls_admit_shape(const ls_shape_def *def, uint32_t body_type, ls_shape_record *shape, ls_geometry *geometry,
+ls_result ls_admit_shape(const ls_shape_def *given, uint32_t body_type, ls_shape_record *shape, ls_geometry *geometry,
                          ls_error *error);
 
 /* Takes in the scene, its settings and its bodies, and then does the work, all with the float mode set. */

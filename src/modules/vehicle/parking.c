@@ -17,7 +17,7 @@ static void note_wheel(ls_fleet *fleet, const ls_wheel_record *wheel)
 
 static bool is_current(const ls_world *world, const ls_fleet *fleet)
 {
-    return fleet && fleet->is_surveyed && fleet->surveyed_at == world->poses.replaced_at;
+    return fleet->is_surveyed && fleet->surveyed_at == world->poses.replaced_at;
 }
 
 static void survey(const ls_world *world, ls_fleet *fleet)
@@ -111,7 +111,7 @@ static void wake_parked_on(ls_world *world, uint64_t ground)
     ls_fleet *fleet = world->module_scratch[LS_MODULE_vehicle];
     const ls_table *wheels = &world->state.tables[LS_SECTION_WHEELS];
     const uint32_t bit = sieve_bit(ground);
-    if (ground && is_current(world, fleet) && !(fleet->sieve[bit / 64] >> bit % 64 & 1)) return;
+    if (ground && fleet && is_current(world, fleet) && !(fleet->sieve[bit / 64] >> bit % 64 & 1)) return;
     for (uint32_t slot = 0; slot < wheels->count; ++slot) {
         const ls_wheel_record *wheel = ls_table_slot(wheels, slot);
         if (ground ? wheel->ground.key == ground : wheel->ground.key != 0) wake_sleeper(world, wheel->body);

@@ -189,7 +189,7 @@ START_TEST(a_ball_carries_a_brick_along_with_the_energy_that_the_bonds_did_not_t
     const ls_body ball = shoot_ball(world, (spot){0, 0, -1.06}, (ls_vec3){0, 0, speed}, mass);
     for (int step = 0; step < 9 && !count_events(world, LS_EVENT_SPLIT); ++step) run_steps(world, 1);
     ck_assert_uint_eq(count_events(world, LS_EVENT_BOND_BREAK), 2);
-    const double shared = sqrt(speed * speed - 4 * toughness / mass) * mass / (mass + 1000);
+    const double shared = sqrtf(speed * speed - 4 * toughness / mass) * mass / (mass + 1000);
     ck_assert_double_eq_tol(state_of(world, ball).velocity.z / shared, 1, 0.01);
     ck_assert_double_eq_tol(state_of(world, holder_of(world, row, 2)).velocity.z / shared, 1, 0.01);
     ck_assert_uint_eq(state_of(world, row).type, LS_BODY_STATIC);
