@@ -12,6 +12,8 @@ from programs import Programs
 from scenes import Builder, Json
 
 STEPS, STEPS_TO_LANDING, DOLLS_A_HEAP = 300, 75, 4
+# Jolt is given the first. The second gives up some of the default's tightness.
+KINDS: dict[str, Json] = {"jointed": {}, "4-substep jointed": {"substeps": 4}, "articulated": {"kind": "articulated"}}
 X, Y, Z = range(3)
 Numbers = Sequence[float]
 
@@ -101,10 +103,11 @@ def heaps(kind: str, scale: float, seed: int) -> Json:
     for i in range(count):
         heap, layer = divmod(i, DOLLS_A_HEAP)
         x, z = 4 * (heap % side - side / 2), 4 * (heap // side - side / 2)
-        rotation = times(turn(Y, b.random.uniform(0, 360)), turn(X, b.random.choice((-1, 1)) * b.random.uniform(80, 100)))
+        heading, lean = b.random.uniform(0, 360), b.random.choice((-1, 1)) * b.random.uniform(80, 100)
+        rotation = times(turn(Y, heading), turn(X, lean))
         position = minus((x, hills(x, z) + 1 + 0.7 * layer, z), rotated(rotation, (0, 1, 0)))
-        doll = {"key": i + 1, "kind": kind, "position": position, "rotation": rotation, "angular_damping": 0.5}
-        b.scene["ragdolls"].append(doll | {"bones": bones})
+        doll = {"key": i + 1, "position": position, "rotation": rotation, "angular_damping": 0.5}
+        b.scene["ragdolls"].append(doll | KINDS[kind] | {"bones": bones})
     return b.scene
 
 
@@ -137,7 +140,7 @@ def quality(scene: Json, result: Json) -> Json:
 
 def measure_ragdolls(programs: Programs, runs: int) -> Json:
     """On one thread. The engines take turns."""
-    entrants = {kind: (programs.lockstep, kind) for kind in ("jointed", "articulated")}
+    entrants = {kind: (programs.lockstep, kind) for kind in KINDS}
     entrants |= {name: (program, "jointed") for name, program in programs.peers.items() if name == "Jolt"}
     scenes = {kind: heaps(kind, programs.scale, programs.seed) for _, kind in entrants.values()}
     for kind, scene in scenes.items():
@@ -167,18 +170,19 @@ def summary(name: str, figures: Json) -> str:
 
 
 def is_as_good(ours: Json, theirs: Json) -> bool:
-    tight = all(ours[moment][key] <= theirs[moment][key] for moment in ("landing", "end") for key in ("gap_mm", "degrees"))
+    tight = all(ours[when][key] <= theirs[when][key] for when in ("landing", "end") for key in ("gap_mm", "degrees"))
     return tight and all(each["end"]["on the ground"] >= 0.99 for each in (ours, theirs))
 
 
 def verdicts(results: Json) -> Iterator[tuple[str, str, str, bool | None]]:
-    """Jolt has no articulations, so those are shown beside it and not judged."""
+    """Only the default is judged. Jolt has no articulations."""
     jolt = results.get("Jolt")
-    for kind, target in (("jointed", "faster than Jolt, with joints as tight"), ("articulated", "none")):
-        what, ours = f"300 {kind} ragdolls", results[kind]
+    for kind in KINDS:
+        what, ours, judged = f"300 {kind} ragdolls", results[kind], kind == "jointed"
+        target = "faster than Jolt, with joints as tight" if judged else "none"
         if not jolt:
             yield what, target, summary("Lockstep", ours), None
             continue
         ratio = jolt["step_ms"] / ours["step_ms"]
         measured = f"{ratio:.2f}x: {summary('Lockstep', ours)}; {summary('Jolt', jolt)}"
-        yield what, target, measured, (ratio > 1 and is_as_good(ours, jolt) if kind == "jointed" else None)
+        yield what, target, measured, (ratio > 1 and is_as_good(ours, jolt) if judged else None)
