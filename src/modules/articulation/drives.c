@@ -1,27 +1,20 @@
-/* Limits, springs and motors. Those of a whole tree are solved together, by finding which of them hold and which are at
- * the end of their strength (an active set). */
+/* Limits, springs and motors: from their records, what each wants in a substep, and back. */
 #include "modules/articulation/tree.h"
 
 #include "core/dynamics/kernels/joint_axes.h"
-
-/* After so many rounds drives are only released, which must end, and leaves each within its bounds. */
-enum { ENGAGING_ROUNDS = 4 };
 
 /* A stored impulse this near its greatest was at it, but for rounding. */
 #define NEARLY 0.999f
 /* Radians of a spring's swing in a substep. A faster one is as good as rigid. */
 #define FASTEST_SPRING 8.0f
+/* Radians in a substep. Beyond it, the estimate is no better than none. */
+#define MOST_VEER 0.1f
 
 uint32_t ls_most_drives(const ls_joint_frame_record *frames)
 {
     return frames ? 4 * count_bits(frames->axes) + 3U * (frames->spring.hertz > 0.0f) +
                         3U * (frames->motor.max_torque > 0.0f)
                   : 0;
-}
-
-static bool is_rotation(const ls_drive *drive)
-{
-    return drive->kind >= LS_DRIVE_ROTATION_SPRING;
 }
 
 static void add_drive(ls_link *link, ls_drive drive, float most_force, float recorded)
@@ -112,6 +105,7 @@ void ls_drives_measure(ls_link *link)
         const ls_joint_axis_record *record = drive->record;
         drive->direction = vec3_of_lanes(axes.directions[record->axis]);
         drive->position = axes.values[record->axis];
+        drive->veer = 0.0f;
         if (record->axis == LS_AXIS_TWIST)
             drive->position = twist_within(drive->position, record->limit.lower, record->limit.upper);
     }
@@ -138,7 +132,7 @@ static void aim_bound(ls_drive *drive, const ls_step_constants *constants, bool 
     const float inward = drive->kind == LS_DRIVE_LOWER ? 1.0f : -1.0f;
     const float error = drive->position - (drive->kind == LS_DRIVE_LOWER ? limit->lower : limit->upper);
     if (drive->hard) {
-        drive->speed = -inward * speed_allowed(inward * error, constants, relaxing);
+        drive->speed = -inward * speed_allowed(inward * error, constants, relaxing) - drive->veer;
     } else if (!relaxing) {
         aim_spring(drive, limit->hertz, limit->damping, error, constants);
         if (inward * error > 0.0f) drive->firmness = drive->impulse = 0.0f;
@@ -155,8 +149,10 @@ static void aim_axis(ls_drive *drive, const ls_step_constants *constants, bool r
         drive->speed = record->motor.speed;
         if (limit->hertz > 0.0f) return;
         if (stops_below)
-            drive->speed = float_max(drive->speed, -speed_allowed(drive->position - limit->lower, constants, relaxing));
-        drive->speed = float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing));
+            drive->speed = float_max(drive->speed,
+                                     -speed_allowed(drive->position - limit->lower, constants, relaxing) - drive->veer);
+        drive->speed =
+            float_min(drive->speed, speed_allowed(limit->upper - drive->position, constants, relaxing) - drive->veer);
     } else if (drive->kind != LS_DRIVE_SPRING) {
         aim_bound(drive, constants, relaxing);
     } else if (!relaxing) {
@@ -182,76 +178,22 @@ void ls_drives_aim(ls_link *link, bool relaxing)
     }
 }
 
-static ls_vec3 rotation_impulse(const ls_drive *first)
+/* A limb that runs fast along the rim of its cone would otherwise leave it on a tangent. */
+void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn)
 {
-    return vec3_of(first[0].impulse, first[1].impulse, first[2].impulse);
-}
-
-static bool release_rotation(ls_drive *first, bool all)
-{
-    const float size = vec3_length(rotation_impulse(first));
-    if (!first->engaged || first->most == FLT_MAX || !(all || size > first->most)) return false;
-    for (int i = 0; i < 3; ++i) {
-        first[i].engaged = false;
-        if (size > first->most) first[i].impulse *= first->most / size;
+    const float rate = link->tree->constants->substep_rate;
+    const ls_vec3 speed = vec3_sub(link->velocity.angular, link->parent->velocity.angular);
+    const lane_quat frames[2] = {lanes_of_quat(quat_mul(parent_turn, link->frame)),
+                                 lanes_of_quat(quat_mul(own_turn, quat_mul(link->frame, link->relative)))};
+    lane_axes axes = {0};
+    measure_axes(&axes, link->frames->axes, frames, lane3_zero());
+    LS_EACH_DRIVE (drive, link) {
+        if (is_rotation(drive) || !drive->hard || !axis_is_angular(drive->record->axis)) continue;
+        const float change = wrap_angle(axes.values[drive->record->axis] - drive->position);
+        drive->veer =
+            float_clamp(change * rate - vec3_dot(drive->direction, speed), -MOST_VEER * rate, MOST_VEER * rate);
     }
-    return true;
-}
-
-static bool release_axis(ls_drive *drive, bool all)
-{
-    const bool bounded = drive->least > -FLT_MAX || drive->most < FLT_MAX;
-    if (!drive->engaged || !(drive->impulse < drive->least || drive->impulse > drive->most || (all && bounded)))
-        return false;
-    drive->engaged = false;
-    drive->impulse = float_clamp(drive->impulse, drive->least, drive->most);
-    return true;
-}
-
-bool ls_link_tree_release(ls_link_tree *tree, bool all)
-{
-    bool released = false;
-    LS_EACH_LINK (link, tree)
-        LS_EACH_DRIVE (drive, link)
-            if (!is_rotation(drive))
-                released |= release_axis(drive, all);
-            else if (drive->direction.x > 0.0f)
-                released |= release_rotation(drive, all);
-    tree->factored &= !released;
-    return released;
-}
-
-/* Whether a drive that is not engaged could do better within its bounds. */
-static bool wants_change(const ls_link *link, const ls_drive *drive)
-{
-    const float lack = drive->speed - vec3_dot(drive->direction, link->speed);
-    const float change = drive->hard ? lack : drive->firmness * lack - drive->impulse;
-    return change > 0.0f ? drive->impulse < drive->most : change < 0.0f && drive->impulse > drive->least;
-}
-
-/* A rotation's drive at its greatest torque is engaged once in a substep, to find which way that should point. */
-static bool review(ls_link_tree *tree, bool rotations)
-{
-    bool changed = false;
-    LS_EACH_LINK (link, tree)
-        for (ls_drive *drive = link->drives; drive < link->drives + link->drive_count;
-             drive += is_rotation(drive) ? 3 : 1) {
-            if (drive->engaged) {
-                changed |= is_rotation(drive) ? release_rotation(drive, false) : release_axis(drive, false);
-            } else if (is_rotation(drive) ? rotations : wants_change(link, drive)) {
-                for (int i = 0; i < (is_rotation(drive) ? 3 : 1); ++i) drive[i].engaged = true;
-                changed = true;
-            }
-        }
-    tree->factored &= !changed;
-    return changed;
-}
-
-void ls_link_tree_settle(ls_link_tree *tree, bool rotations)
-{
-    for (uint32_t round = 0;
-         round < ENGAGING_ROUNDS ? review(tree, !round && rotations) : ls_link_tree_release(tree, false); ++round)
-        ls_link_tree_respond(tree);
+    ls_drives_aim(link, false);
 }
 
 void ls_drives_store(const ls_link *link)

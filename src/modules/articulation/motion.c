@@ -7,6 +7,8 @@
 
 /* Radians in a substep. The second-order terms fade beyond it, where they would not converge; energy is then lost. */
 #define FASTEST_FORESEEN 0.6f
+/* Likewise. Below it a limit is as good as straight. */
+#define SLOWEST_FORESEEN 0.01f
 
 static ls_vec3 bounded(ls_vec3 v, float most)
 {
@@ -89,35 +91,6 @@ static void load_joint(ls_link *link)
     link->reaction.linear = vec3_scale(link->joint->impulse, link->tree->constants->from_record);
 }
 
-static ls_mat3 principal_axes(const ls_link *link)
-{
-    return mat3_from_quat(quat_mul(link->rotation, link->record->inertia_rotation));
-}
-
-/* A light link under a heavy load is given the least inertia that keeps it stable: see the solver's steadied_inertia.
- * It keeps its angular momentum as that rises and its angular velocity as it falls, so that neither adds energy. */
-static void steady(ls_link_tree *tree)
-{
-    LS_EACH_MEMBER (link, tree) link->tension = link->outside_tension;
-    LS_EACH_LINK (link, tree) {
-        const float impulse = vec3_length(link->reaction.linear);
-        link->tension += impulse * vec3_length(link->arms[1]);
-        link->parent->tension += impulse * vec3_length(link->arms[0]);
-    }
-    LS_EACH_MEMBER (link, tree) {
-        const ls_vec3 moments =
-            vec3_max(link->record->inertia, vec3_all(tree->constants->substep * float_stored(link->tension)));
-        const ls_vec3 rise = vec3_max(vec3_sub(moments, link->moments), vec3_all(0.0f));
-        if (moments.x == link->moments.x && moments.y == link->moments.y && moments.z == link->moments.z) continue;
-        const ls_mat3 axes = principal_axes(link);
-        link->load.angular =
-            vec3_neg(mat3_apply(axes, vec3_mul(rise, mat3_apply_transposed(axes, link->velocity.angular))));
-        link->moments = moments;
-        link->inertia = sym3_from_axes(axes, moments);
-        tree->factored = false;
-    }
-}
-
 static void load_drives(ls_link_tree *tree, const ls_state *state)
 {
     LS_EACH_LINK (link, tree) link->articulated = rigid_inertia(link->mass, link->inertia, vec3_neg(link->arms[1]));
@@ -140,7 +113,7 @@ void ls_link_tree_load(ls_link_tree *tree, const ls_state *state, const ls_solve
         load_body(link);
         load_joint(link);
     }
-    steady(tree);
+    ls_link_tree_steady(tree);
     LS_EACH_MEMBER (link, tree) {
         const ls_vec3 inverse = vec3_of(1.0f / link->moments.x, 1.0f / link->moments.y, 1.0f / link->moments.z);
         work->masses[link->node].inverse_inertia = sym3_from_axes(principal_axes(link), inverse);
@@ -153,7 +126,7 @@ void ls_link_tree_load(ls_link_tree *tree, const ls_state *state, const ls_solve
 void ls_link_tree_end_substep(ls_link_tree *tree)
 {
     ls_link_tree_bank(tree);
-    steady(tree);
+    ls_link_tree_steady(tree);
     LS_EACH_LINK (link, tree) {
         link->step_reaction = spatial_add(link->step_reaction, link->reaction);
         link->joint->impulse = vec3_stored(vec3_scale(link->reaction.linear, tree->constants->to_record));
@@ -190,9 +163,10 @@ static ls_vec3 half_turn(const ls_link *link, float substep)
     return vec3_scale(turn, 0.5f / (1.0f + square * square * square));
 }
 
-void ls_link_tree_foresee(ls_link_tree *tree)
+float ls_link_tree_foresee(ls_link_tree *tree)
 {
     const float substep = tree->constants->substep;
+    float change = 0.0f, energy = 0.0f;
     LS_EACH_MEMBER (link, tree) {
         const ls_vec3 own = half_turn(link, substep), spin = link->velocity.angular;
         const ls_vec3 precession = vec3_cross(sym3_apply(link->inertia, spin), own);
@@ -200,16 +174,33 @@ void ls_link_tree_foresee(ls_link_tree *tree)
         link->precession = precession;
         if (!link->parent) continue;
         const ls_spatial carried = velocity_moved(link->parent->velocity, link->arms[0]);
-        const ls_vec3 parents = half_turn(link->parent, substep);
+        const ls_vec3 parents = half_turn(link->parent, substep), before = link->curve.linear;
         link->curve = spatial_of(vec3_sub(vec3_cross(parents, vec3_cross(carried.angular, link->arms[0])),
                                           vec3_cross(own, vec3_cross(spin, link->arms[1]))),
                                  vec3_all(0.0f));
         ls_spatial relative = spatial_sub(velocity_moved(link->velocity, link->arms[1]), carried);
         const bool slides = link->type == LS_JOINT_SLIDER;
-        if (link->freedom_count != 1) continue;
-        const float speed = vec3_dot(link->axis, *part_along(&relative, slides));
-        ls_vec3 *curve = part_along(&link->curve, slides);
-        *curve = vec3_add_scaled(*curve, vec3_cross(parents, link->axis), slides ? 2.0f * speed : speed);
+        if (link->freedom_count == 1) {
+            const float speed = vec3_dot(link->axis, *part_along(&relative, slides));
+            ls_vec3 *curve = part_along(&link->curve, slides);
+            *curve = vec3_add_scaled(*curve, vec3_cross(parents, link->axis), slides ? 2.0f * speed : speed);
+        }
+        const ls_vec3 correction = vec3_sub(link->curve.linear, before);
+        change += link->mass * vec3_dot(correction, correction);
+        const ls_vec3 swing = vec3_sub(link->velocity.linear, link->parent->velocity.linear);
+        energy += link->mass * vec3_dot(swing, swing);
+    }
+    return change * float_inverse(energy);
+}
+
+void ls_link_tree_foresee_limits(ls_link_tree *tree)
+{
+    const float substep = tree->constants->substep;
+    LS_EACH_LINK (link, tree) {
+        const ls_vec3 own = link->velocity.angular, parents = link->parent->velocity.angular;
+        const float square = (vec3_dot(own, own) + vec3_dot(parents, parents)) * substep * substep;
+        if (link->type == LS_JOINT_BALL && link->drive_count && square > SLOWEST_FORESEEN * SLOWEST_FORESEEN)
+            ls_drives_foresee(link, turn_by(parents, substep), turn_by(own, substep));
     }
 }
 

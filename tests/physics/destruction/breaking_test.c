@@ -1,4 +1,5 @@
 #include "support/breakables.h"
+#include "support/vehicles.h"
 
 #include "core/base/vector.h"
 
@@ -127,6 +128,54 @@ START_TEST(an_impact_in_space_keeps_the_momenta_and_makes_no_energy)
 }
 END_TEST
 
+/* At these speeds they are deep in each other when they meet, and their chunks wedge. */
+START_TEST(two_that_break_each_other_keep_their_mass_and_momentum_and_make_no_energy)
+{
+    const ls_shape_def shapes[] = {ls_shape_box(1, 1, 1), ls_shape_cone(1, 1), ls_shape_capsule(0.3f, 1)};
+    const ls_destructible_def fragility = of_toughness(_i % 2 ? 100 : 10000);
+    ls_world *world = new_space();
+    ls_body_def def = undamped(0, 0, 0);
+    def.angular_velocity = (ls_vec3){1, -2, 0};
+    const ls_body target = add_destructible(world, def, new_fracture(shapes[_i % 3], 20, (uint64_t)_i), fragility);
+    def = undamped(0.1, -0.2, -3);
+    def.velocity.z = 30 + 7 * (float)_i;
+    add_destructible(world, def, new_fracture(ls_shape_box(0.5f, 0.5f, 0.5f), 12, (uint64_t)_i), fragility);
+    const totals before = totals_of(world);
+    for (int step = 0; step < 12; ++step) {
+        run_steps(world, 1);
+        const totals after = totals_of(world);
+        ck_assert_double_eq_tol(after.mass / before.mass, 1, 1e-5);
+        ck_assert_double_lt(error_of(after.momentum, before.momentum), 1e-4);
+        ck_assert_double_lt(after.energy / before.energy, 1.001);
+    }
+    ck_assert_uint_gt(count_pieces(world, target), 1);
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* A beam of five bricks hangs by its ends, the first time on plain joints and then with one as a link. */
+START_TEST(a_joint_goes_with_the_chunk_that_it_holds)
+{
+    ls_world *world = new_world();
+    const ls_body roof = add_solid(world, body_at(LS_BODY_STATIC, 0, 9, 0), unit_cube());
+    const ls_body beam = add_destructible(world, undamped(0, 0, 0), new_bricks(5, 1), of_toughness(1e9f));
+    const ls_joint ends[] = {join_at(world, roof, beam, -2, 0.7, 0), join_at(world, beam, roof, 2, 0.7, 0)};
+    if (_i) must(ls_articulation_attach(world, ends[0]));
+    run_steps(world, 60);
+    for (uint32_t chunk = 1; chunk <= 5; chunk += 4) must(ls_destructible_detach(world, (ls_shape){beam, chunk}));
+    must(ls_body_destroy(world, beam));
+    run_steps(world, 60);
+    for (uint32_t end = 0; end < 2; ++end) {
+        ls_joint_state joint = {.size = sizeof joint};
+        must(ls_joint_get_state(world, ends[end], &joint));
+        ck_assert_double_eq_tol(length_of(joint.force), 1000 * GRAVITY, 100);
+        const spot place = position_of(world, holder_of(world, beam, 1 + 4 * end));
+        ck_assert_double_lt(distance_between(place, (spot){4.0 * end - 2, 0, 0}), 0.01);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* The middle one of three bricks has two bonds of a square metre each. */
 START_TEST(a_ball_carries_a_brick_along_with_the_energy_that_the_bonds_did_not_take)
 {
@@ -140,7 +189,7 @@ START_TEST(a_ball_carries_a_brick_along_with_the_energy_that_the_bonds_did_not_t
     const ls_body ball = shoot_ball(world, (spot){0, 0, -1.06}, (ls_vec3){0, 0, speed}, mass);
     for (int step = 0; step < 9 && !count_events(world, LS_EVENT_SPLIT); ++step) run_steps(world, 1);
     ck_assert_uint_eq(count_events(world, LS_EVENT_BOND_BREAK), 2);
-    const double shared = sqrt(speed * speed - 4 * toughness / mass) * mass / (mass + 1000);
+    const double shared = sqrtf(speed * speed - 4 * toughness / mass) * mass / (mass + 1000);
     ck_assert_double_eq_tol(state_of(world, ball).velocity.z / shared, 1, 0.01);
     ck_assert_double_eq_tol(state_of(world, holder_of(world, row, 2)).velocity.z / shared, 1, 0.01);
     ck_assert_uint_eq(state_of(world, row).type, LS_BODY_STATIC);
@@ -245,6 +294,44 @@ START_TEST(an_arch_stands_until_its_last_support_goes_and_then_falls_with_its_lo
 }
 END_TEST
 
+/* A car, or a character, sleeps on the middle span of three, which a command frees, or a blow from the side. */
+START_TEST(what_sleeps_on_a_bridge_falls_with_its_span)
+{
+    const ls_vec3 sites[] = {{0, 0, -8}, {0, 0, 0}, {0, 0, 8}};
+    const ls_fracture_def spans = {.size = sizeof spans, .sites = sites, .count = 3};
+    const ls_shape_def deck = ls_shape_box(3, 0.25f, 12);
+    ls_asset *fracture = NULL;
+    must(ls_fracture_create(&deck, &spans, NULL, &fracture, NULL));
+    ls_world *world = new_world();
+    ls_destructible_def fragility = of_toughness(10);
+    fragility.impact_radius = 0;
+    const ls_body bridge = add_destructible(world, body_at(LS_BODY_STATIC, 0, -0.25, 0), fracture, fragility);
+    for (int end = 0; end < 3; end += 2) must(ls_destructible_anchor(world, bridge, sites[end], sites[end]));
+    ls_body rider;
+    if (_i / 2) {
+        const ls_body_def def = body_at(LS_BODY_KINEMATIC, 0, 0.05, 0);
+        const ls_character_def character = ls_character_default();
+        must(ls_body_create(world, &def, &rider));
+        must(ls_character_create(world, rider, &character));
+    } else {
+        rider = add_car(world, 0, 0, 0, 0);
+    }
+    run_steps(world, 120);
+    ck_assert(state_of(world, rider).asleep);
+    if (_i % 2)
+        shoot_ball(world, (spot){3.3, -0.25, 0}, (ls_vec3){-20, 0, 0}, 10);
+    else
+        must(ls_destructible_detach(world, (ls_shape){bridge, 2}));
+    /* Nothing but the break may have woken it, so the span is taken away at once. */
+    run_steps(world, _i % 2);
+    must(ls_body_destroy(world, holder_of(world, bridge, 2)));
+    run_steps(world, 60);
+    ck_assert_uint_eq(state_of(world, bridge).type, LS_BODY_STATIC);
+    ck_assert_double_eq_tol(position_of(world, rider).y, -GRAVITY / 2, 0.3);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(what_leaves_a_turning_kinematic_body_has_the_speed_of_its_place)
 {
     ls_world *world = new_space();
@@ -279,12 +366,15 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_whole_weighs_and_turns_as_the_uncut_shape);
     tcase_add_loop_test(tests, breaking_again_and_again_keeps_mass_momentum_angular_momentum_and_energy, 0, 4);
     tcase_add_loop_test(tests, an_impact_in_space_keeps_the_momenta_and_makes_no_energy, 0, 4);
+    tcase_add_loop_test(tests, two_that_break_each_other_keep_their_mass_and_momentum_and_make_no_energy, 0, 6);
+    tcase_add_loop_test(tests, a_joint_goes_with_the_chunk_that_it_holds, 0, 2);
     tcase_add_loop_test(tests, a_ball_carries_a_brick_along_with_the_energy_that_the_bonds_did_not_take, 0, 2);
     tcase_add_loop_test(tests, a_fast_ball_goes_through_a_wall_which_still_stands, 0, 24);
     tcase_add_test(tests, a_weak_ball_is_stopped_and_enough_of_them_wear_through);
     tcase_add_loop_test(tests, a_dropped_block_breaks_only_if_its_fall_pays_for_the_bond, 0, 2);
     tcase_add_test(tests, neither_a_resting_weight_nor_the_pieces_own_contacts_do_damage);
     tcase_add_test(tests, an_arch_stands_until_its_last_support_goes_and_then_falls_with_its_load);
+    tcase_add_loop_test(tests, what_sleeps_on_a_bridge_falls_with_its_span, 0, 4);
     tcase_add_test(tests, what_leaves_a_turning_kinematic_body_has_the_speed_of_its_place);
     tcase_add_test(tests, a_shattered_wall_comes_to_rest_on_the_ground);
 }
