@@ -17,7 +17,7 @@ separate_arguments(more_flags UNIX_COMMAND "${LOCKSTEP_NVCC_FLAGS}")
 set(folder ${PROJECT_BINARY_DIR}/cuda)
 file(MAKE_DIRECTORY ${folder})
 set(objects "")
-foreach(name IN ITEMS kernels sort_and_scan)
+foreach(name IN ITEMS kernels point_kernels sort_and_scan)
   set(source ${PROJECT_SOURCE_DIR}/src/gpu/cuda/${name}.cu)
   add_custom_command(OUTPUT ${folder}/${name}.o BYPRODUCTS ${folder}/${name}.ptx DEPENDS ${source} DEPFILE ${folder}/${name}.d
     COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -c ${source} -o ${folder}/${name}.o -MD -MF ${folder}/${name}.d

@@ -12,13 +12,16 @@ typedef struct trial {
     uint32_t most_bodies; /* that move, in each world; the scene's later ones are left out */
     uint32_t worlds, warm_steps, timed_steps;
     int target; /* times as fast; 0 for none */
+    bool deforms;
 } trial;
 
-/* A pile is timed once it has landed, while its pairs still come and go. Each of the many worlds has its own seed. */
-static const trial trials[] = {{"pyramids", 18.5, UINT32_MAX, 1, 20, 60, 5},
-                               {"pile", 25, UINT32_MAX, 1, 100, 60, 0},
-                               {"pile", 0.0225, 50, 4096, 60, 60, 10},
-                               {"pyramids", 0.0225, 50, 4096, 20, 60, 10}};
+/* A pile is timed once it has landed, while its pairs still come and go. Each of the many worlds has its own seed.
+ * Deformables are timed without their scenes' later gusts, puffs and shots. */
+static const trial trials[] = {
+    {"pyramids", 18.5, UINT32_MAX, 1, 20, 60, 5, false}, {"pile", 25, UINT32_MAX, 1, 100, 60, 0, false},
+    {"pile", 0.0225, 50, 4096, 60, 60, 10, false},       {"pyramids", 0.0225, 50, 4096, 20, 60, 10, false},
+    {"dam", 25, UINT32_MAX, 1, 20, 20, 0, true},         {"laundry", 30, UINT32_MAX, 1, 20, 20, 0, true},
+    {"jellies", 4, UINT32_MAX, 1, 20, 20, 0, true}};
 
 typedef struct fleet {
     ls_world **worlds;
@@ -29,7 +32,7 @@ typedef struct fleet {
 
 typedef struct timing {
     double step_ms, host_share, uploaded, downloaded, launches; /* for each step */
-    uint64_t hash, bodies;
+    uint64_t hash, bodies, points;
 } timing;
 
 static void finish_some(void *argument, uint32_t index)
@@ -61,7 +64,8 @@ static ls_world *open_awake(const trial *plan, uint64_t seed, const ls_world_def
     ls_scene *scene = NULL;
     ls_error error;
     require(ls_scene_build(plan->scene, plan->scale, seed, &scene, &error) == LS_OK, error.message);
-    require(scene->command_count == 0 && scene->edit_count == 0, "the scene has commands, which would be left out");
+    require(plan->deforms || (scene->command_count == 0 && scene->edit_count == 0),
+            "the scene has commands, which would be left out");
     scene->settings.sleep = 0;
     uint32_t kept = 0, moving = 0;
     while (kept < scene->body_count && moving < plan->most_bodies)
@@ -81,6 +85,22 @@ static ls_gpu_stats gpu_stats(const ls_world *world)
     ls_gpu_stats stats = {.size = sizeof stats};
     if (ls_world_backend(world) == LS_BACKEND_CUDA) check(world, ls_world_get_gpu_stats(world, &stats));
     return stats;
+}
+
+static uint64_t points_in(const ls_world *world)
+{
+    const uint32_t count = ls_world_deformables(world, NULL, 0);
+    ls_deformable *all = calloc(count + 1, sizeof *all);
+    if (!all) abort();
+    ls_world_deformables(world, all, count);
+    uint64_t points = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+        ls_deformable_state state = {.size = sizeof state};
+        check(world, ls_deformable_get_state(world, all[i], &state));
+        points += state.point_count;
+    }
+    free(all);
+    return points;
 }
 
 static timing run_trial(const trial *plan, ls_backend backend, const ls_job_system *jobs)
@@ -106,6 +126,7 @@ static timing run_trial(const trial *plan, ls_backend backend, const ls_job_syst
 
     for (uint32_t i = 0; i < all.count; ++i) {
         took.hash = took.hash * 31 + ls_world_hash(all.worlds[i]);
+        took.points += points_in(all.worlds[i]);
         ls_world_destroy(all.worlds[i]);
     }
     free(all.worlds);
@@ -119,9 +140,11 @@ static void compare(trial plan, double size, const ls_job_system *jobs)
         plan.worlds = 2 + (uint32_t)((plan.worlds - 2) * size);
     else
         plan.scale *= size;
+    /* Even the smallest of those scenes has many points. */
+    if (plan.deforms && size < 1) plan.warm_steps = plan.timed_steps = 1 + (uint32_t)(plan.timed_steps * size);
     const timing gpu = run_trial(&plan, LS_BACKEND_CUDA, jobs), cpu = run_trial(&plan, LS_BACKEND_BEST, jobs);
-    printf("%-9s %6u %8" PRIu64 " %9.3f %9.3f %6.2f ", plan.scene, plan.worlds, gpu.bodies, cpu.step_ms, gpu.step_ms,
-           cpu.step_ms / gpu.step_ms);
+    printf("%-9s %6u %8" PRIu64 " %8" PRIu64 " %9.3f %9.3f %6.2f ", plan.scene, plan.worlds, gpu.bodies, gpu.points,
+           cpu.step_ms, gpu.step_ms, cpu.step_ms / gpu.step_ms);
     if (plan.target && size == 1)
         printf("%2d %-6s", plan.target, cpu.step_ms >= plan.target * gpu.step_ms ? "met" : "missed");
     else
@@ -146,7 +169,7 @@ int main(int argc, char **argv)
     const ls_job_system jobs = ls_thread_pool_jobs(pool);
     printf("For each step, against %lu threads. The host's share is the time not spent waiting for the GPU.\n",
            threads);
-    puts("scene     worlds   bodies    CPU ms    GPU ms  ratio    target  host     kB up   kB down launches");
+    puts("scene     worlds   bodies   points    CPU ms    GPU ms  ratio    target  host     kB up   kB down launches");
     for (size_t i = 0; i < sizeof trials / sizeof *trials; ++i) compare(trials[i], size, &jobs);
     ls_thread_pool_destroy(pool);
     return 0;

@@ -5,7 +5,7 @@
 
 enum { LS_KEPT_SEQUENCES = 16 };
 
-typedef enum ls_scratch_kind { LS_SCRATCH_ITEMS, LS_SCRATCH_DRIVER, LS_SCRATCH_KINDS } ls_scratch_kind;
+typedef enum ls_scratch_kind { LS_SCRATCH_ITEMS, LS_SCRATCH_KEYS, LS_SCRATCH_DRIVER, LS_SCRATCH_KINDS } ls_scratch_kind;
 
 typedef struct ls_download {
     void *to;

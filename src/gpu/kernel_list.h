@@ -3,14 +3,19 @@
  *
  *     LS_KERNEL void name(const tag *arguments, uint32_t thread)
  *
- * which nvcc compiles for the GPU, and a C compiler for the tests' stand-in. */
+ * which nvcc compiles for the GPU, and a C compiler for the tests' stand-in. The deformables' kernels are numbered
+ * after these, from their own list, and compiled apart (kernels/points.h). */
 #pragma once
+#include "modules/deformable/kernel_list.h"
 
 #define LS_EACH_REDUCTION_KERNEL(X) \
     X(sum_integers, ls_integer_sum) \
     X(sum_floats, ls_float_sum)     \
     X(mark_kept, ls_compaction)     \
     X(gather_kept, ls_compaction)   \
+    X(clear_words, ls_clearing)     \
+    X(number_keys, ls_grouping)     \
+    X(find_key_starts, ls_grouping) \
     X(hash_items, ls_item_hashing)
 
 #define LS_EACH_STEP_KERNEL(X)                \
@@ -58,8 +63,14 @@
 #define LS_EACH_KERNEL(X) LS_EACH_REDUCTION_KERNEL(X) LS_EACH_STEP_KERNEL(X)
 
 #define LS_NUMBER_KERNEL(name, tag) LS_KERNEL_##name,
-typedef enum ls_kernel_id { LS_EACH_KERNEL(LS_NUMBER_KERNEL) LS_KERNEL_COUNT } ls_kernel_id;
+typedef enum ls_kernel_id {
+    LS_EACH_KERNEL(LS_NUMBER_KERNEL) LS_FIRST_POINT_KERNEL,
+    LS_KERNEL_COUNT = LS_FIRST_POINT_KERNEL + (int)LS_POINT_KERNEL_COUNT
+} ls_kernel_id;
 #undef LS_NUMBER_KERNEL
+
+/* The threads of a launch share so many sets of tallies, so that fewer add to one word. It changes no result. */
+#define LS_DEVICE_WORKERS 8u
 
 #define LS_NAME_ARGUMENTS(name, tag) typedef struct tag ls_arguments_of_##name;
 LS_EACH_KERNEL(LS_NAME_ARGUMENTS)

@@ -41,6 +41,19 @@ void ls_device_compact(ls_device *device, const uint32_t *flags, uint32_t count,
     LS_LAUNCH(device, gather_kept, count + 1, &work);
 }
 
+void ls_device_group(ls_device *device, const uint32_t *keys, uint32_t count, uint32_t key_count, uint32_t *order,
+                     uint32_t *starts)
+{
+    if (!ls_device_takes(device, count) || !ls_device_takes(device, (uint64_t)key_count + 1)) return;
+    uint64_t *sorted_keys = ls_device_scratch(device, LS_SCRATCH_KEYS, count * sizeof(uint64_t));
+    const ls_grouping work = {keys, sorted_keys, order, starts, count};
+    uint32_t key_bits = 1;
+    while (key_count > 1u << key_bits) ++key_bits;
+    LS_LAUNCH(device, number_keys, count, &work);
+    ls_device_sort(device, sorted_keys, order, count, key_bits);
+    LS_LAUNCH(device, find_key_starts, key_count + 1, &work);
+}
+
 void ls_device_hash(ls_device *device, const void *items, uint32_t count, uint32_t size, uint32_t stride,
                     uint64_t *hashes)
 {

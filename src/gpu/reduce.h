@@ -15,6 +15,11 @@ void ls_device_sum_floats(ls_device *device, const float *items, uint32_t count,
 void ls_device_compact(ls_device *device, const uint32_t *flags, uint32_t count, uint32_t *kept, uint32_t capacity,
                        uint32_t *kept_count);
 
+/* Writes to `order` the numbers below `count`, by key and then rising, and to `starts` where each key's begin, with one
+ * more for the end. Keys are below `key_count`. */
+void ls_device_group(ls_device *device, const uint32_t *keys, uint32_t count, uint32_t key_count, uint32_t *order,
+                     uint32_t *starts);
+
 /* The XXH3-64 of each of `count` items of `size` bytes, `stride` bytes apart. */
 void ls_device_hash(ls_device *device, const void *items, uint32_t count, uint32_t size, uint32_t stride,
                     uint64_t *hashes);

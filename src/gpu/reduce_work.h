@@ -23,6 +23,17 @@ typedef struct ls_compaction {
     uint32_t count, capacity;
 } ls_compaction;
 
+typedef struct ls_clearing {
+    uint32_t *words;
+} ls_clearing;
+
+typedef struct ls_grouping {
+    const uint32_t *keys;
+    uint64_t *sorted_keys;
+    uint32_t *order, *starts;
+    uint64_t count;
+} ls_grouping;
+
 typedef struct ls_item_hashing {
     const unsigned char *items;
     uint64_t *hashes;

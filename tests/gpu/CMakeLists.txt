@@ -1,6 +1,6 @@
 # Each NAME_cases.c is the test gpu.NAME, on the stand-in, and gpu.cuda.NAME, which is skipped where there is no GPU.
 # A NAME_stand_in.c needs the stand-in's faults or fences, and is gpu.NAME alone.
-add_library(lockstep_stand_in_kernels OBJECT stand_in/kernels.c)
+add_library(lockstep_stand_in_kernels OBJECT stand_in/kernels.c stand_in/point_kernels.c)
 add_library(lockstep_stand_in_driver OBJECT stand_in/arena.c stand_in/crew.c stand_in/driver.c stand_in/fence.c
             stand_in/tasks.c)
 add_library(lockstep_stand_in INTERFACE)

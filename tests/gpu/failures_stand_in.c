@@ -1,14 +1,22 @@
 /* Whichever call to the GPU fails, and whichever memory is refused, a world is either right or says that it has failed,
  * and a restore brings it back. */
-#include "gpu_worlds.h"
+#include "playpens.h"
 #include "stand_in/stand_in.h"
 #include "support/expect.h"
 #include "support/test_heap.h"
 
 enum { STEPS = 3, WORLDS = 2 };
 
+/* KINDS for rigid bodies alone. */
+static uint32_t deformable_kind;
+
 static ls_world *fill_world(ls_world *world)
 {
+    if (deformable_kind < KINDS) {
+        add_floor(world, 0.5f);
+        add_deformable(world, deformable_kind, 0, 0.14);
+        return world;
+    }
     const ls_body floor = add_floor(world, 0.5f), bob = add_dynamic(world, unit_cube(), 0.5, 3, 0);
     join_at(world, floor, bob, 0, 4, 0);
     ls_asset *rock = new_rock(1);
@@ -87,14 +95,18 @@ static bool suffer(trouble kind, uint64_t call, uint64_t hash, uint32_t *failure
 
 START_TEST(a_world_is_right_or_has_failed_and_a_restore_revives_it)
 {
-    const uint64_t hash = right_hash();
+    static const uint32_t kinds[] = {KINDS, GRAINS, CLOTH, JELLY};
+    const trouble kind = (trouble)(_i % TROUBLES);
+    deformable_kind = kinds[_i / TROUBLES];
+    /* Deformables make hundreds of calls, and most are alike. */
+    const uint64_t hash = right_hash(), stride = deformable_kind == KINDS ? 1 : kind == FAILING_CALL ? 37 : 3;
     uint32_t failures = 0;
-    for (uint64_t call = 1; suffer((trouble)_i, call, hash, &failures);) ++call;
+    for (uint64_t call = 1; suffer(kind, call, hash, &failures);) call += stride;
     ck_assert_uint_gt(failures, 10);
 }
 END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_world_is_right_or_has_failed_and_a_restore_revives_it, 0, TROUBLES);
+    tcase_add_loop_test(tests, a_world_is_right_or_has_failed_and_a_restore_revives_it, 0, 4 * TROUBLES);
 }

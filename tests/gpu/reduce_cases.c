@@ -150,6 +150,27 @@ START_TEST(compaction_lists_what_fits_and_counts_it_all)
 }
 END_TEST
 
+START_TEST(grouping_lists_each_keys_items_in_order)
+{
+    ls_device *device = open_device(block_sizes[_i % BLOCK_SIZES]);
+    const uint32_t count = counts[_i % COUNTS], key_count = counts[1 + _i / 3 % (COUNTS - 1)];
+    const size_t size = count * sizeof(uint32_t), starts_size = (key_count + 1) * sizeof(uint32_t);
+    uint32_t *keys = random_bytes(size, count), *order = malloc(size + 1), *starts = malloc(starts_size);
+    for (uint32_t i = 0; i < count; ++i) keys[i] %= key_count;
+    void *there[] = {sent(device, keys, size), room_on(device, size), room_on(device, starts_size)};
+    ls_device_group(device, there[0], count, key_count, there[1], there[2]);
+    take(device, order, there[1], size);
+    take(device, starts, there[2], starts_size);
+    EXPECT(starts[0] == 0 && starts[key_count] == count);
+    for (uint32_t key = 0; key < key_count; ++key)
+        for (uint32_t at = starts[key]; at < starts[key + 1]; ++at)
+            EXPECT(keys[order[at]] == key && (at == starts[key] || order[at - 1] < order[at]));
+    ls_device_release(device, there[0]);
+    ls_device_close(device);
+    free(keys), free(order), free(starts);
+}
+END_TEST
+
 START_TEST(the_hash_is_xxhashs_at_every_length_and_alignment)
 {
     /* Past two of XXH3's blocks. */
@@ -177,5 +198,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_scan_sums_what_comes_before_in_place_or_not, 0, CASES);
     tcase_add_loop_test(tests, a_sort_orders_the_low_bits_and_keeps_ties_in_order, 0, CASES);
     tcase_add_loop_test(tests, compaction_lists_what_fits_and_counts_it_all, 0, CASES);
+    tcase_add_loop_test(tests, grouping_lists_each_keys_items_in_order, 0, CASES);
     tcase_add_test(tests, the_hash_is_xxhashs_at_every_length_and_alignment);
 }

@@ -21,6 +21,7 @@ typedef struct ls_cuda_kernel {
 } ls_cuda_kernel;
 
 LS_FROM_NVCC ls_cuda_kernel ls_cuda_kernel_of(ls_kernel_id kernel);
+LS_FROM_NVCC ls_cuda_kernel ls_cuda_point_kernel_of(uint32_t kernel);
 
 LS_FROM_NVCC cudaError_t ls_cuda_sort(cudaStream_t stream, ls_workspace *workspace, const ls_sorting *sorting);
 LS_FROM_NVCC cudaError_t ls_cuda_scan(cudaStream_t stream, ls_workspace *workspace, const uint32_t *items,

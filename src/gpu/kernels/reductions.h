@@ -33,6 +33,30 @@ LS_KERNEL void gather_kept(const ls_compaction *work, uint32_t thread)
         work->kept[place] = thread;
 }
 
+LS_KERNEL void clear_words(const ls_clearing *work, uint32_t thread)
+{
+    work->words[thread] = 0;
+}
+
+LS_KERNEL void number_keys(const ls_grouping *work, uint32_t thread)
+{
+    work->sorted_keys[thread] = work->keys[thread];
+    work->order[thread] = thread;
+}
+
+LS_KERNEL void find_key_starts(const ls_grouping *work, uint32_t thread)
+{
+    uint32_t low = 0;
+    for (uint32_t high = (uint32_t)work->count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (work->sorted_keys[middle] < thread)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    work->starts[thread] = low;
+}
+
 LS_KERNEL void hash_items(const ls_item_hashing *work, uint32_t thread)
 {
     work->hashes[thread] = xxh3_64(work->items + (size_t)thread * work->stride, work->size);

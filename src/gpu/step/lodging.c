@@ -74,11 +74,16 @@ static uint32_t find_lodged(const ls_offload *offload, ls_asset_name name)
     return low;
 }
 
+static bool is_lodged_at(const ls_offload *offload, uint32_t at, ls_asset_name name)
+{
+    return at < offload->assets.count && ls_asset_names_equal(offload->assets.items[at].name, name);
+}
+
 static bool lodge_asset(ls_world *world, ls_asset_name name)
 {
     ls_offload *offload = world->offload;
     const uint32_t at = find_lodged(offload, name);
-    if (at < offload->assets.count && ls_asset_names_equal(offload->assets.items[at].name, name)) return true;
+    if (is_lodged_at(offload, at, name)) return true;
     const ls_allocator *allocator = ls_world_allocator(world);
     const ls_asset *asset = ls_asset_set_find(&world->state.archive->assets, name)->asset;
     const size_t size = ls_asset_image_size(asset);
@@ -108,6 +113,13 @@ static void evict_unused_assets(ls_world *world)
             ls_device_release(offload->gpu->device, offload->assets.items[i].home);
     }
     offload->assets.count = kept;
+}
+
+const void *ls_lodge_asset(ls_world *world, ls_asset_name name)
+{
+    const ls_offload *offload = world->offload;
+    if (!is_lodged_at(offload, find_lodged(offload, name), name)) evict_unused_assets(world);
+    return lodge_asset(world, name) ? offload->assets.items[find_lodged(offload, name)].home : NULL;
 }
 
 bool ls_needs_lodging(ls_world *world)
@@ -166,6 +178,7 @@ void ls_dislodge(ls_world *world)
         if (offload->is_lodged) mark_all_unhashed(host_table(world, table));
     }
     for (uint32_t i = 0; i < offload->assets.count; ++i) ls_device_release(gpu->device, offload->assets.items[i].home);
+    ls_clear_shelves(world);
     ls_device_release(gpu->device, offload->slab);
     LS_DEVICE_FREE(gpu->device, offload->tiles);
     LS_FREE(allocator, offload->assets);

@@ -9,6 +9,7 @@ static void close_gpu(ls_gpu *gpu)
                           gpu->on_device.pairs.items,    gpu->on_device.mirrors.items, gpu->on_device.firsts.items,
                           gpu->scratch.memory,           gpu->solver_scratch.memory};
         for (size_t i = 0; i < LS_COUNT_OF(memory); ++i) ls_device_release(gpu->device, memory[i]);
+        ls_free_executor(gpu);
         ls_device_close(gpu->device);
     }
     if (gpu->lock) ls_monitor_destroy(gpu->lock, &allocator);

@@ -32,6 +32,14 @@ typedef struct ls_lodged_asset {
     void *home;
 } ls_lodged_asset;
 
+/* An array of the deformables that stays on the device, and the host's copy of what is there. */
+typedef struct ls_shelf {
+    uint64_t deformable;
+    uint32_t section;
+    ls_byte_array copy;
+    LS_DEVICE_ARRAY(unsigned char) on_device;
+} ls_shelf;
+
 typedef struct ls_news {
     uint32_t contact, news;
 } ls_news;
@@ -50,6 +58,7 @@ struct ls_offload {
     ls_mirrored_table tables[LS_MIRRORED_COUNT];
     LS_ARRAY(ls_lodged_asset) assets; /* in order of name */
     LS_DEVICE_ARRAY(ls_height_tile) tiles;
+    LS_ARRAY(ls_shelf) shelves;
 
     uint32_t shape_classes; /* a bit for each that has been sent */
     uint32_t asked_kinds, misses;
@@ -87,8 +96,9 @@ struct ls_gpu {
         unsigned char *memory;
         uint64_t size;
     } scratch, solver_scratch;
-    uint32_t solver_capacity; /* in constraints */
-    uint32_t sorts_to_skip;   /* while the shapes' order is young enough */
+    uint32_t solver_capacity;            /* in constraints */
+    uint32_t sorts_to_skip;              /* while the shapes' order is young enough */
+    struct ls_device_executor *executor; /* NULL until a deformable is stepped */
 };
 
 static inline ls_section section_of_mirrored(uint32_t table)
@@ -137,8 +147,15 @@ static inline void mark_all_unhashed(ls_table *table)
 bool ls_needs_lodging(ls_world *world);
 bool ls_lodge(ls_world *world);
 void ls_dislodge(ls_world *world);
+/* Where the asset's image is, which is sent now if it has not been. NULL if out of memory. */
+const void *ls_lodge_asset(ls_world *world, ls_asset_name name);
 /* Points a copy of a shape's geometry at the device's assets and tiles. */
 void ls_relocate_geometry(const ls_world *world, const ls_shape_record *shape, ls_geometry *geometry);
+
+/* shelves.c and points.c: the deformables' device memory. */
+
+void ls_clear_shelves(ls_world *world);
+void ls_free_executor(ls_gpu *gpu);
 
 /* fetch.c: what the next fetch is to bring. These ignore what is fresh. */
 

@@ -167,7 +167,8 @@ void ls_lend_leashes(ls_point_run *run, ls_cloth_work *job)
     }
     const size_t batches = (size_t)(run->work.padded / LS_CONSTRAINT_BATCH) * set->leash_count;
     job->leash_count = set->leash_count;
-    job->leashes = run->executor->lend(run->executor, set->batches.items, batches * sizeof(ls_leash_batch), NULL);
+    job->leashes =
+        ls_points_lend_derived(run, LS_SECTION_ATTACHMENTS, set->batches.items, batches, sizeof(ls_leash_batch));
 }
 
 void ls_free_leashes(const ls_allocator *allocator, void *memory)

@@ -58,6 +58,17 @@ static void *lend(ls_executor *self, const void *bytes, size_t size, const ls_as
     return (void *)bytes;
 }
 
+static void *lend_lasting(ls_executor *self, ls_lasting_name name, const void *bytes, size_t first, size_t end)
+{
+    (void)self, (void)name, (void)first, (void)end;
+    return (void *)bytes;
+}
+
+static void fetch_lasting(ls_executor *self, ls_lasting_name name, void *bytes, size_t first, size_t end)
+{
+    (void)self, (void)name, (void)bytes, (void)first, (void)end;
+}
+
 static ls_geometry lend_geometry(ls_executor *self, uint32_t shape)
 {
     return shape_link(&((ls_host_executor *)self)->world->state, shape)->geometry;
@@ -105,7 +116,8 @@ static void group(ls_executor *self, const uint32_t *keys, uint32_t count, uint3
 
 void ls_host_executor_init(ls_host_executor *host)
 {
-    host->base = (ls_executor){begin, allocate, lend, lend_geometry, fetch, clear, launch, group, 1, false};
+    host->base = (ls_executor){begin,  allocate, lend, lend_lasting, fetch_lasting, lend_geometry, fetch, clear,
+                               launch, group,    1,    false};
 }
 
 void ls_host_executor_free(ls_host_executor *host, const ls_allocator *allocator)

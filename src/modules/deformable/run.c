@@ -18,6 +18,40 @@ const void *ls_points_lend_asset(ls_point_run *run, const void *items, size_t co
     return run->executor->lend(run->executor, items, count * item_size, run->asset);
 }
 
+const void *ls_points_lend_derived(ls_point_run *run, ls_section section, const void *items, size_t count,
+                                   size_t item_size)
+{
+    const ls_lasting_name name = {run->record->key, section};
+    return run->executor->lend_lasting(run->executor, name, items, 0, count * item_size);
+}
+
+typedef struct byte_span {
+    size_t first, end;
+} byte_span;
+
+static byte_span span_of(const ls_table *table, const uint32_t *slots, uint32_t count)
+{
+    uint32_t first = slots ? table->count : 0, end = slots ? 0 : table->count;
+    for (uint32_t i = 0; slots && i < count; ++i) first = u32_min(first, slots[i]), end = u32_max(end, slots[i] + 1);
+    return (byte_span){(size_t)u32_min(first, end) * table->layout->size, (size_t)end * table->layout->size};
+}
+
+void *ls_points_lend_records(ls_point_run *run, ls_section section, const uint32_t *slots, uint32_t count)
+{
+    const ls_table *table = &run->world->state.tables[section];
+    const byte_span span = span_of(table, slots, count);
+    return run->executor->lend_lasting(run->executor, (ls_lasting_name){0, section}, table->records, span.first,
+                                       span.end);
+}
+
+void ls_points_fetch_records(ls_point_run *run, ls_section section, const uint32_t *slots, uint32_t count)
+{
+    if (run->executor->failed) return;
+    ls_table *table = &run->world->state.tables[section];
+    const byte_span span = span_of(table, slots, count);
+    run->executor->fetch_lasting(run->executor, (ls_lasting_name){0, section}, table->records, span.first, span.end);
+}
+
 void ls_points_predict(ls_point_run *run)
 {
     ls_point_work *work = &run->work;

@@ -39,6 +39,12 @@ void *ls_points_allocate_zeroed(ls_point_run *run, size_t count, size_t item_siz
 void ls_points_allocate_own(ls_point_run *run, ls_point_work *work);
 /* An array of the deformable's asset, as kernels see it. */
 const void *ls_points_lend_asset(ls_point_run *run, const void *items, size_t count, size_t item_size);
+/* An array that is derived from that section for this deformable, and seldom changes. Kernels only read it. */
+const void *ls_points_lend_derived(ls_point_run *run, ls_section section, const void *items, size_t count,
+                                   size_t item_size);
+/* A section's table, of which kernels use the records at `slots`, or all if that is NULL. Fetch what they write. */
+void *ls_points_lend_records(ls_point_run *run, ls_section section, const uint32_t *slots, uint32_t count);
+void ls_points_fetch_records(ls_point_run *run, ls_section section, const uint32_t *slots, uint32_t count);
 
 /* Ends the last substep, and begins the next: `moved` is then where gravity and inertia alone would take each point. */
 void ls_points_predict(ls_point_run *run);

@@ -89,11 +89,10 @@ static ls_block_work lend_blocks(ls_point_run *run, ls_vec3 recentring)
         ls_table_mark(table, scratch->slots.items[i]);
     }
     const float *shares = ls_model_of(&run->world->state, run->record).inverse_shares;
-    ls_executor *executor = run->executor;
     ls_block_work job = {.work = run->work, .recentring = recentring};
-    job.blocks = executor->lend(executor, table->records, table->count * sizeof(ls_point_block), NULL);
-    job.slots = executor->lend(executor, scratch->slots.items, count * sizeof(uint32_t), NULL);
-    job.summaries = executor->lend(executor, scratch->summaries.items, count * sizeof(ls_block_summary), NULL);
+    job.blocks = ls_points_lend_records(run, LS_SECTION_POINTS, scratch->slots.items, count);
+    job.slots = ls_points_lend_derived(run, LS_SECTION_POINTS, scratch->slots.items, count, sizeof(uint32_t));
+    job.summaries = ls_points_allocate(run, count, sizeof(ls_block_summary));
     if (shares) job.inverse_shares = ls_points_lend_asset(run, shares, run->work.count, sizeof *shares);
     return job;
 }
@@ -101,12 +100,11 @@ static ls_block_work lend_blocks(ls_point_run *run, ls_vec3 recentring)
 static void store(ls_point_run *run, ls_block_work *job)
 {
     const ls_deformable_scratch *scratch = deformable_scratch(run->world);
-    ls_table *table = &run->world->state.tables[LS_SECTION_POINTS];
     ls_executor *executor = run->executor;
     const uint32_t count = blocks_for(run->work.count);
     job->work = run->work;
     LS_POINTS_LAUNCH(run, store_points, count, job);
-    executor->fetch(executor, table->records, job->blocks, table->count * sizeof(ls_point_block));
+    ls_points_fetch_records(run, LS_SECTION_POINTS, scratch->slots.items, count);
     executor->fetch(executor, scratch->summaries.items, job->summaries, count * sizeof(ls_block_summary));
     if (executor->failed) return;
     ls_block_summary all = scratch->summaries.items[0];
@@ -152,10 +150,12 @@ static void step_one(ls_world *world, uint64_t key)
     const uint32_t substeps = kind->substeps ? kind->substeps(&world->state, record) : record->options.substeps;
     ls_point_run run = {.work = work_for(record, tuning, substeps),
                         .substeps = substeps,
-                        .executor = &scratch->host.base,
+                        .executor = world->offload ? ls_offload_executor(world) : &scratch->host.base,
                         .world = world,
                         .record = record,
                         .asset = ls_deformable_asset(&world->state, record)};
+    scratch->failed |= !run.executor;
+    if (scratch->failed) return;
     run.executor->begin(run.executor, world);
     scratch->bodies.count = 0;
     if (record->point_count) simulate(&run, tuning);

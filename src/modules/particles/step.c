@@ -74,16 +74,17 @@ static void load_strains(ls_point_run *run, ls_particle_work *job)
         if (id == LS_NONE) id = ls_table_insert(table, &blank, false);
         ls_table_mark(table, slots->items[number] = table->slot_of[id]);
     }
-    job->strain_blocks = executor->lend(executor, table->records, table->count * sizeof(ls_strain_block), NULL);
-    job->strain_slots = executor->lend(executor, slots->items, count * sizeof(uint32_t), NULL);
+    if (executor->failed) return;
+    job->strain_blocks = ls_points_lend_records(run, LS_SECTION_STRAINS, slots->items, count);
+    job->strain_slots = ls_points_lend_derived(run, LS_SECTION_STRAINS, slots->items, count, sizeof(uint32_t));
     LS_POINTS_LAUNCH(run, load_strains, run->work.count, job);
 }
 
 static void store_strains(ls_point_run *run, const ls_particle_work *job)
 {
-    ls_table *table = &run->world->state.tables[LS_SECTION_STRAINS];
+    const ls_u32_array *slots = &deformable_scratch(run->world)->own_slots;
     LS_POINTS_LAUNCH(run, store_strains, run->work.count, job);
-    run->executor->fetch(run->executor, table->records, job->strain_blocks, table->count * sizeof(ls_strain_block));
+    ls_points_fetch_records(run, LS_SECTION_STRAINS, slots->items, slots->count);
 }
 
 static void sort(ls_point_run *run, ls_particle_work *job, uint32_t span, uint32_t needs)

@@ -29,17 +29,17 @@ static void start_cells(soft_run *soft)
     const ls_cell_moduli moduli = moduli_of(&plain, 0, mesh->spacing);
     const size_t padded = padded_to_batch(mesh->cell_count);
     ls_cell_work *work = &soft->cells;
-    *work = (ls_cell_work){
-        .points = run->work.points,
-        .key = run->record->key,
-        .law = law_of(&moduli, soft->body->density, run->work.substep),
-        .spacing = mesh->spacing,
-        .inverse_spacing = vec3_of(1.0f / mesh->spacing.x, 1.0f / mesh->spacing.y, 1.0f / mesh->spacing.z),
-        .density = soft->body->density,
-        .substep = run->work.substep,
-        .point_mass = run->work.point_mass,
-        .cell_count = mesh->cell_count,
-        .padded = (uint32_t)padded};
+    *work = (ls_cell_work){.points = run->work.points,
+                           .key = run->record->key,
+                           .law = law_of(&moduli, soft->body->density, run->work.substep),
+                           .spacing = mesh->spacing,
+                           .inverse_spacing =
+                               vec3_of(1.0f / mesh->spacing.x, 1.0f / mesh->spacing.y, 1.0f / mesh->spacing.z),
+                           .density = soft->body->density,
+                           .substep = run->work.substep,
+                           .point_mass = run->work.point_mass,
+                           .cell_count = mesh->cell_count,
+                           .padded = (uint32_t)padded};
     work->corners = LEND(run, mesh->corners, LS_CELL_CORNERS * padded);
     work->use_starts = LEND(run, mesh->use_starts, mesh->point_count + 1);
     work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
@@ -50,7 +50,7 @@ static void start_cells(soft_run *soft)
     work->losses = ls_points_allocate(run, padded, sizeof(float));
     LS_POINTS_LAUNCH(run, prepare_cells, work->padded, work);
     if (!table->count) return;
-    work->blocks = run->executor->lend(run->executor, table->records, table->count * sizeof(ls_material_block), NULL);
+    work->blocks = ls_points_lend_records(run, LS_SECTION_SOFT_MATERIALS, NULL, 0);
     LS_POINTS_LAUNCH(run, lay_materials, table->count, work);
 }
 
@@ -58,13 +58,14 @@ static void start_calming(soft_run *soft)
 {
     ls_point_run *run = soft->run;
     ls_calming_work *work = &soft->calming;
-    *work = (ls_calming_work){.points = run->work.points,
-                              .losses = soft->cells.losses,
-                              .point_count = run->work.count,
-                              .cell_count = soft->cells.cell_count,
-                              .run_count = u32_divide_up(u32_max(run->work.count, soft->cells.cell_count), LS_CALMING_RUN),
-                              .point_mass = run->work.point_mass,
-                              .substeps = (float)run->substeps};
+    *work =
+        (ls_calming_work){.points = run->work.points,
+                          .losses = soft->cells.losses,
+                          .point_count = run->work.count,
+                          .cell_count = soft->cells.cell_count,
+                          .run_count = u32_divide_up(u32_max(run->work.count, soft->cells.cell_count), LS_CALMING_RUN),
+                          .point_mass = run->work.point_mass,
+                          .substeps = (float)run->substeps};
     work->sums = ls_points_allocate(run, work->run_count, sizeof(ls_motion_sums));
     work->motion = ls_points_allocate(run, 1, sizeof(ls_rigid_motion));
 }

@@ -30,5 +30,12 @@ uint64_t ptx_insert(uint64_t field, uint64_t into, uint64_t first, uint64_t leng
         ls_kernel_##name(&(uint32_t){thread + 1}, arguments, thread); \
     }
 #define PTX_ENTRY(name, tag) {#name, size_of_ls_kernel_##name, enter_##name},
-#define PTX_KERNEL_TABLE \
-    LS_EACH_KERNEL(PTX_ENTER) const kernel_entry stand_in_kernels[LS_KERNEL_COUNT] = {LS_EACH_KERNEL(PTX_ENTRY)};
+#define PTX_ENTER_POINTS(name, tag, grain) PTX_ENTER(points_##name, tag)
+#define PTX_POINT_ENTRY(name, tag, grain) PTX_ENTRY(points_##name, tag)
+
+/* Each ends the translation of the file of that name. */
+#define PTX_TABLE_OF_KERNELS \
+    LS_EACH_KERNEL(PTX_ENTER) const kernel_entry stand_in_kernels[] = {LS_EACH_KERNEL(PTX_ENTRY)};
+#define PTX_TABLE_OF_POINT_KERNELS         \
+    LS_EACH_POINT_KERNEL(PTX_ENTER_POINTS) \
+    const kernel_entry stand_in_point_kernels[] = {LS_EACH_POINT_KERNEL(PTX_POINT_ENTRY)};

@@ -59,7 +59,8 @@ def translate(piece: re.Match[str]) -> str:
 
 def main() -> None:
     source = re.sub(r"//[^\n]*", "", Path(sys.argv[1]).read_text())
-    lines = ['#include "ptx/machine.h"', *map(translate, PIECE.finditer(source)), "PTX_KERNEL_TABLE"]
+    table = f"PTX_TABLE_OF_{Path(sys.argv[1]).stem.upper()}"
+    lines = ['#include "ptx/machine.h"', *map(translate, PIECE.finditer(source)), table]
     Path(sys.argv[2]).write_text("\n".join(lines) + "\n")
 
 

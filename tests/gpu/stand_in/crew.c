@@ -34,7 +34,7 @@ struct crew {
 static LS_NOINLINE void run_share(const crew *threads, uint32_t number, uint32_t sharers)
 {
     const ls_launch *launch = threads->launch;
-    const kernel_entry *kernel = &stand_in_kernels[launch->kernel];
+    const kernel_entry *kernel = kernel_of(launch->kernel);
     _Alignas(16) unsigned char arguments[LS_MAX_KERNEL_ARGUMENTS];
     memcpy(arguments, launch->arguments, launch->size);
     fence_in(threads->memory, arguments + launch->size, kernel->name);

@@ -60,7 +60,7 @@ static void expect_on_device(const ls_stream *stream, const void *start, size_t 
 
 static ls_launch copy_of(const ls_launch *launch)
 {
-    const kernel_entry *kernel = &stand_in_kernels[launch->kernel];
+    const kernel_entry *kernel = kernel_of(launch->kernel);
     if (launch->size != kernel->arguments_size) stand_in_stop("%s is given another kernel's arguments", kernel->name);
     ls_launch copy = *launch;
     copy.arguments = memcpy(needed(malloc(launch->size)), launch->arguments, launch->size);

@@ -1,4 +1,4 @@
-/* gcc's -fsanitize=kernel-address makes each load and store of kernels.c call a function here. */
+/* gcc's -fsanitize=kernel-address makes each load and store of the kernels call a function here. */
 #include "parts.h"
 
 #include <string.h>

@@ -43,7 +43,12 @@ typedef struct kernel_entry {
     void (*run)(const void *arguments, uint32_t thread);
 } kernel_entry;
 
-extern const kernel_entry stand_in_kernels[LS_KERNEL_COUNT];
+extern const kernel_entry stand_in_kernels[LS_FIRST_POINT_KERNEL], stand_in_point_kernels[LS_POINT_KERNEL_COUNT];
+
+static inline const kernel_entry *kernel_of(ls_kernel_id id)
+{
+    return id < LS_FIRST_POINT_KERNEL ? &stand_in_kernels[id] : &stand_in_point_kernels[id - LS_FIRST_POINT_KERNEL];
+}
 
 /* The threads that run a device's launches. */
 typedef struct crew crew;

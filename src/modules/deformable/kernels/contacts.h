@@ -62,7 +62,7 @@ LS_KERNEL lane new_overlap(const lane_touch *touch, lane3 moved)
 
 LS_KERNEL lane recovery_of(const lane_touch *touch)
 {
-    return -LS_POINT_RECOVERY * lane_min(touch->gap, lane_of(0.0f));
+    return LS_POINT_RECOVERY * lane_max(-touch->gap, lane_of(0.0f));
 }
 
 LS_KERNEL void count_sharers(const ls_point_work *work, uint32_t at, uint32_t worker)
