@@ -29,7 +29,7 @@ END_TEST
 
 enum { GROUNDS = 10 };
 
-/* Its top is near y = 0. */
+/* Its top is near y = 0, and under a particle. */
 static void add_ground(ls_world *world, int number)
 {
     static const float heights[] = {1, 1.02f, 0.98f, 1, 0.95f, 1.01f, 1, 1, 0.9f};
@@ -45,7 +45,7 @@ static void add_ground(ls_world *world, int number)
         ls_shape_plane(),           ls_shape_sphere(1),          ls_shape_capsule(0.5f, 0.5f), ls_shape_box(1, 1, 1),
         ls_shape_cylinder(1, 1),    ls_shape_cone(1, 1),         ls_shape_hull(asset),         ls_shape_mesh(asset),
         ls_shape_solid_mesh(asset), ls_shape_height_field(asset)};
-    const double side = number == 9 ? -1 : 0, depth = number == 0 ? 0 : number == 6 ? 0.3 : 1;
+    const double side = number == 9 ? -1 : 0.05, depth = number == 0 ? 0 : number == 6 ? 0.3 : 1;
     add_solid(world, body_at(LS_BODY_STATIC, side, -depth, side), shapes[number]);
     ls_asset_release(asset);
 }

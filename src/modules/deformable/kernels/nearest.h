@@ -35,7 +35,7 @@ LS_KERNEL ls_clearance clear_of_box(ls_vec3 half, float skin, ls_vec3 at)
     return clearance_of(core.normal, core.distance - skin);
 }
 
-LS_KERNEL ls_vec3 nearest_on_segment(ls_vec3 from, ls_vec3 to, ls_vec3 at)
+LS_KERNEL ls_vec3 foot_on_segment(ls_vec3 from, ls_vec3 to, ls_vec3 at)
 {
     const ls_vec3 way = vec3_sub(to, from);
     const float share = vec3_dot(vec3_sub(at, from), way) * float_inverse(vec3_dot(way, way));
@@ -58,8 +58,8 @@ LS_KERNEL ls_clearance clear_of_curved(const ls_geometry *solid, ls_vec3 point)
         const float below = -half - at.y, beside = vec3_dot(side, vec3_sub(at, rim));
         flat = below > beside ? clearance_of(vec3_of(0.0f, -1.0f, 0.0f), below) : clearance_of(side, beside);
         if (flat.distance > 0.0f)
-            flat = clearance_along(nearer_of(vec3_sub(at, nearest_on_segment(rim, vec3_of(0.0f, half, 0.0f), at)),
-                                             vec3_sub(at, nearest_on_segment(rim, vec3_of(0.0f, -half, 0.0f), at))),
+            flat = clearance_along(nearer_of(vec3_sub(at, foot_on_segment(rim, vec3_of(0.0f, half, 0.0f), at)),
+                                             vec3_sub(at, foot_on_segment(rim, vec3_of(0.0f, -half, 0.0f), at))),
                                    flat.normal);
     }
     return clearance_of(vec3_of(outward.x * flat.normal.x, flat.normal.y, outward.z * flat.normal.x), flat.distance);
@@ -91,7 +91,7 @@ LS_KERNEL ls_clearance clear_of_hull(const ls_geometry *solid, ls_vec3 at)
     for (uint32_t i = first; i < end; ++i) {
         const ls_vec3 to = vec3_mul(columns_at(hull->vertices, hull->corners[i]), scale);
         if (winding * vec3_dot(vec3_cross(vec3_sub(to, from), best.normal), vec3_sub(at, from)) > 0.0f)
-            way = nearer_of(way, vec3_sub(at, nearest_on_segment(from, to, at)));
+            way = nearer_of(way, vec3_sub(at, foot_on_segment(from, to, at)));
         from = to;
     }
     if (way.x == 1e18f) return best;
@@ -120,7 +120,7 @@ LS_KERNEL ls_clearance clear_of_triangle(const ls_triangle *triangle, ls_vec3 at
     for (uint32_t i = 0; i < 3; ++i) {
         const ls_vec3 from = triangle->corners[i], to = triangle->corners[(i + 1) % 3];
         if (vec3_dot(vec3_cross(vec3_sub(to, from), front), vec3_sub(at, from)) > 0.0f)
-            way = nearer_of(way, vec3_sub(at, nearest_on_segment(from, to, at)));
+            way = nearer_of(way, vec3_sub(at, foot_on_segment(from, to, at)));
     }
     if (way.x == 1e18f) return clearance_of(front, height);
     return height < 0.0f ? clearance_of(front, FLT_MAX) : clearance_along(way, front);
