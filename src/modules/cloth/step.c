@@ -67,14 +67,13 @@ void ls_simulate_cloth(ls_point_run *run)
     const bool is_limited = fabric->stretch_limit < LS_NO_STRETCH_LIMIT;
     ls_cloth_work job = {.work = run->work};
     ls_skin_run skin =
-        ls_skin_begin(run, &cloth->skin, NULL, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
+        ls_skin_begin(run, &cloth->skin, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
     if (fabric->air_density > 0.0f) prepare_air(run, cloth, fabric, &job);
     if (is_limited) prepare_leashes(run, fabric, &job);
 
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
         if (job.normals) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
-        if (job.leash_count) pull_leashes(run, &job);
         for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
             if (is_limited) LS_POINTS_LAUNCH_COLOURS(run, pull_chords, &cloth->chord_colouring, &chords, first);
             if (fabric->bend_stiffness > 0.0f)
@@ -82,6 +81,7 @@ void ls_simulate_cloth(ls_point_run *run)
             else
                 LS_POINTS_LAUNCH_COLOURS(run, stretch_panels, &cloth->colouring, &panels, first);
         }
+        if (job.leash_count) pull_leashes(run, &job);
         if (job.other_inverse_masses) LS_POINTS_LAUNCH(run, swap_inverse_masses, run->work.count, &job);
         ls_skin_collide(run, &skin);
         if (job.other_inverse_masses) LS_POINTS_LAUNCH(run, swap_inverse_masses, run->work.count, &job);

@@ -2,7 +2,7 @@
 
 #include "modules/deformable/scratch.h"
 
-enum { PASSES = 2 };
+enum { THICKNESS_PASSES = 2, CORE_PASSES = 4 };
 
 float ls_skin_thickness(const ls_skin *skin, float radius)
 {
@@ -14,12 +14,11 @@ static uint32_t region_count(const ls_skin *skin)
     return u32_divide_up(skin_patch_count(skin), LS_REGION_PATCHES);
 }
 
-static bool could_be_slipped_through(const ls_point_run *run, const ls_skin *skin, bool is_embedded)
+static bool could_be_slipped_through(const ls_point_run *run, const ls_skin *skin)
 {
     const ls_deformable_scratch *scratch = deformable_scratch(run->world);
     /* Only a moving body is likely to force a plugged triangle open. */
-    if (!is_embedded && run->work.proxy_count == 1 && skin->longest_edge < LS_PLUGGED_EDGE * run->work.radius)
-        return false;
+    if (run->work.proxy_count == 1 && skin->longest_edge < LS_PLUGGED_EDGE * run->work.radius) return false;
     for (uint32_t i = 0; i < scratch->colliders.count; ++i)
         if (scratch->colliders.items[i].geometry.type != LS_SHAPE_PLANE) return true;
     return false;
@@ -40,7 +39,7 @@ static uint32_t substeps_a_search(const ls_point_run *run, float thickness)
 static void allocate_pairs(ls_point_run *run, ls_skin_work *job)
 {
     const size_t triangles = job->skin.triangle_count, patches = skin_patch_count(&job->skin);
-    job->triangle_bounds = ls_points_allocate(run, triangles, sizeof(ls_skin_bounds));
+    job->triangle_bounds = ls_points_allocate(run, patches, LS_PATCH_TRIANGLES * sizeof(ls_skin_bounds));
     job->patch_bounds = ls_points_allocate(run, patches, sizeof(ls_skin_bounds));
     job->region_bounds = ls_points_allocate(run, region_count(&job->skin), sizeof(ls_skin_bounds));
     job->partners = ls_points_allocate(run, patches, sizeof(ls_patch_partners));
@@ -49,19 +48,17 @@ static void allocate_pairs(ls_point_run *run, ls_skin_work *job)
     job->patch_is_paired = ls_points_allocate(run, patches, sizeof(uint32_t));
 }
 
-ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, const ls_embedding *embeddings, float thickness,
-                          float friction)
+ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thickness, float friction)
 {
     ls_skin_run begun = {{.skin = *skin, .thickness = thickness, .friction = friction},
                          substeps_a_search(run, thickness),
-                         could_be_slipped_through(run, skin, embeddings != NULL)};
+                         could_be_slipped_through(run, skin)};
     ls_skin_work *job = &begun.job;
     const size_t patches = skin_patch_count(skin);
     job->horizon = (float)begun.substeps_a_search;
     job->skin.rest = ls_points_lend_asset(run, skin->rest, skin->vertex_count, sizeof *skin->rest);
     job->skin.triangles = ls_points_lend_asset(run, skin->triangles, skin->triangle_count, sizeof *skin->triangles);
     job->skin.neighbours = ls_points_lend_asset(run, skin->neighbours, patches, sizeof *skin->neighbours);
-    if (embeddings) job->embeddings = ls_points_lend_asset(run, embeddings, skin->vertex_count, sizeof *embeddings);
     /* Whether or not they are needed yet, so that meeting a shape allocates nothing. */
     job->tallies = ls_points_allocate(run, run->work.count, sizeof(ls_point_tally));
     job->presses = ls_points_allocate(run, patches, LS_PATCH_PRESSES * sizeof(ls_skin_press));
@@ -86,12 +83,14 @@ static void search(ls_point_run *run, const ls_skin_work *job)
     LS_POINTS_LAUNCH(run, bound_patches, skin_patch_count(&job->skin), job);
     LS_POINTS_LAUNCH(run, bound_regions, region_count(&job->skin), job);
     LS_POINTS_LAUNCH(run, pair_patches, skin_patch_count(&job->skin), job);
-    LS_POINTS_LAUNCH(run, pair_triangles, job->skin.triangle_count, job);
+    LS_POINTS_LAUNCH(run, pair_triangles, skin_patch_count(&job->skin) * LS_PATCH_TRIANGLES, job);
 }
 
-static void part_pairs(ls_point_run *run, const ls_skin_work *job)
+static void part_pairs(ls_point_run *run, ls_skin_work *job, bool keeps_cores)
 {
-    for (uint32_t pass = 0; pass < PASSES * run->record->options.iterations; ++pass) {
+    const uint32_t passes = (keeps_cores ? CORE_PASSES : THICKNESS_PASSES) * run->record->options.iterations;
+    job->keeps_cores = keeps_cores;
+    for (uint32_t pass = 0; pass < passes; ++pass) {
         LS_POINTS_LAUNCH(run, test_skin_pairs, skin_patch_count(&job->skin), job);
         LS_POINTS_LAUNCH(run, solve_skin_pairs, skin_patch_count(&job->skin), job);
         LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.count, job);
@@ -108,7 +107,7 @@ void ls_skin_collide(ls_point_run *run, ls_skin_run *skin)
     if (!(job->thickness > 0.0f)) return;
     if ((run->substeps_begun - 1) % skin->substeps_a_search == 0) search(run, job);
     LS_POINTS_LAUNCH(run, aim_skin_pairs, job->skin.triangle_count, job);
-    part_pairs(run, job);
+    part_pairs(run, job, false);
     if (run->work.collider_count) ls_points_collide(run);
-    part_pairs(run, job);
+    part_pairs(run, job, true);
 }

@@ -12,9 +12,8 @@ typedef struct ls_skin_run {
 /* A thickness for points of that radius, thin enough for the surface to fold along any edge. */
 float ls_skin_thickness(const ls_skin *skin, float radius);
 
-/* Before the substeps. `skin` and `embeddings`, which may be NULL, are the asset's. With no thickness, the surface
+/* Before the substeps. `skin` is the asset's, and its vertices are the run's points. With no thickness, the surface
  * passes through itself. `friction` is between its own parts. */
-ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, const ls_embedding *embeddings, float thickness,
-                          float friction);
+ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thickness, float friction);
 /* In each substep, in place of ls_points_collide. */
 void ls_skin_collide(ls_point_run *run, ls_skin_run *skin);

@@ -16,7 +16,9 @@ typedef struct ls_stencil {
 typedef struct ls_skin_pair {
     ls_stencil stencil;
     ls_vec3 normal;
-    float least; /* of the stencil's motion along the normal in this substep. While searching, their distance */
+    /* The least that the stencil must move along the normal in this substep, to keep its thickness and to keep its
+     * core. While searching, the first is their distance. */
+    float least[2];
     float shortfall;
     uint32_t is_of_edges;
 } ls_skin_pair;
@@ -50,7 +52,6 @@ typedef struct ls_point_tally {
 typedef struct ls_skin_work {
     ls_point_work work;
     ls_skin skin;
-    const ls_embedding *embeddings; /* NULL if the vertices are the points */
     ls_point_tally *tallies;
 
     ls_skin_bounds *triangle_bounds, *patch_bounds, *region_bounds;
@@ -63,8 +64,8 @@ typedef struct ls_skin_work {
     uint32_t *press_counts;
 
     float thickness, friction;
-    float horizon; /* the substeps that a search is for */
-    uint32_t unused;
+    float horizon;        /* the substeps that a search is for */
+    uint32_t keeps_cores; /* 1 if this pass is only to keep them from crossing */
 } ls_skin_work;
 
 /* Points plug a triangle whose longest edge is under this many of their radii. */

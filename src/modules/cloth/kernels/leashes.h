@@ -6,8 +6,8 @@
 #include "modules/deformable/kernels/tally.h"
 
 /* To bodies, a point that overruns its leash by this share of its length is twice as heavy; and then by the square. */
-#define LS_TAUT_STRAIN 5e-4f
-#define LS_MOST_BURDEN 1e5f
+#define LS_TAUT_STRAIN 3e-5f
+#define LS_MOST_BURDEN 1e6f
 
 LS_KERNEL void place_leash_ends(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
@@ -44,6 +44,8 @@ LS_KERNEL void pull_leashes(const ls_cloth_work *job, uint32_t at, uint32_t work
 {
     const ls_leash_batch *leashes = job->leashes + (size_t)(at / LS_CONSTRAINT_BATCH) * job->leash_count;
     lane_point point = read_points(job->work.points + at);
+    /* The cloth's own weight makes it overrun by about its fall in a substep. */
+    const float unburdened = 4.0f * vec3_length(job->work.gain);
     lane strain = lane_of(0.0f);
     for (uint32_t i = 0; i < job->leash_count; ++i) {
         const uint32_t *tethers = leashes[i].tethers + at % LS_CONSTRAINT_BATCH;
@@ -59,7 +61,9 @@ LS_KERNEL void pull_leashes(const ls_cloth_work *job, uint32_t at, uint32_t work
         const lane3 change = lane3_scale(way, excess);
         const lane_mask yields = mask_and(taut, lane_positive(end[3]));
         point.moved = lane3_select(taut, lane3_add(point.moved, change), point.moved);
-        strain = lane_select(mask_and(taut, mask_not(yields)), lane_max(excess, strain), strain);
+        if (job->other_inverse_masses)
+            strain =
+                lane_select(mask_and(taut, mask_not(yields)), lane_max(excess - unburdened / length, strain), strain);
         if (mask_any(yields)) pull_bodies(job, at, tethers, mask_bits(yields), change, worker);
     }
     write_points(job->work.points + at, &point);

@@ -9,7 +9,7 @@
 #include "modules/deformable/kernels/grid.h"
 #include "modules/deformable/kernels/proxies.h"
 #include "modules/deformable/kernels/search.h"
-#include "modules/deformable/kernels/skin_search.h"
+#include "modules/deformable/kernels/skin_candidates.h"
 #include "modules/deformable/kernels/skin_shapes.h"
 #include "modules/deformable/kernels/tethers.h"
 #include "modules/particles/kernels/forces.h"

@@ -2,6 +2,9 @@
 #pragma once
 #include "modules/deformable/kernels/stencils.h"
 
+/* In a crush not every pair can keep its thickness, so the last passes ask only for this share of it. */
+#define LS_SKIN_CORE 0.5f
+
 LS_KERNEL ls_skin_pair *pair_at(const ls_skin_work *job, uint32_t triangle, uint32_t index)
 {
     return &job->pairs[(size_t)index * job->skin.triangle_count + triangle];
@@ -50,7 +53,8 @@ LS_KERNEL void aim_skin_pairs(const ls_skin_work *job, uint32_t at, uint32_t wor
         float distance = vec3_length(way);
         if (distance < thickness && vec3_dot(way, pair->normal) < -0.5f * distance) distance = -distance;
         if (float_abs(distance) > 1e-3f * job->thickness) pair->normal = vec3_scale(way, 1.0f / distance);
-        pair->least = -allowance_for(&job->work, distance - thickness);
+        pair->least[0] = -allowance_for(distance - thickness, job->work.max_push);
+        pair->least[1] = -allowance_for(distance - LS_SKIN_CORE * thickness, thickness);
     }
 }
 
@@ -61,7 +65,8 @@ LS_KERNEL void test_skin_pairs(const ls_skin_work *job, uint32_t at, uint32_t wo
     for (uint32_t triangle = at * LS_PATCH_TRIANGLES; triangle < skin_patch_end(&job->skin, at); ++triangle)
         for (uint32_t i = 0; i < job->pair_counts[triangle]; ++i) {
             ls_skin_pair *pair = pair_at(job, triangle, i);
-            const float shortfall = pair->least - vec3_dot(pair->normal, stencil_motion(job, &pair->stencil));
+            const float shortfall =
+                pair->least[job->keeps_cores] - vec3_dot(pair->normal, stencil_motion(job, &pair->stencil));
             pair->shortfall = shortfall > 1e-9f ? shortfall : 0.0f;
             if (pair->shortfall > 0.0f) stencil_demand(job, &pair->stencil, shortfall);
         }
@@ -77,8 +82,9 @@ LS_KERNEL void solve_skin_pairs(const ls_skin_work *job, uint32_t at, uint32_t w
             if (pair->shortfall == 0.0f) continue;
             const ls_vec3 motion = stencil_motion(job, &pair->stencil);
             const ls_vec3 slip = vec3_add_scaled(motion, pair->normal, -vec3_dot(motion, pair->normal));
-            const ls_vec3 change = vec3_sub(vec3_scale(pair->normal, pair->shortfall),
-                                            no_longer_than(slip, job->friction * pair->shortfall));
+            const ls_vec3 change =
+                vec3_sub(vec3_scale(pair->normal, pair->shortfall),
+                         no_longer_than(slip, job->keeps_cores ? 0.0f : job->friction * pair->shortfall));
             stencil_push(job, &pair->stencil,
                          vec3_scale(change, float_inverse(stencil_give(job, &pair->stencil, pair->shortfall))));
         }

@@ -107,7 +107,7 @@ LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider
     if (!boxes_touch(&box, &collider->bounds) || job->press_counts[patch] == LS_PATCH_PRESSES) return;
     for (uint32_t k = 0; k < 3; ++k) local[k] = into_collider(collider, corners[k]);
     const ls_clearance found = triangle_clearance(collider, local, reach + collider->travel, work->radius, &weights);
-    if (found.distance > reach + collider->travel || (!job->embeddings && vec3_highest(weights) > 0.99f)) return;
+    if (found.distance > reach + collider->travel || vec3_highest(weights) > 0.99f) return;
 
     const ls_proxy *proxy = &work->proxies[collider->proxy];
     const ls_stencil stencil = {{vertices[0], vertices[1], vertices[2], vertices[2]},
@@ -115,7 +115,7 @@ LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider
     const ls_vec3 normal = quat_rotate(collider->pose.rotation, found.normal);
     const ls_vec3 arm = vec3_sub(weighted_place(corners, weights), proxy->center);
     const ls_vec3 relative = vec3_sub(stencil_motion(job, &stencil), proxy_motion_at(proxy, arm));
-    const float shortfall = -vec3_dot(normal, relative) - allowance_for(work, found.distance - work->radius);
+    const float shortfall = -vec3_dot(normal, relative) - allowance_for(found.distance - work->radius, work->max_push);
     if (!(shortfall > 1e-9f)) return;
     const ls_skin_press press = {stencil, normal, arm, relative, shortfall, collider->friction, collider->proxy};
     job->presses[(size_t)patch * LS_PATCH_PRESSES + job->press_counts[patch]++] = press;
@@ -140,7 +140,7 @@ LS_KERNEL void seek_skin_presses(const ls_skin_work *job, uint32_t at, uint32_t 
         box = box_joined(box, triangle_bounds(corners));
         longest = float_max(longest, longest_side(corners));
     }
-    if (!job->embeddings && longest < LS_PLUGGED_EDGE * work->radius) return;
+    if (longest < LS_PLUGGED_EDGE * work->radius) return;
     const float reach = work->radius + float_min(float_sqrt(fastest), work->max_move);
     const ls_box reached = box_grown(box, reach);
     for (const ls_collider *collider = work->colliders; collider < work->colliders + work->collider_count; ++collider) {

@@ -22,21 +22,12 @@ static inline void add_to_shared(const ls_point_work *work, uint64_t *word, uint
 
 LS_KERNEL ls_vec3 skin_position(const ls_skin_work *job, uint32_t vertex)
 {
-    if (!job->embeddings) return job->work.points[vertex].position;
-    const ls_embedding *of = &job->embeddings[vertex];
-    ls_vec3 sum = vec3_all(0.0f);
-    for (uint32_t k = 0; k < 4; ++k)
-        sum = vec3_add_scaled(sum, job->work.points[of->points[k]].position, of->weights[k]);
-    return sum;
+    return job->work.points[vertex].position;
 }
 
 LS_KERNEL ls_vec3 skin_motion(const ls_skin_work *job, uint32_t vertex)
 {
-    if (!job->embeddings) return job->work.points[vertex].moved;
-    const ls_embedding *of = &job->embeddings[vertex];
-    ls_vec3 sum = vec3_all(0.0f);
-    for (uint32_t k = 0; k < 4; ++k) sum = vec3_add_scaled(sum, job->work.points[of->points[k]].moved, of->weights[k]);
-    return sum;
+    return job->work.points[vertex].moved;
 }
 
 LS_KERNEL ls_vec3 stencil_motion(const ls_skin_work *job, const ls_stencil *stencil)
@@ -47,29 +38,11 @@ LS_KERNEL ls_vec3 stencil_motion(const ls_skin_work *job, const ls_stencil *sten
     return sum;
 }
 
-/* A stencil is so many weighted points. */
-LS_KERNEL uint32_t term_count(const ls_skin_work *job)
-{
-    return job->embeddings ? 16 : 4;
-}
-
-LS_KERNEL uint32_t term_point(const ls_skin_work *job, const ls_stencil *stencil, uint32_t term)
-{
-    return job->embeddings ? job->embeddings[stencil->vertices[term / 4]].points[term % 4] : stencil->vertices[term];
-}
-
-LS_KERNEL float term_weight(const ls_skin_work *job, const ls_stencil *stencil, uint32_t term)
-{
-    if (!job->embeddings) return stencil->weights[term];
-    return stencil->weights[term / 4] * job->embeddings[stencil->vertices[term / 4]].weights[term % 4];
-}
-
 LS_KERNEL void stencil_demand(const ls_skin_work *job, const ls_stencil *stencil, float shortfall)
 {
-    for (uint32_t i = 0; i < term_count(job); ++i) {
-        const float demand = float_min(float_abs(term_weight(job, stencil, i)) * shortfall, 1e3f);
-        add_to_shared(&job->work, &job->tallies[term_point(job, stencil, i)].demand,
-                      (uint64_t)fixed_from_float(demand) + 1);
+    for (uint32_t i = 0; i < 4; ++i) {
+        const float demand = float_min(float_abs(stencil->weights[i]) * shortfall, 1e3f);
+        add_to_shared(&job->work, &job->tallies[stencil->vertices[i]].demand, (uint64_t)fixed_from_float(demand) + 1);
     }
 }
 
@@ -77,10 +50,10 @@ LS_KERNEL void stencil_demand(const ls_skin_work *job, const ls_stencil *stencil
 LS_KERNEL float stencil_give(const ls_skin_work *job, const ls_stencil *stencil, float shortfall)
 {
     float sum = 0.0f;
-    for (uint32_t i = 0; i < term_count(job); ++i) {
-        const uint32_t point = term_point(job, stencil, i);
+    for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t point = stencil->vertices[i];
         const float demand = float_max(float_from_fixed((ls_fixed)job->tallies[point].demand), 0.25f * shortfall);
-        sum += float_abs(term_weight(job, stencil, i)) * job->work.points[point].inverse_mass * demand;
+        sum += float_abs(stencil->weights[i]) * job->work.points[point].inverse_mass * demand;
     }
     return sum / shortfall;
 }
@@ -89,9 +62,9 @@ LS_KERNEL float stencil_give(const ls_skin_work *job, const ls_stencil *stencil,
 LS_KERNEL void stencil_push(const ls_skin_work *job, const ls_stencil *stencil, ls_vec3 push)
 {
     const ls_vec3 finite = vec3_stored(push);
-    for (uint32_t i = 0; i < term_count(job); ++i) {
-        const uint32_t point = term_point(job, stencil, i);
-        const ls_vec3 part = vec3_scale(finite, term_weight(job, stencil, i) * job->work.points[point].inverse_mass);
+    for (uint32_t i = 0; i < 4; ++i) {
+        const uint32_t point = stencil->vertices[i];
+        const ls_vec3 part = vec3_scale(finite, stencil->weights[i] * job->work.points[point].inverse_mass);
         add_to_shared(&job->work, &job->tallies[point].push[0], (uint64_t)fixed_from_float(part.x));
         add_to_shared(&job->work, &job->tallies[point].push[1], (uint64_t)fixed_from_float(part.y));
         add_to_shared(&job->work, &job->tallies[point].push[2], (uint64_t)fixed_from_float(part.z));
@@ -110,9 +83,9 @@ LS_KERNEL void apply_skin_pushes(const ls_skin_work *job, uint32_t at, uint32_t 
 }
 
 /* What a gap may shrink by in this substep, or if it is negative, what it is to grow by. */
-LS_KERNEL float allowance_for(const ls_point_work *work, float gap)
+LS_KERNEL float allowance_for(float gap, float most_push)
 {
-    return gap > 0.0f ? gap : float_max(0.5f * gap, -work->max_push);
+    return gap > 0.0f ? gap : float_max(0.5f * gap, -most_push);
 }
 
 /* The weights of the place on a triangle that is nearest to the origin. */
