@@ -131,5 +131,6 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "streaming": lambda programs, runs: repeated(programs, "streaming", "arena", runs),
     "vehicles": measure_vehicles,
     "ragdolls": measure_ragdolls,
+    "fluid": lambda programs, _: repeated(programs, "fluid", "dam", 1),
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},
 }

@@ -147,11 +147,18 @@ def ragdolls(results: Json) -> Iterator[Row]:
     yield from (Row(*verdict) for verdict in ragdoll_verdicts(results))
 
 
+def fluid(figures: Json) -> Iterator[Row]:
+    gain, growth = figures["scalar_ns"] / figures["vector_ns"], figures["large_ns"] / figures["vector_ns"]
+    times = f"{figures['vector_ns']:.0f} ns a particle against {figures['scalar_ns']:.0f}"
+    yield Row("Fluid, vector code against scalar", "3x", f"{gain:.2f}x: {times}", gain >= 3)
+    yield Row("Fluid, a particle of 500,000 against one of 50,000", "under 1.3x", f"{growth:.2f}x", growth < 1.3)
+
+
 JUDGES: dict[str, Callable[[Json], Iterator[Row]]] = {
     judge.__name__.replace("_", "-"): judge
     for judge in (
         one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial,
-        vehicles, ragdolls,
+        vehicles, ragdolls, fluid,
     )
 }  # fmt: skip
 

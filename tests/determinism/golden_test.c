@@ -41,6 +41,7 @@ static const struct {
     {GOLDEN("linkages"), 50, .keys = 6, .linked = true},
     {GOLDEN("breakables"), 32, .subject = "breakables"},
     {GOLDEN("crockery"), 36, .subject = "crockery"},
+    {GOLDEN("puddles"), 16, .subject = "puddles"},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 

@@ -34,6 +34,37 @@ void fill_box(ls_world *world, ls_deformable system, uint32_t material, spot low
     must(ls_particles_fill(world, system, material, center, half, (ls_vec3){0, 0, 0}));
 }
 
+void build_puddles(ls_world *world)
+{
+    static const ls_vec3 corners[] = {{0, 0, 0}, {-1, 0.3f, -1}, {-1, 0.4f, 1}, {1, 0.3f, 1}, {1, 0.2f, -1}};
+    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 0, 3, 4, 0, 4, 1};
+    ls_asset *dish = NULL, *rock = new_rock(1);
+    must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), 5, corners, indices, NULL, 4}, NULL, &dish, NULL));
+    add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_mesh(dish));
+    add_dynamic(world, ls_shape_cone(0.15f, 0.1f), 0.05, 0.7, 0);
+    add_dynamic(world, ls_shape_box(0.15f, 0.05f, 0.15f), -0.3, 0.16, 0);
+    ls_shape_def pebble = ls_shape_hull(rock);
+    pebble.scale = (ls_vec3){0.3f, -0.2f, 0.25f};
+    add_dynamic(world, pebble, 0.3, 0.7, 0.1);
+    ls_asset_release(dish);
+    ls_asset_release(rock);
+    ls_deformable_def def = ls_deformable_default();
+    def.radius = 0.05f;
+    def.substeps = 3;
+    const ls_deformable system = add_particles(world, def, LS_PARTICLE_FLUID);
+    must(ls_particles_set(world, system, &(ls_particles_def){sizeof(ls_particles_def), 3, {1, 0, 0}, 0.001f, 5}));
+    for (uint32_t phase = 0; phase <= LS_PARTICLE_DUST; ++phase) {
+        ls_particle_material material = ls_particle_material_default(phase);
+        material.surface_tension = 5;
+        material.vorticity = 0.1f;
+        must(ls_particles_set_material(world, system, phase, &material));
+    }
+    fill_box(world, system, LS_PARTICLE_FLUID, (spot){-0.1, 0.1, -0.15}, (spot){0.3, 0.4, 0.15});
+    fill_box(world, system, LS_PARTICLE_GRANULAR, (spot){-0.4, 0.25, -0.1}, (spot){-0.1, 0.55, 0.1});
+    fill_box(world, system, LS_PARTICLE_GAS, (spot){-0.1, 0.4, -0.1}, (spot){0.1, 0.5, 0.1});
+    fill_box(world, system, LS_PARTICLE_DUST, (spot){0.3, 0.3, -0.1}, (spot){0.4, 0.4, 0.1});
+}
+
 static spot with_share(spot sum, spot more, uint32_t count)
 {
     return (spot){sum.x + more.x / count, sum.y + more.y / count, sum.z + more.z / count};

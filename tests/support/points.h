@@ -8,6 +8,9 @@ ls_deformable add_particles(ls_world *world, ls_deformable_def def, uint32_t pha
 void add_tank(ls_world *world, double half_x, double half_z);
 void fill_box(ls_world *world, ls_deformable system, uint32_t material, spot lower, spot upper);
 
+/* For the determinism tests: a few particles of each phase and effect, on a mesh and under falling shapes. */
+void build_puddles(ls_world *world);
+
 /* About the world's origin. */
 typedef struct cloud {
     uint32_t count;

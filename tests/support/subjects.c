@@ -3,7 +3,7 @@
 #include "support/breakables.h"
 #include "support/courses.h"
 #include "support/joint_subjects.h"
-#include "support/worlds.h"
+#include "support/points.h"
 
 #include "core/world/world.h"
 
@@ -57,6 +57,7 @@ static const struct {
     {"breakables", 40, 0, build_breakables, 0},
     {"dampers", 40, 0, build_dampers, 0},
     {"crockery", 40, 0.06, NULL, 0},
+    {"puddles", 30, 0, build_puddles, 0},
 };
 
 subject subject_open(int index)

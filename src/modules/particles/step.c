@@ -22,17 +22,17 @@ static ls_matter matter_of(const ls_stuff *stuff, float spacing, float substep)
     const float most_viscous = 0.1f, viscous = 2.0f * stuff->viscosity * substep / (LS_REST_SPREAD * area);
     /* The pull between two particles that makes a surface tension of 1, for each metre of spacing. */
     const float pull = 156.0f;
-    return (ls_matter){
-        .inverse_mass = 1.0f / mass,
-        .is_fluid = stuff->phase == LS_PARTICLE_FLUID ? 1.0f : 0.0f,
-        .gas_shove = stuff->phase == LS_PARTICLE_GAS ? stuff->pressure * square * area / LS_REST_MOMENT : 0.0f,
-        .viscous_mass = mass * (flows ? float_min(viscous, most_viscous) : -most_viscous),
-        .friction = stuff->phase == LS_PARTICLE_GRANULAR ? stuff->friction : -1.0f,
-        .cohesion = flows ? spacing * float_min(pull * stuff->surface_tension * square, 0.1f * mass) : 0.0f,
-        .vorticity = flows ? mass * float_min(stuff->vorticity * substep, 0.02f * spacing) : 0.0f,
-        .is_dust = stuff->phase == LS_PARTICLE_DUST ? 1.0f : 0.0f,
-        .wind_share = stuff->drag * substep / (1.0f + stuff->drag * substep),
-        .buoyancy = stuff->buoyancy};
+    return (ls_matter){.inverse_mass = 1.0f / mass,
+                       .is_fluid = stuff->phase == LS_PARTICLE_FLUID ? 1.0f : 0.0f,
+                       .gas_shove =
+                           stuff->phase == LS_PARTICLE_GAS ? stuff->pressure * square * area / LS_REST_MOMENT : 0.0f,
+                       .viscous_mass = mass * (flows ? float_min(viscous, most_viscous) : -most_viscous),
+                       .friction = stuff->phase == LS_PARTICLE_GRANULAR ? stuff->friction : -1.0f,
+                       .cohesion = flows ? spacing * float_min(pull * stuff->surface_tension * square, mass) : 0.0f,
+                       .vorticity = flows ? mass * float_min(stuff->vorticity * substep, 0.02f * spacing) : 0.0f,
+                       .is_dust = stuff->phase == LS_PARTICLE_DUST ? 1.0f : 0.0f,
+                       .wind_share = stuff->drag * substep / (1.0f + stuff->drag * substep),
+                       .buoyancy = stuff->buoyancy};
 }
 
 static uint32_t needs_of(const ls_matter *matter)
@@ -99,10 +99,10 @@ static void sort(ls_point_run *run, ls_particle_work *job, uint32_t span, uint32
     LS_POINTS_LAUNCH(run, sort_particles, padded + LS_CONSTRAINT_BATCH, job);
     ls_points_forget_contacts(run);
     LS_POINTS_LAUNCH(run, list_neighbours, padded, job);
-    if (needs & (COHERES | SWIRLS)) LS_POINTS_LAUNCH(run, show_points, padded, job);
-    if (needs & COHERES) LS_POINTS_LAUNCH(run, cohere_particles, padded, job);
-    if (needs & SWIRLS) LS_POINTS_LAUNCH(run, find_curls, padded, job);
-    if (needs & SWIRLS) LS_POINTS_LAUNCH(run, confine_curls, padded, job);
+    if (!(needs & SWIRLS)) return;
+    LS_POINTS_LAUNCH(run, show_points, padded, job);
+    LS_POINTS_LAUNCH(run, find_curls, padded, job);
+    LS_POINTS_LAUNCH(run, confine_curls, padded, job);
 }
 
 static void iterate(ls_point_run *run, ls_particle_work *job, uint32_t needs)
@@ -157,6 +157,8 @@ static void run_substeps(ls_point_run *run, ls_particle_work *job, uint32_t need
         if (needs & BLOWS) LS_POINTS_LAUNCH(run, blow_particles, run->work.padded, job);
         if (needs & (PRESSES | RUBS) && substep % SUBSTEPS_FOR_EACH_SORTING == 0)
             sort(run, job, u32_min(run->substeps - substep, SUBSTEPS_FOR_EACH_SORTING), needs);
+        if (needs & COHERES) LS_POINTS_LAUNCH(run, show_points, run->work.padded, job);
+        if (needs & COHERES) LS_POINTS_LAUNCH(run, cohere_particles, run->work.padded, job);
         for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
             job->is_first = iteration ? 0.0f : 1.0f;
             job->squeezes = substep + 1 == run->substeps && iteration + 1 == options->iterations ? squeezes : NULL;

@@ -49,6 +49,8 @@ START_TEST(box_floats_as_deep_as_its_density_says)
     ls_shape_def shape = ls_shape_box(boxes[_i].half_width, boxes[_i].half_height, boxes[_i].half_width);
     shape.density = boxes[_i].density;
     const ls_body box = add_dynamic(world, shape, 0, depth + half_height + 0.02, 0);
+    /* Lowered gently, so that no water stays on top of it. */
+    must(ls_body_set_damping(world, box, 12, 1));
     run_steps(world, 200);
     /* The level follows from the water's volume. */
     const double covered = pow((double)boxes[_i].half_width / half, 2),

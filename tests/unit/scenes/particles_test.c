@@ -53,7 +53,7 @@ START_TEST(each_field_and_op_reaches_the_world)
 END_TEST
 
 static const char *const mistakes[][2] = {
-    {SYSTEM(", \"radius\": 50") "}", "deformables[0]: options.radius"},
+    {SYSTEM(", \"radius\": 50") "}", "deformables[0]: radius is 50"},
     {SYSTEM(", \"colour\": 1") "}", "colour"},
     {SYSTEM(", \"materials\": [{\"phase\": \"plasma\"}]") "}", "materials[0].phase"},
     {SYSTEM(", \"particles\": [{}]") "}", "either half_extents or positions"},

@@ -69,11 +69,11 @@ LS_KERNEL void share_proxies(const ls_point_work *work, uint32_t at, uint32_t wo
     work->proxies[at].touched |= sharers != 0;
 }
 
-LS_KERNEL ls_vec3 vector_of_sums(const uint64_t sums[3], float unit)
+LS_KERNEL ls_vec3 vector_of_sums(const uint64_t sums[3], float mass)
 {
     return vec3_scale(vec3_of(float_from_fixed((ls_fixed)sums[0]), float_from_fixed((ls_fixed)sums[1]),
                               float_from_fixed((ls_fixed)sums[2])),
-                      unit);
+                      mass * LS_TALLY_UNIT);
 }
 
 LS_KERNEL float travel_since(const ls_proxy *proxy, ls_vec3 moved, ls_vec3 turned)

@@ -7,6 +7,9 @@
 #define LS_TALLY_ADD(word, value) (*(word) += (value))
 #endif
 
+/* The share of a point's mass that is a tally's unit, so that much lighter points still count. */
+#define LS_TALLY_UNIT (1.0f / 65536.0f)
+
 LS_KERNEL ls_tally *tally_of(const ls_point_work *work, uint32_t proxy, uint32_t worker)
 {
     return &work->tallies[(size_t)worker * work->proxy_count + proxy];
@@ -23,7 +26,7 @@ LS_KERNEL void tally_vector(uint64_t sums[3], ls_vec3 v)
 LS_KERNEL void tally_reaction(const ls_point_work *work, ls_tally *tally, ls_vec3 arm, ls_vec3 change,
                               float inverse_mass)
 {
-    const ls_vec3 push = vec3_stored(vec3_scale(change, -1.0f / (inverse_mass * work->point_mass)));
+    const ls_vec3 push = vec3_stored(vec3_scale(change, -1.0f / (inverse_mass * work->point_mass * LS_TALLY_UNIT)));
     tally_vector(tally->push, push);
     tally_vector(tally->twist, vec3_stored(vec3_cross(arm, push)));
 }

@@ -1,4 +1,4 @@
-/* The air, surface tension and vorticity. The last two are gentle, and act once for each sorting. */
+/* The air, surface tension and vorticity. */
 #pragma once
 #include "modules/particles/kernels/neighbours.h"
 
@@ -41,7 +41,7 @@ LS_KERNEL void cohere_particles(const ls_particle_work *job, uint32_t at, uint32
                                 lane_select(alike, near * near * (3.0f / 7.0f - near) / distance, lane_of(0.0f)));
     }
     gather_matter(job, at, 0, matter);
-    add_to_moved(job, at, lane3_scale(pull, LS_MATTER(matter, cohesion) * job->span));
+    add_to_moved(job, at, lane3_scale(pull, LS_MATTER(matter, cohesion)));
 }
 
 /* In radians for each substep. */
@@ -65,7 +65,8 @@ LS_KERNEL void find_curls(const ls_particle_work *job, uint32_t at, uint32_t wor
     scatter_items(job->curls, sizeof(ls_particle_row), numbers, 0, row);
 }
 
-/* Vorticity confinement (Fedkiw, Stam and Jensen, 2001): a push round the nearest eddy's core. */
+/* Vorticity confinement (Fedkiw, Stam and Jensen, 2001): a push round the nearest eddy's core. It is gentle, so it acts
+ * once for each sorting. */
 LS_KERNEL void confine_curls(const ls_particle_work *job, uint32_t at, uint32_t worker)
 {
     lane own[8], other[8], matter[8];
