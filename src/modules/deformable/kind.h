@@ -5,12 +5,6 @@
 
 struct ls_point_run;
 
-/* A vertex of a surface, as a weighted sum of points. */
-typedef struct ls_embedding {
-    uint32_t points[4];
-    float weights[4];
-} ls_embedding;
-
 /* What the shared code reads of an asset. The arrays are the asset's. */
 typedef struct ls_deformable_model {
     uint32_t point_count;
@@ -42,6 +36,7 @@ typedef struct ls_deformable_kind {
 /* X(NAME, name), for LS_DEFORMABLE_<NAME> and ls_<name>_kind. */
 #define LS_EACH_DEFORMABLE_KIND(X) \
     X(PARTICLES, particles)        \
+    X(SOFT_BODY, soft_body)        \
     /* end */
 
 #define LS_DECLARE(NAME, name) extern const ls_deformable_kind ls_##name##_kind;

@@ -46,8 +46,13 @@ void ls_points_forget_contacts(ls_point_run *run)
 
 void ls_points_collide(ls_point_run *run)
 {
-    const ls_point_work *work = &run->work;
     ls_points_seek_contacts(run);
+    ls_points_solve_contacts(run);
+}
+
+void ls_points_solve_contacts(ls_point_run *run)
+{
+    const ls_point_work *work = &run->work;
     if (run->has_dynamic_proxies) {
         LS_POINTS_LAUNCH(run, count_sharers, work->padded, work);
         if (work->tether_count) LS_POINTS_LAUNCH(run, count_tethers, work->tether_count, work);

@@ -35,6 +35,8 @@ typedef struct ls_point_run {
 /* For this step. Ask outside the loop over substeps. */
 void *ls_points_allocate(ls_point_run *run, size_t count, size_t item_size);
 void *ls_points_allocate_zeroed(ls_point_run *run, size_t count, size_t item_size);
+/* Gives a work whose `count` is set its own points, which have no contacts yet. */
+void ls_points_allocate_own(ls_point_run *run, ls_point_work *work);
 /* An array of the deformable's asset, as kernels see it. */
 const void *ls_points_lend_asset(ls_point_run *run, const void *items, size_t count, size_t item_size);
 
@@ -43,6 +45,8 @@ void ls_points_predict(ls_point_run *run);
 /* Pushes the points out of shapes and to their attachments, with friction, and the bodies the other way. It may be
  * called more than once in a substep. */
 void ls_points_collide(ls_point_run *run);
+/* ls_points_collide is these two in turn. */
+void ls_points_solve_contacts(ls_point_run *run);
 /* Only brings the contacts up to date, for a kind that reads them. */
 void ls_points_seek_contacts(ls_point_run *run);
 /* After the points have changed numbers. */

@@ -58,10 +58,9 @@ static ls_point_work work_for(const ls_deformable_record *record, const ls_tunin
                            .gain = vec3_scale(tuning->gravity, options->gravity_scale * substep * substep)};
 }
 
-static void allocate_points(ls_point_run *run)
+void ls_points_allocate_own(ls_point_run *run, ls_point_work *work)
 {
-    ls_point_work *work = &run->work;
-    const size_t padded = work->padded;
+    const size_t padded = work->padded = padded_to_batch(work->count);
     work->points = ls_points_allocate(run, padded + LS_CONSTRAINT_BATCH, sizeof(ls_point));
     work->ids = ls_points_allocate(run, padded, sizeof(uint32_t));
     work->contacts = ls_points_allocate(run, LS_POINT_CONTACTS * padded + 1, sizeof(ls_point_contact));
@@ -69,6 +68,12 @@ static void allocate_points(ls_point_run *run)
         run->executor->clear(run->executor, work->contacts + LS_POINT_CONTACTS * padded, sizeof(ls_point_contact));
     work->contact_counts = ls_points_allocate_zeroed(run, padded, sizeof(uint32_t));
     work->searches = ls_points_allocate_zeroed(run, 4 * padded, sizeof(float));
+}
+
+static void allocate_points(ls_point_run *run)
+{
+    ls_point_work *work = &run->work;
+    ls_points_allocate_own(run, work);
     work->odometer = ls_points_allocate_zeroed(run, 1, sizeof(float));
     work->tally_sets = run->executor->workers;
     work->tallies = ls_points_allocate_zeroed(run, (size_t)work->tally_sets * work->proxy_count, sizeof(ls_tally));
