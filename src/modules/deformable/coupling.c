@@ -161,7 +161,11 @@ static void load_body(const ls_point_run *run, const ls_proxy *proxy, ls_proxy_o
     const float substeps = (float)u32_max(tuning->substeps, body->options.substeps);
     if (owner.is_free && substeps > 1.0f && tuning->solver == LS_SOLVER_TGS) {
         const float scale = 2.0f * substeps / ((substeps - 1.0f) * run->work.substep);
-        const ls_vec3 impulse = vec3_scale(proxy->early_push, scale), spin = vec3_scale(proxy->early_twist, scale);
+        /* Under a steady force, fewer substeps go a little farther. */
+        const float own = (float)run->substeps, lag = (substeps / own - 1.0f) / ((substeps - 1.0f) * run->work.substep);
+        const ls_vec3 gained = vec3_add_scaled(proxy->push, proxy->gain, own * body->mass);
+        const ls_vec3 impulse = vec3_add_scaled(vec3_scale(proxy->early_push, scale), gained, lag);
+        const ls_vec3 spin = vec3_add_scaled(vec3_scale(proxy->early_twist, scale), proxy->twist, lag);
         add_to(&body->velocity, vec3_mul(impulse, proxy->mobility), LS_MAX_VELOCITY);
         add_to(&body->angular_velocity, sym3_apply(proxy->inverse_inertia, spin), LS_MAX_VELOCITY);
         load.force = vec3_add_scaled(load.force, impulse, -(float)tuning->rate);

@@ -7,6 +7,9 @@
 enum { SUBSTEPS_FOR_EACH_SORTING = 4 };
 enum { PRESSES = 1, RUBS = 2, BLOWS = 4, COHERES = 8, SWIRLS = 16 };
 
+/* A denser gas would have more neighbours than are listed. */
+#define DENSEST_GAS 1.5f
+
 #define SWAP(type, a, b)     \
     do {                     \
         type *const was = a; \
@@ -23,7 +26,9 @@ static ls_matter matter_of(const ls_stuff *stuff, float spacing, float substep)
     /* The pull between two particles that makes a surface tension of 1, for each metre of spacing. */
     const float pull = 156.0f;
     return (ls_matter){.inverse_mass = 1.0f / mass,
-                       .is_fluid = stuff->phase == LS_PARTICLE_FLUID ? 1.0f : 0.0f,
+                       .densest = stuff->phase == LS_PARTICLE_FLUID ? 1.0f
+                                  : flows                           ? DENSEST_GAS
+                                                                    : FLT_MAX,
                        .gas_shove =
                            stuff->phase == LS_PARTICLE_GAS ? stuff->pressure * square * area / LS_REST_MOMENT : 0.0f,
                        .viscous_mass = mass * (flows ? float_min(viscous, most_viscous) : -most_viscous),
@@ -110,6 +115,8 @@ static void iterate(ls_point_run *run, ls_particle_work *job, uint32_t needs)
     const uint32_t padded = run->work.padded;
     if (needs & PRESSES) {
         ls_points_seek_contacts(run);
+        if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, count_sharers, padded, &run->work);
+        if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, share_proxies, run->work.proxy_count, &run->work);
         LS_POINTS_LAUNCH(run, find_pressures, padded, job);
         LS_POINTS_LAUNCH(run, apply_pressures, padded, job);
     }

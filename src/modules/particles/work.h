@@ -23,7 +23,7 @@ enum { LS_MAX_NEIGHBOURS = 64 };
 /* A material for one step, in two rows. A shove is a mass times the distance that it is moved in a substep. */
 typedef struct ls_matter {
     float inverse_mass;
-    float is_fluid;     /* 1 or 0 */
+    float densest;      /* the share of its density past which it is incompressible; 1 only for a fluid */
     float gas_shove;    /* its pressure at its density */
     float viscous_mass; /* the shove for each metre of relative motion; negative for grains, which feel it only in a
                            fluid */

@@ -73,7 +73,8 @@ LS_KERNEL void count_sharers(const ls_point_work *work, uint32_t at, uint32_t wo
     for (uint32_t index = 0; index < most; ++index) {
         lane_touch touch;
         read_touch(work, at, index, point.position, &touch);
-        const lane wanted = lane_max(new_overlap(&touch, point.moved) + recovery_of(&touch), touch.pressed);
+        const lane wanted =
+            lane_max(new_overlap(&touch, point.moved) + recovery_of(&touch) + work->contact_reach, touch.pressed);
         for (uint32_t bits = mask_bits(mask_and(touch.exists, lane_positive(wanted))); bits; bits &= bits - 1) {
             const uint32_t proxy = touch.proxies[lowest_bit(bits)];
             if (work->proxies[proxy].inverse_mass > 0.0f) LS_TALLY_ADD(&tally_of(work, proxy, worker)->sharers, 1);
@@ -81,11 +82,10 @@ LS_KERNEL void count_sharers(const ls_point_work *work, uint32_t at, uint32_t wo
     }
 }
 
-/* The point's share of a correction along a unit direction. */
-LS_KERNEL lane share_along(const ls_point_work *work, const lane_touch *touch, lane inverse_mass, lane3 direction,
-                           float caution)
+/* The inverse mass, along a unit direction, of the part of the body that is this contact's. */
+LS_KERNEL lane give_along(const ls_point_work *work, const lane_touch *touch, lane3 direction)
 {
-    if (!most_in_lanes(touch->proxies)) return lane_of(1.0f);
+    if (!most_in_lanes(touch->proxies)) return lane_of(0.0f);
     lane pose[8], row[8], firmness[8];
     gather_items(work->proxies, sizeof(ls_proxy), touch->proxies, offsetof(ls_proxy, rotation), pose);
     gather_items(work->proxies, sizeof(ls_proxy), touch->proxies, offsetof(ls_proxy, inverse_inertia), row);
@@ -93,9 +93,17 @@ LS_KERNEL lane share_along(const ls_point_work *work, const lane_touch *touch, l
     const lane borne = lane_max(lane3_dot(direction, lane3_at(firmness)), lane_of(0.0f));
     const lane_sym3 inertia = {row[0], row[1], row[2], row[3], row[4], row[5]};
     const lane3 lever = lane3_cross(touch->arm, direction);
-    const lane give =
-        caution * (1.0f - borne * borne) * row[6] * (pose[7] + lane3_dot(lever, lane_sym3_apply(inertia, lever)));
-    return lane_select(lane_positive(pose[7]), inverse_mass / (inverse_mass + give), lane_of(1.0f));
+    const lane give = (1.0f - borne * borne) * row[6] * (pose[7] + lane3_dot(lever, lane_sym3_apply(inertia, lever)));
+    return lane_select(lane_positive(pose[7]), give, lane_of(0.0f));
+}
+
+/* The point's share of a correction that way. */
+LS_KERNEL lane share_along(const ls_point_work *work, const lane_touch *touch, lane inverse_mass, lane3 direction,
+                           float caution)
+{
+    if (!most_in_lanes(touch->proxies)) return lane_of(1.0f);
+    const lane give = caution * give_along(work, touch, direction);
+    return lane_select(lane_positive(give), inverse_mass / (inverse_mass + give), lane_of(1.0f));
 }
 
 LS_KERNEL void tally_reactions(const ls_point_work *work, uint32_t at, const lane_touch *touch, uint32_t bits,
@@ -130,7 +138,7 @@ LS_KERNEL void solve_point_contacts(const ls_point_work *work, uint32_t at, uint
         if (!mask_any(pushes)) continue;
         const lane share = share_along(work, &touch, point.inverse_mass, touch.normal, 1.0f);
         const lane push =
-            lane_max(share * overlap + lane_min(share * recovery, lane_of(work->max_push)), share * touch.pressed);
+            lane_max(share * overlap + lane_min(share * recovery, lane_of(work->max_push)), touch.pressed);
 
         const lane3 relative = lane3_sub(point.moved, touch.carried);
         const lane3 slip = lane3_add_scaled(relative, touch.normal, -lane3_dot(relative, touch.normal));

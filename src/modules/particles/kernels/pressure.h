@@ -51,20 +51,22 @@ LS_KERNEL void find_pressures(const ls_particle_work *job, uint32_t at, uint32_t
         const lane near = wall_nearness(job, at, i, &own, &touches[i]);
         slopes[i] = LS_WALL_SLOPE * near * near;
         density += LS_WALL_DENSITY * near * near * near;
-        give += 2.0f * slopes[i] * slopes[i] * own.inverse_mass;
+        give += 2.0f * slopes[i] * slopes[i] * (own.inverse_mass + give_along(work, &touches[i], touches[i].normal));
     }
     gather_matter(job, at, 0, matter);
     density *= 1.0f / LS_REST_DENSITY;
     const lane firmness = (LS_PRESSURE_RELAXATION * LS_REST_DENSITY / LS_REST_SENSITIVITY * job->spacing) *
                           lane_inverse(lane_max(give, LS_REST_SLOPES * own.inverse_mass));
-    const lane excess = lane_clamp(density - 1.0f, lane_of(0.0f), lane_of(LS_MAX_COMPRESSION));
-    const lane shove =
-        LS_MATTER(matter, is_fluid) * firmness * excess +
-        job->is_first * lane_min(LS_MATTER(matter, gas_shove), 0.25f * firmness) * lane_min(density, lane_of(4.0f));
+    const lane excess = lane_clamp(density - LS_MATTER(matter, densest), lane_of(0.0f), lane_of(LS_MAX_COMPRESSION));
+    const lane shove = firmness * excess + job->is_first * lane_min(LS_MATTER(matter, gas_shove), 0.25f * firmness) *
+                                               lane_min(density, lane_of(4.0f));
     const lane drag = LS_MATTER(matter, viscous_mass) * job->is_first / lane_max(density, lane_of(1.0f));
     write_faces(job, at, shown_place(job, at, own.position), shove, own.moved, drag);
     if (job->squeezes)
-        tally_squeeze(&job->squeezes[worker], lane_positive(LS_MATTER(matter, is_fluid) * own.inverse_mass), excess);
+        tally_squeeze(
+            &job->squeezes[worker],
+            mask_and(lane_less_equal(LS_MATTER(matter, densest), lane_of(1.0f)), lane_positive(own.inverse_mass)),
+            excess);
 
     /* A wall pushes back as the particle's mirror image would. */
     for (uint32_t i = 0; i < walls; ++i) {

@@ -37,12 +37,19 @@ function ballTexture(): DataTexture {
   return Object.assign(new DataTexture(pixels, side, side), { magFilter: LinearFilter, needsUpdate: true });
 }
 
-function particleColours({ materials, velocities, asleep }: Deformable, colouring: Colouring, unit: number): Float32Array {
+function particleColours(
+  { materials, velocities, asleep }: Deformable,
+  colouring: Colouring,
+  unit: number,
+): Float32Array {
   const colours = new Float32Array(3 * materials.length);
   const [result, velocity] = [new Color(), new Vector3()];
   for (const [i, code] of materials.entries()) {
     if (colouring === "speed") speedColour(result, velocity.fromArray(velocities, 3 * i).length() / unit);
-    else result.copy(colour(PHASES[Math.floor(code / MATERIALS)] ?? "")).multiplyScalar((asleep ? ASLEEP : 1) * (1 - 0.12 * (code % 4)));
+    else
+      result
+        .copy(colour(PHASES[Math.floor(code / MATERIALS)] ?? ""))
+        .multiplyScalar((asleep ? ASLEEP : 1) * (1 - 0.12 * (code % 4)));
     result.toArray(colours, 3 * i);
   }
   return colours;
@@ -50,14 +57,18 @@ function particleColours({ materials, velocities, asleep }: Deformable, colourin
 
 export function deformableBounds(deformables: Deformable[]): Box3 {
   const all = new Box3();
-  for (const { places, origin } of deformables) all.union(new Box3().setFromArray(places).translate(new Vector3(...origin)));
+  for (const { places, origin } of deformables)
+    all.union(new Box3().setFromArray(places).translate(new Vector3(...origin)));
   return all;
 }
 
 export class Deformables extends Group {
   private readonly ball = ballTexture();
   /** Each deformable has both, and shows one. They are kept, as a new material is slow to draw. */
-  private readonly parts: { dots: Points<BufferGeometry, PointsMaterial>; skin: Mesh<BufferGeometry, MeshPhongMaterial> }[] = [];
+  private readonly parts: {
+    dots: Points<BufferGeometry, PointsMaterial>;
+    skin: Mesh<BufferGeometry, MeshPhongMaterial>;
+  }[] = [];
 
   show(deformables: Deformable[], origin: Vector3, colouring: Colouring, unit: number): void {
     for (const { dots, skin } of this.parts) {
@@ -83,8 +94,14 @@ export class Deformables extends Group {
   }
 
   private addPart() {
-    const dots = new Points(new BufferGeometry(), new PointsMaterial({ map: this.ball, alphaTest: 0.5, vertexColors: true }));
-    const skin = new Mesh(new BufferGeometry(), new MeshPhongMaterial({ side: DoubleSide, shininess: 10, specular: "#141414" }));
+    const dots = new Points(
+      new BufferGeometry(),
+      new PointsMaterial({ map: this.ball, alphaTest: 0.5, vertexColors: true }),
+    );
+    const skin = new Mesh(
+      new BufferGeometry(),
+      new MeshPhongMaterial({ side: DoubleSide, shininess: 10, specular: "#141414" }),
+    );
     dots.frustumCulled = skin.frustumCulled = false;
     skin.castShadow = true;
     this.add(dots, skin);
