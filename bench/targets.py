@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from statistics import geometric_mean
 from typing import NamedTuple
 
+from deformables import verdicts as deformable_verdicts
 from ragdolls import verdicts as ragdoll_verdicts
 from scenes import Json
 from vehicles import verdicts
@@ -154,11 +155,15 @@ def fluid(figures: Json) -> Iterator[Row]:
     yield Row("Fluid, a particle of 500,000 against one of 50,000", "under 1.3x", f"{growth:.2f}x", growth < 1.3)
 
 
+def cloth(races: Json) -> Iterator[Row]:
+    yield from (Row(*verdict) for verdict in deformable_verdicts("Cloth", races))
+
+
 JUDGES: dict[str, Callable[[Json], Iterator[Row]]] = {
     judge.__name__.replace("_", "-"): judge
     for judge in (
         one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial,
-        vehicles, ragdolls, fluid,
+        vehicles, ragdolls, fluid, cloth,
     )
 }  # fmt: skip
 

@@ -58,6 +58,9 @@ static const struct {
     {"dampers", 40, 0, build_dampers, 0},
     {"crockery", 40, 0.06, NULL, 0},
     {"puddles", 30, 0, build_puddles, 0},
+    {"laundry", 45, 0.05, NULL, 0},
+    {"ragdolls", 44, 0.1, NULL, 0},
+    {"articulations", 70, 0.25, NULL, 0},
 };
 
 subject subject_open(int index)

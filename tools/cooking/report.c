@@ -9,6 +9,7 @@ static const char *const asset_kind_names[] = {
     [3] = "height_field",
     [4] = "solid_mesh",
     [5] = "fracture",
+    [6] = "cloth",
     [7] = "soft_mesh",
 };
 

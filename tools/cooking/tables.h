@@ -9,6 +9,7 @@
     X(soft_mesh)      \
     X(hull)           \
     X(fracture)       \
+    X(cloth)          \
     X(box)            \
     X(sphere)         \
     X(capsule)

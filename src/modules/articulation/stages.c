@@ -6,6 +6,10 @@
  * solved again. The last time, every drive that could give way has been let go. */
 enum { ROUNDS = 3 };
 
+/* A substep's curves follow from its velocities and change them, so they are found again until they agree this well. */
+enum { MOST_FORESIGHTS = 6 };
+#define AGREEMENT 1e-7f
+
 static void write_nodes(const ls_link_tree *tree, const ls_solver_work *work)
 {
     LS_EACH_MEMBER (link, tree)
@@ -29,10 +33,10 @@ static void solve_coupling(ls_coupling *coupling, const ls_solver_work *work, ls
 {
     if (!is_unsettled(coupling->links[0]) && !is_unsettled(coupling->links[1])) return;
     if (stage == LS_STAGE_FINISH && !bounces(coupling)) return;
-    if (coupling->active.point_count)
-        ls_link_contact_solve(coupling, work, stage, again);
-    else
+    if (!coupling->active.point_count)
         ls_tie_solve(coupling, work, stage);
+    else if (!ls_link_contact_solve(coupling, work, stage, again))
+        return;
     for (int side = 0; side < 2; ++side)
         if (coupling->links[side]) coupling->links[side]->tree->pushed = true;
 }
@@ -44,9 +48,26 @@ static void take_pushes(ls_link_tree *tree, uint32_t round)
     if (!pushed) return;
     ls_link_tree_respond(tree);
     if (round + 1 == ROUNDS || !ls_link_tree_release(tree, false)) return;
-    if (round + 2 == ROUNDS) ls_link_tree_release(tree, true);
     ls_link_tree_respond(tree);
+    if (round + 2 == ROUNDS) {
+        /* Each keeps its impulse when it is let go, so those must be in balance first. */
+        while (ls_link_tree_release(tree, false)) ls_link_tree_respond(tree);
+        if (ls_link_tree_release(tree, true)) ls_link_tree_respond(tree);
+    }
     tree->unsettled = true;
+}
+
+static void follow_curves(ls_link_tree *tree)
+{
+    float last = FLT_MAX;
+    for (int round = 0; round < MOST_FORESIGHTS; ++round) {
+        const float change = ls_link_tree_foresee(tree);
+        if (!round) ls_link_tree_foresee_limits(tree);
+        ls_link_tree_respond(tree);
+        if (!(change > AGREEMENT && change < 0.25f * last)) break;
+        last = change;
+    }
+    ls_link_tree_settle(tree, false);
 }
 
 static void solve(const ls_grove *grove, const ls_solver_work *work, ls_stage stage)
@@ -60,10 +81,7 @@ static void solve(const ls_grove *grove, const ls_solver_work *work, ls_stage st
     for (uint32_t i = 0; i < grove->tree_count; ++i) {
         ls_link_tree *tree = grove->trees[i];
         ls_link_tree_settle(tree, stage == LS_STAGE_SOLVE);
-        if (stage != LS_STAGE_SOLVE) continue;
-        ls_link_tree_foresee(tree);
-        ls_link_tree_respond(tree);
-        ls_link_tree_settle(tree, false);
+        if (stage == LS_STAGE_SOLVE) follow_curves(tree);
     }
 }
 

@@ -52,6 +52,9 @@ void ls_vehicle_forget(ls_world *world, uint64_t body);
 bool ls_vehicles_reserve(ls_world *world);
 bool ls_vehicles_drive(ls_world *world);
 
+/* steering.c. `axes` are the chassis's. */
+void ls_vehicle_steer(ls_drive *drive, ls_corner *corners, ls_mat3 axes, float seconds);
+
 /* ground.c. Steers the wheels and casts them. It writes only the drive, its corners and its wheels' steer angles. */
 void ls_vehicle_find_ground(const ls_world *world, ls_drive *drive, ls_corner *corners);
 
@@ -63,4 +66,5 @@ void ls_wake_riders(ls_world *world, ls_fleet *fleet);
 /* Before the wheels' records change, and after. */
 void ls_note_last_grounds(ls_world *world);
 void ls_note_grounds(ls_world *world, ls_fleet *fleet);
+void ls_vehicles_before_reshaping(ls_world *world, uint64_t body);
 void ls_vehicles_before_command(ls_world *world, ls_command_type type, const ls_order *order);
