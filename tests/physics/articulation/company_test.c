@@ -1,5 +1,6 @@
 /* Articulations among other things: contacts, ordinary joints, sweeps and sleep. */
 #include "support/linkages.h"
+#include "support/vehicles.h"
 
 #include <math.h>
 
@@ -207,8 +208,48 @@ START_TEST(a_fast_articulation_neither_passes_a_thin_wall_nor_parts)
 }
 END_TEST
 
+START_TEST(a_lift_bears_the_weight_of_a_car_that_is_parked_on_it)
+{
+    ls_world *world = new_workshop(true);
+    const ls_body deck = add_dynamic(world, weighing(ls_shape_box(2, 0.1f, 3), 600), 0, -0.1, 0);
+    const ls_joint ram = add_link(world, LS_JOINT_SLIDER, add_ground(world), deck, origin, Y_AXIS);
+    must(ls_joint_set_motor(world, ram, LS_AXIS_X, (ls_joint_motor){0.25f, 1e5f}));
+    const ls_body car = add_preset(world, LS_PRESET_CAR, 0, body_at(LS_BODY_DYNAMIC, 0, 0, 0));
+    run_steps(world, 240);
+    ck_assert_double_eq_tol(position_of(world, car).y, 1, 0.02);
+    ck_assert_double_eq_tol(link_state_of(world, ram).force.x, totals_of(world).mass * GRAVITY, 50);
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* A plane, a height field, a hull, or a cylinder's top. */
+START_TEST(it_comes_to_rest_on_any_kind_of_ground)
+{
+    const float heights[9] = {0};
+    const ls_vec3 corners[] = {{-3, 0, -3}, {3, 0, -3}, {0, 0, 4}, {0, -2, 0}};
+    const ls_height_field_def field = {sizeof field, 3, 3, 2, 2, heights, NULL};
+    ls_asset *assets[2] = {NULL, NULL};
+    must(ls_height_field_create(&field, NULL, &assets[0], NULL));
+    must(ls_hull_create(corners, 4, NULL, &assets[1], NULL));
+    const ls_shape_def grounds[] = {ls_shape_plane(), ls_shape_height_field(assets[0]), ls_shape_hull(assets[1]),
+                                    ls_shape_cylinder(3, 1)};
+    ls_world *world = new_world();
+    add_solid(world, body_at(LS_BODY_STATIC, _i == 1 ? -2 : 0, _i == 3 ? -1 : 0, _i == 1 ? -2 : 0), grounds[_i]);
+    ls_body link;
+    const ls_body base = add_pair(world, (spot){0, 1, 0}, LS_JOINT_BALL, 0, &link);
+    run_steps(world, 150);
+    ck_assert_double_eq_tol(position_of(world, base).y, 0.25, 2e-3);
+    ck_assert_double_eq_tol(position_of(world, link).y, 0.25, 2e-3);
+    ck_assert(state_of(world, link).asleep);
+    ls_world_destroy(world);
+    for (int i = 0; i < 2; ++i) ls_asset_release(assets[i]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_lift_bears_the_weight_of_a_car_that_is_parked_on_it);
+    tcase_add_loop_test(tests, it_comes_to_rest_on_any_kind_of_ground, 0, 4);
     tcase_add_loop_test(tests, a_light_link_carries_a_box_of_a_thousand_times_its_mass, 0, 4);
     tcase_add_test(tests, a_lift_too_weak_for_its_load_sinks_at_the_rate_that_is_left);
     tcase_add_test(tests, it_slides_to_a_stop_after_v_squared_over_two_mu_g_then_sleeps_and_wakes_as_one);
