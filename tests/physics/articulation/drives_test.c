@@ -109,10 +109,10 @@ START_TEST(limits_hold_a_thousandfold_load_that_falls_on_them)
     double worst = 0;
     for (int step = 0; step < 240; ++step) {
         run_steps(world, 1);
-        for (int i = 0; i < LINKS; ++i) worst = fmax(worst, fabs(axis_of(world, joints[i], axis).position) - 0.2);
+        for (int i = 0; i < LINKS; ++i) worst = fmax(worst, fabsf(axis_of(world, joints[i], axis).position) - 0.2);
     }
     ck_assert_double_lt(worst, 0.01);
-    for (int i = 0; i < LINKS; ++i) ck_assert_double_eq_tol(fabs(axis_of(world, joints[i], axis).position), 0.2, 1e-3);
+    for (int i = 0; i < LINKS; ++i) ck_assert_double_eq_tol(fabsf(axis_of(world, joints[i], axis).position), 0.2, 1e-3);
     ck_assert(state_of(world, last).asleep);
     ls_world_destroy(world);
 }

@@ -104,8 +104,8 @@ START_TEST(thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy)
     ls_joint joints[LINKS];
     for (int i = 0; i < LINKS; ++i) {
         const spot from = swung(origin, angle, i * length);
-        const ls_body link = add_rod(world, from, swung(from, angle, length), (float)length / (i + 1 < LINKS ? 5 : 1),
-                                     i + 1 < LINKS ? 1 : 1000);
+        const ls_body link = add_rod(world, from, swung(from, angle, length),
+                                     (float)length / (i + 1 < LINKS ? 5.0f : 1.0f), i + 1 < LINKS ? 1 : 1000);
         joints[i] = add_link(world, type, last, link, from, Z_AXIS);
         last = link;
     }
