@@ -278,7 +278,7 @@ bool ls_gather_trees(ls_world *world)
     const ls_state *state = &world->state;
     const ls_allocator *allocator = ls_world_allocator(world);
     ls_forest_work *forest = forest_of(world);
-    if (!forest || !LS_RESERVE(allocator, forest->order, 2 * state->tables[LS_SECTION_LINKS].count) ||
+    if (!forest || !LS_RESERVE(allocator, forest->order, 2 * (uint64_t)state->tables[LS_SECTION_LINKS].count) ||
         !LS_RESERVE(allocator, forest->link_at, ls_table_awake_count(&state->tables[LS_SECTION_BODIES])))
         return false;
     forest->guest = (ls_solver_guest){claim, count_tasks, after_stage, NULL};
