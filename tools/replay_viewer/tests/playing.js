@@ -136,3 +136,23 @@ viewerTest("the golden replays verify, and end on the native hashes", async (vie
     await viewer.sees(`.caption[data-step="${step}"]`, hash);
   }
 });
+
+viewerTest("particles reach the native hash, and are drawn until they are removed", async (viewer) => {
+  lockstep("run", repository("examples/scenes/fountain.json"), "-o", "fountain.lsr");
+  await viewer.page.goto(`${pageOf(["fountain.lsr"])}#step=200`);
+  assert.deepEqual(await viewer.hashesAt(200), [native("fountain.lsr", 200).hash]);
+  const waterPixels = async () => {
+    const picture = await viewer.page.locator(".viewport canvas").screenshot();
+    return viewer.page.evaluate(async (bytes) => {
+      const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+      const pad = new OffscreenCanvas(image.width, image.height).getContext("2d");
+      pad.drawImage(image, 0, 0);
+      const { data } = pad.getImageData(0, 0, image.width, image.height);
+      return data.filter((red, i) => i % 4 === 0 && data[i + 1] > 2.4 * red && data[i + 2] > 150).length;
+    }, Array.from(picture));
+  };
+  const before = await waterPixels();
+  await viewer.press("ArrowRight");
+  await viewer.hashesAt(201);
+  assert.ok(before > 200 + 2 * (await waterPixels()));
+});
