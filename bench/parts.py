@@ -132,6 +132,7 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "streaming": lambda programs, runs: repeated(programs, "streaming", "arena", runs),
     "vehicles": measure_vehicles,
     "ragdolls": measure_ragdolls,
+    "fluid": lambda programs, _: repeated(programs, "fluid", "dam", 1),
     "cloth": lambda programs, runs: measure_deformables(programs, "cloth", runs),
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},
 }
