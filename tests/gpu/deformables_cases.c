@@ -45,7 +45,7 @@ static void add_ground(ls_world *world, int number)
         ls_shape_plane(),           ls_shape_sphere(1),          ls_shape_capsule(0.5f, 0.5f), ls_shape_box(1, 1, 1),
         ls_shape_cylinder(1, 1),    ls_shape_cone(1, 1),         ls_shape_hull(asset),         ls_shape_mesh(asset),
         ls_shape_solid_mesh(asset), ls_shape_height_field(asset)};
-    const double side = number == 9 ? -1 : 0.05, depth = number == 0 ? 0 : number == 6 ? 0.3 : 1;
+    const double side = number == 9 ? -1 : -0.05, depth = number == 0 ? 0 : number == 6 ? 0.3 : 1;
     add_solid(world, body_at(LS_BODY_STATIC, side, -depth, side), shapes[number]);
     ls_asset_release(asset);
 }
@@ -73,7 +73,7 @@ END_TEST
 
 static void meddle(ls_world *world, uint32_t turn)
 {
-    const uint32_t kind = turn % KINDS;
+    const uint32_t kind = turn / 3 % KINDS;
     const ls_position place = ls_position_from_doubles(2.0 * kind, 0.2, 0);
     const ls_vec3 offset = {0.01f, 0.02f, 0};
     switch (turn % 4) {
@@ -121,7 +121,7 @@ START_TEST(many_worlds_each_have_the_bits_of_their_solo_run)
             add_plaything(pairs[i][side], i % KINDS, 0.01 * i);
         }
     for (uint32_t step = 0; step < 8; ++step) {
-        for (uint32_t i = 0; i < WORLDS; ++i) slots[i] = pairs[(3 * i + step / 2) % WORLDS][1];
+        for (uint32_t i = 0; i < WORLDS; ++i) slots[i] = pairs[(5 * i + step / 2) % WORLDS][1];
         must(ls_worlds_step(slots, WORLDS, results));
         for (uint32_t i = 0; i < WORLDS; ++i) {
             run_steps(pairs[i][0], 1);
@@ -173,7 +173,7 @@ START_TEST(only_what_the_host_has_changed_is_sent_again)
         run_steps(world, 1);
         steady[large] = bytes_sent_in_a_step(world);
         ck_assert_uint_gt(first, steady[large] + all_points);
-        must(ls_deformable_set_points(world, deformable, 0, 1, pen_origin, &(ls_vec3){0, 0.1f, 0}, NULL));
+        must(ls_deformable_set_points(world, deformable, 0, 1, (ls_position){0}, &(ls_vec3){0, 0.1f, 0}, NULL));
         const uint64_t touched = bytes_sent_in_a_step(world);
         ck_assert_uint_gt(touched, steady[large]);
         if (large) ck_assert_uint_lt(touched - steady[large], all_points / 2);

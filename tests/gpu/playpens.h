@@ -1,16 +1,19 @@
-/* Small worlds with deformables of each kind, in which every kernel has work to do. */
+/* Small worlds with deformables of each kind, which between them launch every kernel. */
 #pragma once
 #include "gpu_worlds.h"
 #include "support/sheets.h"
 
-enum { FLUID, GRAINS, GAS, CLOTH, JELLY, KINDS };
-
-static const ls_position pen_origin = {0, 0, 0};
+enum { FLUID, GRAINS, GAS, CLOTH, LIMP_CLOTH, JELLY, KINDS };
 
 /* Each kind has the same key in every world. */
 static inline ls_deformable deformable_of(uint32_t kind)
 {
     return (ls_deformable){100 + kind};
+}
+
+static inline bool is_cloth(uint32_t kind)
+{
+    return kind == CLOTH || kind == LIMP_CLOTH;
 }
 
 /* A cube about the origin. It lasts until the next call. */
@@ -36,7 +39,7 @@ static inline void pour(ls_world *world, ls_deformable_def def, uint32_t kind, d
     fill_box(world, system, 0, (spot){x - half, 0, -half}, (spot){x + half, 0.3, half});
 }
 
-/* Folded over as it falls, so that it meets itself. */
+/* Pinned at a corner, and thrown back over itself. */
 static inline void drape(ls_world *world, ls_deformable_def def, double x, double half)
 {
     sheet cloth = level_sheet((uint32_t)(30 * half), 2 * (float)half, 0.07f);
@@ -44,6 +47,7 @@ static inline void drape(ls_world *world, ls_deformable_def def, double x, doubl
     cloth.def.substeps = def.substeps;
     cloth.def.position = ls_position_from_doubles(x, 0, 0);
     cloth.cloth.wind = (ls_vec3){2, 0, 1};
+    if (def.key == deformable_of(LIMP_CLOTH).key) cloth.cloth.bend_stiffness = 0;
     lay_sheet(world, &cloth);
     hold_points(&cloth, (ls_body){0}, 0, 1, 2);
     must(ls_deformable_push(world, cloth.handle, ls_position_from_doubles(x, 0, half), (float)half, (ls_vec3){0, 1, -4},
@@ -76,7 +80,7 @@ static inline void add_deformable(ls_world *world, uint32_t kind, double x, doub
     def.radius = 0.05f;
     def.substeps = 3;
     def.sleep_speed = 0;
-    if (kind == CLOTH)
+    if (is_cloth(kind))
         drape(world, def, x, half);
     else if (kind == JELLY)
         set_jelly(world, def, x, half);
@@ -94,7 +98,7 @@ static inline ls_body add_plaything(ls_world *world, uint32_t kind, double x)
         const ls_body ball = add_dynamic(world, ls_shape_sphere(0.04f), x + 0.3, 0.2, -0.2);
         must(ls_deformable_attach(world, deformable_of(kind), 5, ball, place, 1e-4f));
     }
-    ls_body_def box = body_at(LS_BODY_DYNAMIC, x, kind == CLOTH ? 0.15 : 0.55, 0);
+    ls_body_def box = body_at(LS_BODY_DYNAMIC, x, is_cloth(kind) ? 0.15 : 0.55, 0);
     box.velocity.y = -2;
     return add_solid(world, box, ls_shape_box(0.08f, 0.03f, 0.06f));
 }

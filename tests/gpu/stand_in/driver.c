@@ -69,6 +69,7 @@ static ls_launch copy_of(const ls_launch *launch)
 
 static void push(ls_stream *stream, task work)
 {
+    if (work.kind == TASK_LAUNCH) ++stand_in.launches[work.launch.kernel];
     if (!LS_PUSH(NULL, stream->tasks, work)) stand_in_stop("out of memory");
 }
 

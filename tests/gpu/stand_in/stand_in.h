@@ -5,9 +5,7 @@
  * - Built by gcc, a kernel stops the program if it touches the host's memory, or leaves its buffer. Under
  *   AddressSanitizer the gaps between buffers are poisoned, and under ThreadSanitizer launches run on real threads. */
 #pragma once
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "gpu/device.h"
 
 /* For all the process's devices. */
 typedef struct stand_in_faults {
@@ -16,6 +14,7 @@ typedef struct stand_in_faults {
     _Atomic uint64_t allocations; /* so far */
     _Atomic uint64_t refused;     /* that allocation is refused, counted from 1 */
     _Atomic uint64_t graphs_made, nodes_updated;
+    _Atomic uint64_t launches[LS_KERNEL_COUNT];
 } stand_in_faults;
 
 extern stand_in_faults stand_in;
