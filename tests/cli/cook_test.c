@@ -337,6 +337,20 @@ START_TEST(a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene)
 }
 END_TEST
 
+START_TEST(a_cloth_is_welded_at_its_seams_and_loses_its_back_faces)
+{
+    write_file("flag.obj",
+               "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\nf 3 2 1\nf 6 5 4\n");
+    write_file("flag.json",
+               "{\"steps\": 5, \"geometry\": {\"g\": {\"file\": \"flag.lsa\"}},"
+               "\"deformables\": [{\"key\": 1, \"type\": \"cloth\", \"geometry\": \"g\", \"pins\": [3]}]}");
+    const cJSON *report = json_of("lockstep cook flag.obj --as cloth -o flag.lsa --json");
+    ck_assert_str_eq(text_of(report, "kind"), "cloth");
+    ck_assert(number(report, "vertices") == 4 && number(report, "triangles") == 2);
+    expect_ok("lockstep run flag.json -o flag.lsr && lockstep verify flag.lsr");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folders(tests);
@@ -352,4 +366,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_gltf_file_is_cooked_with_its_nodes_and_materials);
     tcase_add_test(tests, a_scene_finds_its_files_beside_itself_and_its_replay_needs_none);
     tcase_add_test(tests, a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene);
+    tcase_add_test(tests, a_cloth_is_welded_at_its_seams_and_loses_its_back_faces);
 }
