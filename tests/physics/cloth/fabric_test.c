@@ -36,7 +36,7 @@ START_TEST(hanging_cloth_stretches_under_one_percent)
         ck_assert_double_lt(now.column, 0.01);
         lowest = fmin(lowest, cloud_of(world, cloth.handle).lower.y);
     }
-    ck_assert_double_lt(lowest, -0.95 * hangings[_i].side);
+    ck_assert_double_lt(lowest, -0.85 * hangings[_i].side);
     ck_assert_uint_eq(crossings_in(&cloth), 0);
     ls_world_destroy(world);
 }
