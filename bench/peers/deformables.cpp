@@ -11,7 +11,7 @@ int main(int count, char **arguments)
     const int rounds = count == 4 ? std::atoi(arguments[3]) : 0;
     const std::map<std::string, nlohmann::json (*)(double, int)> races = {
         {"cloth", race_cloth},
-        {"soft_bodies", race_soft_body},
+        {"soft-bodies", race_soft_body},
     };
     if (!(scale > 0) || rounds < 1 || !races.count(arguments[1])) {
         std::fputs("usage: deformables RACE SCALE ROUNDS, where RACE is one of:", stderr);

@@ -320,6 +320,37 @@ END_TEST
 
 #define ADD_LOOP(test, table) tcase_add_loop_test(tests, test, 0, sizeof(table) / sizeof *(table))
 
+START_TEST(a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene)
+{
+    write_box();
+    const cJSON *made = json_of("lockstep cook box.obj --as fracture --chunks 12 --seed 7 -o a.lsa --json");
+    ck_assert(number(made, "chunks") == 12 && number(made, "bonds") >= 11);
+    ck_assert_double_eq_tol(number(made, "volume"), 6.5, 1e-4);
+    expect_ok("lockstep cook box.obj --chunks 12 --seed 7 -o b.lsa && cmp a.lsa b.lsa &&"
+              "lockstep cook box.obj --chunks 12 --seed 8 -o b.lsa && ! cmp -s a.lsa b.lsa");
+    write_file(
+        "scene.json",
+        "{\"steps\": 2, \"geometry\": {\"box\": {\"file\": \"a.lsa\"}},"
+        "\"bodies\": [{\"key\": 1, \"destructible\": {\"shape\": {\"geometry\": \"box\"}}}], \"commands\": ["
+        "{\"step\": 1, \"op\": \"damage\", \"body\": 1, \"point\": [0, 0, 0], \"radius\": 99, \"value\": 1e6}]}");
+    ck_assert_int_eq(cJSON_GetArraySize(member(json_of("lockstep run scene.json --json"), "bodies")), 12);
+}
+END_TEST
+
+START_TEST(a_cloth_is_welded_at_its_seams_and_loses_its_back_faces)
+{
+    write_file("flag.obj",
+               "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3\nf 4 5 6\nf 3 2 1\nf 6 5 4\n");
+    write_file("flag.json",
+               "{\"steps\": 5, \"geometry\": {\"g\": {\"file\": \"flag.lsa\"}},"
+               "\"deformables\": [{\"key\": 1, \"type\": \"cloth\", \"geometry\": \"g\", \"pins\": [3]}]}");
+    const cJSON *report = json_of("lockstep cook flag.obj --as cloth -o flag.lsa --json");
+    ck_assert_str_eq(text_of(report, "kind"), "cloth");
+    ck_assert(number(report, "vertices") == 4 && number(report, "triangles") == 2);
+    expect_ok("lockstep run flag.json -o flag.lsr && lockstep verify flag.lsr");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folders(tests);
@@ -334,4 +365,6 @@ void add_tests(TCase *tests)
     ADD_LOOP(a_height_map_keeps_all_sixteen_bits_and_its_rows, height_maps);
     tcase_add_test(tests, a_gltf_file_is_cooked_with_its_nodes_and_materials);
     tcase_add_test(tests, a_scene_finds_its_files_beside_itself_and_its_replay_needs_none);
+    tcase_add_test(tests, a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene);
+    tcase_add_test(tests, a_cloth_is_welded_at_its_seams_and_loses_its_back_faces);
 }

@@ -51,7 +51,7 @@ static void start_cells(soft_run *soft)
     work->losses = ls_points_allocate(run, padded, sizeof(float));
     LS_POINTS_LAUNCH(run, prepare_cells, work->padded, work);
     if (!table->count) return;
-    work->blocks = run->executor->lend(run->executor, table->records, table->count * sizeof(ls_material_block), NULL);
+    work->blocks = ls_points_lend_records(run, LS_SECTION_SOFT_MATERIALS, NULL, 0);
     LS_POINTS_LAUNCH(run, lay_materials, table->count, work);
 }
 
@@ -94,7 +94,7 @@ static void start_skin(soft_run *soft)
     work->loads = ls_points_allocate_zeroed(run, run->work.padded, sizeof(float));
     ls_point_run stand_in = *run;
     stand_in.work = work->skin;
-    soft->triangles = ls_skin_begin(&stand_in, &mesh->skin, NULL, 0.0f, 0.0f);
+    soft->triangles = ls_skin_begin(&stand_in, &mesh->skin, 0.0f, 0.0f);
     soft->triangles.job.work = work->skin;
     work->tallies = soft->triangles.job.tallies;
     if (!run->work.tether_count || !run->work.searches) return;

@@ -60,7 +60,7 @@ static void expect_on_device(const ls_stream *stream, const void *start, size_t 
 
 static ls_launch copy_of(const ls_launch *launch)
 {
-    const kernel_entry *kernel = &stand_in_kernels[launch->kernel];
+    const kernel_entry *kernel = kernel_of(launch->kernel);
     if (launch->size != kernel->arguments_size) stand_in_stop("%s is given another kernel's arguments", kernel->name);
     ls_launch copy = *launch;
     copy.arguments = memcpy(needed(malloc(launch->size)), launch->arguments, launch->size);
@@ -69,6 +69,7 @@ static ls_launch copy_of(const ls_launch *launch)
 
 static void push(ls_stream *stream, task work)
 {
+    if (work.kind == TASK_LAUNCH) ++stand_in.launches[work.launch.kernel];
     if (!LS_PUSH(NULL, stream->tasks, work)) stand_in_stop("out of memory");
 }
 

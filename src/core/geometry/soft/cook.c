@@ -51,7 +51,7 @@ static ls_result lay_lattice(ls_soft_draft *draft, uint32_t resolution, float *c
     draft->origin =
         vec3_stored(vec3_add_scaled(bounds.lower, vec3_sub(size, vec3_of(spans[0], spans[1], spans[2])), 0.5f));
     const float filled = draft->solid.surface->solid.volume / (sides[0] * sides[1] * sides[2]);
-    if (filled > 1.01f * LS_MAX_SOFT_CELLS)
+    if (filled > 1.01f * (float)LS_MAX_SOFT_CELLS)
         return LS_FAIL(error, LS_ERROR_LIMIT, "there would be over %d tetrahedra: lower the resolution",
                        LS_MAX_SOFT_MESH_TETRAHEDRA);
     if (box_count(draft) <= MOST_BOXES) return LS_OK;
