@@ -351,6 +351,19 @@ START_TEST(a_cloth_is_welded_at_its_seams_and_loses_its_back_faces)
 }
 END_TEST
 
+START_TEST(a_soft_mesh_has_five_tetrahedra_a_cell_and_drops_in_a_scene)
+{
+    write_box();
+    write_file("drop.json", "{\"steps\": 5, \"geometry\": {\"g\": {\"file\": \"box.lsa\"}},"
+                            "\"deformables\": [{\"key\": 1, \"type\": \"soft_body\", \"geometry\": \"g\"}]}");
+    const cJSON *report = json_of("lockstep cook box.obj --as soft_mesh --cells 3 -o box.lsa --json");
+    ck_assert_str_eq(text_of(report, "kind"), "soft_mesh");
+    ck_assert(number(report, "tetrahedra") == 5 * 2 * 1 * 3 && number(report, "points") == 3 * 2 * 4);
+    ck_assert_double_eq_tol(number(report, "volume"), 6.5, 1e-4);
+    expect_ok("lockstep run drop.json -o drop.lsr && lockstep verify drop.lsr");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folders(tests);
@@ -365,6 +378,7 @@ void add_tests(TCase *tests)
     ADD_LOOP(a_height_map_keeps_all_sixteen_bits_and_its_rows, height_maps);
     tcase_add_test(tests, a_gltf_file_is_cooked_with_its_nodes_and_materials);
     tcase_add_test(tests, a_scene_finds_its_files_beside_itself_and_its_replay_needs_none);
+    tcase_add_test(tests, a_soft_mesh_has_five_tetrahedra_a_cell_and_drops_in_a_scene);
     tcase_add_test(tests, a_fracture_follows_its_seed_keeps_the_volume_and_breaks_in_a_scene);
     tcase_add_test(tests, a_cloth_is_welded_at_its_seams_and_loses_its_back_faces);
 }

@@ -1,5 +1,7 @@
 #include "support/jellies.h"
 
+#include "support/chaos_parts.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -115,4 +117,19 @@ double least_volume_share(const jelly *made)
         least = fmin(least, size_of(now, corners[i]) / fabs(size_of(rest, corners[i])));
     free(corners);
     return least;
+}
+
+void build_trifle(ls_world *world)
+{
+    add_floor(world, 0.6f);
+    jelly made = jelly_of(chaos_cook_soft(), 2e4f, 0.4f, 0.3);
+    made.def.substeps = 3;
+    made.def.rotation = (ls_quat){0.05f, 0.3f, 0, 0.95262794f};
+    made.soft.damping = 0.05f;
+    add_jelly(world, &made);
+    must(ls_soft_body_set_material(world, made.handle, 3, 9,
+                                   &(ls_soft_material){sizeof(ls_soft_material), 3e5f, 0.1f, 0}));
+    add_dynamic(world, ls_shape_sphere(0.04f), 0.05, 0.62, 0.02);
+    const ls_body weight = add_dynamic(world, ls_shape_box(0.1f, 0.1f, 0.1f), -0.6, 0.5, 0.3);
+    must(ls_deformable_attach(world, made.handle, 0, weight, ls_position_from_doubles(-0.5, 0.4, 0.3), 0.01f));
 }

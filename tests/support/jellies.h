@@ -30,3 +30,7 @@ ls_soft_body_state jelly_state(const jelly *made);
 cloud surface_of(const jelly *made);
 /* The least of its tetrahedra's volumes, as a share of that at rest. */
 double least_volume_share(const jelly *made);
+
+/* For a subject: two slabs of one body, of two materials, that fall on each other, with a pebble on them and a weight
+ * tied on. */
+void build_trifle(ls_world *world);

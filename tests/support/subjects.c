@@ -2,8 +2,8 @@
 
 #include "support/breakables.h"
 #include "support/courses.h"
+#include "support/jellies.h"
 #include "support/joint_subjects.h"
-#include "support/points.h"
 
 #include "core/world/world.h"
 
@@ -58,6 +58,7 @@ static const struct {
     {"dampers", 40, 0, build_dampers, 0},
     {"crockery", 40, 0.06, NULL, 0},
     {"puddles", 30, 0, build_puddles, 0},
+    {"trifle", 30, 0, build_trifle, 0},
     {"laundry", 45, 0.05, NULL, 0},
     {"ragdolls", 44, 0.1, NULL, 0},
     {"articulations", 70, 0.25, NULL, 0},
