@@ -11,4 +11,5 @@
 #define LS_EACH_CLOTH_ITEM_KERNEL(X)           \
     X(find_cloth_normals, ls_cloth_work, 1024) \
     X(place_leash_ends, ls_cloth_work, 2048)   \
-    X(swap_inverse_masses, ls_cloth_work, 8192)
+    X(burden_points, ls_cloth_work, 2048)      \
+    X(relieve_points, ls_cloth_work, 8192)

@@ -1,5 +1,6 @@
 #include "modules/cloth/step.h"
 
+#include "modules/deformable/scratch.h"
 #include "modules/deformable/skin.h"
 
 static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
@@ -22,16 +23,24 @@ static ls_chord_work chord_work(ls_point_run *run, const ls_cloth *cloth, const 
                            .slack = 1.0f + fabric->stretch_limit};
 }
 
-static void prepare_air(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric, ls_cloth_work *job)
+static void prepare_air(ls_point_run *run, const ls_fabric *fabric, ls_cloth_work *job)
 {
     const float ratio = 0.5f * fabric->air_density / fabric->density;
     job->wind = vec3_scale(fabric->wind, run->work.substep);
     job->drag = ratio * fabric->drag;
     job->skin_drag = ratio * fabric->skin_drag;
-    job->fan_starts = ls_points_lend_asset(run, cloth->fan_starts, run->work.count + 1, sizeof(uint32_t));
-    job->fans = ls_points_lend_asset(run, cloth->fans, cloth->skin.triangle_count, 6 * sizeof(uint32_t));
     job->normals = ls_points_allocate(run, run->work.padded, 3 * sizeof(float));
     LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, job);
+}
+
+/* A point heavier than a hundredth of a body would kick it, and not just bear it. */
+static float most_burden(const ls_point_run *run)
+{
+    const ls_deformable_scratch *scratch = deformable_scratch(run->world);
+    float heaviest = 0.0f;
+    for (uint32_t i = 0; i < scratch->proxies.count; ++i)
+        heaviest = float_max(heaviest, float_inverse(scratch->proxies.items[i].inverse_mass));
+    return float_clamp(0.01f * heaviest / run->work.point_mass, 1.0f, 1e7f);
 }
 
 static void prepare_leashes(ls_point_run *run, const ls_fabric *fabric, ls_cloth_work *job)
@@ -39,9 +48,11 @@ static void prepare_leashes(ls_point_run *run, const ls_fabric *fabric, ls_cloth
     ls_lend_leashes(run, job);
     if (!job->leash_count) return;
     job->slack = 1.0f + fabric->stretch_limit;
+    job->most_burden = most_burden(run);
     job->ends = ls_points_allocate(run, run->work.tether_count, sizeof(ls_leash_end));
-    float *inverse_masses = ls_points_allocate(run, run->work.padded, sizeof(float));
-    if (run->has_dynamic_proxies) job->other_inverse_masses = inverse_masses;
+    job->own_inverse_masses = ls_points_allocate(run, run->work.padded, sizeof(float));
+    float *burdens = ls_points_allocate(run, run->work.padded, sizeof(float));
+    if (run->has_dynamic_proxies) job->burdens = burdens;
 }
 
 static void pull_leashes(ls_point_run *run, const ls_cloth_work *job)
@@ -68,7 +79,9 @@ void ls_simulate_cloth(ls_point_run *run)
     ls_cloth_work job = {.work = run->work};
     ls_skin_run skin =
         ls_skin_begin(run, &cloth->skin, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
-    if (fabric->air_density > 0.0f) prepare_air(run, cloth, fabric, &job);
+    job.fan_starts = ls_points_lend_asset(run, cloth->fan_starts, run->work.count + 1, sizeof(uint32_t));
+    job.fans = ls_points_lend_asset(run, cloth->fans, cloth->skin.triangle_count, 6 * sizeof(uint32_t));
+    if (fabric->air_density > 0.0f) prepare_air(run, fabric, &job);
     if (is_limited) prepare_leashes(run, fabric, &job);
 
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
@@ -82,8 +95,9 @@ void ls_simulate_cloth(ls_point_run *run)
                 LS_POINTS_LAUNCH_COLOURS(run, stretch_panels, &cloth->colouring, &panels, first);
         }
         if (job.leash_count) pull_leashes(run, &job);
-        if (job.other_inverse_masses) LS_POINTS_LAUNCH(run, swap_inverse_masses, run->work.count, &job);
-        ls_skin_collide(run, &skin);
-        if (job.other_inverse_masses) LS_POINTS_LAUNCH(run, swap_inverse_masses, run->work.count, &job);
+        if (job.burdens) LS_POINTS_LAUNCH(run, burden_points, run->work.count, &job);
+        ls_skin_meet_shapes(run, &skin);
+        if (job.burdens) LS_POINTS_LAUNCH(run, relieve_points, run->work.count, &job);
+        ls_skin_meet_itself(run, &skin);
     }
 }

@@ -41,10 +41,11 @@ typedef struct ls_cloth_work {
     ls_vec3 wind;          /* in a substep */
     float drag, skin_drag; /* the share of its speed through the air that a point loses in a metre */
 
-    float slack; /* a leash's length is multiplied by this */
-    uint32_t leash_count, unused;
+    float slack;       /* a leash's length is multiplied by this */
+    float most_burden; /* how many times heavier a taut leash may make its point */
+    uint32_t leash_count;
     const ls_leash_batch *leashes; /* `leash_count` for each batch of points */
     ls_leash_end *ends;            /* by tether */
-    /* By point, if there are dynamic bodies: the other of its own inverse mass and that which its leashes leave it. */
-    float *other_inverse_masses;
+    /* By point, if there are dynamic bodies: how many times heavier it is made, and its inverse mass before. */
+    float *burdens, *own_inverse_masses;
 } ls_cloth_work;

@@ -2,7 +2,7 @@
 
 #include "modules/deformable/scratch.h"
 
-enum { THICKNESS_PASSES = 2, CORE_PASSES = 4 };
+enum { THICKNESS_PASSES = 2, CORE_PASSES = 4, MOST_SHAPE_PASSES = 4 };
 
 float ls_skin_thickness(const ls_skin *skin, float radius)
 {
@@ -24,16 +24,15 @@ static bool could_be_slipped_through(const ls_point_run *run, const ls_skin *ski
     return false;
 }
 
-/* So many that no part moves more than the thickness between two searches. */
-static uint32_t substeps_a_search(const ls_point_run *run, float thickness)
+/* The farthest that a point or a body is expected to go in a substep. */
+static float greatest_travel(const ls_point_run *run)
 {
     const ls_deformable_scratch *scratch = deformable_scratch(run->world);
     const float substeps = (float)run->substeps;
     float travel = run->record->top_speed * run->work.substep;
     for (uint32_t i = 1; i < scratch->owners.count; ++i)
         travel = float_max(travel, ls_body_travel(&run->world->state, scratch->owners.items[i].body) / substeps);
-    travel += substeps * vec3_length(run->work.gain);
-    return (uint32_t)float_clamp(thickness / float_max(travel, LS_TINY), 1.0f, substeps);
+    return float_max(travel + substeps * vec3_length(run->work.gain), LS_TINY);
 }
 
 static void allocate_pairs(ls_point_run *run, ls_skin_work *job)
@@ -50,9 +49,14 @@ static void allocate_pairs(ls_point_run *run, ls_skin_work *job)
 
 ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thickness, float friction)
 {
-    ls_skin_run begun = {{.skin = *skin, .thickness = thickness, .friction = friction},
-                         substeps_a_search(run, thickness),
-                         could_be_slipped_through(run, skin)};
+    const float travel = greatest_travel(run);
+    ls_skin_run begun = {.job = {.skin = *skin, .thickness = thickness, .friction = friction}};
+    /* No part is to move more than the thickness between two searches. */
+    begun.substeps_a_search = (uint32_t)float_clamp(thickness / travel, 1.0f, (float)run->substeps);
+    /* One pass stops a dynamic body only in part, and what is left must not carry it through. */
+    if (could_be_slipped_through(run, skin))
+        begun.shape_passes =
+            run->has_dynamic_proxies ? (uint32_t)float_min(1.0f + travel / run->work.radius, MOST_SHAPE_PASSES) : 1;
     ls_skin_work *job = &begun.job;
     const size_t patches = skin_patch_count(skin);
     job->horizon = (float)begun.substeps_a_search;
@@ -64,12 +68,12 @@ ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thicknes
     job->presses = ls_points_allocate(run, patches, LS_PATCH_PRESSES * sizeof(ls_skin_press));
     job->press_counts = ls_points_allocate(run, patches, sizeof(uint32_t));
     if (thickness > 0.0f) allocate_pairs(run, job);
-    if (thickness > 0.0f || begun.meets_shapes)
+    if (thickness > 0.0f || begun.shape_passes)
         run->executor->clear(run->executor, job->tallies, run->work.count * sizeof(ls_point_tally));
     return begun;
 }
 
-static void meet_shapes(ls_point_run *run, const ls_skin_work *job)
+static void press(ls_point_run *run, const ls_skin_work *job)
 {
     LS_POINTS_LAUNCH(run, seek_skin_presses, skin_patch_count(&job->skin), job);
     if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, share_proxies, job->work.proxy_count, &job->work);
@@ -97,13 +101,18 @@ static void part_pairs(ls_point_run *run, ls_skin_work *job, bool keeps_cores)
     }
 }
 
+void ls_skin_meet_shapes(ls_point_run *run, ls_skin_run *skin)
+{
+    skin->job.work = run->work;
+    if (skin->shape_passes && run->has_dynamic_proxies) ls_points_seek_contacts(run);
+    for (uint32_t pass = 0; pass < skin->shape_passes; ++pass) press(run, &skin->job);
+    ls_points_collide(run);
+}
+
 /* The surface has the last word: a point finds its way out of a shape, but not back through a triangle. */
-void ls_skin_collide(ls_point_run *run, ls_skin_run *skin)
+void ls_skin_meet_itself(ls_point_run *run, ls_skin_run *skin)
 {
     ls_skin_work *job = &skin->job;
-    job->work = run->work;
-    if (skin->meets_shapes) meet_shapes(run, job);
-    ls_points_collide(run);
     if (!(job->thickness > 0.0f)) return;
     if ((run->substeps_begun - 1) % skin->substeps_a_search == 0) search(run, job);
     LS_POINTS_LAUNCH(run, aim_skin_pairs, job->skin.triangle_count, job);

@@ -5,8 +5,7 @@
 
 typedef struct ls_skin_run {
     ls_skin_work job;
-    uint32_t substeps_a_search;
-    bool meets_shapes;
+    uint32_t substeps_a_search, shape_passes;
 } ls_skin_run;
 
 /* A thickness for points of that radius, thin enough for the surface to fold along any edge. */
@@ -16,4 +15,6 @@ float ls_skin_thickness(const ls_skin *skin, float radius);
  * passes through itself. `friction` is between its own parts. */
 ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thickness, float friction);
 /* In each substep, in place of ls_points_collide. */
-void ls_skin_collide(ls_point_run *run, ls_skin_run *skin);
+void ls_skin_meet_shapes(ls_point_run *run, ls_skin_run *skin);
+/* After that. It does nothing if there is no thickness. */
+void ls_skin_meet_itself(ls_point_run *run, ls_skin_run *skin);

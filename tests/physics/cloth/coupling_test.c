@@ -81,11 +81,13 @@ START_TEST(body_comes_to_rest_in_a_hammock)
     const ls_body ball = add_ball(world, body_at(LS_BODY_DYNAMIC, 0.03 * side, hammocks[_i].ball, 0), hammocks[_i].ball,
                                   hammocks[_i].mass);
     must(ls_body_set_damping(world, ball, 2, 2));
-    run_steps(world, 300);
+    run_steps(world, 240);
+    const spot settled = position_of(world, ball);
+    run_steps(world, 60);
     const double deepest = side * sqrt(0.5 * (1 - 0.9 * 0.9));
     ck_assert_double_eq_tol(position_of(world, ball).y - hammocks[_i].ball - cloth.def.radius, -deepest,
                             0.15 * deepest);
-    ck_assert_double_lt(length_of(state_of(world, ball).velocity), 0.1);
+    ck_assert_double_lt(distance_between(position_of(world, ball), settled), 0.03 * side);
     ls_world_destroy(world);
 }
 END_TEST

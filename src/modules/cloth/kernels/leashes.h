@@ -7,7 +7,6 @@
 
 /* To bodies, a point that overruns its leash by this share of its length is twice as heavy; and then by the square. */
 #define LS_TAUT_STRAIN 3e-5f
-#define LS_MOST_BURDEN 1e6f
 
 LS_KERNEL void place_leash_ends(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
@@ -61,22 +60,30 @@ LS_KERNEL void pull_leashes(const ls_cloth_work *job, uint32_t at, uint32_t work
         const lane3 change = lane3_scale(way, excess);
         const lane_mask yields = mask_and(taut, lane_positive(end[3]));
         point.moved = lane3_select(taut, lane3_add(point.moved, change), point.moved);
-        if (job->other_inverse_masses)
+        if (job->burdens)
             strain =
                 lane_select(mask_and(taut, mask_not(yields)), lane_max(excess - unburdened / length, strain), strain);
         if (mask_any(yields)) pull_bodies(job, at, tethers, mask_bits(yields), change, worker);
     }
     write_points(job->work.points + at, &point);
-    if (!job->other_inverse_masses) return;
+    if (!job->burdens) return;
     const lane tautness = strain * (1.0f / LS_TAUT_STRAIN);
-    lane_store(job->other_inverse_masses + at,
-               point.inverse_mass / lane_min(1.0f + tautness * tautness, lane_of(LS_MOST_BURDEN)));
+    lane_store(job->burdens + at, lane_min(1.0f + tautness * tautness, lane_of(job->most_burden)));
 }
 
-LS_KERNEL void swap_inverse_masses(const ls_cloth_work *job, uint32_t at, uint32_t worker)
+/* Its neighbours' too, or a press on a triangle would fling the lightest corner. */
+LS_KERNEL void burden_points(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
-    const float other = job->other_inverse_masses[at];
+    float burden = job->burdens[at];
     (void)worker;
-    job->other_inverse_masses[at] = job->work.points[at].inverse_mass;
-    job->work.points[at].inverse_mass = other;
+    for (uint32_t i = job->fan_starts[at]; i < job->fan_starts[at + 1]; ++i)
+        burden = float_max(burden, job->burdens[job->fans[i]]);
+    job->own_inverse_masses[at] = job->work.points[at].inverse_mass;
+    job->work.points[at].inverse_mass /= burden;
+}
+
+LS_KERNEL void relieve_points(const ls_cloth_work *job, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    job->work.points[at].inverse_mass = job->own_inverse_masses[at];
 }

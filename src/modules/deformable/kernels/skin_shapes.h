@@ -96,12 +96,23 @@ LS_KERNEL ls_clearance triangle_clearance(const ls_collider *collider, const ls_
     return best;
 }
 
+/* Those with what is still come last. */
+LS_KERNEL bool is_grounded(const ls_point_work *work, uint32_t point)
+{
+    const uint32_t count = work->contact_counts[point];
+    return count && work->contacts[(count - 1) * work->padded + point].proxy == 0;
+}
+
 LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider *collider, uint32_t triangle,
                                       float reach, uint32_t worker)
 {
     const ls_point_work *work = &job->work;
     const uint32_t *vertices = job->skin.triangles[triangle].corners, patch = triangle / LS_PATCH_TRIANGLES;
     ls_vec3 corners[3], local[3], weights;
+    /* A body that stands on the ground has sunk through what lies there, which has nowhere to go. */
+    if (work->proxies[collider->proxy].prop_count && is_grounded(work, vertices[0]) && is_grounded(work, vertices[1]) &&
+        is_grounded(work, vertices[2]))
+        return;
     for (uint32_t k = 0; k < 3; ++k) corners[k] = skin_position(job, vertices[k]);
     const ls_box box = box_grown(triangle_bounds(corners), reach);
     if (!boxes_touch(&box, &collider->bounds) || job->press_counts[patch] == LS_PATCH_PRESSES) return;
