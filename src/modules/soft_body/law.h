@@ -15,7 +15,8 @@
 
 /* A cell resists the strain of each tetrahedron, and then the change of its whole volume. One by one, the tetrahedra
  * would lock when nearly incompressible. */
-enum { LS_VOLUME_TERM = LS_CELL_TETRAHEDRA, LS_CELL_TERMS };
+#define LS_VOLUME_TERM ((int)LS_CELL_TETRAHEDRA)
+#define LS_CELL_TERMS (LS_VOLUME_TERM + 1)
 
 /* For a full cell, in square metres: times a strain over a side, each gives a displacement. */
 typedef struct ls_cell_law {
