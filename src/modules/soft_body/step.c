@@ -166,7 +166,7 @@ static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
     LS_POINTS_LAUNCH(run, carry_vertices, work->skin.padded, work);
     ls_points_seek_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, press_vertices, work->skin.padded, work);
-    if (soft->triangles.meets_shapes) {
+    if (soft->triangles.shape_passes) {
         ls_skin_seek_presses(run, &soft->triangles.job);
         LS_POINTS_LAUNCH(run, add_presses, count, work);
     }
@@ -177,7 +177,7 @@ static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
         LS_POINTS_LAUNCH(run, solve_folds, count, &soft->folds);
         LS_POINTS_LAUNCH(run, part_folds, count, &soft->folds);
     }
-    if (soft->triangles.meets_shapes) ls_skin_solve_presses(run, &soft->triangles.job);
+    if (soft->triangles.shape_passes) ls_skin_solve_presses(run, &soft->triangles.job);
     ls_points_solve_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, move_bearers, soft->mesh->bearer_count, work);
 }
