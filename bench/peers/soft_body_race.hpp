@@ -116,24 +116,29 @@ inline void add_block(JoltWorld &theirs, const SoftBlock &block, uint32_t subste
     theirs.system.GetBodyInterface().CreateAndAddBody(floor, JPH::EActivation::DontActivate);
 }
 
+// Stretch falls as the modulus rises, so a trial finds the modulus at which Lockstep stretches a little less than Jolt.
 inline nlohmann::json race_soft_body(double scale, int rounds)
 {
     SoftBlock block(2 * std::max(uint32_t(std::lround(10 * std::cbrt(scale))), 1U));
     nlohmann::json results;
     for (const bool hangs : {true, false})
-        for (const int kilopascals : {200, 1000}) {
+        for (const uint32_t jolt_substeps : {5U, 10U}) {
+            Race race = {60, 0, [&](LockstepWorld &world, uint32_t) { add_block(world, block); },
+                         [&](JoltWorld &world, uint32_t substeps) { add_block(world, block, substeps); },
+                         [&](const Points &now) { return block.stretch(now); }};
             block.hangs = hangs;
-            block.youngs_modulus = 1000.0f * float(kilopascals);
+            block.youngs_modulus = 5e5f;
+            const double wanted = 0.97 * run_lap<JoltWorld>(race, race.fill_jolt, jolt_substeps).stretch;
+            block.youngs_modulus *= float(run_lap<LockstepWorld>(race, race.fill_lockstep, 0).stretch / wanted);
             LockstepWorld trial;
             ls_soft_body_state state = {};
             state.size = sizeof state;
             add_block(trial, block);
             must(ls_soft_body_get_state(trial.world, trial.deformable, &state));
-            const Race race = {60, state.substeps, [&](LockstepWorld &world, uint32_t) { add_block(world, block); },
-                               [&](JoltWorld &world, uint32_t substeps) { add_block(world, block, substeps); },
-                               [&](const Points &now) { return block.stretch(now); }};
-            results[std::to_string(state.tetrahedron_count) + " tetrahedra of " + std::to_string(kilopascals) +
-                    " kPa, " + (hangs ? "hanging" : "standing")] = run_race(race, rounds);
+            race.substeps = state.substeps;
+            results[std::to_string(state.tetrahedron_count) + " tetrahedra of " +
+                    std::to_string(std::lround(block.youngs_modulus / 1000)) + " kPa, " +
+                    (hangs ? "hanging" : "standing")] = run_race(race, rounds);
         }
     return results;
 }

@@ -115,7 +115,7 @@ typedef struct ls_point_work {
     ls_vec3 gain;          /* of `moved` from gravity, in a substep */
     float earliness;       /* of this substep: from a half down to minus a half */
     uint32_t is_under_way; /* 0 in the first substep */
-    uint32_t unused;
+    float insistence;      /* 1 lets a point that is driven into a shape leave as fast, even past `max_push`; or 0 */
 } ls_point_work;
 
 typedef struct ls_block_work {

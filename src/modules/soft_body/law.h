@@ -9,7 +9,7 @@
 
 /* With w that vibration and h the substep, (w h)^2 (1 + 2 damping / h) must stay under 4. */
 #define LS_STABLE_LIMIT 3.8f
-#define LS_STIFFNESS_LIMIT 3.15f
+#define LS_STIFFNESS_LIMIT 3.4f
 /* In substeps: the damping that every tetrahedron has at least. */
 #define LS_LEAST_DAMPING 0.05f
 
@@ -51,7 +51,9 @@ LS_KERNEL ls_cell_moduli moduli_of(const ls_material_block *block, uint32_t firs
     const ls_vec3 squares = vec3_mul(inverse, inverse);
     moduli.terms[LS_VOLUME_TERM] = lame;
     moduli.dampings[LS_VOLUME_TERM] = viscosity * float_inverse(lame);
-    moduli.square = (2.9f * most_shear + 4.45f * lame) * vec3_sum(squares) + 6.3f * most_shear * vec3_highest(squares);
+    const float sum = vec3_sum(squares), most = vec3_highest(squares);
+    const float without_lame = float_max(most_shear - lame / 1.5f, 0.0f);
+    moduli.square = most_shear * (0.9f * sum + 8.3f * most) + 4.45f * lame * sum + without_lame * 2.0f * (sum - most);
     return moduli;
 }
 

@@ -18,7 +18,7 @@ typedef struct soft_run {
     ls_vertex_work skin;
     ls_skin_run triangles;
     ls_fold_work folds;
-    uint32_t fold_period; /* in substeps; 0 with no self-collision */
+    uint32_t calming_period, fold_period; /* in substeps; the second is 0 with no self-collision */
 } soft_run;
 
 static void start_cells(soft_run *soft)
@@ -46,6 +46,7 @@ static void start_cells(soft_run *soft)
     work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
     work->fills = LEND(run, mesh->fills, padded);
     work->hands = LEND(run, mesh->hands, padded);
+    work->row_count = table->count ? LS_CELL_ROWS : LS_ROW_ELASTIC;
     work->rows = ls_points_allocate(run, LS_CELL_ROWS * padded, sizeof(float));
     work->pulls = ls_points_allocate(run, LS_CELL_CORNERS * padded, sizeof(ls_corner_pull));
     work->losses = ls_points_allocate(run, padded, sizeof(float));
@@ -60,16 +61,19 @@ static void start_calming(soft_run *soft)
 {
     ls_point_run *run = soft->run;
     ls_calming_work *work = &soft->calming;
+    soft->calming_period = u32_min(run->has_dynamic_proxies   ? 1
+                                   : run->work.collider_count ? 3
+                                                              : run->substeps,
+                                   run->substeps);
     const uint32_t runs = u32_divide_up(u32_max(run->work.padded, soft->cells.padded), LS_CALMING_RUN);
-    *work =
-        (ls_calming_work){.points = run->work.points,
-                          .losses = soft->cells.losses,
-                          .loads = soft->skin.loads,
-                          .padded_points = run->work.padded,
-                          .padded_cells = soft->cells.padded,
-                          .sum_count = runs * LS_CONSTRAINT_BATCH,
-                          .point_mass = run->work.point_mass,
-                          .period = run->work.collider_count || run->has_dynamic_proxies ? 1.0f : (float)run->substeps};
+    *work = (ls_calming_work){.points = run->work.points,
+                              .losses = soft->cells.losses,
+                              .loads = soft->skin.loads,
+                              .padded_points = run->work.padded,
+                              .padded_cells = soft->cells.padded,
+                              .sum_count = runs * LS_CONSTRAINT_BATCH,
+                              .point_mass = run->work.point_mass,
+                              .period = (float)soft->calming_period};
     work->sums = ls_points_allocate(run, work->sum_count, LS_MOTION_SUMS * sizeof(float));
     work->earlier = ls_points_allocate(run, 3 * (size_t)run->work.padded, sizeof(float));
     work->motion = ls_points_allocate(run, 1, sizeof(ls_rigid_motion));
@@ -83,6 +87,7 @@ static void start_skin(soft_run *soft)
     *work = (ls_vertex_work){.skin = run->work, .points = run->work.points};
     work->skin.count = mesh->vertex_count;
     work->skin.tether_count = 0;
+    work->skin.insistence = 1.0f;
     ls_points_allocate_own(run, &work->skin);
     work->inverse_shares = LEND(run, mesh->inverse_shares, mesh->point_count);
     work->embeddings = LEND(run, mesh->embeddings, work->skin.padded);
@@ -194,7 +199,7 @@ void ls_simulate_soft_body(ls_point_run *run)
     const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
-        soft.cells.wants_losses = substep == 0 || soft.calming.period == 1.0f;
+        soft.cells.wants_losses = substep % soft.calming_period == 0;
         if (soft.cells.wants_losses) LS_POINTS_LAUNCH(run, note_motion, run->work.padded, &soft.calming);
         LS_POINTS_LAUNCH(run, strain_cells, soft.cells.padded, &soft.cells);
         LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft.cells);

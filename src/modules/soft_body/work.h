@@ -8,13 +8,13 @@ enum {
     LS_ROW_ROTATION = 0,
     LS_ROW_STRAINS = LS_ROW_ROTATION + 4, /* six for each tetrahedron and then the swelling, as of the last substep */
     LS_ROW_SWELLING = LS_ROW_STRAINS + 6 * LS_CELL_TETRAHEDRA,
-    LS_ROW_ELASTIC,
+    LS_ROW_ELASTIC, /* these three, as in ls_cell_law, only if there are blocks of materials */
     LS_ROW_VISCOUS = LS_ROW_ELASTIC + LS_CELL_TERMS,
     LS_ROW_EXCESS = LS_ROW_VISCOUS + LS_CELL_TERMS,
     LS_CELL_ROWS = LS_ROW_EXCESS + LS_CELL_TERMS
 };
 
-/* Of a cell on one of its corners: minus mass times displacement, and a spare. */
+/* Of a cell on one of its corners: minus mass times displacement, and 0. */
 typedef struct ls_corner_pull {
     float parts[4];
 } ls_corner_pull;
@@ -32,13 +32,14 @@ typedef struct ls_cell_work {
     ls_vec3 spacing, inverse_spacing;
     float density, substep, point_mass;
     uint32_t cell_count, padded;
-    uint32_t wants_losses;
+    uint32_t row_count, wants_losses;
+    uint32_t unused;
 } ls_cell_work;
 
 LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)
 {
     const size_t within = cell % LS_CONSTRAINT_BATCH;
-    return work->rows + (cell - within) * LS_CELL_ROWS + within;
+    return work->rows + (cell - within) * work->row_count + within;
 }
 
 enum { LS_CALMING_RUN = 32 * LS_CONSTRAINT_BATCH };

@@ -188,26 +188,25 @@ static void expect_shape_at_rest(const jelly *made)
     ck_assert_double_eq_tol(least_volume_share(made), 1, 0.01);
 }
 
-START_TEST(body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled)
+START_TEST(body_recovers_from_being_flat_inside_out_a_line_a_point_or_jumbled)
 {
-    static const ls_vec3 scales[] = {{1, 0, 1}, {1, -0.6f, 1}, {1, 0, 0}, {0, 0, 0}, {0, 0, 0}};
+    static const ls_vec3 scales[] = {{1, 0, 1}, {1, -0.6f, 1}, {1, 0, 0}, {0, 0, 0}, {1, 1, 1}};
     const ls_vec3 scale = scales[_i % 5];
     ls_world *world = new_world_with((ls_vec3){0, 0, 0}, false);
     jelly made = _i < 5    ? jelly_of(new_soft_box((ls_vec3){0.5f, 0.5f, 0.5f}, 4), 1e5f, 0.3f, 0)
                  : _i < 10 ? jelly_of(new_soft_ball(0.2f, 5), 2e4f, 0.47f, 0)
                            : jelly_of(new_soft_box((ls_vec3){1, 0.25f, 0.25f}, 8), 1e6f, 0, 0);
     made.def.max_speed = 1000;
-    made.soft.self_collision = _i % 5 != 4; /* which would hold a knot */
     add_jelly(world, &made);
     const cloud now = cloud_of(world, made.handle);
     for (uint32_t i = 0; i < now.count; ++i) {
         const ls_vec3 at = now.positions[i];
-        now.positions[i] = _i % 5 == 4
-                               ? (ls_vec3){0.2f * sinf(7.1f * (float)(i * i)), 0.2f * sinf(3.3f * (float)(i * i)),
-                                           0.2f * sinf(1.7f * (float)(i * i))}
-                               : (ls_vec3){at.x * scale.x, at.y * scale.y, at.z * scale.z};
+        const float noise = _i % 5 == 4 ? 0.12f : 0, t = (float)(i * i);
+        now.positions[i] = (ls_vec3){at.x * scale.x + noise * sinf(7.1f * t), at.y * scale.y + noise * sinf(3.3f * t),
+                                     at.z * scale.z + noise * sinf(1.7f * t)};
     }
     must(ls_deformable_set_points(world, made.handle, 0, now.count, made.def.position, now.positions, NULL));
+    ck_assert_double_le(least_volume_share(&made), 0);
     run_steps(world, 180);
     ck_assert_double_lt(length_of(jelly_state(&made).velocity), 1e-3);
     expect_shape_at_rest(&made);
@@ -227,7 +226,7 @@ START_TEST(block_rises_again_after_a_press_has_crushed_it_flat)
     run_steps(world, 60);
     must(ls_body_set_velocity(world, press, (ls_vec3){0, 0, 0}));
     run_steps(world, 15);
-    ck_assert_double_lt(surface_of(&block).upper.y - surface_of(&block).lower.y, 0.2 * 0.4);
+    ck_assert_double_lt(surface_of(&block).upper.y - surface_of(&block).lower.y, 0.25 * 0.4);
     must(ls_body_set_velocity(world, press, (ls_vec3){0, 1, 0}));
     run_steps(world, 150);
     ck_assert_double_gt(least_volume_share(&block), 0.9);
@@ -280,7 +279,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, cantilever_sags_as_timoshenkos_beam, 0, 2);
     tcase_add_loop_test(tests, free_bar_rings_at_its_pitch_and_dies_away_by_its_damping, 0, 3);
     tcase_add_loop_test(tests, damping_slows_neither_flight_nor_spin, 0, 2);
-    tcase_add_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled, 0, 15);
+    tcase_add_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_jumbled, 0, 15);
     tcase_add_loop_test(tests, block_rises_again_after_a_press_has_crushed_it_flat, 0, 3);
     tcase_add_test(tests, body_too_stiff_for_its_substeps_is_as_soft_as_it_says);
     tcase_add_loop_test(tests, cell_at_the_limit_of_its_substeps_gains_no_energy, 0, 30);

@@ -137,8 +137,8 @@ LS_KERNEL void solve_point_contacts(const ls_point_work *work, uint32_t at, uint
         const lane_mask pushes = mask_and(touch.exists, lane_positive(lane_max(overlap + recovery, touch.pressed)));
         if (!mask_any(pushes)) continue;
         const lane share = share_along(work, &touch, point.inverse_mass, touch.normal, 1.0f);
-        const lane push =
-            lane_max(share * overlap + lane_min(share * recovery, lane_of(work->max_push)), touch.pressed);
+        const lane most_push = lane_max(work->insistence * share * overlap, lane_of(work->max_push));
+        const lane push = lane_max(share * overlap + lane_min(share * recovery, most_push), touch.pressed);
 
         const lane3 relative = lane3_sub(point.moved, touch.carried);
         const lane3 slip = lane3_add_scaled(relative, touch.normal, -lane3_dot(relative, touch.normal));

@@ -25,7 +25,8 @@ LS_KERNEL void read_cell(const ls_cell_work *work, uint32_t at, bool as_it_was, 
 {
     const lane_point first = gather_points(work->points, work->corners + at);
     cell->corners[0] = lane3_zero();
-    LS_UNROLL for (size_t i = 1; i < LS_CELL_CORNERS; ++i) {
+    LS_UNROLL for (size_t i = 1; i < LS_CELL_CORNERS; ++i)
+    {
         const lane_point point = gather_points(work->points, work->corners + i * work->padded + at);
         cell->corners[i] = lane3_sub(point.position, first.position);
         if (as_it_was) cell->corners[i] = lane3_sub(cell->corners[i], lane3_sub(point.moved, first.moved));
@@ -50,12 +51,14 @@ LS_KERNEL lane_mat3 scale_columns(lane_mat3 m, lane3 by)
     return scaled;
 }
 
-/* Over the five, by volume. The corners of the central tetrahedron count twice, and each has the opposite of another. */
+/* Over the five, by volume. The corners of the central tetrahedron count twice, and each has the opposite of another.
+ */
 LS_KERNEL lane_mat3 mean_deformation(const lane_cell *cell)
 {
     const lane3 *c = cell->corners;
-    const lane_mat3 sums = across_corners(lane3_sub(lane3_add(c[1], c[1]), c[6]), lane3_sub(lane3_add(c[2], c[2]), c[5]),
-                                          lane3_sub(lane3_add(c[4], c[4]), c[3]), lane3_add(c[7], c[7]));
+    const lane_mat3 sums =
+        across_corners(lane3_sub(lane3_add(c[1], c[1]), c[6]), lane3_sub(lane3_add(c[2], c[2]), c[5]),
+                       lane3_sub(lane3_add(c[4], c[4]), c[3]), lane3_add(c[7], c[7]));
     return scale_columns(sums, lane3_scale(cell->inverse, lane_of(1.0f / 6.0f)));
 }
 
@@ -104,14 +107,15 @@ LS_KERNEL void prepare_cells(const ls_cell_work *work, uint32_t at, uint32_t wor
     read_cell(work, at, true, &cell);
     const lane_mat3 mean = mean_deformation(&cell);
     unturn_cell(&cell, follow_rotation(nearest_rotation(mean), mean, &ease));
-    LS_UNROLL for (uint32_t t = 0; t < LS_CELL_TETRAHEDRA; ++t) {
+    LS_UNROLL for (uint32_t t = 0; t < LS_CELL_TETRAHEDRA; ++t)
+    {
         lane strain[6];
         find_strain(&cell, t, strain);
         LS_UNROLL for (uint32_t i = 0; i < 6; ++i) set_cell_row(&cell, LS_ROW_STRAINS + 6 * t + i, strain[i]);
         swelling = swelling + swelling_by(strain, t);
     }
     set_cell_row(&cell, LS_ROW_SWELLING, swelling);
-    for (uint32_t i = 0; i < LS_CELL_TERMS; ++i) {
+    for (uint32_t i = 0; work->row_count == LS_CELL_ROWS && i < LS_CELL_TERMS; ++i) {
         set_cell_row(&cell, LS_ROW_ELASTIC + i, fill * work->law.elastic[i]);
         set_cell_row(&cell, LS_ROW_VISCOUS + i, fill * work->law.viscous[i]);
         set_cell_row(&cell, LS_ROW_EXCESS + i, fill * work->law.excess[i]);

@@ -2,12 +2,30 @@
 #pragma once
 #include "modules/soft_body/kernels/strain.h"
 
+typedef struct lane_law {
+    lane elastic, viscous, excess;
+} lane_law;
+
+/* A body of one material has no rows for it, which keeps more of the rest in the cache. The bits are the same. */
+LS_KERNEL lane_law law_for(const ls_cell_work *work, const lane_cell *cell, uint32_t at, uint32_t term)
+{
+    if (work->row_count == LS_CELL_ROWS) {
+        const lane_law own = {cell_row(cell, LS_ROW_ELASTIC + term), cell_row(cell, LS_ROW_VISCOUS + term),
+                              cell_row(cell, LS_ROW_EXCESS + term)};
+        return own;
+    }
+    const lane fill = lane_load(work->fills + at);
+    const lane_law plain = {fill * work->law.elastic[term], fill * work->law.viscous[term],
+                            fill * work->law.excess[term]};
+    return plain;
+}
+
 /* The stress for a strain, which it then keeps in that row. */
-LS_KERNEL lane resist(const lane_cell *cell, uint32_t term, uint32_t row, lane strain, lane *change)
+LS_KERNEL lane resist(const lane_cell *cell, const lane_law *law, uint32_t row, lane strain, lane *change)
 {
     *change = strain - cell_row(cell, row);
     set_cell_row(cell, row, strain);
-    return cell_row(cell, LS_ROW_ELASTIC + term) * strain + cell_row(cell, LS_ROW_VISCOUS + term) * *change;
+    return law->elastic * strain + law->viscous * *change;
 }
 
 /* The transpose of across_corners, for the corners of the central tetrahedron in their order. */
@@ -67,7 +85,7 @@ LS_KERNEL void write_pulls(const ls_cell_work *work, uint32_t at, lane_mat3 axes
     LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; i += 2)
     {
         const lane3 a = pulls[i], b = pulls[i + 1];
-        const lane row[8] = {a.x, a.y, a.z, a.z, b.x, b.y, b.z, b.z};
+        const lane row[8] = {a.x, a.y, a.z, lane_of(0.0f), b.x, b.y, b.z, lane_of(0.0f)};
         lane_scatter(rows, i * sizeof(ls_corner_pull), row);
     }
 }
@@ -85,20 +103,20 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     LS_UNROLL for (uint32_t k = 0; k < LS_CELL_TETRAHEDRA; ++k)
     {
         const uint32_t t = LS_CENTRAL_TETRAHEDRON - k;
+        const lane_law law = law_for(work, &cell, at, t);
         lane strain[6], stress[6];
         find_strain(&cell, t, strain);
         LS_UNROLL for (uint32_t i = 0; i < 6; ++i) stress[i] =
-            resist(&cell, t, LS_ROW_STRAINS + 6 * t + i, strain[i], &changes[i]);
+            resist(&cell, &law, LS_ROW_STRAINS + 6 * t + i, strain[i], &changes[i]);
         pull_tetrahedron(&cell, t, stress, pulls);
         swelling = swelling + swelling_by(strain, t);
         if (!work->wants_losses) continue;
         const lane3 stretch = lane3_at(changes), shear = lane3_at(changes + 3);
-        loss =
-            loss + cell_row(&cell, LS_ROW_EXCESS + t) * (lane3_dot(stretch, stretch) + 0.5f * lane3_dot(shear, shear));
+        loss = loss + law.excess * (lane3_dot(stretch, stretch) + 0.5f * lane3_dot(shear, shear));
     }
-    const lane tension = resist(&cell, LS_VOLUME_TERM, LS_ROW_SWELLING, swelling, changes);
-    if (work->wants_losses)
-        lane_store(work->losses + at, loss + cell_row(&cell, LS_ROW_EXCESS + LS_VOLUME_TERM) * changes[0] * changes[0]);
+    const lane_law bulk = law_for(work, &cell, at, LS_VOLUME_TERM);
+    const lane tension = resist(&cell, &bulk, LS_ROW_SWELLING, swelling, changes);
+    if (work->wants_losses) lane_store(work->losses + at, loss + bulk.excess * changes[0] * changes[0]);
 
     /* The rotation also moves with the corners. Its part in the force is a skew stress, which cancels the torque. */
     lane3 torque = lane3_cross(pulls[1], cell.corners[1]);
@@ -106,20 +124,31 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
         lane3_add(torque, lane3_cross(pulls[i], cell.corners[i]));
     /* In a badly twisted cell it would be stiffer than the substep can bear. */
     const lane3 skew =
-        limit_lengths(lane_sym3_apply(ease, torque), 0.25f * cell_row(&cell, LS_ROW_ELASTIC + LS_CENTRAL_TETRAHEDRON));
+        limit_lengths(lane_sym3_apply(ease, torque), 0.25f * law_for(work, &cell, at, LS_CENTRAL_TETRAHEDRON).elastic);
     const lane_mat3 shared = {lane3_of(tension, skew.z, -skew.y), lane3_of(-skew.z, tension, skew.x),
                               lane3_of(skew.y, -skew.x, tension)};
     pull_whole_cell(&cell, shared, pulls);
     write_pulls(work, at, axes, pulls);
 }
 
+LS_KERNEL void add_pull(float sum[4], const ls_corner_pull *pull)
+{
+    LS_UNROLL for (int i = 0; i < 4; ++i) sum[i] += pull->parts[i];
+}
+
+/* Four floats at a time, which compilers make one operation. The fourth is 0, and falls on the point's material. */
 LS_KERNEL void pull_points(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
-    ls_point *point = &work->points[at];
-    float sum[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    const uint32_t *uses = work->uses + work->use_starts[at], count = work->use_starts[at + 1] - work->use_starts[at];
+    const float share = work->points[at].inverse_mass * work->point_mass;
+    float sum[4] = {0.0f, 0.0f, 0.0f, 0.0f}, moved[4];
     (void)worker;
-    for (const uint32_t *use = work->uses + work->use_starts[at]; use < work->uses + work->use_starts[at + 1]; ++use)
-        LS_UNROLL for (int i = 0; i < 4; ++i) sum[i] += work->pulls[*use].parts[i];
-    const ls_vec3 change = vec3_scale(vec3_of(sum[0], sum[1], sum[2]), point->inverse_mass * work->point_mass);
-    if (vec3_dot(change, change) < 1e12f) point->moved = vec3_sub(point->moved, change);
+    if (count == LS_CELL_CORNERS) {
+        LS_UNROLL for (uint32_t i = 0; i < LS_CELL_CORNERS; ++i) add_pull(sum, &work->pulls[uses[i]]);
+    } else {
+        for (uint32_t i = 0; i < count; ++i) add_pull(sum, &work->pulls[uses[i]]);
+    }
+    float *row = (float *)((char *)&work->points[at] + offsetof(ls_point, moved));
+    LS_UNROLL for (int i = 0; i < 4; ++i) moved[i] = row[i] - sum[i] * share;
+    LS_UNROLL for (int i = 0; i < 4; ++i) row[i] = moved[i];
 }

@@ -54,15 +54,8 @@ LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
         read_touch(&work->skin, at, index, vertex.position, &touch);
         const lane overlap = new_overlap(&touch, vertex.moved), recovery = recovery_of(&touch);
         const lane_mask pushes = mask_and(touch.exists, lane_positive(overlap + recovery));
-        /* What a great stress has driven in comes out as fast. */
         const lane most_push = lane_max(overlap, lane_of(work->skin.max_push));
         const lane push = lane_max(overlap + lane_min(recovery, most_push), lane_of(LS_LEAST_WANT));
-        float pushed[LS_LANES];
-        lane_store(pushed, push);
-        for (uint32_t bits =
-                 mask_bits(mask_and(pushes, lane_greater(lane_min(recovery, overlap), lane_of(work->skin.max_push))));
-             bits; bits &= bits - 1)
-            work->skin.contacts[touch.contacts[lowest_bit(bits)]].pressed = pushed[lowest_bit(bits)];
         want = lane_select(pushes, want + push, want);
     }
     lane_store(work->wants + at, want);
