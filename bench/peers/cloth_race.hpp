@@ -1,6 +1,6 @@
-// A cloth of 100 by 100 vertices, 2 m square, let fall from level. Both engines have rigid edges, long-range
+// A cloth of 100 by 100 vertices, 2 m square, let fall from level. Both engines have rigid threads, long-range
 // attachments and bending, which in Jolt is of its cheaper kind. Jolt has no air or self-collision, so Lockstep's are
-// off.
+// off. Jolt is spared the diagonals: it is quicker without them, and at this size unstable if they are rigid.
 #pragma once
 #include "deformable_race.hpp"
 
@@ -61,7 +61,7 @@ struct ClothScene {
         for (const uint32_t pin : pins) shared->mVertices[pin].mInvMass = 0;
         for (size_t i = 0; i < indices.size(); i += 3) shared->AddFace({indices[i], indices[i + 1], indices[i + 2]});
         const Shared::VertexAttributes attributes(
-            0, 0, cell * cell / BEND_STIFFNESS,
+            0, FLT_MAX, cell * cell / BEND_STIFFNESS,
             pins.empty() ? Shared::ELRAType::None : Shared::ELRAType::EuclideanDistance, 1 + STRETCH_LIMIT);
         shared->CreateConstraints(&attributes, 1, Shared::EBendType::Distance);
         shared->Optimize();
@@ -76,16 +76,16 @@ struct ClothScene {
         to.system.GetBodyInterface().CreateAndAddBody(ball, JPH::EActivation::DontActivate);
     }
 
-    // The mean share by which an edge is longer than at rest.
+    // The mean share by which an edge along a row or a column is longer than at rest.
     double stretch(const Points &now) const
     {
-        const auto length = [](ls_vec3 a, ls_vec3 b) { return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z); };
+        const auto strain = [&](ls_vec3 a, ls_vec3 b) {
+            return std::max(std::hypot(a.x - b.x, a.y - b.y, a.z - b.z) / cell - 1, 0.0f);
+        };
         double sum = 0;
-        for (size_t i = 0; i < indices.size(); ++i) {
-            const uint32_t a = indices[i], b = indices[i - i % 3 + (i + 1) % 3];
-            sum += std::max(length(now[a], now[b]) / length(vertices[a], vertices[b]) - 1, 0.0f);
-        }
-        return sum / double(indices.size());
+        for (size_t i = 0; i < indices.size(); i += 6)
+            sum += strain(now[indices[i]], now[indices[i + 1]]) + strain(now[indices[i]], now[indices[i + 2]]);
+        return sum / double(indices.size() / 3);
     }
 };
 
