@@ -23,7 +23,7 @@ static const struct {
     uint32_t steps;
     const char *subject; /* or else random commands, from whichever seed covers most */
     uint32_t keys;
-    bool violent, peopled, motorised, linked;
+    bool violent, peopled, motorised, linked, deformed;
 } goldens[] = {
     {GOLDEN("heap"), 50, .subject = "heap"},
     {GOLDEN("plough"), 80, .subject = "plough"},
@@ -44,6 +44,8 @@ static const struct {
     {GOLDEN("breakables"), 32, .subject = "breakables"},
     {GOLDEN("crockery"), 36, .subject = "crockery"},
     {GOLDEN("puddles"), 16, .subject = "puddles"},
+    {GOLDEN("laundry"), 24, .subject = "laundry"},
+    {GOLDEN("oddments"), 60, .keys = 5, .deformed = true},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 
@@ -90,6 +92,7 @@ static ls_recorder *record_chaos(int index, uint64_t seed)
     source.keys = goldens[index].keys;
     source.violent = goldens[index].violent;
     source.peopled = goldens[index].peopled;
+    source.deformed = goldens[index].deformed;
     source.linked = goldens[index].linked;
     source.motorised = goldens[index].motorised;
     ls_world_def def = ls_world_default();

@@ -69,5 +69,7 @@ void print_state_summary(ls_world *world)
         printf("  objects   %s (%" PRIu32 " awake), %s, %s\n", counted(stats.bodies, "body", "bodies").text,
                stats.awake_bodies, counted(stats.joints, "joint", "joints").text,
                counted(stats.contacts, "contact", "contacts").text);
+    const uint32_t deformables = ls_world_deformables(world, NULL, 0);
+    if (deformables) printf("            %s\n", counted(deformables, "deformable", "deformables").text);
     printf("  hash      %016" PRIx64 "\n", ls_world_hash(world));
 }

@@ -1,8 +1,9 @@
 /* A deformable is stepped before the bodies, against proxies of them that its points can push. What a proxy took is
  * then given to its body, as a force for the solver.
  *
- * A proxy has to foresee what else will act on its body. It leans on what cannot move. Joints and other dynamic bodies
- * are taken to do as they did in the last step. */
+ * A proxy has to foresee what else will act on its body. It leans on, and hangs from, what cannot move. Joints and
+ * dynamic bodies are taken to do as they did in the last step. */
+#include "core/state/joint_parts.h"
 #include "modules/deformable/scratch.h"
 
 typedef struct wrench {
@@ -39,6 +40,29 @@ static void add_props(ls_point_run *run, ls_proxy *proxy, uint32_t body, uint32_
     }
 }
 
+/* A prop from either side, along each axis that the joint locks. */
+static void add_joint_props(ls_point_run *run, ls_proxy *proxy, uint32_t body, uint32_t id)
+{
+    const ls_state *state = &run->world->state;
+    const ls_joint_record *joint = read_joint(state, id);
+    const ls_joint_frame_record frame = ls_joint_frame_of(state, joint->key);
+    const uint32_t *bodies = constraint_link(state, LS_JOINTS, id)->bodies;
+    const ls_body_record *a = read_body(state, bodies[0]), *b = read_body(state, bodies[1]);
+    const ls_body_record *own = bodies[0] == body ? a : b, *other = bodies[0] == body ? b : a;
+    const ls_vec3 point = quat_rotate(b->rotation, joint->anchor_b);
+    const ls_vec3 carried =
+        vec3_add(other->velocity, vec3_cross(other->angular_velocity, vec3_sub(point, center_of(other, b->position))));
+    const ls_mat3 axes = mat3_from_quat(quat_mul(a->rotation, frame.rotation_a));
+    const ls_vec3 normals[] = {axes.x, vec3_neg(axes.x), axes.y, vec3_neg(axes.y), axes.z, vec3_neg(axes.z)};
+    for (uint32_t i = 0; i < LS_COUNT_OF(normals) && proxy->prop_count < LS_MAX_PROPS; ++i) {
+        if (!(frame.locked >> (LS_AXIS_X + i / 2) & 1)) continue;
+        const ls_prop prop = {normals[i], vec3_sub(point, center_of(own, b->position)),
+                              vec3_scale(carried, run->work.substep), 0.0f, 0.0f};
+        LS_SCRATCH_PUSH(run->world, props, prop);
+        ++proxy->prop_count;
+    }
+}
+
 /* Returns whether a joint or a dynamic body acts on it. */
 static bool find_props(ls_point_run *run, ls_proxy *proxy, uint32_t body)
 {
@@ -46,7 +70,14 @@ static bool find_props(ls_point_run *run, ls_proxy *proxy, uint32_t body)
     ls_deformable_scratch *scratch = deformable_scratch(run->world);
     bool is_held = false;
     scratch->contacts.count = 0;
-    LS_EACH_EDGE (edge, state, LS_JOINTS, body) is_held |= !constraint_link(state, LS_JOINTS, edge / 2)->broken;
+    LS_EACH_EDGE (edge, state, LS_JOINTS, body) {
+        if (constraint_link(state, LS_JOINTS, edge / 2)->broken) continue;
+        is_held = true;
+        /* No contact's key begins with 0. */
+        const ls_sort_item item = {{0, read_joint(state, edge / 2)->key}, edge / 2};
+        if (body_link(state, body_across(state, LS_JOINTS, edge))->type < LS_BODY_DYNAMIC)
+            LS_SCRATCH_PUSH(run->world, contacts, item);
+    }
     LS_EACH_EDGE (edge, state, LS_CONTACTS, body) {
         const ls_contact_record *contact = read_contact(state, edge / 2);
         if (!contact->point_count) continue;
@@ -59,7 +90,8 @@ static bool find_props(ls_point_run *run, ls_proxy *proxy, uint32_t body)
     ls_list_sort(run->world, &scratch->contacts);
     proxy->first_prop = scratch->props.count;
     for (uint32_t i = 0; i < scratch->contacts.count; ++i)
-        add_props(run, proxy, body, (uint32_t)scratch->contacts.items[i].value);
+        (scratch->contacts.items[i].key[0] ? add_props : add_joint_props)(run, proxy, body,
+                                                                          (uint32_t)scratch->contacts.items[i].value);
     return is_held;
 }
 

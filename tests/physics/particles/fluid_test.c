@@ -79,6 +79,45 @@ START_TEST(stone_sinks_and_a_balloon_stays_calmly_on_top)
 }
 END_TEST
 
+/* An open box 0.4 m wide and high, as a mesh or as a solid mesh with walls of 8 mm. */
+static ls_shape_def bucket_shape(bool solid)
+{
+    static const ls_vec3 corners[] = {{-0.2f, 0, -0.2f},  {0.2f, 0, -0.2f},     {0.2f, 0, 0.2f},
+                                      {-0.2f, 0, 0.2f},   {-0.2f, 0.4f, -0.2f}, {0.2f, 0.4f, -0.2f},
+                                      {0.2f, 0.4f, 0.2f}, {-0.2f, 0.4f, 0.2f}};
+    static const uint32_t indices[] = {0, 2, 1, 0, 3, 2, 0, 5, 4, 0, 1, 5, 1, 6, 5,
+                                       1, 2, 6, 2, 7, 6, 2, 3, 7, 3, 4, 7, 3, 0, 4};
+    const ls_mesh_def mesh = {sizeof mesh, 8, corners, indices, NULL, 10};
+    const ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
+    ls_asset *asset = NULL;
+    must(solid ? ls_solid_mesh_create(&def, NULL, &asset, NULL) : ls_mesh_create(&mesh, NULL, &asset, NULL));
+    return solid ? ls_shape_solid_mesh(asset) : ls_shape_mesh(asset);
+}
+
+/* A fixed mesh; a bucket of a quarter of the water's weight on the floor; and that bucket hung from a joint. */
+START_TEST(bucket_holds_water_that_is_dropped_into_it)
+{
+    ls_world *world = new_world();
+    const ls_body floor = add_floor(world, 0.6f);
+    const double height = _i == 2 ? 0.5 : 0.008;
+    const ls_shape_def shape = bucket_shape(_i > 0);
+    const ls_body bucket = add_solid(world, body_at(_i ? LS_BODY_DYNAMIC : LS_BODY_STATIC, 0, height, 0), shape);
+    ls_asset_release(shape.asset);
+    if (_i == 2) join_at(world, floor, bucket, 0, 1.5, 0);
+    const ls_deformable fluid = add_fluid(world, water());
+    fill_box(world, fluid, 0, (spot){-0.15, height + 0.05, -0.15}, (spot){0.15, height + 0.35, 0.15});
+    run_steps(world, 360);
+    const cloud end = cloud_of(world, fluid);
+    const spot at = position_of(world, bucket);
+    ck_assert_double_eq_tol(at.y, height, 0.01);
+    ck_assert_double_gt(end.lower.y, at.y);
+    ck_assert_double_lt(fmax(end.upper.x - end.lower.x, end.upper.z - end.lower.z), 0.4);
+    ck_assert_double_eq_tol(2 * (end.center.y - at.y), 0.027 / 0.16, 0.015);
+    ck_assert_double_lt(end.top_speed, 0.15);
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* Returns the slope of the mean depth between the two halves of a trough, after a bank at one end has fallen. */
 static double slope_left_by(uint32_t phase)
 {
@@ -286,6 +325,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, column_at_rest_keeps_its_density_within_2_percent, 0, 4);
     tcase_add_loop_test(tests, box_floats_as_deep_as_its_density_says, 0, 4);
     tcase_add_test(tests, stone_sinks_and_a_balloon_stays_calmly_on_top);
+    tcase_add_loop_test(tests, bucket_holds_water_that_is_dropped_into_it, 0, 3);
     tcase_add_test(tests, sand_holds_a_slope_where_water_levels_out);
     tcase_add_test(tests, heap_does_not_creep_even_while_grains_are_removed);
     tcase_add_loop_test(tests, splash_on_a_body_conserves_momentum, 0, LS_PARTICLE_DUST);

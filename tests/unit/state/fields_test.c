@@ -31,6 +31,7 @@ static void flip(ls_table *table, uint32_t id, uint32_t byte, uint32_t bit)
 START_TEST(changing_any_bit_of_any_field_changes_its_sections_hash_alone)
 {
     chaos source = chaos_create(1);
+    source.deformed = _i >= LS_SECTION_DEFORMABLES;
     ls_world *world = new_world();
     for (int step = 0; step < 2000 && (step < 80 || !world->state.tables[_i].count); ++step) {
         if (step) run_steps(world, 1);

@@ -6,6 +6,8 @@
 
 /* Of an overlap from before the substep, the share that one substep undoes. */
 #define LS_POINT_RECOVERY 0.5f
+/* In radii: how far a point may sink into a body that yields too readily to stop it. */
+#define LS_DEEPEST_OVERLAP 0.5f
 
 typedef struct lane_touch {
     lane_mask exists;
@@ -124,6 +126,17 @@ LS_KERNEL void tally_reactions(const ls_point_work *work, uint32_t at, const lan
     }
 }
 
+/* A light body takes some substeps to bring many points to its speed. Meanwhile they are set back, with no change of
+ * momentum, so that none goes through a thin wall. */
+LS_KERNEL void set_back(const ls_point_work *work, const lane_touch *touch, lane_mask yields, lane_point *point)
+{
+    const lane gap = touch->gap + lane3_dot(touch->normal, lane3_sub(point->moved, touch->carried));
+    const lane excess = lane_min(touch->gap, lane_of(-LS_DEEPEST_OVERLAP * work->radius)) - gap;
+    point->position = lane3_select(
+        mask_and(yields, lane_positive(excess)),
+        lane3_add_scaled(point->position, touch->normal, lane_min(excess, lane_of(work->max_move))), point->position);
+}
+
 /* The last contact has the last word, and those with what is still come last. */
 LS_KERNEL void solve_point_contacts(const ls_point_work *work, uint32_t at, uint32_t worker)
 {
@@ -149,6 +162,7 @@ LS_KERNEL void solve_point_contacts(const ls_point_work *work, uint32_t at, uint
             lane_min(length * share_along(work, &touch, point.inverse_mass, along, 2.0f), touch.friction * push);
         const lane3 change = lane3_add_scaled(lane3_scale(touch.normal, push), along, -held);
         point.moved = lane3_select(pushes, lane3_add(point.moved, change), point.moved);
+        set_back(work, &touch, mask_and(pushes, lane_less(share, lane_of(1.0f))), &point);
         tally_reactions(work, at, &touch, mask_bits(pushes), change, worker);
     }
     write_points(work->points + at, &point);

@@ -186,13 +186,20 @@ LS_KERNEL_ROUTINE void meet_surface(const ls_point_work *work, const ls_collider
             return;
         }
     }
+    /* A point is within a thin wall only if it is nearer the back of a face than the front of any. */
+    ls_clearance behind = clearance_of(vec3_all(0.0f), -FLT_MAX);
+    float before = FLT_MAX;
     ls_walk walk;
     walk_start(&walk, surface, box_unscaled(surface, box_grown(box_between(at, at), reach)));
     for (ls_triangle triangle; walk_next(&walk, &triangle);) {
         triangle_scale(&triangle, surface);
         const ls_clearance found = clear_of_triangle(&triangle, at, depth);
-        if (found.distance < reach) keep_contact(work, collider, point, found);
+        if (found.distance < 0.0f && found.distance > behind.distance) behind = found;
+        if (found.distance < 0.0f || found.distance >= reach) continue;
+        before = float_min(before, found.distance);
+        keep_contact(work, collider, point, found);
     }
+    if (-behind.distance < 0.99f * before) keep_contact(work, collider, point, behind);
 }
 
 LS_KERNEL_ROUTINE void meet_collider(const ls_point_work *work, const ls_collider *collider, uint32_t point,
