@@ -1,6 +1,7 @@
 // A cloth of 100 by 100 vertices, 2 m square, let fall from level. Both engines have rigid threads, long-range
 // attachments and bending, which in Jolt is of its cheaper kind. Jolt has no air or self-collision, so Lockstep's are
-// off. Jolt is spared the diagonals: it is quicker without them, and at this size unstable if they are rigid.
+// off. Jolt is unstable at this size with rigid diagonals. It is spared them where it hangs, which is quickest, and has
+// soft ones on the ball, where it is unstable with none.
 #pragma once
 #include "deformable_race.hpp"
 
@@ -9,7 +10,7 @@
 
 struct ClothScene {
     static constexpr float SIDE = 2, BALL = 0.4f, RADIUS = 0.025f, DAMPING = 0.5f, FRICTION = 0.6f, DENSITY = 0.3f;
-    static constexpr float STRETCH_LIMIT = 0.002f, BEND_STIFFNESS = 1e-4f;
+    static constexpr float STRETCH_LIMIT = 0.002f, BEND_STIFFNESS = 1e-4f, SOFT_DIAGONAL = 0.08f;
     Points vertices;
     std::vector<uint32_t> indices, pins;
     float cell;
@@ -61,7 +62,7 @@ struct ClothScene {
         for (const uint32_t pin : pins) shared->mVertices[pin].mInvMass = 0;
         for (size_t i = 0; i < indices.size(); i += 3) shared->AddFace({indices[i], indices[i + 1], indices[i + 2]});
         const Shared::VertexAttributes attributes(
-            0, FLT_MAX, cell * cell / BEND_STIFFNESS,
+            0, pins.empty() ? SOFT_DIAGONAL : FLT_MAX, cell * cell / BEND_STIFFNESS,
             pins.empty() ? Shared::ELRAType::None : Shared::ELRAType::EuclideanDistance, 1 + STRETCH_LIMIT);
         shared->CreateConstraints(&attributes, 1, Shared::EBendType::Distance);
         shared->Optimize();

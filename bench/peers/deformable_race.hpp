@@ -123,7 +123,7 @@ template <class World, class Fill> Lap run_lap(const Race &race, const Fill &fil
 // The most substeps with which Jolt still stretches more than that, so that any difference is in its favour.
 inline uint32_t jolt_substeps_for(const Race &race, double stretch)
 {
-    constexpr uint32_t MOST = 64;
+    constexpr uint32_t MOST = 32;
     const auto is_worse = [&](uint32_t substeps) {
         return run_lap<JoltWorld>(race, race.fill_jolt, substeps).stretch >= stretch;
     };
