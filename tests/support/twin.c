@@ -15,6 +15,8 @@
 /* Farther than bodies can fly in a trial. */
 #define GUESTS_DISTANCE (100000 * LS_FIXED_ONE)
 
+enum { MOST_ASSETS_IN_USE = 64 };
+
 bool twins_favour_the_gpu;
 
 void twin_fail(const twin *self, uint64_t step, const char *fault)
@@ -140,7 +142,12 @@ static void load_into(twin *self, ls_world *other)
     const size_t size = ls_world_serialized_size(self->world);
     void *bytes = malloc(size);
     succeed(self, ls_world_serialize(self->world, bytes, size));
-    const ls_result result = ls_world_deserialize(other, bytes, size, self->commands.assets, CHAOS_ASSETS);
+    /* Some commands cook assets of their own. */
+    ls_asset *assets[CHAOS_ASSETS + MOST_ASSETS_IN_USE];
+    memcpy(assets, self->commands.assets, sizeof self->commands.assets);
+    const uint32_t in_use = ls_world_assets(self->world, assets + CHAOS_ASSETS, MOST_ASSETS_IN_USE);
+    require(self, in_use <= MOST_ASSETS_IN_USE, "it uses too many assets");
+    const ls_result result = ls_world_deserialize(other, bytes, size, assets, CHAOS_ASSETS + in_use);
     free(bytes);
     require(self, result == LS_OK, ls_world_error(other));
 }

@@ -1,4 +1,5 @@
 /* Particles, and the surfaces of cloths and soft bodies. */
+#include "core/base/scalar.h"
 #include "engine.h"
 
 #include <lockstep/particles.h>
