@@ -1,6 +1,7 @@
-// A cloth of 100 by 100 vertices, 2 m square, let fall from level. Both engines have rigid edges, long-range
+// A cloth of 100 by 100 vertices, 2 m square, let fall from level. Both engines have rigid threads, long-range
 // attachments and bending, which in Jolt is of its cheaper kind. Jolt has no air or self-collision, so Lockstep's are
-// off.
+// off. Jolt is unstable at this size with rigid diagonals. It is spared them where it hangs, which is quickest, and has
+// soft ones on the ball, where it is unstable with none.
 #pragma once
 #include "deformable_race.hpp"
 
@@ -9,7 +10,7 @@
 
 struct ClothScene {
     static constexpr float SIDE = 2, BALL = 0.4f, RADIUS = 0.025f, DAMPING = 0.5f, FRICTION = 0.6f, DENSITY = 0.3f;
-    static constexpr float STRETCH_LIMIT = 0.002f, BEND_STIFFNESS = 1e-4f;
+    static constexpr float STRETCH_LIMIT = 0.002f, BEND_STIFFNESS = 1e-4f, SOFT_DIAGONAL = 0.08f;
     Points vertices;
     std::vector<uint32_t> indices, pins;
     float cell;
@@ -61,7 +62,7 @@ struct ClothScene {
         for (const uint32_t pin : pins) shared->mVertices[pin].mInvMass = 0;
         for (size_t i = 0; i < indices.size(); i += 3) shared->AddFace({indices[i], indices[i + 1], indices[i + 2]});
         const Shared::VertexAttributes attributes(
-            0, 0, cell * cell / BEND_STIFFNESS,
+            0, pins.empty() ? SOFT_DIAGONAL : FLT_MAX, cell * cell / BEND_STIFFNESS,
             pins.empty() ? Shared::ELRAType::None : Shared::ELRAType::EuclideanDistance, 1 + STRETCH_LIMIT);
         shared->CreateConstraints(&attributes, 1, Shared::EBendType::Distance);
         shared->Optimize();
@@ -76,16 +77,16 @@ struct ClothScene {
         to.system.GetBodyInterface().CreateAndAddBody(ball, JPH::EActivation::DontActivate);
     }
 
-    // The mean share by which an edge is longer than at rest.
+    // The mean share by which an edge along a row or a column is longer than at rest.
     double stretch(const Points &now) const
     {
-        const auto length = [](ls_vec3 a, ls_vec3 b) { return std::hypot(a.x - b.x, a.y - b.y, a.z - b.z); };
+        const auto strain = [&](ls_vec3 a, ls_vec3 b) {
+            return std::max(std::hypot(a.x - b.x, a.y - b.y, a.z - b.z) / cell - 1, 0.0f);
+        };
         double sum = 0;
-        for (size_t i = 0; i < indices.size(); ++i) {
-            const uint32_t a = indices[i], b = indices[i - i % 3 + (i + 1) % 3];
-            sum += std::max(length(now[a], now[b]) / length(vertices[a], vertices[b]) - 1, 0.0f);
-        }
-        return sum / double(indices.size());
+        for (size_t i = 0; i < indices.size(); i += 6)
+            sum += strain(now[indices[i]], now[indices[i + 1]]) + strain(now[indices[i]], now[indices[i + 2]]);
+        return sum / double(indices.size() / 3);
     }
 };
 
