@@ -134,7 +134,7 @@ static void start_folds(soft_run *soft)
     work->order = ls_points_allocate(run, 3 * (size_t)mesh->vertex_count, sizeof(uint32_t));
     work->starts = ls_points_allocate(run, (size_t)mesh->vertex_count + 2, sizeof(uint32_t));
     const float closing = 2.0f * run->record->top_speed * run->work.substep * (float)run->substeps;
-    const float searches = float_min(1.0f + closing / work->reach, MOST_FOLD_SEARCHES);
+    const float searches = float_min(1.0f + closing / work->reach, (float)MOST_FOLD_SEARCHES);
     soft->fold_period = u32_divide_up(run->substeps, (uint32_t)searches);
 }
 

@@ -49,7 +49,9 @@ START_TEST(slab_sinks_into_a_block_by_hookes_law_and_both_sleep)
     ls_shape_def shape = ls_shape_box(0.3f, 0.05f, 0.3f);
     shape.density = (float)(mass / 0.036);
     const double start = height + 2 * JELLY_GAP + 0.05;
-    const ls_body slab = add_dynamic(world, shape, 0, start, 0);
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, start, 0);
+    def.linear_damping = _i == 3 ? 3.0f : 0; /* so heavy a load bounces for long */
+    const ls_body slab = add_solid(world, def, shape);
     run_steps(world, 300);
     const double sunk = GRAVITY * height / modulus * (mass / area + 1000 * height / 2);
     ck_assert_double_eq_tol((start - position_of(world, slab).y) / sunk, 1, 0.1);

@@ -220,13 +220,14 @@ START_TEST(block_rises_again_after_a_press_has_crushed_it_flat)
     add_floor(world, 0.6f);
     jelly block = jelly_of(new_soft_box((ls_vec3){0.4f, 0.4f, 0.4f}, 4 + (uint32_t)_i), _i == 1 ? 1e6f : 1e5f,
                            0.2f * (float)_i, 0.2 + JELLY_GAP);
+    block.def.iterations = _i == 1 ? 3 : 1;
     add_jelly(world, &block);
     const ls_body press = add_solid(world, body_at(LS_BODY_KINEMATIC, 0, 0.51, 0), ls_shape_box(2, 0.1f, 2));
     must(ls_body_set_velocity(world, press, (ls_vec3){0, -0.4f, 0}));
     run_steps(world, 60);
     must(ls_body_set_velocity(world, press, (ls_vec3){0, 0, 0}));
     run_steps(world, 15);
-    ck_assert_double_lt(surface_of(&block).upper.y - surface_of(&block).lower.y, 0.25 * 0.4);
+    ck_assert_double_lt(surface_of(&block).upper.y - surface_of(&block).lower.y, 0.2 * 0.4);
     must(ls_body_set_velocity(world, press, (ls_vec3){0, 1, 0}));
     run_steps(world, 150);
     ck_assert_double_gt(least_volume_share(&block), 0.9);

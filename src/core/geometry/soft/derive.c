@@ -15,13 +15,15 @@ static ls_result find_uses(ls_soft_mesh *mesh, ls_error *error)
     for (uint32_t use = 0; use < count; ++use) {
         const uint32_t cell = use / LS_CELL_CORNERS, point = mesh->corners[use % LS_CELL_CORNERS * padded + cell];
         ++mesh->use_starts[point];
-        mesh->inverse_shares[point] += mesh->fills[cell] / LS_CELL_CORNERS;
+        mesh->inverse_shares[point] += mesh->fills[cell] / (float)LS_CELL_CORNERS;
     }
     uint64_t full_cells = 0; /* in fixed point, as a sum of so many floats would drift */
-    for (uint32_t cell = 0; cell < mesh->cell_count; ++cell) full_cells += (uint64_t)fixed_from_float(mesh->fills[cell]);
+    for (uint32_t cell = 0; cell < mesh->cell_count; ++cell)
+        full_cells += (uint64_t)fixed_from_float(mesh->fills[cell]);
     mesh->volume = float_from_fixed((ls_fixed)full_cells) * mesh->spacing.x * mesh->spacing.y * mesh->spacing.z;
     for (uint32_t point = 0; point < mesh->point_count; ++point) {
-        if (!mesh->use_starts[point]) return LS_FAIL(error, LS_ERROR_DAMAGED, "point %u is in no cell", (unsigned)point);
+        if (!mesh->use_starts[point])
+            return LS_FAIL(error, LS_ERROR_DAMAGED, "point %u is in no cell", (unsigned)point);
         mesh->inverse_shares[point] = 1.0f / mesh->inverse_shares[point];
     }
     sum_up(mesh->use_starts, mesh->point_count);
@@ -62,7 +64,8 @@ static void measure_surface(ls_soft_mesh *mesh)
     for (const uint32_t *at = mesh->triangles; at < mesh->triangles + 3 * (size_t)mesh->triangle_count; at += 3) {
         const ls_vec3 corners[3] = {mesh->vertices[at[0]], mesh->vertices[at[1]], mesh->vertices[at[2]]};
         const ls_vec3 middle = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3.0f);
-        for (uint32_t k = 0; k < 3; ++k) mesh->widest = float_max(mesh->widest, vec3_length(vec3_sub(corners[k], middle)));
+        for (uint32_t k = 0; k < 3; ++k)
+            mesh->widest = float_max(mesh->widest, vec3_length(vec3_sub(corners[k], middle)));
     }
 }
 

@@ -42,7 +42,7 @@ static float square_to_cube(ls_vec3 point, ls_vec3 lower, float side)
 static void offer_cell(const ls_soft_mesh *mesh, uint32_t cell, nearest_cell *nearest)
 {
     const ls_vec3 lower = place_vector(mesh->places[cell]);
-    const float side = 1.0f / LS_CELL_GRAINS;
+    const float side = 1.0f / (float)LS_CELL_GRAINS;
     if (square_to_cube(nearest->point, lower, 1.0f) >= nearest->square) return;
     for (uint64_t grains = mesh->grains[cell]; grains; grains &= grains - 1) {
         const uint32_t bit = lowest_bit(grains);
@@ -68,12 +68,13 @@ static void offer_row(const ls_soft_mesh *mesh, uint32_t first_place, uint32_t l
 static uint32_t find_cell(const ls_soft_mesh *mesh, ls_vec3 point)
 {
     nearest_cell nearest = {point, 0, FLT_MAX};
-    const ls_vec3 most = vec3_all(LS_MAX_SOFT_MESH_RESOLUTION), half = vec3_all(0.5f);
+    const ls_vec3 most = vec3_all((float)LS_MAX_SOFT_MESH_RESOLUTION), half = vec3_all(0.5f);
     const ls_vec3 low = vec3_clamp(vec3_sub(point, half), vec3_all(0.0f), most);
     const ls_vec3 high = vec3_clamp(vec3_add(point, half), vec3_all(0.0f), most);
     for (uint32_t z = (uint32_t)low.z; z <= (uint32_t)high.z; ++z)
         for (uint32_t y = (uint32_t)low.y; y <= (uint32_t)high.y; ++y)
-            offer_row(mesh, place_in_lattice((uint32_t)low.x, y, z), place_in_lattice((uint32_t)high.x, y, z), &nearest);
+            offer_row(mesh, place_in_lattice((uint32_t)low.x, y, z), place_in_lattice((uint32_t)high.x, y, z),
+                      &nearest);
     if (nearest.square > 0.25f) offer_row(mesh, 0, UINT32_MAX, &nearest);
     return nearest.cell;
 }
@@ -120,6 +121,7 @@ uint32_t ls_soft_mesh_tetrahedra(const ls_asset *soft_mesh, uint32_t *points, ui
     const uint32_t count = mesh ? LS_CELL_TETRAHEDRA * mesh->cell_count : 0;
     for (uint32_t i = 0; points && i < u32_min(count, capacity); ++i)
         for (uint32_t k = 0; k < 4; ++k)
-            *points++ = tetrahedron_point(mesh, i, k < 2 ? k : k ^ place_is_mirrored(mesh->places[i / LS_CELL_TETRAHEDRA]));
+            *points++ =
+                tetrahedron_point(mesh, i, k < 2 ? k : k ^ place_is_mirrored(mesh->places[i / LS_CELL_TETRAHEDRA]));
     return count;
 }

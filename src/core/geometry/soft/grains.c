@@ -2,8 +2,8 @@
 #include "core/geometry/soft/draft.h"
 #include "core/geometry/solid/winding.h"
 
-/* In grains: how far a sample of the surface is moved into the solid, so that a face which lies on a wall of the lattice
- * claims nothing beyond it. */
+/* In grains: how far a sample of the surface is moved into the solid, so that a face which lies on a wall of the
+ * lattice claims nothing beyond it. */
 #define INSET 4e-3f
 
 static ls_grain grain_at(const ls_soft_draft *draft, uint32_t x, uint32_t y, uint32_t z)
@@ -15,7 +15,7 @@ static ls_grain grain_at(const ls_soft_draft *draft, uint32_t x, uint32_t y, uin
 static void fill_row(const ls_soft_draft *draft, uint32_t y, uint32_t z)
 {
     const uint32_t count = LS_CELL_GRAINS * draft->counts[0];
-    const ls_vec3 grain = vec3_scale(draft->spacing, 1.0f / LS_CELL_GRAINS);
+    const ls_vec3 grain = vec3_scale(draft->spacing, 1.0f / (float)LS_CELL_GRAINS);
     const ls_vec3 start = vec3_add(draft->origin, vec3_mul(vec3_of(0.5f, (float)y + 0.5f, (float)z + 0.5f), grain));
     int32_t changes[LS_CELL_GRAINS * LS_MAX_SOFT_MESH_RESOLUTION + 1], winding = 0;
     memset(changes, 0, (count + 1) * sizeof *changes);
@@ -35,7 +35,8 @@ static void fill_row(const ls_soft_draft *draft, uint32_t y, uint32_t z)
 static ls_grain touch(const ls_soft_draft *draft, ls_vec3 point)
 {
     const ls_vec3 counts = vec3_of((float)draft->counts[0], (float)draft->counts[1], (float)draft->counts[2]);
-    const ls_vec3 at = vec3_clamp(point, vec3_all(0.0f), vec3_add_scaled(vec3_all(-0.5f), counts, LS_CELL_GRAINS));
+    const ls_vec3 at =
+        vec3_clamp(point, vec3_all(0.0f), vec3_add_scaled(vec3_all(-0.5f), counts, (float)LS_CELL_GRAINS));
     const ls_grain grain = grain_at(draft, (uint32_t)at.x, (uint32_t)at.y, (uint32_t)at.z);
     draft->touched.items[grain.box] |= UINT64_C(1) << grain.bit;
     return grain;
@@ -46,7 +47,7 @@ static void touch_triangle(const ls_soft_draft *draft, const uint32_t vertices[3
 {
     ls_vec3 corners[3];
     for (uint32_t i = 0; i < 3; ++i)
-        corners[i] = vec3_scale(in_cells(draft, draft->vertices.items[vertices[i]]), LS_CELL_GRAINS);
+        corners[i] = vec3_scale(in_cells(draft, draft->vertices.items[vertices[i]]), (float)LS_CELL_GRAINS);
     const ls_box bounds = triangle_bounds(corners);
     const ls_vec3 middle = vec3_scale(vec3_add(vec3_add(corners[0], corners[1]), corners[2]), 1.0f / 3.0f);
     const ls_vec3 area = triangle_area(corners), inward = vec3_scale(area, -INSET * float_inverse(vec3_length(area)));

@@ -131,24 +131,36 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     write_pulls(work, at, axes, pulls);
 }
 
-LS_KERNEL void add_pull(float sum[4], const ls_corner_pull *pull)
-{
-    LS_UNROLL for (int i = 0; i < 4; ++i) sum[i] += pull->parts[i];
-}
+#if LS_GNU_C && !defined(__CUDACC__)
+/* The sum of four floats is one operation, which compilers do not find by themselves here. */
+typedef float ls_four_floats __attribute__((vector_size(16)));
 
-/* Four floats at a time, which compilers make one operation. The fourth is 0, and falls on the point's material. */
+LS_KERNEL void add_pull(ls_corner_pull *sum, const ls_corner_pull *pull)
+{
+    ls_four_floats a, b;
+    memcpy(&a, sum, sizeof a);
+    memcpy(&b, pull, sizeof b);
+    a += b;
+    memcpy(sum, &a, sizeof a);
+}
+#else
+LS_KERNEL void add_pull(ls_corner_pull *sum, const ls_corner_pull *pull)
+{
+    for (int i = 0; i < 3; ++i) sum->parts[i] += pull->parts[i];
+}
+#endif
+
 LS_KERNEL void pull_points(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
     const uint32_t *uses = work->uses + work->use_starts[at], count = work->use_starts[at + 1] - work->use_starts[at];
-    const float share = work->points[at].inverse_mass * work->point_mass;
-    float sum[4] = {0.0f, 0.0f, 0.0f, 0.0f}, moved[4];
+    ls_point *point = &work->points[at];
+    ls_corner_pull sum = work->pulls[uses[0]];
     (void)worker;
     if (count == LS_CELL_CORNERS) {
-        LS_UNROLL for (uint32_t i = 0; i < LS_CELL_CORNERS; ++i) add_pull(sum, &work->pulls[uses[i]]);
+        LS_UNROLL for (uint32_t i = 1; i < LS_CELL_CORNERS; ++i) add_pull(&sum, &work->pulls[uses[i]]);
     } else {
-        for (uint32_t i = 0; i < count; ++i) add_pull(sum, &work->pulls[uses[i]]);
+        for (uint32_t i = 1; i < count; ++i) add_pull(&sum, &work->pulls[uses[i]]);
     }
-    float *row = (float *)((char *)&work->points[at] + offsetof(ls_point, moved));
-    LS_UNROLL for (int i = 0; i < 4; ++i) moved[i] = row[i] - sum[i] * share;
-    LS_UNROLL for (int i = 0; i < 4; ++i) row[i] = moved[i];
+    point->moved = vec3_add_scaled(point->moved, vec3_of(sum.parts[0], sum.parts[1], sum.parts[2]),
+                                   -(point->inverse_mass * work->point_mass));
 }
