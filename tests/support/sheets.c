@@ -204,7 +204,7 @@ uint32_t crossings_in(const sheet *laid)
 double distance_to_sheet(const sheet *laid, spot place)
 {
     const surface mesh = surface_of(laid);
-    double least = INFINITY;
+    double least = HUGE_VAL;
     for (uint32_t first = 0; first < mesh.corner_count; first += 3) {
         const spot a = corner_of(&mesh, first, 0);
         const spot front = cross(minus(corner_of(&mesh, first, 1), a), minus(corner_of(&mesh, first, 2), a));
