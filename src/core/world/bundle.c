@@ -191,7 +191,8 @@ ls_result ls_world_add_bundle(ls_world *world, const ls_bundle *bundle)
 {
     LS_TRY(check_bundle(world, bundle));
     LS_TRY(make_way(world, bundle));
-    if (ls_scenery_suits(&bundle->scenery, world)) {
+    /* A new shape wakes the deformables near it, which only its command sees to. */
+    if (!world->state.tables[LS_SECTION_DEFORMABLES].count && ls_scenery_suits(&bundle->scenery, world)) {
         announce_commands(world, bundle);
         ls_scenery_add(&bundle->scenery, world);
         return LS_OK;

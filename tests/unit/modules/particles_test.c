@@ -79,6 +79,26 @@ START_TEST(a_bundle_refuses_particles)
 }
 END_TEST
 
+START_TEST(scenery_wakes_the_particles_that_it_is_put_among)
+{
+    add_floor(world, 0.6f);
+    fill_box(world, water, 0, (spot){0, 0, 0}, (spot){0.05, 0.05, 0.05});
+    run_steps(world, 60);
+    ck_assert(deformable_sleeps(world, water));
+    ls_bundle *bundle = NULL;
+    ls_world *workshop = NULL;
+    ls_body_def def = body_at(LS_BODY_STATIC, 0, -0.45, 0);
+    def.key = 9;
+    must(ls_bundle_create(NULL, &bundle, &workshop, NULL));
+    add_solid(workshop, def, unit_cube());
+    must(ls_bundle_finish(bundle, NULL));
+    must(ls_world_add_bundle(world, bundle));
+    run_steps(world, 60);
+    ck_assert_double_eq_tol(cloud_of(world, water).center.y, 0.075, 1e-3);
+    ls_bundle_destroy(bundle);
+}
+END_TEST
+
 static ls_result discard(void *context, const void *bytes, size_t size)
 {
     (void)context, (void)bytes, (void)size;
@@ -119,5 +139,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_bad_particle_refuses_them_all);
     tcase_add_test(tests, ids_follow_their_particles_through_sorting_and_removal);
     tcase_add_test(tests, a_bundle_refuses_particles);
+    tcase_add_test(tests, scenery_wakes_the_particles_that_it_is_put_among);
     tcase_add_loop_test(tests, extraction_keeps_what_reaches_a_body_through_the_water, 0, 2);
 }
