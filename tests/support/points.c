@@ -63,6 +63,13 @@ void build_puddles(ls_world *world)
     fill_box(world, system, LS_PARTICLE_GRANULAR, (spot){-0.4, 0.25, -0.1}, (spot){-0.1, 0.55, 0.1});
     fill_box(world, system, LS_PARTICLE_GAS, (spot){-0.1, 0.4, -0.1}, (spot){0.1, 0.5, 0.1});
     fill_box(world, system, LS_PARTICLE_DUST, (spot){0.3, 0.3, -0.1}, (spot){0.4, 0.4, 0.1});
+
+    /* One that soon sleeps. */
+    ls_settings settings = ls_world_default().settings;
+    settings.sleep_time = 0.1f;
+    must(ls_world_set_settings(world, &settings));
+    def.gravity_scale = 0;
+    fill_box(world, add_particles(world, def, LS_PARTICLE_DUST), 0, (spot){3, 0, 0}, (spot){3.1, 0.1, 0.1});
 }
 
 static spot with_share(spot sum, spot more, uint32_t count)

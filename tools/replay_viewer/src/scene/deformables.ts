@@ -16,11 +16,12 @@ import {
 } from "three";
 import type { Colouring } from "../choices";
 import type { Deformable } from "../engine/messages";
-import { ROLES, colour, speedColour } from "./colours";
+import { colour, speedColour } from "./colours";
 import { FIELD_OF_VIEW } from "./stage";
 
 /** Fluid, grains, gas and dust. */
 const PHASES = ["#3fb6e8", "#d9b877", "#e3e6ec", "#b58a6a"];
+const SURFACE = "#e0849f";
 const MATERIALS = 16;
 const ASLEEP = 0.6;
 
@@ -85,7 +86,7 @@ export class Deformables extends Group {
       if (shown === skin) {
         geometry.setIndex(new BufferAttribute(deformable.triangles, 1)).computeVertexNormals();
         if (colouring === "speed") speedColour(skin.material.color, deformable.topSpeed / unit);
-        else skin.material.color.set(deformable.asleep ? ROLES.asleep : ROLES.awake);
+        else skin.material.color.set(SURFACE).multiplyScalar(deformable.asleep ? ASLEEP : 1);
       } else {
         geometry.setAttribute("color", new BufferAttribute(particleColours(deformable, colouring, unit), 3));
         dots.material.size = (2.2 * deformable.radius) / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
