@@ -126,13 +126,13 @@ LS_KERNEL void add_triangle(const ls_skin_work *job, ls_skin_candidates batches[
     }
 }
 
-/* Of two triangles, the earlier finds the later. */
-LS_KERNEL void search_patch(const ls_skin_work *job, ls_skin_candidates batches[2], uint32_t patch)
+/* Of two triangles, the earlier finds the later. Returns how many it found. */
+LS_KERNEL uint32_t search_patch(const ls_skin_work *job, ls_skin_candidates batches[2], uint32_t patch)
 {
     const uint32_t triangle = batches[0].triangle, first = patch * LS_PATCH_TRIANGLES;
     const ls_box box = job->triangle_bounds[triangle].box;
     uint32_t bits = 0;
-    if (!boxes_touch(&box, &job->patch_bounds[patch].box)) return;
+    if (!boxes_touch(&box, &job->patch_bounds[patch].box)) return 0;
     for (uint32_t at = 0; at < LS_PATCH_TRIANGLES; at += LS_LANES) {
         const void *rows[LS_LANES];
         lane row[8];
@@ -142,16 +142,20 @@ LS_KERNEL void search_patch(const ls_skin_work *job, ls_skin_candidates batches[
     }
     bits &= (1U << (skin_patch_end(&job->skin, patch) - first)) - 1;
     if (triangle >= first) bits &= ~1U << (triangle - first);
-    for (; bits; bits &= bits - 1) add_triangle(job, batches, first + lowest_bit(bits));
+    for (uint32_t left = bits; left; left &= left - 1) add_triangle(job, batches, first + lowest_bit(left));
+    return count_bits(bits);
 }
 
 LS_KERNEL_ROUTINE void pair_triangle(const ls_skin_work *job, uint32_t triangle, const ls_patch_partners *partners)
 {
+    /* So that a surface that is crushed to a point does not take the square of its size. */
+    enum { MOST_FOUND = 512 };
     const uint32_t last = partners->patches[partners->count - 1];
     const uint32_t more = partners->count == LS_PATCH_PARTNERS ? skin_patch_count(&job->skin) - last - 1 : 0;
     ls_skin_candidates batches[2] = {{{{0}}, 0, 0, triangle}, {{{0}}, 0, 1, triangle}};
-    for (uint32_t i = 0; i < partners->count + more; ++i)
-        search_patch(job, batches, i < partners->count ? partners->patches[i] : last + 1 + i - partners->count);
+    for (uint32_t i = 0, found = 0; i < partners->count + more && found < MOST_FOUND; ++i)
+        found +=
+            search_patch(job, batches, i < partners->count ? partners->patches[i] : last + 1 + i - partners->count);
     sift_candidates(job, batches);
     sift_candidates(job, batches + 1);
 }
