@@ -116,7 +116,7 @@ inline void add_block(JoltWorld &theirs, const SoftBlock &block, uint32_t subste
     theirs.system.GetBodyInterface().CreateAndAddBody(floor, JPH::EActivation::DontActivate);
 }
 
-// Stretch falls as the modulus rises, so a trial finds the modulus at which Lockstep stretches a little less than Jolt.
+// Stretch falls as the modulus rises, so trials find the modulus at which Lockstep stretches a little less than Jolt.
 inline nlohmann::json race_soft_body(double scale, int rounds)
 {
     SoftBlock block(2 * std::max(uint32_t(std::lround(10 * std::cbrt(scale))), 1U));
@@ -129,7 +129,8 @@ inline nlohmann::json race_soft_body(double scale, int rounds)
             block.hangs = hangs;
             block.youngs_modulus = 5e5f;
             const double wanted = 0.97 * run_lap<JoltWorld>(race, race.fill_jolt, jolt_substeps).stretch;
-            block.youngs_modulus *= float(run_lap<LockstepWorld>(race, race.fill_lockstep, 0).stretch / wanted);
+            for (int trial = 0; trial < 3; ++trial)
+                block.youngs_modulus *= float(run_lap<LockstepWorld>(race, race.fill_lockstep, 0).stretch / wanted);
             LockstepWorld trial;
             ls_soft_body_state state = {};
             state.size = sizeof state;
