@@ -43,9 +43,10 @@ static tank open_tank(ls_backend backend, uint32_t side)
     check(made.world, ls_particles_create(made.world, &def, &particles, &water));
     check(made.world, ls_particles_fill(made.world, water, 0, ls_position_from_doubles(0, (double)half_depth, 0),
                                         (ls_vec3){half, half_depth, half}, (ls_vec3){0, 0, 0}));
-    ls_vec3 *places = malloc(2 * (size_t)made.count * sizeof *places), *velocities = places + made.count;
-    require(places && ls_deformable_points(made.world, water, origin, places, NULL, made.count) == made.count,
-            "no water");
+    ls_vec3 *places = malloc(2 * (size_t)made.count * sizeof *places);
+    if (!places) abort();
+    ls_vec3 *velocities = places + made.count;
+    require(ls_deformable_points(made.world, water, origin, places, NULL, made.count) == made.count, "no water");
     ls_random random = ls_random_from_seed(1);
     for (uint32_t i = 0; i < made.count; ++i)
         velocities[i] =

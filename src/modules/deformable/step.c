@@ -140,9 +140,8 @@ static void simulate(ls_point_run *run, const ls_tuning *tuning)
     store(run, &job);
 }
 
-static void step_one(ls_world *world, uint64_t key)
+static void step_one(ls_world *world, ls_deformable_scratch *scratch, uint64_t key)
 {
-    ls_deformable_scratch *scratch = deformable_scratch(world);
     ls_table *table = &world->state.tables[LS_SECTION_DEFORMABLES];
     const ls_tuning *tuning = &read_settings(&world->state)->tuning;
     ls_deformable_record *record = ls_table_write(table, ls_table_find(table, &key));
@@ -238,7 +237,7 @@ bool ls_deformables_step(ls_world *world)
             if (!record || (record->asleep && !ls_sleeper_is_stirred(world, record))) continue;
             if (record->asleep) ls_disturb_deformable(world, key);
             waiting[i] = 0;
-            step_one(world, key);
+            step_one(world, scratch, key);
         }
     }
     return !scratch->failed;

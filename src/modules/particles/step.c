@@ -10,12 +10,14 @@ enum { PRESSES = 1, RUBS = 2, BLOWS = 4, COHERES = 8, SWIRLS = 16 };
 /* A denser gas would have more neighbours than are listed. */
 #define DENSEST_GAS 1.5f
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a type */
 #define SWAP(type, a, b)     \
     do {                     \
         type *const was = a; \
         (a) = b;             \
         (b) = was;           \
     } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Each effect is held to what an explicit substep can bear. */
 static ls_matter matter_of(const ls_stuff *stuff, float spacing, float substep)

@@ -22,9 +22,10 @@ LS_KERNEL_ROUTINE void lean_on_props(const ls_point_work *work, ls_proxy *proxy)
     enum { ROUNDS = 8 };
     float borne[LS_MAX_PROPS];
     ls_vec3 held[LS_MAX_PROPS];
-    for (uint32_t i = 0; i < proxy->prop_count; ++i) borne[i] = 0.0f, held[i] = vec3_all(0.0f);
+    const uint32_t count = proxy->prop_count;
+    for (uint32_t i = 0; i < count; ++i) borne[i] = 0.0f, held[i] = vec3_all(0.0f);
     for (uint32_t round = 0; round < ROUNDS; ++round)
-        for (uint32_t i = 0; i < proxy->prop_count; ++i) {
+        for (uint32_t i = 0; i < count; ++i) {
             const ls_prop *prop = &work->props[proxy->first_prop + i];
             const ls_vec3 relative = vec3_sub(proxy_motion_at(proxy, prop->arm), prop->moved);
             const float rise = vec3_dot(relative, prop->normal);
