@@ -46,6 +46,7 @@ static const struct {
     {GOLDEN("puddles"), 16, .subject = "puddles"},
     {GOLDEN("laundry"), 24, .subject = "laundry"},
     {GOLDEN("oddments"), 60, .keys = 5, .deformed = true},
+    {GOLDEN("trifle"), 24, .subject = "trifle"},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 

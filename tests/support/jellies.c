@@ -126,8 +126,9 @@ void build_trifle(ls_world *world)
     made.def.substeps = 3;
     made.def.rotation = (ls_quat){0.05f, 0.3f, 0, 0.95262794f};
     made.soft.damping = 0.05f;
+    const uint32_t tetrahedra = ls_soft_mesh_tetrahedra(made.soft.mesh, NULL, 0);
     add_jelly(world, &made);
-    must(ls_soft_body_set_material(world, made.handle, 3, 9,
+    must(ls_soft_body_set_material(world, made.handle, 3, tetrahedra - 4,
                                    &(ls_soft_material){sizeof(ls_soft_material), 3e5f, 0.1f, 0}));
     add_dynamic(world, ls_shape_sphere(0.04f), 0.05, 0.62, 0.02);
     const ls_body weight = add_dynamic(world, ls_shape_box(0.1f, 0.1f, 0.1f), -0.6, 0.5, 0.3);
