@@ -26,6 +26,8 @@ foreach(name IN ITEMS kernels point_kernels sort_and_scan)
             --gpu-architecture=compute_${oldest} --gpu-code=${targets},compute_${oldest} --keep --keep-dir ${folder}
             # CUB gets a namespace of its own, apart from any copy in the caller's program.
             -DTHRUST_CUB_WRAPPED_NAMESPACE=ls_cub -DCCCL_DISABLE_NVTX -DNVTX_DISABLE
+            # The kernels are C, where constants of two enumerations may be added.
+            -Xcompiler=-Wno-deprecated-enum-enum-conversion
             -Xcompiler=-fPIC,-fvisibility=hidden $<$<BOOL:${LOCKSTEP_WARNINGS_AS_ERRORS}>:--Werror=all-warnings> ${more_flags}
     COMMENT "Compiling ${name}.cu for ${targets}" COMMAND_EXPAND_LISTS VERBATIM)
   list(APPEND objects ${folder}/${name}.o)
