@@ -134,5 +134,6 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "ragdolls": measure_ragdolls,
     "fluid": lambda programs, _: repeated(programs, "fluid", "dam", 1),
     "cloth": lambda programs, runs: measure_deformables(programs, "cloth", runs),
+    "soft-bodies": lambda programs, runs: measure_deformables(programs, "soft-bodies", runs),
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},
 }

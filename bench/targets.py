@@ -155,6 +155,10 @@ def fluid(figures: Json) -> Iterator[Row]:
     yield Row("Fluid, a particle of 500,000 against one of 50,000", "under 1.3x", f"{growth:.2f}x", growth < 1.3)
 
 
+def soft_bodies(races: Json) -> Iterator[Row]:
+    yield from (Row(*verdict) for verdict in deformable_verdicts("Soft bodies", races))
+
+
 def cloth(races: Json) -> Iterator[Row]:
     yield from (Row(*verdict) for verdict in deformable_verdicts("Cloth", races))
 
@@ -163,7 +167,7 @@ JUDGES: dict[str, Callable[[Json], Iterator[Row]]] = {
     judge.__name__.replace("_", "-"): judge
     for judge in (
         one_thread, two_threads, steps, recording, snapshots, resimulation, idle, scale, queries, streaming, serial,
-        vehicles, ragdolls, fluid, cloth,
+        vehicles, ragdolls, fluid, cloth, soft_bodies,
     )
 }  # fmt: skip
 

@@ -54,7 +54,8 @@ static void expect_same_cloth(const ls_world *a, ls_position origin_a, const ls_
     for (uint64_t key = NET; key <= RAG; ++key) {
         ls_vec3 first[2][POINTS], second[2][POINTS];
         ck_assert_uint_eq(ls_deformable_points(a, (ls_deformable){key}, origin_a, first[0], first[1], POINTS), POINTS);
-        ck_assert_uint_eq(ls_deformable_points(b, (ls_deformable){key}, origin_b, second[0], second[1], POINTS), POINTS);
+        ck_assert_uint_eq(ls_deformable_points(b, (ls_deformable){key}, origin_b, second[0], second[1], POINTS),
+                          POINTS);
         ck_assert_mem_eq(first, second, sizeof first);
     }
     for (uint64_t key = STONE; key <= KITE; ++key) {

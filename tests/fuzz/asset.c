@@ -37,7 +37,8 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
     soft.resolution = 1 + corner_count % 5;
     soft.sheet_thickness = solid.sheet_thickness;
     if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&soft, NULL, mesh, error);
-    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error) : ls_mesh_create(&def, NULL, mesh, error);
+    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error)
+                               : ls_mesh_create(&def, NULL, mesh, error);
 }
 
 /* A count of columns, a cell's two sizes, and the heights. Their bytes are the materials too. */

@@ -4,13 +4,8 @@
 
 /* By the number in an asset's bytes. */
 static const char *const asset_kind_names[] = {
-    [1] = "hull",
-    [2] = "mesh",
-    [3] = "height_field",
-    [4] = "solid_mesh",
-    [5] = "fracture",
-    [6] = "cloth",
-    [7] = "soft_mesh",
+    [1] = "hull",     [2] = "mesh",  [3] = "height_field", [4] = "solid_mesh",
+    [5] = "fracture", [6] = "cloth", [7] = "soft_mesh",
 };
 
 static void add(cook_report *report, report_item item)

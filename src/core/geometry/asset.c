@@ -72,7 +72,8 @@ static ls_result read_kind(ls_asset *asset, ls_reader reader, unsigned char *arr
     if (asset->kind == LS_ASSET_FRACTURE)
         return ls_fracture_read(reader, arrays, &asset->allocator, &asset->fracture, error);
     if (asset->kind == LS_ASSET_CLOTH) return ls_cloth_read(reader, arrays, &asset->allocator, &asset->cloth, error);
-    if (asset->kind == LS_ASSET_SOFT_MESH) return ls_soft_mesh_read(reader, arrays, &asset->soft_mesh, error);
+    if (asset->kind == LS_ASSET_SOFT_MESH)
+        return ls_soft_mesh_read(reader, arrays, &asset->allocator, &asset->soft_mesh, error);
     return ls_height_field_read(reader, arrays, &asset->surface, error);
 }
 

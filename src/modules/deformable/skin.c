@@ -14,13 +14,26 @@ static uint32_t region_count(const ls_skin *skin)
     return u32_divide_up(skin_patch_count(skin), LS_REGION_PATCHES);
 }
 
+/* As a floor is: a still box that reaches well past the points along two of its axes. */
+static bool is_flat_near(const ls_point_run *run, const ls_collider *collider)
+{
+    if (collider->geometry.type == LS_SHAPE_PLANE) return true;
+    if (collider->geometry.type != LS_SHAPE_BOX || collider->proxy) return false;
+    const ls_vec3 half = vec3_scale(vec3_sub(run->bounds.upper, run->bounds.lower), 0.5f);
+    const ls_vec3 middle = quat_unrotate(collider->in_proxy.rotation,
+                                         vec3_sub(vec3_add(run->bounds.lower, half), collider->in_proxy.position));
+    const ls_vec3 room = vec3_sub(collider->geometry.half_extents, vec3_abs(middle));
+    const float reach = 1.25f * vec3_length(half) + 2.0f * run->work.radius;
+    return (room.x > reach) + (room.y > reach) + (room.z > reach) >= 2;
+}
+
 static bool could_be_slipped_through(const ls_point_run *run, const ls_skin *skin)
 {
     const ls_deformable_scratch *scratch = deformable_scratch(run->world);
     /* Only a moving body is likely to force a plugged triangle open. */
     if (run->work.proxy_count == 1 && skin->longest_edge < LS_PLUGGED_EDGE * run->work.radius) return false;
     for (uint32_t i = 0; i < scratch->colliders.count; ++i)
-        if (scratch->colliders.items[i].geometry.type != LS_SHAPE_PLANE) return true;
+        if (!is_flat_near(run, &scratch->colliders.items[i])) return true;
     return false;
 }
 
@@ -73,9 +86,13 @@ ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thicknes
     return begun;
 }
 
-static void press(ls_point_run *run, const ls_skin_work *job)
+void ls_skin_seek_presses(ls_point_run *run, const ls_skin_work *job)
 {
     LS_POINTS_LAUNCH(run, seek_skin_presses, skin_patch_count(&job->skin), job);
+}
+
+void ls_skin_solve_presses(ls_point_run *run, const ls_skin_work *job)
+{
     if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, share_proxies, job->work.proxy_count, &job->work);
     LS_POINTS_LAUNCH(run, solve_skin_presses, skin_patch_count(&job->skin), job);
     LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.count, job);
@@ -105,7 +122,10 @@ void ls_skin_meet_shapes(ls_point_run *run, ls_skin_run *skin)
 {
     skin->job.work = run->work;
     if (skin->shape_passes && run->has_dynamic_proxies) ls_points_seek_contacts(run);
-    for (uint32_t pass = 0; pass < skin->shape_passes; ++pass) press(run, &skin->job);
+    for (uint32_t pass = 0; pass < skin->shape_passes; ++pass) {
+        ls_skin_seek_presses(run, &skin->job);
+        ls_skin_solve_presses(run, &skin->job);
+    }
     ls_points_collide(run);
 }
 

@@ -18,3 +18,6 @@ ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thicknes
 void ls_skin_meet_shapes(ls_point_run *run, ls_skin_run *skin);
 /* After that. It does nothing if there is no thickness. */
 void ls_skin_meet_itself(ls_point_run *run, ls_skin_run *skin);
+/* One of the `shape_passes`, which keep triangles from shapes. Between the two, `tallies` has each point's demand. */
+void ls_skin_seek_presses(ls_point_run *run, const ls_skin_work *job);
+void ls_skin_solve_presses(ls_point_run *run, const ls_skin_work *job);

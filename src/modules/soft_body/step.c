@@ -1,5 +1,5 @@
 /* A soft body's substeps: the cells pull on the points, the skin meets shapes and itself, and attachments come last. */
-#include "modules/deformable/run.h"
+#include "modules/deformable/skin.h"
 #include "modules/soft_body/soft_body.h"
 #include "modules/soft_body/work.h"
 
@@ -16,8 +16,9 @@ typedef struct soft_run {
     ls_cell_work cells;
     ls_calming_work calming;
     ls_vertex_work skin;
+    ls_skin_run triangles;
     ls_fold_work folds;
-    uint32_t fold_period; /* in substeps; 0 with no self-collision */
+    uint32_t calming_period, fold_period; /* in substeps; the second is 0 with no self-collision */
 } soft_run;
 
 static void start_cells(soft_run *soft)
@@ -45,6 +46,7 @@ static void start_cells(soft_run *soft)
     work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
     work->fills = LEND(run, mesh->fills, padded);
     work->hands = LEND(run, mesh->hands, padded);
+    work->row_count = table->count ? LS_CELL_ROWS : LS_ROW_ELASTIC;
     work->rows = ls_points_allocate(run, LS_CELL_ROWS * padded, sizeof(float));
     work->pulls = ls_points_allocate(run, LS_CELL_CORNERS * padded, sizeof(ls_corner_pull));
     work->losses = ls_points_allocate(run, padded, sizeof(float));
@@ -54,19 +56,26 @@ static void start_cells(soft_run *soft)
     LS_POINTS_LAUNCH(run, lay_materials, table->count, work);
 }
 
+/* Once in a step is enough for a vibration. In a bounce, or under a load, far more energy passes through the body. */
 static void start_calming(soft_run *soft)
 {
     ls_point_run *run = soft->run;
     ls_calming_work *work = &soft->calming;
-    *work =
-        (ls_calming_work){.points = run->work.points,
-                          .losses = soft->cells.losses,
-                          .point_count = run->work.count,
-                          .cell_count = soft->cells.cell_count,
-                          .run_count = u32_divide_up(u32_max(run->work.count, soft->cells.cell_count), LS_CALMING_RUN),
-                          .point_mass = run->work.point_mass,
-                          .substeps = (float)run->substeps};
-    work->sums = ls_points_allocate(run, work->run_count, sizeof(ls_motion_sums));
+    soft->calming_period = u32_min(run->has_dynamic_proxies   ? 1
+                                   : run->work.collider_count ? 3
+                                                              : run->substeps,
+                                   run->substeps);
+    const uint32_t runs = u32_divide_up(u32_max(run->work.padded, soft->cells.padded), LS_CALMING_RUN);
+    *work = (ls_calming_work){.points = run->work.points,
+                              .losses = soft->cells.losses,
+                              .loads = soft->skin.loads,
+                              .padded_points = run->work.padded,
+                              .padded_cells = soft->cells.padded,
+                              .sum_count = runs * LS_CONSTRAINT_BATCH,
+                              .point_mass = run->work.point_mass,
+                              .period = (float)soft->calming_period};
+    work->sums = ls_points_allocate(run, work->sum_count, LS_MOTION_SUMS * sizeof(float));
+    work->earlier = ls_points_allocate(run, 3 * (size_t)run->work.padded, sizeof(float));
     work->motion = ls_points_allocate(run, 1, sizeof(ls_rigid_motion));
 }
 
@@ -78,6 +87,7 @@ static void start_skin(soft_run *soft)
     *work = (ls_vertex_work){.skin = run->work, .points = run->work.points};
     work->skin.count = mesh->vertex_count;
     work->skin.tether_count = 0;
+    work->skin.insistence = 1.0f;
     ls_points_allocate_own(run, &work->skin);
     work->inverse_shares = LEND(run, mesh->inverse_shares, mesh->point_count);
     work->embeddings = LEND(run, mesh->embeddings, work->skin.padded);
@@ -86,7 +96,12 @@ static void start_skin(soft_run *soft)
     work->links = LEND(run, mesh->links, mesh->link_count);
     work->carried = ls_points_allocate(run, 3 * (size_t)work->skin.padded, sizeof(float));
     work->wants = ls_points_allocate(run, work->skin.padded, sizeof(float));
-    work->loads = ls_points_allocate(run, mesh->point_count, sizeof(float));
+    work->loads = ls_points_allocate_zeroed(run, run->work.padded, sizeof(float));
+    ls_point_run stand_in = *run;
+    stand_in.work = work->skin;
+    soft->triangles = ls_skin_begin(&stand_in, &mesh->skin, 0.0f, 0.0f);
+    soft->triangles.job.work = work->skin;
+    work->tallies = soft->triangles.job.tallies;
     if (!run->work.tether_count || !run->work.searches) return;
     work->expiries = run->work.searches + 3 * (size_t)run->work.padded;
     LS_POINTS_LAUNCH(run, excuse_vertices, mesh->vertex_count, work);
@@ -119,29 +134,24 @@ static void start_folds(soft_run *soft)
     work->order = ls_points_allocate(run, 3 * (size_t)mesh->vertex_count, sizeof(uint32_t));
     work->starts = ls_points_allocate(run, (size_t)mesh->vertex_count + 2, sizeof(uint32_t));
     const float closing = 2.0f * run->record->top_speed * run->work.substep * (float)run->substeps;
-    const float searches = float_min(1.0f + closing / work->reach, MOST_FOLD_SEARCHES);
+    const float searches = float_min(1.0f + closing / work->reach, (float)MOST_FOLD_SEARCHES);
     soft->fold_period = u32_divide_up(run->substeps, (uint32_t)searches);
 }
 
-static void pull(soft_run *soft, bool is_first)
+static void calm(const soft_run *soft)
 {
     ls_point_run *run = soft->run;
-    soft->cells.wants_losses = is_first;
-    LS_POINTS_LAUNCH(run, strain_cells, soft->cells.padded, &soft->cells);
-    if (is_first) {
-        LS_POINTS_LAUNCH(run, sum_motion, soft->calming.run_count, &soft->calming);
-        LS_POINTS_LAUNCH(run, find_rigid_motion, 1, &soft->calming);
-        LS_POINTS_LAUNCH(run, calm_points, run->work.count, &soft->calming);
-    }
-    LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft->cells);
+    LS_POINTS_LAUNCH(run, sum_motion, soft->calming.sum_count, &soft->calming);
+    LS_POINTS_LAUNCH(run, find_rigid_motion, 1, &soft->calming);
+    LS_POINTS_LAUNCH(run, calm_points, run->work.padded, &soft->calming);
 }
 
-static void press_on_itself(soft_run *soft, uint32_t substep)
+static void press_on_itself(soft_run *soft, bool searches)
 {
     ls_point_run *run = soft->run;
     const ls_fold_work *work = &soft->folds;
     const uint32_t count = work->vertex_count;
-    if (substep % soft->fold_period == 0) {
+    if (searches) {
         LS_POINTS_LAUNCH(run, place_facets, work->grid.count, work);
         ls_grid_sort(run, &work->grid);
         LS_POINTS_LAUNCH(run, find_folds, count, work);
@@ -151,23 +161,28 @@ static void press_on_itself(soft_run *soft, uint32_t substep)
     LS_POINTS_LAUNCH(run, load_folds, count, work);
 }
 
-static void collide_skin(soft_run *soft, uint32_t substep)
+static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
 {
     ls_point_run *run = soft->run, stand_in = *run;
     const ls_vertex_work *work = &soft->skin;
     const uint32_t count = work->skin.count;
     stand_in.work = work->skin;
-    stand_in.work.earliness = run->work.earliness;
+    stand_in.work.earliness = soft->triangles.job.work.earliness = run->work.earliness;
     LS_POINTS_LAUNCH(run, carry_vertices, work->skin.padded, work);
     ls_points_seek_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, press_vertices, work->skin.padded, work);
-    if (soft->fold_period) press_on_itself(soft, substep);
+    if (soft->triangles.shape_passes) {
+        ls_skin_seek_presses(run, &soft->triangles.job);
+        LS_POINTS_LAUNCH(run, add_presses, count, work);
+    }
+    if (soft->fold_period) press_on_itself(soft, !pass && substep % soft->fold_period == 0);
     LS_POINTS_LAUNCH(run, load_bearers, soft->mesh->bearer_count, work);
     LS_POINTS_LAUNCH(run, weigh_vertices, count, work);
     if (soft->fold_period) {
         LS_POINTS_LAUNCH(run, solve_folds, count, &soft->folds);
         LS_POINTS_LAUNCH(run, part_folds, count, &soft->folds);
     }
+    if (soft->triangles.shape_passes) ls_skin_solve_presses(run, &soft->triangles.job);
     ls_points_solve_contacts(&stand_in);
     LS_POINTS_LAUNCH(run, move_bearers, soft->mesh->bearer_count, work);
 }
@@ -178,16 +193,21 @@ void ls_simulate_soft_body(ls_point_run *run)
                      .body = find_soft_body(&run->world->state, run->record->key),
                      .mesh = ls_asset_soft_mesh(run->asset)};
     start_cells(&soft);
-    start_calming(&soft);
     start_skin(&soft);
+    start_calming(&soft);
     if (soft.body->self_collision) start_folds(&soft);
+    const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
-        pull(&soft, substep == 0);
-        if (run->work.collider_count || soft.fold_period) collide_skin(&soft, substep);
+        soft.cells.wants_losses = substep % soft.calming_period == 0;
+        if (soft.cells.wants_losses) LS_POINTS_LAUNCH(run, note_motion, run->work.padded, &soft.calming);
+        LS_POINTS_LAUNCH(run, strain_cells, soft.cells.padded, &soft.cells);
+        LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft.cells);
+        for (uint32_t pass = 0; pass < passes; ++pass) collide_skin(&soft, substep, pass);
         /* The points themselves have no contacts, so this is for the attachments. */
         ls_point_run held = *run;
         held.work.collider_count = 0;
         if (run->work.tether_count) ls_points_solve_contacts(&held);
+        if (soft.cells.wants_losses) calm(&soft);
     }
 }

@@ -1,6 +1,6 @@
 /* What a soft body's kernels read and write. Masses are in full cells, as in ls_soft_mesh. */
 #pragma once
-#include "modules/deformable/work.h"
+#include "modules/deformable/skin_work.h"
 #include "modules/soft_body/law.h"
 
 /* A batch of cells has these rows, each of LS_CONSTRAINT_BATCH floats. */
@@ -8,13 +8,13 @@ enum {
     LS_ROW_ROTATION = 0,
     LS_ROW_STRAINS = LS_ROW_ROTATION + 4, /* six for each tetrahedron and then the swelling, as of the last substep */
     LS_ROW_SWELLING = LS_ROW_STRAINS + 6 * LS_CELL_TETRAHEDRA,
-    LS_ROW_ELASTIC,
+    LS_ROW_ELASTIC, /* these three, as in ls_cell_law, only if there are blocks of materials */
     LS_ROW_VISCOUS = LS_ROW_ELASTIC + LS_CELL_TERMS,
     LS_ROW_EXCESS = LS_ROW_VISCOUS + LS_CELL_TERMS,
     LS_CELL_ROWS = LS_ROW_EXCESS + LS_CELL_TERMS
 };
 
-/* Of a cell on one of its corners: minus mass times displacement, and a spare. */
+/* Of a cell on one of its corners: minus mass times displacement, and 0. */
 typedef struct ls_corner_pull {
     float parts[4];
 } ls_corner_pull;
@@ -24,31 +24,37 @@ typedef struct ls_cell_work {
     const uint32_t *corners, *use_starts, *uses;
     const float *fills, *hands;
     float *rows;
-    ls_corner_pull *pulls; /* eight for each cell */
-    float *losses;          /* by cell: the energy that its excess viscosity takes in a substep */
+    ls_corner_pull *pulls;           /* eight for each cell */
+    float *losses;                   /* by cell: the energy that its excess viscosity takes in a substep */
     const ls_material_block *blocks; /* the whole table */
     uint64_t key;
     ls_cell_law law; /* of the cells that have no block */
     ls_vec3 spacing, inverse_spacing;
     float density, substep, point_mass;
     uint32_t cell_count, padded;
-    uint32_t wants_losses;
+    uint32_t row_count, wants_losses;
+    uint32_t unused;
 } ls_cell_work;
 
 LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)
 {
     const size_t within = cell % LS_CONSTRAINT_BATCH;
-    return work->rows + (cell - within) * LS_CELL_ROWS + within;
+    return work->rows + (cell - within) * work->row_count + within;
 }
 
-enum { LS_CALMING_RUN = 64 };
+enum { LS_CALMING_RUN = 32 * LS_CONSTRAINT_BATCH };
 
-/* Sums over points, each measured from the first. */
-typedef struct ls_motion_sums {
-    float mass, squares, loss;
-    ls_vec3 moment, momentum, spin;
-    ls_sym3 spread;
-} ls_motion_sums;
+/* Sums over the points, by mass, and of the cells' losses. */
+enum {
+    LS_SUM_MASS,
+    LS_SUM_SQUARES,
+    LS_SUM_LOSS,
+    LS_SUM_MOMENT,
+    LS_SUM_MOMENTUM = LS_SUM_MOMENT + 3,
+    LS_SUM_SPIN = LS_SUM_MOMENTUM + 3,
+    LS_SUM_SPREAD = LS_SUM_SPIN + 3,
+    LS_MOTION_SUMS = LS_SUM_SPREAD + 6
+};
 
 typedef struct ls_rigid_motion {
     ls_vec3 center, moved, turned;
@@ -57,11 +63,13 @@ typedef struct ls_rigid_motion {
 
 typedef struct ls_calming_work {
     ls_point *points;
-    const float *losses;
-    ls_motion_sums *sums; /* for each run of points and of cells */
+    const float *losses, *loads;
+    float *earlier; /* three columns: each point's `moved` before the substep's forces */
+    float *sums;    /* LS_MOTION_SUMS columns of `sum_count`, which is a batch for each run */
     ls_rigid_motion *motion;
-    uint32_t point_count, cell_count, run_count;
-    float point_mass, substeps;
+    uint32_t padded_points, padded_cells, sum_count;
+    float point_mass;
+    float period; /* the substeps that one calming stands for */
     uint32_t unused;
 } ls_calming_work;
 
@@ -74,9 +82,10 @@ typedef struct ls_vertex_work {
     const ls_embedding *embeddings;
     const uint32_t *bearers, *link_starts;
     const ls_vertex_link *links;
-    float *carried; /* three columns: each vertex's `moved` before any contact */
-    float *wants;   /* by vertex: how far its contacts would push it */
-    float *loads;   /* by point: its parts of those */
+    const ls_point_tally *tallies; /* of the shapes that press into triangles */
+    float *carried;                /* three columns: each vertex's `moved` before any contact */
+    float *wants;                  /* by vertex: how far its contacts would push it */
+    float *loads;                  /* by point: its parts of those */
 } ls_vertex_work;
 
 /* A triangle of the collision mesh, for a quick first test. */
@@ -103,8 +112,8 @@ typedef struct ls_fold_work {
     const ls_embedding *embeddings;
     const uint32_t *triangles;
     ls_facet *facets;
-    ls_fold *folds;    /* by vertex */
-    uint32_t *corners; /* three for each fold; `vertex_count` if there is none */
+    ls_fold *folds;           /* by vertex */
+    uint32_t *corners;        /* three for each fold; `vertex_count` if there is none */
     uint32_t *order, *starts; /* those, by the vertex that they name */
     float *wants;
     uint32_t vertex_count;

@@ -48,8 +48,9 @@ START_TEST(bad_meshes_are_refused_by_cause)
         disc[i] = (ls_vec3){cosf(6.28f * (float)i / RIM), 0, sinf(6.28f * (float)i / RIM)};
         memcpy(fan + (size_t)3 * i, (uint32_t[]){RIM, i, (i + 1) % RIM}, 3 * sizeof *fan);
     }
-    ck_assert_int_eq(ls_cloth_cook(&(ls_mesh_def){sizeof(ls_mesh_def), RIM + 1, disc, fan, NULL, RIM}, NULL, &asset, &error),
-                     LS_ERROR_LIMIT);
+    ck_assert_int_eq(
+        ls_cloth_cook(&(ls_mesh_def){sizeof(ls_mesh_def), RIM + 1, disc, fan, NULL, RIM}, NULL, &asset, &error),
+        LS_ERROR_LIMIT);
     EXPECT_TEXT(error.message, "257 triangles");
 }
 END_TEST
@@ -61,7 +62,8 @@ START_TEST(damaged_bytes_are_refused_or_give_a_cloth_that_steps)
     size_t size;
     must(cook(4, square, 2, &asset, NULL));
     const void *whole = ls_asset_bytes(asset, &size);
-    for (size_t cut = 0; cut < size; ++cut) ck_assert_int_eq(ls_asset_load(whole, cut, NULL, &loaded, NULL), LS_ERROR_DAMAGED);
+    for (size_t cut = 0; cut < size; ++cut)
+        ck_assert_int_eq(ls_asset_load(whole, cut, NULL, &loaded, NULL), LS_ERROR_DAMAGED);
     ls_world *world = new_world();
     add_solid(world, body_at(LS_BODY_STATIC, 0.3, 0, 0.3), ls_shape_sphere(0.1f));
     for (size_t bit = 0; bit < 8 * size; ++bit) {

@@ -5,6 +5,7 @@
 #pragma once
 #include "core/base/bytes.h"
 #include "core/geometry/colouring.h"
+#include "core/geometry/skin.h"
 
 #include <lockstep/soft_body.h>
 
@@ -48,6 +49,8 @@ typedef struct ls_soft_mesh {
     /* The points that have a part in any vertex, and those parts. */
     uint32_t *bearers, *link_starts;
     ls_vertex_link *links;
+    ls_skin skin;
+    unsigned char *skin_memory;
 } ls_soft_mesh;
 
 enum { LS_PLACE_BITS = 10 };
@@ -104,7 +107,8 @@ uint32_t ls_weigh_in_cell(uint32_t place, ls_vec3 point, float weights[4]);
 
 /* As for the other kinds, in asset_format.h. The memory is all zero. */
 ls_result ls_soft_mesh_measure(ls_reader reader, size_t *memory_size, ls_error *error);
-ls_result ls_soft_mesh_read(ls_reader reader, void *memory, ls_soft_mesh *mesh, ls_error *error);
+ls_result ls_soft_mesh_read(ls_reader reader, void *memory, const ls_allocator *allocator, ls_soft_mesh *mesh,
+                            ls_error *error);
 /* Fills in all that the bytes do not hold. */
 ls_result ls_soft_mesh_derive(ls_soft_mesh *mesh, ls_error *error);
 

@@ -1,11 +1,12 @@
 /* Self-collision. Now and then each vertex finds the nearest triangle that it could have come to from elsewhere, and in
  * each substep it is kept in front of that. Masses are split as in vertices.h. */
 #pragma once
-#include "core/geometry/simplex.h"
 #include "modules/deformable/kernels/grid.h"
+#include "modules/deformable/kernels/stencils.h"
 #include "modules/soft_body/kernels/vertices.h"
 
-/* In cells. At rest, what is nearer than the first is a neighbour. A vertex is brought back from as deep as the second. */
+/* In cells. At rest, what is nearer than the first is a neighbour. A vertex is brought back from as deep as the second.
+ */
 #define LS_FOLD_NEIGHBOURHOOD 2.5f
 #define LS_FOLD_DEPTH 0.4f
 
@@ -50,22 +51,23 @@ LS_KERNEL_ROUTINE bool vertex_is_crushed(const ls_fold_work *work, uint32_t vert
 }
 
 /* Takes the triangle if it is nearer than `*best`. */
-LS_KERNEL_ROUTINE void offer_fold(const ls_fold_work *work, uint32_t at, uint32_t triangle, float thickness, float *best)
+LS_KERNEL_ROUTINE void offer_fold(const ls_fold_work *work, uint32_t at, uint32_t triangle, float thickness,
+                                  float *best)
 {
     const uint32_t *vertices = work->triangles + 3 * (size_t)triangle;
     ls_vec3 corners[3];
     for (uint32_t i = 0; i < 3; ++i)
         corners[i] = vec3_sub(work->vertices[vertices[i]].position, work->vertices[at].position);
-    const ls_nearest nearest = nearest_on_triangle(corners, 0, 1, 2);
-    const float distance = float_sqrt(nearest.square);
+    const ls_vec3 weights = nearest_weights(corners[0], corners[1], corners[2]),
+                  nearest = weighted_place(corners, weights);
+    const float distance = vec3_length(nearest);
     if (!(distance < *best) || vertex_is_crushed(work, vertices[0])) return;
     ls_vec3 normal = front_of_three(corners);
-    const bool is_over = nearest.weights[0] * nearest.weights[1] * nearest.weights[2] > 0.0f;
+    const bool is_over = vec3_lowest(weights) > 0.0f;
     const float height = -vec3_dot(normal, corners[0]);
     if (height <= 0.0f && (-height < 0.95f * distance || distance > LS_FOLD_DEPTH * work->cell_size)) return;
-    if (height > 0.0f && !is_over && distance > 0.01f * thickness) normal = vec3_scale(nearest.point, -1.0f / distance);
-    const ls_fold fold = {
-        {nearest.weights[0], nearest.weights[1], nearest.weights[2]}, thickness, normal, 0.0f, vec3_all(0.0f)};
+    if (height > 0.0f && !is_over && distance > 0.01f * thickness) normal = vec3_scale(nearest, -1.0f / distance);
+    const ls_fold fold = {{weights.x, weights.y, weights.z}, thickness, normal, 0.0f, vec3_all(0.0f)};
     work->folds[at] = fold;
     for (uint32_t i = 0; i < 3; ++i) work->corners[3 * at + i] = vertices[i];
     *best = distance;
@@ -104,7 +106,8 @@ LS_KERNEL void measure_fold(const ls_fold_work *work, uint32_t at, ls_vec3 *posi
     *position = *moved = vec3_all(0.0f);
     for (uint32_t i = 0; i < 3; ++i) {
         const ls_point *corner = &work->vertices[work->corners[3 * at + i]];
-        *position = vec3_add_scaled(*position, vec3_sub(vertex->position, corner->position), work->folds[at].weights[i]);
+        *position =
+            vec3_add_scaled(*position, vec3_sub(vertex->position, corner->position), work->folds[at].weights[i]);
         *moved = vec3_add_scaled(*moved, vec3_sub(vertex->moved, corner->moved), work->folds[at].weights[i]);
     }
 }

@@ -2,12 +2,30 @@
 #pragma once
 #include "modules/soft_body/kernels/strain.h"
 
+typedef struct lane_law {
+    lane elastic, viscous, excess;
+} lane_law;
+
+/* A body of one material has no rows for it, which keeps more of the rest in the cache. The bits are the same. */
+LS_KERNEL lane_law law_for(const ls_cell_work *work, const lane_cell *cell, uint32_t at, uint32_t term)
+{
+    if (work->row_count == LS_CELL_ROWS) {
+        const lane_law own = {cell_row(cell, LS_ROW_ELASTIC + term), cell_row(cell, LS_ROW_VISCOUS + term),
+                              cell_row(cell, LS_ROW_EXCESS + term)};
+        return own;
+    }
+    const lane fill = lane_load(work->fills + at);
+    const lane_law plain = {fill * work->law.elastic[term], fill * work->law.viscous[term],
+                            fill * work->law.excess[term]};
+    return plain;
+}
+
 /* The stress for a strain, which it then keeps in that row. */
-LS_KERNEL lane resist(const lane_cell *cell, uint32_t term, uint32_t row, lane strain, lane *change)
+LS_KERNEL lane resist(const lane_cell *cell, const lane_law *law, uint32_t row, lane strain, lane *change)
 {
     *change = strain - cell_row(cell, row);
     set_cell_row(cell, row, strain);
-    return cell_row(cell, LS_ROW_ELASTIC + term) * strain + cell_row(cell, LS_ROW_VISCOUS + term) * *change;
+    return law->elastic * strain + law->viscous * *change;
 }
 
 /* The transpose of across_corners, for the corners of the central tetrahedron in their order. */
@@ -25,7 +43,8 @@ LS_KERNEL void pull_whole_cell(const lane_cell *cell, lane_mat3 stress, lane3 pu
 {
     lane3 parts[4];
     onto_corners(scale_columns(stress, lane3_scale(cell->inverse, lane_of(1.0f / 3.0f))), parts);
-    LS_UNROLL for (uint32_t i = 0; i < 4; ++i) {
+    LS_UNROLL for (uint32_t i = 0; i < 4; ++i)
+    {
         const uint32_t corner = tetrahedron_corner(LS_CENTRAL_TETRAHEDRON, i);
         pulls[corner] = lane3_add(pulls[corner], parts[i]);
         pulls[7 - corner] = lane3_add_scaled(pulls[7 - corner], parts[i], lane_of(-0.5f));
@@ -63,9 +82,10 @@ LS_KERNEL void write_pulls(const ls_cell_work *work, uint32_t at, lane_mat3 axes
         lane3_add(sum, pulls[i] = lane_mat3_apply(axes, pulls[i]));
     pulls[0] = lane3_neg(sum);
     LS_EACH_LANE (i) rows[i] = work->pulls + LS_CELL_CORNERS * ((size_t)at + (size_t)i);
-    LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; i += 2) {
+    LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; i += 2)
+    {
         const lane3 a = pulls[i], b = pulls[i + 1];
-        const lane row[8] = {a.x, a.y, a.z, a.z, b.x, b.y, b.z, b.z};
+        const lane row[8] = {a.x, a.y, a.z, lane_of(0.0f), b.x, b.y, b.z, lane_of(0.0f)};
         lane_scatter(rows, i * sizeof(ls_corner_pull), row);
     }
 }
@@ -80,40 +100,67 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     read_cell(work, at, false, &cell);
     const lane last[4] = {cell_row(&cell, 0), cell_row(&cell, 1), cell_row(&cell, 2), cell_row(&cell, 3)};
     const lane_mat3 axes = unturn_cell(&cell, follow_rotation(lane_quat_at(last), mean_deformation(&cell), &ease));
-    LS_UNROLL for (uint32_t k = 0; k < LS_CELL_TETRAHEDRA; ++k) {
+    LS_UNROLL for (uint32_t k = 0; k < LS_CELL_TETRAHEDRA; ++k)
+    {
         const uint32_t t = LS_CENTRAL_TETRAHEDRON - k;
+        const lane_law law = law_for(work, &cell, at, t);
         lane strain[6], stress[6];
         find_strain(&cell, t, strain);
         LS_UNROLL for (uint32_t i = 0; i < 6; ++i) stress[i] =
-            resist(&cell, t, LS_ROW_STRAINS + 6 * t + i, strain[i], &changes[i]);
+            resist(&cell, &law, LS_ROW_STRAINS + 6 * t + i, strain[i], &changes[i]);
         pull_tetrahedron(&cell, t, stress, pulls);
         swelling = swelling + swelling_by(strain, t);
         if (!work->wants_losses) continue;
         const lane3 stretch = lane3_at(changes), shear = lane3_at(changes + 3);
-        loss = loss + cell_row(&cell, LS_ROW_EXCESS + t) * (lane3_dot(stretch, stretch) + 0.5f * lane3_dot(shear, shear));
+        loss = loss + law.excess * (lane3_dot(stretch, stretch) + 0.5f * lane3_dot(shear, shear));
     }
-    const lane tension = resist(&cell, LS_VOLUME_TERM, LS_ROW_SWELLING, swelling, changes);
-    if (work->wants_losses)
-        lane_store(work->losses + at, loss + cell_row(&cell, LS_ROW_EXCESS + LS_VOLUME_TERM) * changes[0] * changes[0]);
+    const lane_law bulk = law_for(work, &cell, at, LS_VOLUME_TERM);
+    const lane tension = resist(&cell, &bulk, LS_ROW_SWELLING, swelling, changes);
+    if (work->wants_losses) lane_store(work->losses + at, loss + bulk.excess * changes[0] * changes[0]);
 
     /* The rotation also moves with the corners. Its part in the force is a skew stress, which cancels the torque. */
     lane3 torque = lane3_cross(pulls[1], cell.corners[1]);
     LS_UNROLL for (uint32_t i = 2; i < LS_CELL_CORNERS; ++i) torque =
         lane3_add(torque, lane3_cross(pulls[i], cell.corners[i]));
-    const lane3 skew = lane_sym3_apply(ease, torque);
+    /* In a badly twisted cell it would be stiffer than the substep can bear. */
+    const lane3 skew =
+        limit_lengths(lane_sym3_apply(ease, torque), 0.25f * law_for(work, &cell, at, LS_CENTRAL_TETRAHEDRON).elastic);
     const lane_mat3 shared = {lane3_of(tension, skew.z, -skew.y), lane3_of(-skew.z, tension, skew.x),
                               lane3_of(skew.y, -skew.x, tension)};
     pull_whole_cell(&cell, shared, pulls);
     write_pulls(work, at, axes, pulls);
 }
 
+#if LS_GNU_C && !defined(__CUDACC__)
+/* The sum of four floats is one operation, which compilers do not find by themselves here. */
+typedef float ls_four_floats __attribute__((vector_size(16)));
+
+LS_KERNEL void add_pull(ls_corner_pull *sum, const ls_corner_pull *pull)
+{
+    ls_four_floats a, b;
+    memcpy(&a, sum, sizeof a);
+    memcpy(&b, pull, sizeof b);
+    a += b;
+    memcpy(sum, &a, sizeof a);
+}
+#else
+LS_KERNEL void add_pull(ls_corner_pull *sum, const ls_corner_pull *pull)
+{
+    for (int i = 0; i < 3; ++i) sum->parts[i] += pull->parts[i];
+}
+#endif
+
 LS_KERNEL void pull_points(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
+    const uint32_t *uses = work->uses + work->use_starts[at], count = work->use_starts[at + 1] - work->use_starts[at];
     ls_point *point = &work->points[at];
-    float sum[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+    ls_corner_pull sum = work->pulls[uses[0]];
     (void)worker;
-    for (const uint32_t *use = work->uses + work->use_starts[at]; use < work->uses + work->use_starts[at + 1]; ++use)
-        LS_UNROLL for (int i = 0; i < 4; ++i) sum[i] += work->pulls[*use].parts[i];
-    const ls_vec3 change = vec3_scale(vec3_of(sum[0], sum[1], sum[2]), point->inverse_mass * work->point_mass);
-    if (vec3_dot(change, change) < 1e12f) point->moved = vec3_sub(point->moved, change);
+    if (count == LS_CELL_CORNERS) {
+        LS_UNROLL for (uint32_t i = 1; i < LS_CELL_CORNERS; ++i) add_pull(&sum, &work->pulls[uses[i]]);
+    } else {
+        for (uint32_t i = 1; i < count; ++i) add_pull(&sum, &work->pulls[uses[i]]);
+    }
+    point->moved = vec3_add_scaled(point->moved, vec3_of(sum.parts[0], sum.parts[1], sum.parts[2]),
+                                   -(point->inverse_mass * work->point_mass));
 }

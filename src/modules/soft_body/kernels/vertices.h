@@ -14,7 +14,8 @@ LS_KERNEL void excuse_vertices(const ls_vertex_work *work, uint32_t at, uint32_t
     const ls_embedding *embedding = &work->embeddings[at];
     float held = 0.0f;
     (void)worker;
-    for (uint32_t i = 0; i < 4; ++i) held += work->expiries[embedding->points[i]] == FLT_MAX ? embedding->weights[i] : 0.0f;
+    for (uint32_t i = 0; i < 4; ++i)
+        held += work->expiries[embedding->points[i]] == FLT_MAX ? embedding->weights[i] : 0.0f;
     if (held > 0.25f) work->skin.searches[3 * work->skin.padded + at] = FLT_MAX;
 }
 
@@ -26,14 +27,16 @@ LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     (void)worker;
     LS_EACH_LANE (i) rows[i] = work->embeddings + at + i;
     lane_gather(rows, 0, row);
-    LS_UNROLL for (int k = 0; k < 4; ++k) {
+    LS_UNROLL for (int k = 0; k < 4; ++k)
+    {
         LS_EACH_LANE (i) rows[i] = work->points + work->embeddings[at + (uint32_t)i].points[k];
         const lane_point point = point_in_rows(rows);
         vertex.position = lane3_add_scaled(vertex.position, point.position, row[4 + k]);
         vertex.moved = lane3_add_scaled(vertex.moved, point.moved, row[4 + k]);
-        /* Until it is weighed, this only says whether it is padding. */
-        vertex.inverse_mass = vertex.inverse_mass + row[4 + k];
     }
+    /* One that is not weighed later has as good as no mass, so whatever then pushes it feels nothing. Padding has no
+     * weights. */
+    vertex.inverse_mass = (row[4] + row[5] + row[6] + row[7]) * (1e12f / work->skin.point_mass);
     write_points(work->skin.points + at, &vertex);
     lane_store(work->carried + at, vertex.moved.x);
     lane_store(work->carried + work->skin.padded + at, vertex.moved.y);
@@ -50,10 +53,18 @@ LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
         lane_touch touch;
         read_touch(&work->skin, at, index, vertex.position, &touch);
         const lane overlap = new_overlap(&touch, vertex.moved), recovery = recovery_of(&touch);
-        const lane push = lane_max(overlap + lane_min(recovery, lane_of(work->skin.max_push)), lane_of(LS_LEAST_WANT));
-        want = lane_select(mask_and(touch.exists, lane_positive(overlap + recovery)), want + push, want);
+        const lane_mask pushes = mask_and(touch.exists, lane_positive(overlap + recovery));
+        const lane most_push = lane_max(overlap, lane_of(work->skin.max_push));
+        const lane push = lane_max(overlap + lane_min(recovery, most_push), lane_of(LS_LEAST_WANT));
+        want = lane_select(pushes, want + push, want);
     }
     lane_store(work->wants + at, want);
+}
+
+LS_KERNEL void add_presses(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    if (work->tallies[at].demand) work->wants[at] += float_from_fixed((ls_fixed)work->tallies[at].demand);
 }
 
 LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
@@ -89,8 +100,8 @@ LS_KERNEL void move_bearers(const ls_vertex_work *work, uint32_t at, uint32_t wo
     ls_vec3 push = vec3_all(0.0f);
     (void)worker;
     if (!(work->loads[work->bearers[at]] > 0.0f)) return;
-    for (const ls_vertex_link *link = work->links + work->link_starts[at]; link < work->links + work->link_starts[at + 1];
-         ++link) {
+    for (const ls_vertex_link *link = work->links + work->link_starts[at];
+         link < work->links + work->link_starts[at + 1]; ++link) {
         if (!(work->wants[link->vertex] > 0.0f)) continue;
         const ls_point *vertex = &work->skin.points[link->vertex];
         const float *carried = work->carried + link->vertex;
