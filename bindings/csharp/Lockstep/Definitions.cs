@@ -54,19 +54,28 @@ namespace Lockstep
         }
     }
 
-    public unsafe partial struct BoneDef
+    public unsafe partial struct Humanoid
     {
-        /// <summary>A person who stands on the origin with y up, in the order of Ls.BonePelvis and the rest.</summary>
-        public static BoneDef[] Humanoid(float height, float mass)
+        /// <summary>In the order of Ls.BonePelvis and the rest.</summary>
+        public BoneDef[] Bones()
         {
+            Error error;
+            Humanoid preset = this;
             var bones = new BoneDef[Ls.HumanoidBones];
-            for (uint i = 0; i < bones.Length; ++i)
-            {
-                BoneDef bone = Default;
-                LockstepException.Check(Native.ls_humanoid_bone(i, height, mass, &bone));
-                bones[i] = bone;
-            }
+            bones[0] = BoneDef.Default;
+            fixed (BoneDef* first = bones)
+                LockstepException.Check(Native.ls_humanoid_get_bones(&preset, first, (uint)bones.Length, &error), &error);
             return bones;
+        }
+    }
+
+    public unsafe partial struct RagdollDef
+    {
+        public static RagdollDef Of(uint kind)
+        {
+            RagdollDef def;
+            Native.ls_ragdoll_def_init(&def, (uint)sizeof(RagdollDef), kind);
+            return def;
         }
     }
 

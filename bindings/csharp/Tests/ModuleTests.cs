@@ -28,12 +28,12 @@ namespace Lockstep.Tests
         public static void A_ragdoll_ends_on_the_ground()
         {
             using World world = Ground();
-            RagdollDef def = RagdollDef.Default;
+            RagdollDef def = RagdollDef.Of(Ls.RagdollJointed);
             def.Velocity = new Vec3(0, 0, 3);
-            Ragdoll ragdoll = world.RagdollCreate(def, BoneDef.Humanoid(1.8f, 75));
+            Ragdoll ragdoll = world.RagdollCreate(def, Humanoid.Default.Bones());
             Run(world, 240);
             var poses = new BonePose[world.RagdollBoneCount(ragdoll)];
-            world.RagdollGetPoses(ragdoll, default, def.Rotation, poses);
+            world.RagdollGetPoses(ragdoll, 1, default, def.Rotation, poses);
             Expect.Near(poses[Ls.BonePelvis].Position.Y, 0.25, 0.25);
         }
 

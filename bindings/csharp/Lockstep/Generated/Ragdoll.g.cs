@@ -56,10 +56,26 @@ namespace Lockstep
         public float Cone;
         /// <summary>N m; 0</summary>
         public float Friction;
+        /// <summary>zero</summary>
+        public fixed uint Reserved[8];
         /// <summary>in the bone's frame; a sphere of 0.1 m. Add more to its body later</summary>
         public ShapeDef Shape;
 
         public static BoneDef Default { get { BoneDef value; Native.ls_bone_def_init(&value, (uint)sizeof(BoneDef)); return value; } }
+    }
+
+    /// <summary>A person who stands on the origin with y up, faces +z and holds the arms out along x.</summary>
+    public unsafe partial struct Humanoid
+    {
+        public uint Size;
+        /// <summary>in metres, whatever the unit; 0.05 to 50; 1.8</summary>
+        public float Height;
+        /// <summary>0.001 to 1e7; 75</summary>
+        public float Mass;
+        /// <summary>as in ls_settings_scale_lengths; 1</summary>
+        public float UnitsPerMetre;
+
+        public static Humanoid Default { get { Humanoid value; Native.ls_humanoid_init(&value, (uint)sizeof(Humanoid)); return value; } }
     }
 
     public unsafe partial struct RagdollDef
@@ -81,10 +97,10 @@ namespace Lockstep
         public float LinearDamping;
         /// <summary>of each body; 0 and 0.5</summary>
         public float AngularDamping;
-        /// <summary>likewise; 1, for the world's</summary>
+        /// <summary>likewise; 8 if jointed, to hold its limits in a fall, or else 1</summary>
         public uint Substeps;
 
-        public static RagdollDef Default { get { RagdollDef value; Native.ls_ragdoll_def_init(&value, (uint)sizeof(RagdollDef)); return value; } }
+        public static RagdollDef Empty => new RagdollDef { Size = (uint)sizeof(RagdollDef) };
     }
 
     public static partial class Ls
@@ -117,14 +133,16 @@ namespace Lockstep
     {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ls_bone_def_init(BoneDef* def, uint size);
-        /// <summary>Fills a definition, whose `size` must be set, with one bone of a person who stands on the origin
-        /// with y up, faces +z and holds the arms out along x. `height` is from 0.01 to 10,000 and `mass` from 1e-6 to
-        /// 1e12. Any thread.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int ls_humanoid_bone(uint bone, float height, float mass, BoneDef* def);
+        public static extern void ls_humanoid_init(Humanoid* preset, uint size);
+        /// <summary>Writes its first `count` bones, of LS_HUMANOID_BONES. The `size` of the first must be set. Any
+        /// thread may call it.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern void ls_ragdoll_def_init(RagdollDef* def, uint size);
-        /// <summary>LS_ERROR_EXISTS if the key is taken. `ragdoll` may be NULL.</summary>
+        public static extern int ls_humanoid_get_bones(Humanoid* preset, BoneDef* bones, uint count, Error* error);
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern void ls_ragdoll_def_init(RagdollDef* def, uint size, uint kind);
+        /// <summary>Bones whose shapes overlap at rest are set to ignore each other. LS_ERROR_EXISTS if the key is
+        /// taken. `ragdoll` may be NULL.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_ragdoll_create(IntPtr world, RagdollDef* def, Ragdoll* ragdoll);
         /// <summary>Destroys its bones too.</summary>
@@ -143,9 +161,10 @@ namespace Lockstep
         /// key.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern uint ls_world_ragdolls(IntPtr world, Ragdoll* ragdolls, uint capacity);
-        /// <summary>For skinning. The pose of a bone that has been destroyed is left as it is.</summary>
+        /// <summary>For skinning. `alpha` is as in ls_world_render_poses, so 1 gives the present state. The pose of a
+        /// bone that has been destroyed is left as it is.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int ls_ragdoll_get_poses(IntPtr world, Ragdoll ragdoll, FixedVec3 position, Quat rotation, BonePose* poses, uint count);
+        public static extern int ls_ragdoll_get_poses(IntPtr world, Ragdoll ragdoll, float alpha, FixedVec3 position, Quat rotation, BonePose* poses, uint count);
         /// <summary>Teleports every bone. Their velocities stay.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_ragdoll_set_poses(IntPtr world, Ragdoll ragdoll, FixedVec3 position, Quat rotation, BonePose* poses, uint count);
@@ -165,7 +184,8 @@ namespace Lockstep
 
     public sealed unsafe partial class World
     {
-        /// <summary>LS_ERROR_EXISTS if the key is taken. `ragdoll` may be NULL.</summary>
+        /// <summary>Bones whose shapes overlap at rest are set to ignore each other. LS_ERROR_EXISTS if the key is
+        /// taken. `ragdoll` may be NULL.</summary>
         public Ragdoll RagdollCreate(in RagdollDef def)
         {
             Ragdoll ragdoll = default;
@@ -194,11 +214,12 @@ namespace Lockstep
                 return Native.ls_world_ragdolls(Handle, ragdollsStart, (uint)ragdolls.Length);
         }
 
-        /// <summary>For skinning. The pose of a bone that has been destroyed is left as it is.</summary>
-        public void RagdollGetPoses(Ragdoll ragdoll, FixedVec3 position, Quat rotation, Span<BonePose> poses)
+        /// <summary>For skinning. `alpha` is as in ls_world_render_poses, so 1 gives the present state. The pose of a
+        /// bone that has been destroyed is left as it is.</summary>
+        public void RagdollGetPoses(Ragdoll ragdoll, float alpha, FixedVec3 position, Quat rotation, Span<BonePose> poses)
         {
             fixed (BonePose* posesStart = poses)
-                LockstepException.Check(Native.ls_ragdoll_get_poses(Handle, ragdoll, position, rotation, posesStart, (uint)poses.Length));
+                LockstepException.Check(Native.ls_ragdoll_get_poses(Handle, ragdoll, alpha, position, rotation, posesStart, (uint)poses.Length));
         }
 
         /// <summary>Teleports every bone. Their velocities stay.</summary>
