@@ -33,6 +33,19 @@ START_TEST(what_the_gpu_records_verifies_on_the_processor)
 }
 END_TEST
 
+/* From a state that is no keyframe, so that steps have run on the GPU before the first that is shown. */
+START_TEST(a_replay_is_inspected_on_the_gpu_as_on_the_processor)
+{
+    static const char *const commands[] = {"export --fields all", "export --section contacts", "log --body $BODY",
+                                           "extract --body $BODY -o small.lsr"};
+    ck_assert_int_eq(setenv("COMMAND", commands[_i], 1), 0);
+    expect_ok("lockstep run heap --scale 0.05 --steps 30 -o heap.lsr && "
+              "BODY=$(lockstep export heap.lsr --to 0 | tail -n 1 | cut -d, -f2) && : >small.lsr && "
+              "for on in scalar cuda; do eval stand-in-lockstep $COMMAND heap.lsr --from 20 --backend $on >$on && "
+              "cat small.lsr >>$on || exit 1; done && cmp scalar cuda");
+}
+END_TEST
+
 START_TEST(with_no_gpu_it_is_not_listed_and_asking_for_it_says_why)
 {
     expect_status(1, "stand-in-lockstep backends | grep cuda");
@@ -51,5 +64,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, files_verified_together_are_reported_as_they_are_alone, 0, 3);
     tcase_add_test(tests, more_files_than_go_together_all_verify);
     tcase_add_test(tests, what_the_gpu_records_verifies_on_the_processor);
+    tcase_add_loop_test(tests, a_replay_is_inspected_on_the_gpu_as_on_the_processor, 0, 4);
     tcase_add_test(tests, with_no_gpu_it_is_not_listed_and_asking_for_it_says_why);
 }

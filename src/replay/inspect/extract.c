@@ -176,6 +176,7 @@ static ls_result after_step(ls_walk *walk)
 {
     extractor *e = walk->context;
     LS_TRY(small_result(e, ls_world_is_mid_step(e->small) ? ls_world_solve(e->small) : ls_world_step(e->small)));
+    LS_TRY(ls_world_explain_unreadable(e->small, walk->error));
     const ls_table *bodies = &e->small->state.tables[LS_SECTION_BODIES];
     for (uint32_t slot = 0; slot < bodies->count; ++slot) LS_TRY(compare_body(e, ls_table_slot(bodies, slot)));
     if (ls_body_exists(e->small, e->body) == ls_body_exists(walk->world, e->body)) return LS_OK;

@@ -131,6 +131,8 @@ static ls_result advance(ls_walk *walk)
 static ls_result play(ls_walk *walk)
 {
     LS_TRY(ls_player_go_to(walk->player, walk->first, walk->error));
+    /* Visitors read the records in place. From here on, an observer of impacts has them all fetched in each step. */
+    LS_TRY(ls_world_explain_unreadable(walk->player->world, walk->error));
     walk->observer = (ls_observer){.command = on_command,
                                    .before_step = before_step,
                                    .after_step = after_step,
