@@ -4,6 +4,7 @@
 #include "core/world/definitions.h"
 #include "core/world/observer.h"
 #include "core/world/serialize.h"
+#include "core/world/world.h"
 
 #include <lockstep/stepping.h>
 
@@ -86,6 +87,8 @@ static ls_result compare(ls_player *player, ls_error *error)
     const ls_timeline *timeline = &player->timeline;
     const ls_span recorded = ls_span_of(&timeline->records);
     const uint64_t hash = ls_world_hash(player->world);
+    /* A GPU that fails gives 0, which is no divergence. */
+    if (!hash) LS_TRY(ls_world_explain_unreadable_in(player->world, LS_FETCH_NOTHING, error));
     bool equal = hash == timeline->hash;
     if (timeline->knowledge >= LS_KNOWS_TRACED_RECORDS &&
         hash_of_records(&player->replay->header, recorded) != timeline->hash)

@@ -94,7 +94,59 @@ START_TEST(a_world_is_right_or_has_failed_and_a_restore_revives_it)
 }
 END_TEST
 
+/* The keyframe that opens a recording takes a hash after it has fetched the state. */
+START_TEST(a_world_that_the_host_has_whole_survives_a_failure_in_its_hash)
+{
+    ls_world *worlds[] = {fill_world(new_world()), fill_world(new_gpu_world(0))};
+    for (int i = 0; i < 2; ++i) {
+        ls_snapshot *fetched = NULL;
+        run_steps(worlds[i], 1);
+        must(ls_world_save(worlds[i], &fetched));
+        ls_snapshot_destroy(fetched);
+    }
+    stand_in.failing = stand_in.calls + 1;
+    ck_assert_uint_eq(ls_world_hash(worlds[1]), ls_world_hash(worlds[0]));
+    EXPECT(stand_in.calls >= stand_in.failing);
+    stand_in.failing = 0;
+    for (int i = 0; i < 2; ++i) run_steps(worlds[i], 1);
+    expect_same_state(worlds[0], worlds[1]);
+    for (int i = 0; i < 2; ++i) ls_world_destroy(worlds[i]);
+}
+END_TEST
+
+START_TEST(a_gpu_that_fails_is_never_taken_for_a_replay_that_diverges)
+{
+    ls_world *world = fill_world(new_world());
+    ls_recorder *recorder = NULL;
+    ls_replay *replay = NULL;
+    size_t size = 0;
+    must(ls_recorder_open_memory(world, NULL, &recorder));
+    run_steps(world, 2);
+    must(ls_recorder_finish(recorder, NULL));
+    const void *bytes = ls_recorder_bytes(recorder, &size);
+    must(ls_replay_open_memory(bytes, size, "sound", NULL, &replay, NULL));
+    ls_verify_def def = ls_verify_default();
+    def.backend = LS_BACKEND_CUDA;
+    uint32_t failures = 0;
+    for (uint64_t call = 1; stand_in.calls >= stand_in.failing; ++call) {
+        ls_error error;
+        stand_in.failing = stand_in.calls + call;
+        if (ls_replay_verify(replay, &def, NULL, NULL, &error) == LS_OK) continue;
+        EXPECT(error.code == LS_ERROR_DEVICE || error.code == LS_ERROR_FAILED_WORLD);
+        EXPECT_TEXT(error.message, "told to fail");
+        ++failures;
+    }
+    stand_in.failing = 0;
+    ck_assert_uint_gt(failures, 10);
+    ls_replay_close(replay);
+    must(ls_recorder_close(recorder));
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_world_that_the_host_has_whole_survives_a_failure_in_its_hash);
+    tcase_add_test(tests, a_gpu_that_fails_is_never_taken_for_a_replay_that_diverges);
     tcase_add_loop_test(tests, a_world_is_right_or_has_failed_and_a_restore_revives_it, 0, TROUBLES);
 }

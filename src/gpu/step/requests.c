@@ -46,13 +46,13 @@ static ls_result end_request(ls_world *world)
     return result;
 }
 
-ls_result ls_offload_fetch(const ls_world *reader, uint32_t kinds)
+ls_result ls_offload_fetch(const ls_world *world, uint32_t kinds)
 {
-    ls_world *world = begin_request(reader);
-    if (!world) return LS_OK;
-    world->offload->asked_kinds |= kinds;
-    ls_want_kinds(world, kinds);
-    return end_request(world);
+    ls_world *locked = begin_request(world);
+    if (!locked) return LS_OK;
+    locked->offload->asked_kinds |= kinds;
+    ls_want_kinds(locked, kinds);
+    return end_request(locked);
 }
 
 static void note_asked(ls_offload *offload, uint32_t table, uint32_t id)
@@ -84,17 +84,17 @@ static uint32_t want_scope(ls_world *world, ls_fetch_scope scope, uint64_t key)
     return LS_FETCH_ALL;
 }
 
-ls_result ls_offload_fetch_one(const ls_world *reader, ls_fetch_scope scope, uint64_t key)
+ls_result ls_offload_fetch_one(const ls_world *world, ls_fetch_scope scope, uint64_t key)
 {
-    ls_world *world = begin_request(reader);
-    if (!world) return LS_OK;
-    ls_offload *offload = world->offload;
-    const uint32_t kinds = want_scope(world, scope, key);
+    ls_world *locked = begin_request(world);
+    if (!locked) return LS_OK;
+    ls_offload *offload = locked->offload;
+    const uint32_t kinds = want_scope(locked, scope, key);
     /* Once the trips have cost what fetching all would, all are fetched. */
     const uint32_t stale = offload->shadows[LS_MIRRORED_BODIES].stale_count;
     if (wants_any(offload) && ++offload->misses > TRIPS_ALWAYS_ALLOWED + stale / RECORDS_FOR_EACH_TRIP)
-        ls_want_kinds(world, kinds);
-    return end_request(world);
+        ls_want_kinds(locked, kinds);
+    return end_request(locked);
 }
 
 void ls_want_what_was_asked(ls_world *world, bool whole_kinds)
@@ -134,11 +134,12 @@ bool ls_offload_hash(ls_world *world, uint32_t section, uint64_t *hash)
     if (table == LS_MIRRORED_COUNT || !offload->is_lodged) return false;
     if (!offload->knows_hashes || has_unsent(host_table(world, table))) {
         ls_monitor_lock(offload->gpu->lock);
-        /* A world that the host has whole survives a device that another world has found dead. */
-        if (ls_device_status(offload->gpu->device, NULL) != LS_OK && !has_stale(offload))
+        /* A world that the host has whole survives the loss of its device. */
+        if (run_alone(world, ls_hash_on_device) != LS_OK && !has_stale(offload)) {
+            world->failed = false;
+            world->fault.code = LS_OK;
             ls_dislodge(world);
-        else
-            run_alone(world, ls_hash_on_device);
+        }
         ls_monitor_unlock(offload->gpu->lock);
         if (!offload->is_lodged && !world->failed) return false;
     }
@@ -175,8 +176,7 @@ ls_result ls_world_get_gpu_stats(const ls_world *world, ls_gpu_stats *stats)
 /* The caller's kernels run on another stream, so what was sent must have arrived. */
 static bool send_and_wait(ls_fleet *fleet)
 {
-    const ls_device_counters before = ls_device_count(fleet->device);
-    return ls_send(fleet) && (ls_device_count(fleet->device).uploads == before.uploads || ls_fleet_wait(fleet));
+    return ls_send(fleet) && ls_fleet_wait(fleet);
 }
 
 ls_result ls_world_get_gpu_bodies(ls_world *world, ls_gpu_bodies *view)
