@@ -93,6 +93,25 @@ START_TEST(each_of_many_worlds_has_the_bits_of_its_solo_run_whatever_its_slot)
 }
 END_TEST
 
+START_TEST(thousands_of_worlds_step_in_one_call)
+{
+    enum { WORLDS = 4097, KINDS = 3, STEPS = 2 };
+    static ls_world *worlds[WORLDS];
+    ls_world *solo[KINDS];
+    for (uint32_t i = 0; i < KINDS; ++i) run_steps(solo[i] = fill_world(new_world(), i), STEPS);
+    for (uint32_t i = 0; i < WORLDS; ++i) worlds[i] = fill_world(new_gpu_world(0), i % KINDS);
+    for (int step = 0; step < STEPS; ++step) {
+        for (uint32_t i = 0; i < WORLDS; ++i) EXPECT(ls_world_hash(worlds[i]) != 0);
+        must(ls_worlds_step(worlds, WORLDS, NULL));
+    }
+    for (uint32_t i = 0; i < WORLDS; ++i) {
+        EXPECT(ls_world_hash(worlds[i]) == ls_world_hash(solo[i % KINDS]));
+        ls_world_destroy(worlds[i]);
+    }
+    for (uint32_t i = 0; i < KINDS; ++i) ls_world_destroy(solo[i]);
+}
+END_TEST
+
 /* Buffers that were sized for one body meet a thousand, whose contacts all push on it. */
 START_TEST(buffers_grow_and_no_contact_is_dropped)
 {
@@ -164,6 +183,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_subject_has_the_processors_hash_at_every_step, 0, SUBJECT_COUNT * sizes);
     tcase_add_loop_test(tests, switching_back_end_and_rolling_back_change_nothing, 0, LS_COUNT_OF(travellers));
     tcase_add_loop_test(tests, each_of_many_worlds_has_the_bits_of_its_solo_run_whatever_its_slot, 0, sizes);
+    tcase_add_test(tests, thousands_of_worlds_step_in_one_call);
     tcase_add_loop_test(tests, buffers_grow_and_no_contact_is_dropped, 0, sizes);
     tcase_add_test(tests, a_mesh_that_was_loaded_in_place_bears_bodies);
     tcase_add_test(tests, a_missing_gpu_is_an_error_and_never_the_processor);
