@@ -18,5 +18,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 # The static libraries need these to link, and no binary shows that.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libzstd-dev)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libenet-dev, libtinygltf-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libenet-dev, libtinygltf-dev, libcjson-dev")
 include(CPack)
