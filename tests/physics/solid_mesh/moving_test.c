@@ -93,6 +93,34 @@ START_TEST(a_fast_ring_is_stopped_by_a_thin_wall)
 }
 END_TEST
 
+/* A tripod whose legs lie along its axes, feet down: the middle of its bounds is lower than its feet. */
+START_TEST(a_fast_tripod_is_stopped_by_the_ground)
+{
+    static model m;
+    m.count = 0;
+    model_add_box(&m, vec3_of(0.15f, 0, 0), vec3_of(0.15f, 0.02f, 0.02f), 1);
+    model_add_box(&m, vec3_of(0, 0.15f, 0), vec3_of(0.02f, 0.15f, 0.02f), 1);
+    model_add_box(&m, vec3_of(0, 0, 0.15f), vec3_of(0.02f, 0.02f, 0.15f), 1);
+    ls_asset *tripod = cook_solid(&m), *field = NULL;
+    static const float heights[4];
+    must(ls_height_field_create(&(ls_height_field_def){sizeof(ls_height_field_def), 2, 2, 20, 20, heights, NULL}, NULL,
+                                &field, NULL));
+    for (int centimetres = 22; centimetres < 55; centimetres += 2) {
+        ls_world *world = new_space();
+        add_solid(world, body_at(LS_BODY_STATIC, -7, 0, -9), ls_shape_height_field(field));
+        ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, 0.01 * centimetres, 0);
+        def.rotation = ls_quat_from_axis_angle(vec3_of(0.7071068f, 0, -0.7071068f), acosf(-1 / sqrtf(3)));
+        def.velocity.y = _i ? -60.0f : -19.0f;
+        const ls_body body = add_solid(world, def, ls_shape_solid_mesh(tripod));
+        run_steps(world, 5);
+        ck_assert_msg(position_of(world, body).y > 0.15, "it went through from %d cm", centimetres);
+        ls_world_destroy(world);
+    }
+    ls_asset_release(tripod);
+    ls_asset_release(field);
+}
+END_TEST
+
 /* The first is a pellet, and the second a small solid mesh. One shot is at the tube, and one at the hole. */
 START_TEST(a_bullet_strikes_a_loose_ring_or_passes_through_its_hole)
 {
@@ -247,6 +275,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_collision_keeps_momentum_and_adds_no_energy, 0, 3);
     tcase_add_loop_test(tests, a_fast_ring_is_stopped_by_a_thin_wall, 0, 4);
+    tcase_add_loop_test(tests, a_fast_tripod_is_stopped_by_the_ground, 0, 2);
     tcase_add_loop_test(tests, a_bullet_strikes_a_loose_ring_or_passes_through_its_hole, 0, 4);
     tcase_add_loop_test(tests, what_starts_buried_in_a_solid_mesh_comes_out, 0, 4);
     tcase_add_test(tests, queries_see_the_hole_the_surface_and_the_inside);

@@ -65,7 +65,9 @@ static bool try_triangle(void *context, const ls_triangle *triangle, float enter
         search->clear_slack = 0.25f * notes.tolerance;
     }
     if (impact.kind == LS_IMPACT_NONE) return true;
-    if (impact.kind != LS_IMPACT_UNRESOLVED && !is_in_front(search, triangle, impact.fraction)) return true;
+    if (impact.kind != LS_IMPACT_UNRESOLVED && !search->query.meets_backs &&
+        !is_in_front(search, triangle, impact.fraction))
+        return true;
     const ls_impact *first = &search->first;
     if (first->kind != LS_IMPACT_NONE && impact.fraction == first->fraction && impact.triangle > first->triangle)
         return true;

@@ -30,6 +30,7 @@ typedef struct ls_impact_query {
     /* What starts within the target, be it the pair or one triangle, is normally LS_IMPACT_AT_START. With a positive
      * `sink` it is swept all the same, toward a target that much below its starting separation. */
     float sink;
+    bool meets_backs; /* a triangle counts wherever A's centre is */
 } ls_impact_query;
 
 /* With LS_IMPACT_NONE only `kind` and `fraction`, which is then `max_fraction`, are set. */

@@ -36,7 +36,8 @@ static ls_path rest_of(ls_path path, float fraction)
                      vec3_scale(path.turn, 1.0f - fraction)};
 }
 
-/* Moves on to where the ball meets the other shape. False if it never does. */
+/* Moves on to where the ball meets the other shape. False if it never does. The ball's centre may lie outside the
+ * solid, and so behind a triangle that the solid is about to strike. */
 static bool skip_open_stretch(passage *p)
 {
     const ls_geometry ball = {.type = LS_SHAPE_SPHERE, .radius = p->size.radius};
@@ -45,7 +46,8 @@ static bool skip_open_stretch(passage *p)
                              .path_a = rest_of(*p->small_path, p->fraction),
                              .path_b = rest_of(*p->other_path, p->fraction),
                              .tolerance = STRIDE_SHARE * ball.radius,
-                             .max_fraction = 1.0f};
+                             .max_fraction = 1.0f,
+                             .meets_backs = true};
     query.path_a.shape.position = pose_apply(query.path_a.shape, p->size.middle);
     const ls_impact impact = ls_time_of_impact(&query);
     p->fraction += impact.fraction * (1.0f - p->fraction);
