@@ -18,7 +18,8 @@ namespace Lockstep
             return def;
         }
 
-        /// <summary>The type is such as Ls.ShapeHull or Ls.ShapeMesh. Keep the asset until the shape is made.</summary>
+        /// <summary>The type is such as Ls.ShapeHull or Ls.ShapeMesh. The definition only points to the asset,
+        /// so do not use it once that is disposed of.</summary>
         public static ShapeDef Of(uint type, Asset asset)
         {
             ShapeDef def = Of(type, 0, 0);

@@ -95,6 +95,31 @@ namespace Lockstep
             }
         }
 
+        /// <summary>Each span has an item for each sample of the area, row after row, or is empty.</summary>
+        public void HeightFieldEdit(Shape shape, HeightArea area, ReadOnlySpan<float> heights, ReadOnlySpan<byte> materials = default)
+        {
+            CheckFills(area, heights.Length, materials.Length);
+            fixed (float* firstHeight = heights)
+            fixed (byte* firstMaterial = materials)
+                Check(Native.ls_height_field_edit(Handle, shape, &area, firstHeight, firstMaterial));
+        }
+
+        /// <summary>The spans are as for HeightFieldEdit.</summary>
+        public void HeightFieldGet(Shape shape, HeightArea area, Span<float> heights, Span<byte> materials = default)
+        {
+            CheckFills(area, heights.Length, materials.Length);
+            fixed (float* firstHeight = heights)
+            fixed (byte* firstMaterial = materials)
+                LockstepException.Check(Native.ls_height_field_get(Handle, shape, &area, firstHeight, firstMaterial));
+        }
+
+        static void CheckFills(HeightArea area, int heights, int materials)
+        {
+            ulong samples = (ulong)area.Columns * area.Rows;
+            if ((heights != 0 && (ulong)heights != samples) || (materials != 0 && (ulong)materials != samples))
+                throw new ArgumentException($"it has {samples} samples, for {heights} heights and {materials} materials", nameof(area));
+        }
+
         /// <summary>Waits for the step that StepBegin started. Returns how many queued writes were refused.</summary>
         public uint StepEnd(Span<WriteError> errors)
         {
@@ -107,6 +132,12 @@ namespace Lockstep
         public void SaveFile(string path)
         {
             fixed (byte* text = Native.Utf8(path)) Check(Native.ls_world_save_file(Handle, text, null));
+        }
+
+        /// <summary>Takes the final state of a replay, such as SaveFile writes.</summary>
+        public void LoadFile(string path)
+        {
+            fixed (byte* text = Native.Utf8(path)) Check(Native.ls_world_load_file(Handle, text));
         }
 
         /// <summary>The state as portable bytes, which name its assets and do not hold them.</summary>

@@ -23,6 +23,11 @@ namespace Lockstep.Tests
             Run(world, 180);
             Vec3 velocity = world.BodyGetState(car).Velocity;
             Expect.That(velocity.X * velocity.X + velocity.Z * velocity.Z > 25);
+            var states = new VehicleState[1];
+            world.VehicleStates(new[] { car }, states);
+            Expect.That(states[0].Speed > 5 && states[0].WheelsOnGround == 4);
+            var wheels = new WheelState[4];
+            Expect.That(world.WheelStates(1, new[] { car }, wheels) == 4);
         }
 
         public static void A_ragdoll_ends_on_the_ground()

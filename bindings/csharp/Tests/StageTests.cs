@@ -73,8 +73,9 @@ namespace Lockstep.Tests
             SceneNode body = Cube(stage.Root, 1, 0), part = Cube(body, 0, 1);
             body.Rigidbody = new Rigidbody();
             (part.Rotation, part.Scale) = (new Quat(0.1f, 0.7f, 0.3f, 0.2f), new Vec3(-0.3f, 0.7f, 1.1f));
-            foreach (ShapeDef def in new[] { ShapeDef.Of(Ls.ShapeHull, hull), ShapeDef.Cone(0.3f, 0.7f), ShapeDef.Capsule(0.1f, 0.3f) })
+            foreach (ShapeDef def in new[] { ShapeDef.Cone(0.3f, 0.7f), ShapeDef.Capsule(0.1f, 0.3f) })
                 part.Colliders.Add(new Collider(def));
+            part.Colliders.Add(new Collider(Ls.ShapeHull, hull));
             stage.Sync();
             for (int step = 0; step < 900; ++step) world.Step();
             Expect.That(world.BodyGetState(body.Body).Asleep == 1);
@@ -89,6 +90,55 @@ namespace Lockstep.Tests
             snapshot.Restore(world);
             stage.Sync();
             Expect.That(changed != asleep && world.Hash() == changed);
+        }
+
+        static Asset Triangle() => Asset.Mesh(new[] { default, new Vec3(0, 0, 1), new Vec3(1, 0, 0) }, new[] { 0, 1, 2 });
+
+        public static void Scenery_swaps_its_mesh_for_a_box_as_it_comes_loose_and_back()
+        {
+            using var world = new World();
+            using Asset mesh = Triangle();
+            var stage = new Stage(world);
+            SceneNode node = Cube(stage.Root, 1, 0);
+            Collider box = node.Colliders[0];
+            foreach (bool isLoose in new[] { false, true, false })
+            {
+                node.Colliders[0] = isLoose ? box : new Collider(Ls.ShapeMesh, mesh);
+                node.Rigidbody = isLoose ? new Rigidbody() : null;
+                stage.Sync();
+                Expect.That(world.BodyGetState(node.Body).Type == (isLoose ? Ls.BodyDynamic : Ls.BodyStatic));
+                Expect.That(world.ShapeGet(node.Colliders[0].Shape).Type == (isLoose ? Ls.ShapeBox : Ls.ShapeMesh));
+            }
+        }
+
+        public static void Nodes_may_share_a_collider()
+        {
+            using var world = new World();
+            var stage = new Stage(world);
+            SceneNode small = Cube(stage.Root, 1, 0), large = stage.Root.Add(new SceneNode(2) { Scale = new Vec3(2, 2, 2) });
+            large.Colliders.Add(small.Colliders[0]);
+            stage.Sync();
+            small.Colliders[0].Def.HalfExtents.X = 3;
+            stage.Sync();
+            foreach (SceneNode node in new[] { small, large })
+                Expect.Near(world.ShapeGet(new Shape { Body = node.Body, Number = 1 }).HalfExtents.X, 3 * node.Scale.X, 0);
+        }
+
+        public static void An_asset_that_is_gone_is_never_read()
+        {
+            using var world = new World();
+            var stage = new Stage(world);
+            SceneNode node = stage.Root.Add(new SceneNode(1));
+            using (Asset mesh = Triangle())
+            {
+                node.Colliders.Add(new Collider(ShapeDef.Of(Ls.ShapeMesh, mesh)));
+                Expect.Throws<InvalidOperationException>(stage.Sync);
+                node.Colliders[0] = new Collider(Ls.ShapeMesh, mesh);
+                stage.Sync();
+            }
+            ulong before = world.Hash();
+            Expect.Throws<ObjectDisposedException>(stage.Sync);
+            Expect.That(world.Hash() == before);
         }
 
         public static void A_bad_hierarchy_is_refused_by_name()

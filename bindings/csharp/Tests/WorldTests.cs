@@ -78,6 +78,23 @@ namespace Lockstep.Tests
             Expect.That(world.Hash() == future && other.Hash() == future);
         }
 
+        public static void Edited_ground_is_saved_and_loaded()
+        {
+            using World world = new World(), other = new World();
+            using Asset flat = Asset.HeightField(new float[9], 3, 1, 1);
+            Shape ground = world.ShapeCreate(world.BodyCreate(BodyDef.Of(Ls.BodyStatic, default)), ShapeDef.Of(Ls.ShapeHeightField, flat));
+            var area = new HeightArea { Column = 1, Row = 1, Columns = 2, Rows = 1 };
+            Expect.Throws<ArgumentException>(() => world.HeightFieldEdit(ground, area, new float[1]));
+            Expect.Throws<ArgumentException>(() => world.HeightFieldGet(ground, area, new float[2], new byte[1]));
+            world.HeightFieldEdit(ground, area, new float[] { 3, 4 });
+            string path = System.IO.Path.Combine(System.IO.Path.GetDirectoryName(Program.Layouts), "ground.lsr");
+            world.SaveFile(path);
+            other.LoadFile(path);
+            var heights = new float[2];
+            other.HeightFieldGet(ground, area, heights);
+            Expect.That(heights[0] == 3 && heights[1] == 4);
+        }
+
         public static void A_frame_makes_no_garbage()
         {
             using World world = Heap();

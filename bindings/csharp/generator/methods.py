@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from api import SCALARS, Api, Function, Member, Type
-from mirror import default_of
+from mirror import default_of, is_sized
 from names import blittable, block, camel, pascal, summary
 
 # These own memory or take callbacks, or World.cs has a better form of them.
@@ -28,8 +28,11 @@ class Method:
         self.parameters.append(f"{'bool' if is_bool else blittable(api, parameter.type)} {name}")
         self.arguments.append(f"(byte)({name} ? 1 : 0)" if is_bool else name)
 
-    def add_span(self, item: str, parameter: Member) -> None:
-        name = camel(parameter.name)
+    def add_span(self, api: Api, item: str, parameter: Member) -> None:
+        name, struct = camel(parameter.name), api.structs.get(parameter.type.base)
+        if struct and is_sized(struct) and not parameter.type.constant:
+            # The library takes the first item's size for the stride, and a new array has 0 there.
+            self.locals.append(f"if (!{name}.IsEmpty) {name}[0].Size = (uint)sizeof({item});")
         self.parameters.append(f"{'ReadOnlySpan' if parameter.type.constant else 'Span'}<{item}> {name}")
         self.pins.append(f"fixed ({item}* {name}Start = {name})")
         self.arguments += [f"{name}Start", f"(uint){name}.Length"]
@@ -68,7 +71,7 @@ def plan(api: Api, function: Function) -> Method | None:
         is_plural = parameter.name.endswith("s") and parameter.name not in SINGULAR
         is_changed = parameter.name in ("cursor", "def") and not parameter.type.constant
         if waiting and not waiting[0].type.pointers and LENGTH.fullmatch(waiting[0].name):
-            method.add_span(item, parameter)
+            method.add_span(api, item, parameter)
             waiting = waiting[1:]
         elif is_plural:
             return None

@@ -19,8 +19,17 @@ namespace Lockstep.Components
     {
         public Collider(ShapeDef def) => Def = def;
 
-        /// <summary>In its node's frame. The number is given by the stage.</summary>
+        /// <summary>The type is such as Ls.ShapeHull or Ls.ShapeMesh.</summary>
+        public Collider(uint type, Asset asset)
+        {
+            (Def, Asset) = (ShapeDef.Default, asset);
+            Def.Type = type;
+        }
+
+        /// <summary>In its node's frame. The stage gives it its number and its asset.</summary>
         public ShapeDef Def;
+        /// <summary>Every Stage.Sync reads it, so dispose of it only once the collider has left the stage.</summary>
+        public Asset Asset { get; set; }
 
         /// <summary>As of the last Stage.Sync that found it.</summary>
         public Shape Shape { get; internal set; }

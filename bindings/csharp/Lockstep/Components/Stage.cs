@@ -39,7 +39,6 @@ namespace Lockstep.Components
                 try
                 {
                     SyncBody(found[key]);
-                    SyncShapes(found[key]);
                 }
                 catch (LockstepException refusal)
                 {
@@ -85,7 +84,12 @@ namespace Lockstep.Components
             }
             foreach (Collider collider in node.Colliders)
             {
-                ShapeDef def = inRigid.Place(collider.Def);
+                ShapeDef def = collider.Def;
+                // A bare pointer could outlive its asset, between one Sync and the next.
+                if (def.Asset != IntPtr.Zero)
+                    throw new InvalidOperationException($"{Describe(node)}: give the asset to the Collider, and not to its Def");
+                def.Asset = collider.Asset?.Handle ?? IntPtr.Zero;
+                def = inRigid.Place(def);
                 def.Number = (uint)owner.Shapes.Count + 1;
                 (collider.Node, collider.Shape) = (node, new Shape { Body = owner.Node.Body, Number = def.Number });
                 owner.Shapes.Add((collider, def));
@@ -105,12 +109,15 @@ namespace Lockstep.Components
             bool isNew = !world.BodyExists(node.Body);
             if (isNew) world.BodyCreate(def, node.Name);
             BodyState now = world.BodyGetState(node.Body);
+            // A dynamic body cannot have a mesh, so its shapes change while it is of the other type.
+            if (def.Type == Ls.BodyDynamic) SyncShapes(owner);
             if (now.Type != def.Type)
             {
                 world.BodySetType(node.Body, def.Type);
                 world.BodySetOptions(node.Body, def);
                 world.BodySetDamping(node.Body, def.LinearDamping, def.AngularDamping);
             }
+            if (def.Type != Ls.BodyDynamic) SyncShapes(owner);
             float mass = node.Rigidbody?.Mass ?? 0;
             if (now.Type != def.Type || (isNew && mass != 0))
                 world.BodyOverrideMass(node.Body, mass != 0 ? Ls.MassTotal : 0, new Mass { MassValue = mass });
@@ -128,10 +135,11 @@ namespace Lockstep.Components
                 if (shape.Number < (ulong)kept.Length) kept[shape.Number] = true;
                 else world.ShapeDestroy(shape);
             }
-            foreach ((Collider collider, ShapeDef def) in owner.Shapes)
+            foreach ((_, ShapeDef def) in owner.Shapes)
             {
+                var shape = new Shape { Body = owner.Node.Body, Number = def.Number };
                 if (!kept[def.Number]) world.ShapeCreate(owner.Node.Body, def);
-                else if (!AreAlike(world.ShapeGet(collider.Shape), def)) world.ShapeSet(collider.Shape, def);
+                else if (!AreAlike(world.ShapeGet(shape), def)) world.ShapeSet(shape, def);
             }
         }
 
@@ -139,8 +147,7 @@ namespace Lockstep.Components
         {
             if (!Frame.AreAlike(a.Rotation, b.Rotation)) return false;
             // Equal assets are one to a world, whichever pointer it was given.
-            if (a.Asset != IntPtr.Zero && b.Asset != IntPtr.Zero &&
-                Native.ls_asset_get_name(a.Asset).Equals(Native.ls_asset_get_name(b.Asset))) a.Asset = b.Asset;
+            if (a.Asset != IntPtr.Zero && b.Asset != IntPtr.Zero && NameOf(a.Asset) == NameOf(b.Asset)) a.Asset = b.Asset;
             return (a.Type, a.Asset, a.Radius, a.HalfHeight, a.Density, a.Flags, a.UserData) ==
                    (b.Type, b.Asset, b.Radius, b.HalfHeight, b.Density, b.Flags, b.UserData) &&
                    (a.Friction, a.Restitution, a.StaticFriction, a.RollingResistance, a.FrictionCombine, a.RestitutionCombine) ==
@@ -148,6 +155,12 @@ namespace Lockstep.Components
                    (a.Layer, a.Category, a.Mask, a.Group) == (b.Layer, b.Category, b.Mask, b.Group) &&
                    AreAlike(a.HalfExtents, b.HalfExtents) && AreAlike(a.Scale, b.Scale) &&
                    AreAlike(a.Position, b.Position) && AreAlike(a.SurfaceVelocity, b.SurfaceVelocity);
+        }
+
+        static (ulong, ulong) NameOf(IntPtr asset)
+        {
+            AssetName name = Native.ls_asset_get_name(asset);
+            return (name.Low, name.High);
         }
 
         static bool AreAlike(Vec3 a, Vec3 b) => (a.X, a.Y, a.Z) == (b.X, b.Y, b.Z);

@@ -359,6 +359,7 @@ namespace Lockstep
         /// stride.</summary>
         public void VehicleStates(ReadOnlySpan<Body> bodies, Span<VehicleState> states)
         {
+            if (!states.IsEmpty) states[0].Size = (uint)sizeof(VehicleState);
             fixed (Body* bodiesStart = bodies)
             fixed (VehicleState* statesStart = states)
                 LockstepException.Check(Native.ls_world_vehicle_states(Handle, bodiesStart, (uint)bodies.Length, statesStart, (uint)states.Length));
@@ -369,6 +370,7 @@ namespace Lockstep
         /// LS_ERROR_LIMIT, and the first are given.</summary>
         public uint WheelStates(float alpha, ReadOnlySpan<Body> bodies, Span<WheelState> states)
         {
+            if (!states.IsEmpty) states[0].Size = (uint)sizeof(WheelState);
             uint total = default;
             fixed (Body* bodiesStart = bodies)
             fixed (WheelState* statesStart = states)
