@@ -152,6 +152,21 @@ static uint32_t batch_overflow(batcher *maker, const ls_state *state, uint32_t n
     return next;
 }
 
+static void find_frames(const ls_portion_layout *layout, uint32_t width, const ls_state *state)
+{
+    ls_batch *batches = layout->work.batches;
+    for (uint32_t colour = 0, framed = 0; colour <= LS_COLOUR_OVERFLOW; ++colour) {
+        const uint32_t end = layout->colour_starts[colour + 1];
+        for (uint32_t first = layout->colour_starts[colour], next; first < end; first = next) {
+            next = first + 1;
+            if (!batches[first].framed) continue;
+            while (colour < LS_COLOUR_OVERFLOW && next < end && batches[next].framed) ++next;
+            ls_find_joint_frames(&layout->work.framed_batches[framed], &batches[first], next - first, width, state);
+            framed += next - first;
+        }
+    }
+}
+
 void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, const ls_actives *actives,
                         const ls_state *state, const ls_solver_kernels *kernels)
 {
@@ -168,6 +183,7 @@ void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, co
     uint32_t end = layout->colour_starts[LS_COLOUR_OVERFLOW];
     if (portion->overflow_count) end = batch_overflow(&maker, state, end, layout->overflow_order);
     layout->colour_starts[LS_COLOUR_OVERFLOW + 1] = end;
+    if (portion->framed_count) find_frames(layout, width, state);
     layout->has_joints = false;
     for (uint32_t i = 0, framed = 0, lanes = 0; i < end; ++i) {
         work->batches[i].first_lane = lanes;
@@ -175,7 +191,7 @@ void ls_lay_out_portion(ls_portion_layout *layout, const ls_portion *portion, co
         ls_pad_batch(&work->batches[i], width, layout->sink);
         layout->has_joints |= work->batches[i].point_count == 0;
         if (!work->batches[i].framed) continue;
-        ls_find_joint_parts(&work->framed_batches[framed], &work->batches[i], width, state);
+        ls_find_joint_axes(&work->framed_batches[framed], width, state);
         work->batches[i].framed = ++framed;
     }
     ready_nodes(work, layout->first_carrier, maker.node_count, width);

@@ -22,11 +22,12 @@ static void set_up(ls_workbench *bench, const ls_coupling *coupling, const ls_so
     if (!coupling->active.framed) bench->work.joint_frames = &tie->plain;
 }
 
-static void find_parts(const ls_coupling *coupling, const ls_state *state, const ls_workbench *bench)
+static void find_parts(const ls_coupling *coupling, const ls_state *state, ls_workbench *bench)
 {
     ls_link_tie *tie = coupling->tie;
     if (coupling->active.framed) {
-        ls_find_joint_parts(&tie->parts, &bench->batch, 1, state);
+        ls_find_joint_frames(&tie->parts, &bench->batch, 1, 1, state);
+        ls_find_joint_axes(&tie->parts, 1, state);
         return;
     }
     const ls_joint_record *joint = &bench->work.joints[coupling->active.slot];

@@ -72,15 +72,17 @@ LS_KERNEL void solve_drive(const ls_step_constants *constants, const lane_axes *
         value = twist_within(value, drive->lower, drive->upper);
         error = lane_select(drive->limited, value - drive->target, wrap_angle(error));
     }
-    const lane spring = drive->spring.share * (drive->spring_impulse - mass * (speed - drive->spring_speed)) -
-                        mass * within_plus_minus(drive->spring.pull * error, fastest);
-    speed = change_impulse(&drive->spring_impulse, within_plus_minus(spring, drive->most_spring), mobility, speed);
-
-    const lane wanted = lane_clamp(drive->speed, -speed_allowed(constants, drive, value - drive->lower, fastest),
-                                   speed_allowed(constants, drive, drive->upper - value, fastest));
-    const lane motor = drive->motor_impulse + mass * (wanted - speed);
-    speed = change_impulse(&drive->motor_impulse, within_plus_minus(motor, drive->most_motor), mobility, speed);
-
+    if (drive->has_spring) {
+        const lane spring = drive->spring.share * (drive->spring_impulse - mass * (speed - drive->spring_speed)) -
+                            mass * within_plus_minus(drive->spring.pull * error, fastest);
+        speed = change_impulse(&drive->spring_impulse, within_plus_minus(spring, drive->most_spring), mobility, speed);
+    }
+    if (drive->has_motor) {
+        const lane wanted = lane_clamp(drive->speed, -speed_allowed(constants, drive, value - drive->lower, fastest),
+                                       speed_allowed(constants, drive, drive->upper - value, fastest));
+        const lane motor = drive->motor_impulse + mass * (wanted - speed);
+        speed = change_impulse(&drive->motor_impulse, within_plus_minus(motor, drive->most_motor), mobility, speed);
+    }
     const lane stop = drive->limit_impulse - mass * speed;
     drive->limit_impulse =
         only_where(drive->limited, bound_impulse(constants, drive, value - drive->lower, stop, fastest, relaxing) -
@@ -109,11 +111,15 @@ LS_KERNEL void change_torque(const lane_rotation_drive *drive, lane3 *impulse, l
 /* The three rows are solved together, so the spring has its frequency about every axis, however uneven the inertia. */
 LS_KERNEL void solve_rotation_drive(lane_rotation_drive *drive, joint_pass *pass)
 {
-    const lane3 bias =
-        lane3_add_scaled(lane3_scale(pass->velocity.angular, drive->spring.share), drive->error, drive->spring.pull);
-    const lane3 spring =
-        lane3_sub(lane3_scale(drive->spring_impulse, drive->spring.share), solve_factored(&drive->mass, bias));
-    change_torque(drive, &drive->spring_impulse, spring, drive->most_spring, pass);
-    const lane3 lacking = solve_factored(&drive->mass, lane3_sub(drive->velocity, pass->velocity.angular));
-    change_torque(drive, &drive->motor_impulse, lane3_add(drive->motor_impulse, lacking), drive->most_motor, pass);
+    if (drive->has_spring) {
+        const lane3 bias = lane3_add_scaled(lane3_scale(pass->velocity.angular, drive->spring.share), drive->error,
+                                            drive->spring.pull);
+        const lane3 spring =
+            lane3_sub(lane3_scale(drive->spring_impulse, drive->spring.share), solve_factored(&drive->mass, bias));
+        change_torque(drive, &drive->spring_impulse, spring, drive->most_spring, pass);
+    }
+    if (drive->has_motor) {
+        const lane3 lacking = solve_factored(&drive->mass, lane3_sub(drive->velocity, pass->velocity.angular));
+        change_torque(drive, &drive->motor_impulse, lane3_add(drive->motor_impulse, lacking), drive->most_motor, pass);
+    }
 }

@@ -73,8 +73,9 @@ LS_KERNEL void find_rotation_rows(const joint_lanes *joint, framed_lanes *framed
         x.x + 1e-6f * (a.xx + b.xx), y.y + 1e-6f * (a.yy + b.yy), z.z + 1e-6f * (a.zz + b.zz), x.y, x.z, y.z};
     drive->mass = factorize(mobility);
     drive->velocity = lane_quat_rotate(frames[0], drive->local_velocity);
-    drive->error =
-        rotation_vector(lane_quat_mul(frames[1], lane_quat_conjugate(lane_quat_mul(frames[0], drive->target))));
+    if (drive->has_spring)
+        drive->error =
+            rotation_vector(lane_quat_mul(frames[1], lane_quat_conjugate(lane_quat_mul(frames[0], drive->target))));
 }
 
 /* Measures the axes where the bodies are now, and gives the frames. The warm start applied the rows' impulses as they
@@ -144,7 +145,7 @@ LS_KERNEL_ROUTINE void pass_over_rows(const ls_solver_work *work, const ls_batch
         add_response(&pass.velocity, &lock->row.response, forward[axis]);
     }
 
-    if (framed->drives_rotation) solve_rotation_drive(&framed->rotation, &pass);
+    solve_rotation_drive(&framed->rotation, &pass);
     LS_EACH_AXIS (axis, framed->driven)
         solve_drive(work->constants, &framed->axes, axis, &framed->drives[axis], relaxing, &pass);
 
@@ -169,7 +170,7 @@ LS_KERNEL void find_rows(const joint_lanes *joint, framed_lanes *framed, const l
                  &framed->locks[axis].row);
     LS_EACH_AXIS (axis, framed->driven)
         find_row(joint, framed, axis, framed->locked, framed->drives[axis].used, &framed->drives[axis].row);
-    if (framed->drives_rotation) find_rotation_rows(joint, framed, frames);
+    if (framed->rotation.has_spring || framed->rotation.has_motor) find_rotation_rows(joint, framed, frames);
 }
 
 LS_KERNEL void solve_framed_joints(const ls_solver_work *work, const ls_batch *batch, joint_lanes *joint,

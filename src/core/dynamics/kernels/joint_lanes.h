@@ -31,6 +31,7 @@ typedef struct lane_drive {
     lane_spring limit, spring;
     lane most_spring, most_motor; /* impulses */
     lane_mask used, limited, soft;
+    bool has_spring, has_motor; /* in any lane */
 } lane_drive;
 
 /* The spring and motor of the whole rotation. */
@@ -43,12 +44,12 @@ typedef struct lane_rotation_drive {
     lane_spring spring;
     lane most_spring, most_motor;
     lane_mask used;
+    bool has_spring, has_motor; /* in any lane */
 } lane_rotation_drive;
 
 typedef struct framed_lanes {
     uint32_t locked, driven; /* the axes that any lane locks, and that any has a record for */
-    bool drives_rotation;
-    bool substep_ended; /* `impulse` is yet to be added to `step_impulse` */
+    bool substep_ended;      /* `impulse` is yet to be added to `step_impulse` */
     lane_mask rigid;
     lane_quat starting_frames[2];
     lane_twist impulse, step_impulse; /* of all rows, on B at its anchor */
@@ -120,6 +121,8 @@ LS_KERNEL void load_drive(const ls_solver_work *work, const ls_framed_batch *slo
     drive->spring_speed = only_where(through_spring, drive->speed);
     drive->most_motor = only_where(mask_not(through_spring), first[AXIS_MOTOR + 1] * constants->substep);
     drive->used = mask_or(drive->limited, is_positive(drive->most_spring + drive->most_motor));
+    drive->has_spring = mask_any(is_positive(drive->most_spring));
+    drive->has_motor = mask_any(is_positive(drive->most_motor));
     const lane3 impulses = recalled_impulse(work, first + AXIS_IMPULSES);
     drive->limit_impulse = only_where(drive->limited, impulses.x);
     drive->spring_impulse = only_where(is_positive(drive->most_spring), impulses.y);
@@ -154,6 +157,8 @@ LS_KERNEL void load_rotation_drive(const ls_solver_work *work, const ls_framed_b
     drive->spring = spring_of(constants, spring[4], spring[5]);
     drive->most_spring = only_where(is_positive(spring[4]), spring[6] * constants->substep);
     drive->used = is_positive(drive->most_spring + drive->most_motor);
+    drive->has_spring = mask_any(is_positive(drive->most_spring));
+    drive->has_motor = mask_any(is_positive(drive->most_motor));
     drive->spring_impulse = lane3_only_where(is_positive(drive->most_spring), recalled_impulse(work, impulses));
     drive->motor_impulse = lane3_only_where(is_positive(drive->most_motor), recalled_impulse(work, impulses + 3));
 }
@@ -199,7 +204,6 @@ LS_KERNEL void load_frames(const ls_solver_work *work, const ls_batch *batch, fr
     load_locks(work, slots, framed);
     LS_EACH_AXIS (axis, framed->driven) load_drive(work, slots, axis, &framed->drives[axis]);
     load_rotation_drive(work, slots, &framed->rotation);
-    framed->drives_rotation = mask_any(framed->rotation.used);
     framed->substep_ended = false;
     framed->impulse = framed->step_impulse = twist_of(lane3_zero(), lane3_zero());
 }
