@@ -14,25 +14,10 @@ static ls_vec3 value_in(const ls_order *order)
     return args.value;
 }
 
-/* The most joints in a row beyond the body. A walk only ever steps down by one, so it climbs as far in all. */
-static uint32_t height_of(const ls_state *state, uint32_t top)
-{
-    uint32_t height = 0, depth = 0, last = top;
-    LS_EACH_OUTBOARD (joint, state, top, LS_ATTACHED_LINKS) {
-        for (; last != parent_of_joint(state, joint); --depth)
-            last = parent_of_joint(state, ls_inboard_joint(state, last, LS_ATTACHED_LINKS));
-        last = child_of_joint(state, joint);
-        height = u32_max(height, ++depth);
-    }
-    return height;
-}
-
 static ls_result check_attach(ls_world *world, ls_order *order)
 {
-    const ls_state *state = &world->state;
     LS_TRY(ls_check_joint(world, order));
-    LS_TRY(
-        ls_check_attachment(state, order->part, height_of(state, child_of_joint(state, order->part)), &world->error));
+    LS_TRY(ls_check_attachment(&world->state, order->part, &world->error));
     return ls_world_make_room(world, LS_SECTION_LINKS, 1);
 }
 

@@ -9,6 +9,8 @@
 #define FASTEST_SPRING 8.0f
 /* Radians in a substep. Beyond it, the estimate is no better than none. */
 #define MOST_VEER 0.1f
+/* Radians past a limit, which are left to its impulse to put right. */
+#define LEEWAY 0.01f
 
 uint32_t ls_most_drives(const ls_joint_frame_record *frames)
 {
@@ -111,13 +113,16 @@ void ls_drives_measure(ls_link *link)
     }
 }
 
-/* Integrated implicitly, as the inertia that it really meets may be far less than the one that it was tuned to. */
-static void aim_spring(ls_drive *drive, float hertz, float damping, float error, const ls_step_constants *constants)
+/* Integrated implicitly, as the inertia that it really meets may be far less than the one that it was tuned to. It
+ * damps toward the speed `toward`. */
+static void aim_spring(ls_drive *drive, float hertz, float damping, float error, float toward,
+                       const ls_step_constants *constants)
 {
     const float phase = float_min(2.0f * LS_PI * hertz * constants->substep, FASTEST_SPRING),
                 drag = 2.0f * damping + phase;
     drive->firmness = drive->inertia * phase * drag;
     drive->speed = -error * phase * constants->substep_rate * float_inverse(drag);
+    if (toward != 0.0f) drive->speed += toward * 2.0f * damping * float_inverse(drag);
 }
 
 /* How fast an axis may go toward a hard bound that is `gap` away. Relaxing takes back the speed of putting it right. */
@@ -133,8 +138,9 @@ static void aim_bound(ls_drive *drive, const ls_step_constants *constants, bool 
     const float error = drive->position - (drive->kind == LS_DRIVE_LOWER ? limit->lower : limit->upper);
     if (drive->hard) {
         drive->speed = -inward * speed_allowed(inward * error, constants, relaxing) - drive->veer;
+        drive->leeway = float_max(-inward * error, LEEWAY);
     } else if (!relaxing) {
-        aim_spring(drive, limit->hertz, limit->damping, error, constants);
+        aim_spring(drive, limit->hertz, limit->damping, error, 0.0f, constants);
         if (inward * error > 0.0f) drive->firmness = drive->impulse = 0.0f;
     }
 }
@@ -158,7 +164,8 @@ static void aim_axis(ls_drive *drive, const ls_step_constants *constants, bool r
     } else if (!relaxing) {
         const bool wraps = record->axis == LS_AXIS_TWIST && !(limit->upper < LS_UNLIMITED);
         const float error = drive->position - record->spring.target;
-        aim_spring(drive, record->spring.hertz, record->spring.damping, wraps ? wrap_angle(error) : error, constants);
+        aim_spring(drive, record->spring.hertz, record->spring.damping, wraps ? wrap_angle(error) : error,
+                   record->motor.max_force == LS_THROUGH_SPRING ? record->motor.speed : 0.0f, constants);
     }
 }
 
@@ -173,7 +180,8 @@ void ls_drives_aim(ls_link *link, bool relaxing)
         else if (drive->kind == LS_DRIVE_ROTATION_MOTOR)
             drive->speed = drive->position;
         else if (!relaxing)
-            aim_spring(drive, link->frames->spring.hertz, link->frames->spring.damping, drive->position, constants);
+            aim_spring(drive, link->frames->spring.hertz, link->frames->spring.damping, drive->position, 0.0f,
+                       constants);
         drive->speed = float_clamp(drive->speed, -fastest, fastest);
     }
 }
@@ -194,6 +202,24 @@ void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn)
             float_clamp(change * rate - vec3_dot(drive->direction, speed), -MOST_VEER * rate, MOST_VEER * rate);
     }
     ls_drives_aim(link, false);
+}
+
+/* The veer is only an estimate: a limit that stops a light link also throws it sideways, faster than was foreseen. */
+ls_vec3 ls_drives_overshoot(const ls_link *link)
+{
+    ls_vec3 back = vec3_all(0.0f);
+    LS_EACH_DRIVE (drive, link) {
+        const bool lower = drive->kind == LS_DRIVE_LOWER;
+        if (!drive->hard || !(lower || drive->kind == LS_DRIVE_UPPER) || !axis_is_angular(drive->record->axis))
+            continue;
+        const ls_joint_limit *limit = &drive->record->limit;
+        const float excess = (lower ? limit->lower - drive->position : drive->position - limit->upper) - drive->leeway;
+        if (excess > 0.0f)
+            back = vec3_add_scaled(back, drive->direction,
+                                   (lower ? excess : -excess) *
+                                       float_inverse(vec3_dot(drive->direction, drive->direction)));
+    }
+    return back;
 }
 
 void ls_drives_store(const ls_link *link)

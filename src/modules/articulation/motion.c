@@ -216,6 +216,16 @@ static void keep_center(ls_link_tree *tree, ls_vec3 wanted)
     LS_EACH_MEMBER (link, tree) link->shift = vec3_add(link->shift, correction);
 }
 
+static void keep_limits(ls_link *link)
+{
+    const ls_vec3 back = ls_drives_overshoot(link);
+    if (!(vec3_dot(back, back) > 0.0f)) return;
+    link->rotation = quat_mul(turn_by(back, 1.0f), link->rotation);
+    link->relative = relative_rotation(link);
+    ls_link_place(link);
+    ls_drives_measure(link);
+}
+
 static void move_joint(ls_link *link, const ls_step_constants *constants)
 {
     const ls_tuning *tuning = &constants->tuning;
@@ -228,6 +238,8 @@ static void move_joint(ls_link *link, const ls_step_constants *constants)
             quat_normalize(quat_mul(turn_by(vec3_of(speed, 0.0f, 0.0f), constants->substep), link->relative));
     if (link->type == LS_JOINT_BALL) link->relative = relative_rotation(link);
     ls_link_place(link);
+    ls_drives_measure(link);
+    if (link->type == LS_JOINT_BALL) keep_limits(link);
 }
 
 void ls_link_tree_integrate(ls_link_tree *tree)
@@ -247,7 +259,6 @@ void ls_link_tree_integrate(ls_link_tree *tree)
         link->inertia = sym3_from_axes(principal_axes(link), link->moments);
         link->load.angular = quat_rotate(turn, link->precession);
         link->curve = spatial_zero();
-        ls_drives_measure(link);
         ls_drives_aim(link, true);
     }
     if (is_floating(tree)) keep_center(tree, moment);

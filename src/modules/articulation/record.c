@@ -49,7 +49,20 @@ uint32_t ls_next_outboard(const ls_state *state, uint32_t top, uint32_t joint, l
     return next;
 }
 
-ls_result ls_check_attachment(const ls_state *state, uint32_t joint, uint32_t beyond, ls_error *error)
+/* The most joints in a row beyond the body. A walk only ever steps down by one, so it climbs as far in all. */
+static uint32_t height_of(const ls_state *state, uint32_t top)
+{
+    uint32_t height = 0, depth = 0, last = top;
+    LS_EACH_OUTBOARD (joint, state, top, LS_ATTACHED_LINKS) {
+        for (; last != parent_of_joint(state, joint); --depth)
+            last = parent_of_joint(state, ls_inboard_joint(state, last, LS_ATTACHED_LINKS));
+        last = child_of_joint(state, joint);
+        height = u32_max(height, ++depth);
+    }
+    return height;
+}
+
+ls_result ls_check_attachment(const ls_state *state, uint32_t joint, ls_error *error)
 {
     const ls_joint_record *record = read_joint(state, joint);
     const uint32_t type = ls_joint_frame_of(state, record->key).type, child = child_of_joint(state, joint);
@@ -59,7 +72,7 @@ ls_result ls_check_attachment(const ls_state *state, uint32_t joint, uint32_t be
     if (taken != LS_NONE)
         return LS_FAIL(error, LS_ERROR_EXISTS, "its body B, %" PRIu64 ", is a link already, by joint %" PRIu64,
                        record->body_b, read_joint(state, taken)->key);
-    for (uint32_t depth = beyond; joint != LS_NONE;) {
+    for (uint32_t depth = height_of(state, child); joint != LS_NONE;) {
         const uint32_t parent = parent_of_joint(state, joint);
         if (parent == child)
             return LS_FAIL(error, LS_ERROR_INVALID, "it would close a loop: leave it an ordinary joint");
@@ -76,5 +89,5 @@ ls_result ls_link_check_record(const ls_state *state, ls_section section, const 
     (void)section;
     if (joint == LS_NONE) return LS_FAIL(error, LS_ERROR_INVALID, "its joint is missing");
     /* Whatever the fault, in a file it is the record that is invalid. */
-    return ls_check_attachment(state, joint, 0, error) == LS_OK ? LS_OK : LS_ERROR_INVALID;
+    return ls_check_attachment(state, joint, error) == LS_OK ? LS_OK : LS_ERROR_INVALID;
 }

@@ -47,6 +47,6 @@ uint32_t ls_next_outboard(const ls_state *state, uint32_t top, uint32_t joint, l
          joint = ls_next_outboard(state, top, joint, choice))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Whether the joint may be attached, with `beyond` more joints in a row after it. */
-ls_result ls_check_attachment(const ls_state *state, uint32_t joint, uint32_t beyond, ls_error *error);
+/* Whether the joint may be attached. */
+ls_result ls_check_attachment(const ls_state *state, uint32_t joint, ls_error *error);
 ls_result ls_link_check_record(const ls_state *state, ls_section section, const void *record, ls_error *error);

@@ -27,6 +27,7 @@ typedef struct ls_drive {
     ls_vec3 direction;
     float position; /* of its axis; for a rotation, the error or the speed along `direction` */
     float veer;     /* the speed that the substep's turning adds to its axis, beyond that along `direction` */
+    float leeway;   /* how far past a hard bound the substep may leave its axis */
     float inertia;  /* that a spring's frequency is for */
     float speed, firmness, least, most;
     float earlier;         /* its impulse before the velocities were last found */
@@ -199,6 +200,8 @@ void ls_drives_measure(ls_link *link);
 void ls_drives_aim(ls_link *link, bool relaxing);
 /* Aims a ball's drives again, given how its parent and it will turn in this substep. */
 void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn);
+/* The turn that takes a ball back to the hard limits that the substep has carried it past. */
+ls_vec3 ls_drives_overshoot(const ls_link *link);
 void ls_drives_store(const ls_link *link);
 
 /* active_set.c */

@@ -62,6 +62,21 @@ START_TEST(a_spring_sags_by_the_load_over_its_stiffness)
 }
 END_TEST
 
+/* It comes to rest where the stiffness takes up the damper's pull. */
+START_TEST(a_spring_damps_toward_the_speed_of_a_motor_that_acts_through_it)
+{
+    const float hertz = 2, damping = 0.8f, speed = 3;
+    const uint32_t axis = _i ? LS_AXIS_X : LS_AXIS_TWIST;
+    ls_world *world = new_workshop(false);
+    const ls_joint joint = add_arm(world, _i ? LS_JOINT_SLIDER : LS_JOINT_HINGE);
+    must(ls_joint_set_spring(world, joint, axis, (ls_joint_spring){0, hertz, damping, LS_UNLIMITED}));
+    must(ls_joint_set_motor(world, joint, axis, (ls_joint_motor){speed, LS_THROUGH_SPRING}));
+    run_steps(world, 120);
+    ck_assert_double_eq_tol(link_state_of(world, joint).position.x, damping * speed / (PI * hertz), 1e-3);
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* Six light links and 50 kg at the end, on hinges about three axes in turn. */
 START_TEST(an_arm_reaches_its_targets_within_its_torques)
 {
@@ -162,6 +177,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_motor_reaches_its_speed_no_sooner_than_its_force_allows, 0, 3);
     tcase_add_loop_test(tests, a_brake_holds_only_a_load_within_its_torque, 0, 2);
     tcase_add_loop_test(tests, a_spring_sags_by_the_load_over_its_stiffness, 0, 2);
+    tcase_add_loop_test(tests, a_spring_damps_toward_the_speed_of_a_motor_that_acts_through_it, 0, 2);
     tcase_add_loop_test(tests, an_arm_reaches_its_targets_within_its_torques, 0, 2);
     tcase_add_loop_test(tests, limits_hold_a_thousandfold_load_that_falls_on_them, 0, 3);
     tcase_add_test(tests, a_motor_of_any_strength_stops_at_a_limit);

@@ -1,6 +1,9 @@
 #include "support/linkages.h"
 
+#include "core/world/module.h"
+
 #include <math.h>
+#include <stdlib.h>
 
 static ls_world *world;
 static ls_body ground, rods[2];
@@ -71,6 +74,60 @@ START_TEST(a_chain_has_a_greatest_depth)
 }
 END_TEST
 
+/* Its keys rise toward the base, so each joint is next to a base when it is read. */
+START_TEST(a_file_cannot_hold_a_deeper_chain)
+{
+    world = new_world();
+    ls_body last = add_dynamic(world, ls_shape_sphere(0.1f), 0, 0, 0);
+    must(ls_world_make_room(world, LS_SECTION_LINKS, LS_MAX_LINK_DEPTH + 1));
+    for (int i = 0; i < LS_MAX_LINK_DEPTH + _i; ++i) {
+        const ls_body parent = add_dynamic(world, ls_shape_sphere(0.1f), 0, i + 1, 0);
+        const ls_joint joint = join_at(world, parent, last, 0, i + 0.5, 0);
+        ls_table_put(&world->state.tables[LS_SECTION_LINKS], &joint.key);
+        last = parent;
+    }
+    size_t size;
+    unsigned char *bytes = serialized(world, &size);
+    ls_world *reader = new_world();
+    ck_assert_int_eq(ls_world_deserialize(reader, bytes, size, NULL, 0) == LS_OK, !_i);
+    if (_i) EXPECT_TEXT(ls_world_error(reader), "joints from its base");
+    free(bytes);
+    ls_world_destroy(reader);
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* Five rods swing from the ground. The last joint must hold, and nothing may fly off. */
+START_TEST(a_chain_outlives_any_change_to_a_middle_link)
+{
+    ls_body chain[6];
+    ls_joint last = {0};
+    world = new_workshop(true);
+    chain[0] = add_ground(world);
+    for (int i = 0; i < 5; ++i) {
+        chain[i + 1] = add_rod(world, (spot){i, 0, 0}, (spot){i + 1, 0, 0}, 0.1f, 1);
+        last = add_link(world, i % 2 ? LS_JOINT_BALL : LS_JOINT_HINGE, chain[i], chain[i + 1], (spot){i, 0, 0}, Z_AXIS);
+    }
+    run_steps(world, 20);
+    const ls_body middle = chain[3];
+    switch (_i) {
+    case 0: must(ls_body_destroy(world, middle)); break;
+    case 1: must(ls_body_set_type(world, middle, LS_BODY_STATIC)); break;
+    case 2: must(ls_body_set_type(world, middle, LS_BODY_KINEMATIC)); break;
+    case 3: must(ls_body_set_enabled(world, middle, false)); break;
+    case 4: must(ls_shape_destroy(world, (ls_shape){middle, 1})); break;
+    case 5: must(ls_body_override_mass(world, middle, LS_MASS_TOTAL, &(ls_mass){.mass = 1e-6f})); break;
+    default: must(ls_body_override_mass(world, middle, LS_MASS_TOTAL, &(ls_mass){.mass = 1e9f})); break;
+    }
+    for (int step = 0; step < 120; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_lt(gap_of(world, last), 1e-4);
+        ck_assert_double_lt(length_of(state_of(world, chain[5]).velocity), 40);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(coordinates_and_the_base_carry_all_that_is_beyond_them)
 {
     build(LS_JOINT_SLIDER);
@@ -135,6 +192,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, what_is_no_tree_or_no_coordinate_is_refused);
     tcase_add_loop_test(tests, a_chain_has_a_greatest_depth, 0, 2);
+    tcase_add_loop_test(tests, a_file_cannot_hold_a_deeper_chain, 0, 2);
+    tcase_add_loop_test(tests, a_chain_outlives_any_change_to_a_middle_link, 0, 7);
     tcase_add_test(tests, coordinates_and_the_base_carry_all_that_is_beyond_them);
     tcase_add_test(tests, a_link_that_is_teleported_goes_back_on_its_joint);
     tcase_add_loop_test(tests, a_link_is_listed_until_it_is_detached_or_its_joint_goes, 0, 2);
