@@ -133,6 +133,23 @@ START_TEST(limits_hold_a_thousandfold_load_that_falls_on_them)
 }
 END_TEST
 
+/* It is at the rim of a narrow cone, and is sent along it by several times the cone's width in a step. */
+START_TEST(a_ball_that_is_flung_round_its_cone_stays_within_it)
+{
+    ls_world *world = new_workshop(false);
+    const ls_joint joint =
+        add_link(world, LS_JOINT_BALL, add_ground(world), add_rod(world, origin, tip, 0.02f, 3), origin, X_AXIS);
+    must(ls_joint_set_limit(world, joint, LS_AXIS_CONE, (ls_joint_limit){-LS_UNLIMITED, 0.1f, 0, 0}));
+    must(ls_link_set_position(world, joint, (ls_vec3){0, 0.1f, 0}));
+    must(ls_link_set_speed(world, joint, (ls_vec3){0, 0, 90}));
+    for (int step = 0; step < 30; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_lt(excess_of(world, joint), PI / 180);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_motor_of_any_strength_stops_at_a_limit)
 {
     ls_world *world = new_workshop(true);
@@ -178,6 +195,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_brake_holds_only_a_load_within_its_torque, 0, 2);
     tcase_add_loop_test(tests, a_spring_sags_by_the_load_over_its_stiffness, 0, 2);
     tcase_add_loop_test(tests, a_spring_damps_toward_the_speed_of_a_motor_that_acts_through_it, 0, 2);
+    tcase_add_test(tests, a_ball_that_is_flung_round_its_cone_stays_within_it);
     tcase_add_loop_test(tests, an_arm_reaches_its_targets_within_its_torques, 0, 2);
     tcase_add_loop_test(tests, limits_hold_a_thousandfold_load_that_falls_on_them, 0, 3);
     tcase_add_test(tests, a_motor_of_any_strength_stops_at_a_limit);
