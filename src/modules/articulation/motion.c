@@ -239,7 +239,7 @@ static void move_joint(ls_link *link, const ls_step_constants *constants)
     if (link->type == LS_JOINT_BALL) link->relative = relative_rotation(link);
     ls_link_place(link);
     ls_drives_measure(link);
-    if (link->type == LS_JOINT_BALL) keep_limits(link);
+    keep_limits(link);
 }
 
 void ls_link_tree_integrate(ls_link_tree *tree)

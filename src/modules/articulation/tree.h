@@ -200,7 +200,7 @@ void ls_drives_measure(ls_link *link);
 void ls_drives_aim(ls_link *link, bool relaxing);
 /* Aims a ball's drives again, given how its parent and it will turn in this substep. */
 void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn);
-/* The turn that takes a ball back to the hard limits that the substep has carried it past. */
+/* The turn that takes a link back to the hard limits that the substep has carried it past. */
 ls_vec3 ls_drives_overshoot(const ls_link *link);
 void ls_drives_store(const ls_link *link);
 

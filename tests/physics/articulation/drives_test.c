@@ -150,6 +150,26 @@ START_TEST(a_ball_that_is_flung_round_its_cone_stays_within_it)
 }
 END_TEST
 
+/* To stop the heavy end at once would take more than the shoulder has, but the elbow slips long before that. */
+START_TEST(friction_that_is_strong_enough_holds_while_a_weaker_one_slips)
+{
+    ls_world *world = new_workshop(false);
+    const ls_body upper = add_rod(world, origin, tip, 0.2f, 3), lower = add_rod(world, tip, (spot){2, 0, 0}, 0.2f, 3);
+    const ls_joint shoulder = add_link(world, LS_JOINT_BALL, add_ground(world), upper, origin, X_AXIS);
+    const ls_joint elbow = add_link(world, LS_JOINT_BALL, upper, lower, tip, X_AXIS);
+    must(ls_joint_set_rotation_motor(world, shoulder, (ls_joint_rotation_motor){.max_torque = 8}));
+    must(ls_joint_set_rotation_motor(world, elbow, (ls_joint_rotation_motor){.max_torque = 1}));
+    must(ls_link_set_speed(world, elbow, (ls_vec3){0, 0, 0.5f}));
+    for (int step = 0; step < 20; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_lt(length_of(link_state_of(world, shoulder).speed), 1e-3);
+    }
+    /* The rod's moment about its end is 1.01 kg m^2. */
+    ck_assert_double_eq_tol(link_state_of(world, elbow).speed.z, 0.5 - 20 / 60.0 / 1.01, 0.005);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_motor_of_any_strength_stops_at_a_limit)
 {
     ls_world *world = new_workshop(true);
@@ -196,6 +216,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_spring_sags_by_the_load_over_its_stiffness, 0, 2);
     tcase_add_loop_test(tests, a_spring_damps_toward_the_speed_of_a_motor_that_acts_through_it, 0, 2);
     tcase_add_test(tests, a_ball_that_is_flung_round_its_cone_stays_within_it);
+    tcase_add_test(tests, friction_that_is_strong_enough_holds_while_a_weaker_one_slips);
     tcase_add_loop_test(tests, an_arm_reaches_its_targets_within_its_torques, 0, 2);
     tcase_add_loop_test(tests, limits_hold_a_thousandfold_load_that_falls_on_them, 0, 3);
     tcase_add_test(tests, a_motor_of_any_strength_stops_at_a_limit);
