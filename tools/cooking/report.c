@@ -4,11 +4,7 @@
 
 /* By the number in an asset's bytes. */
 static const char *const asset_kind_names[] = {
-    [1] = "hull",
-    [2] = "mesh",
-    [3] = "height_field",
-    [4] = "solid_mesh",
-    [5] = "fracture",
+    [1] = "hull", [2] = "mesh", [3] = "height_field", [4] = "solid_mesh", [5] = "fracture",
 };
 
 static void add(cook_report *report, report_item item)

@@ -27,13 +27,13 @@ bool ls_contacts_reserve_notices(ls_state *state)
 static ls_contact_record new_contact(const ls_state *state, uint32_t first, uint32_t second)
 {
     const ls_shape_record *a = read_shape(state, first), *b = read_shape(state, second);
-    return (ls_contact_record){
-        .body_a = a->body,
-        .body_b = b->body,
-        .shape_a = (uint16_t)a->number,
-        .shape_b = (uint16_t)b->number,
-        .base_is_b = base_is_shape_b(a->type, b->type, shape_link(state, first)->reach, shape_link(state, second)->reach),
-        .colour = LS_NO_COLOUR};
+    return (ls_contact_record){.body_a = a->body,
+                               .body_b = b->body,
+                               .shape_a = (uint16_t)a->number,
+                               .shape_b = (uint16_t)b->number,
+                               .base_is_b = base_is_shape_b(a->type, b->type, shape_link(state, first)->reach,
+                                                            shape_link(state, second)->reach),
+                               .colour = LS_NO_COLOUR};
 }
 
 static uint32_t add_contact(ls_state *state, uint32_t first, uint32_t second)

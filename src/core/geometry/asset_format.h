@@ -5,7 +5,13 @@
 #include "core/geometry/hull.h"
 #include "core/geometry/surface/layout.h"
 
-enum { LS_ASSET_HULL = 1, LS_ASSET_MESH = 2, LS_ASSET_HEIGHT_FIELD = 3, LS_ASSET_SOLID_MESH = 4, LS_ASSET_FRACTURE = 5 };
+enum {
+    LS_ASSET_HULL = 1,
+    LS_ASSET_MESH = 2,
+    LS_ASSET_HEIGHT_FIELD = 3,
+    LS_ASSET_SOLID_MESH = 4,
+    LS_ASSET_FRACTURE = 5
+};
 
 static inline bool coordinate_is_in_range(float value)
 {

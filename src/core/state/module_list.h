@@ -7,18 +7,19 @@
 
 /* X(NAME, name). The module defines ls_<name>_layout. A section's number is part of the hash, so add at the end. */
 #define LS_EACH_MODULE_SECTION(X) \
-    X(CHARACTERS, characters) X(VEHICLES, vehicles) X(WHEELS, wheels) X(PIECES, pieces) X(BONDS, bonds) X(LINKS, links) X(RAGDOLLS, ragdolls)
+    X(CHARACTERS, characters)     \
+    X(VEHICLES, vehicles) X(WHEELS, wheels) X(PIECES, pieces) X(BONDS, bonds) X(LINKS, links) X(RAGDOLLS, ragdolls)
 
 /* X(name). The module defines ls_<name>_command. */
 #define LS_EACH_MODULE_COMMAND(X) \
-    X(articulation_attach) \
-    X(articulation_detach) \
-    X(articulation_set_pose) \
-    X(link_set_position) \
-    X(link_set_speed) \
-    X(link_apply_force) \
-    X(ragdoll_create) \
-    X(ragdoll_destroy) \
+    X(articulation_attach)        \
+    X(articulation_detach)        \
+    X(articulation_set_pose)      \
+    X(link_set_position)          \
+    X(link_set_speed)             \
+    X(link_apply_force)           \
+    X(ragdoll_create)             \
+    X(ragdoll_destroy)            \
     X(character_create)           \
     X(character_destroy)          \
     X(character_set)              \

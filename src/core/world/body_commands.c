@@ -87,7 +87,8 @@ void ls_do_body_create(ls_world *world, const ls_order *order)
 ls_order ls_body_create_order(const ls_body_def *def)
 {
     ls_order order = {.args.body_create = {def->key, def->position, def->rotation, def->velocity, def->angular_velocity,
-                                           def->linear_damping, def->angular_damping, ls_options_of(def), def->type, ""}};
+                                           def->linear_damping, def->angular_damping, ls_options_of(def), def->type,
+                                           ""}};
     /* A name that is too long fills the field, and its check refuses that. */
     char *name = order.args.body_create.name;
     for (size_t i = 0; def->name && i <= LS_MAX_NAME_BYTES && def->name[i]; ++i) name[i] = def->name[i];

@@ -234,7 +234,8 @@ static void land(ls_world *world, ls_flight *flight)
 
 void ls_sweeper_forget(ls_sweeper *sweeper)
 {
-    for (uint32_t i = 0; i < sweeper->flights.count; ++i) sweeper->flight_of.items[sweeper->flights.items[i].body] = LS_NONE;
+    for (uint32_t i = 0; i < sweeper->flights.count; ++i)
+        sweeper->flight_of.items[sweeper->flights.items[i].body] = LS_NONE;
     sweeper->flights.count = 0;
 }
 
