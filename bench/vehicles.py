@@ -57,7 +57,9 @@ def cars(cast: str, scale: float) -> Json:
         key = b.add({"box": [0.8, 0.27, 2], "density": 405}, [x, hills(x, z) + 0.8, z], vehicle=car(cast))
         for step in range(i % STEPS_AN_INPUT, STEPS, STEPS_AN_INPUT):
             pedal = {"brake": 0.5} if step // 60 == BRAKING_SECOND else {"throttle": 0.5}
-            b.scene["commands"].append({"step": step, "op": "drive", "body": key, "steer": STEERING[step // 60]} | pedal)
+            b.scene["commands"].append(
+                {"step": step, "op": "drive", "body": key, "steer": STEERING[step // 60]} | pedal
+            )
     return b.scene
 
 
