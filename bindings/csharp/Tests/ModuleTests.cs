@@ -23,17 +23,22 @@ namespace Lockstep.Tests
             Run(world, 180);
             Vec3 velocity = world.BodyGetState(car).Velocity;
             Expect.That(velocity.X * velocity.X + velocity.Z * velocity.Z > 25);
+            var states = new VehicleState[1];
+            world.VehicleStates(new[] { car }, states);
+            Expect.That(states[0].Speed > 5 && states[0].WheelsOnGround == 4);
+            var wheels = new WheelState[4];
+            Expect.That(world.WheelStates(1, new[] { car }, wheels) == 4);
         }
 
         public static void A_ragdoll_ends_on_the_ground()
         {
             using World world = Ground();
-            RagdollDef def = RagdollDef.Default;
+            RagdollDef def = RagdollDef.Of(Ls.RagdollJointed);
             def.Velocity = new Vec3(0, 0, 3);
-            Ragdoll ragdoll = world.RagdollCreate(def, BoneDef.Humanoid(1.8f, 75));
+            Ragdoll ragdoll = world.RagdollCreate(def, Humanoid.Default.Bones());
             Run(world, 240);
             var poses = new BonePose[world.RagdollBoneCount(ragdoll)];
-            world.RagdollGetPoses(ragdoll, default, def.Rotation, poses);
+            world.RagdollGetPoses(ragdoll, 1, default, def.Rotation, poses);
             Expect.Near(poses[Ls.BonePelvis].Position.Y, 0.25, 0.25);
         }
 

@@ -62,6 +62,21 @@ START_TEST(a_spring_sags_by_the_load_over_its_stiffness)
 }
 END_TEST
 
+/* It comes to rest where the stiffness takes up the damper's pull. */
+START_TEST(a_spring_damps_toward_the_speed_of_a_motor_that_acts_through_it)
+{
+    const float hertz = 2, damping = 0.8f, speed = 3;
+    const uint32_t axis = _i ? LS_AXIS_X : LS_AXIS_TWIST;
+    ls_world *world = new_workshop(false);
+    const ls_joint joint = add_arm(world, _i ? LS_JOINT_SLIDER : LS_JOINT_HINGE);
+    must(ls_joint_set_spring(world, joint, axis, (ls_joint_spring){0, hertz, damping, LS_UNLIMITED}));
+    must(ls_joint_set_motor(world, joint, axis, (ls_joint_motor){speed, LS_THROUGH_SPRING}));
+    run_steps(world, 120);
+    ck_assert_double_eq_tol(link_state_of(world, joint).position.x, damping * speed / (PI * hertz), 1e-3);
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* Six light links and 50 kg at the end, on hinges about three axes in turn. */
 START_TEST(an_arm_reaches_its_targets_within_its_torques)
 {
@@ -118,6 +133,43 @@ START_TEST(limits_hold_a_thousandfold_load_that_falls_on_them)
 }
 END_TEST
 
+/* It is at the rim of a narrow cone, and is sent along it by several times the cone's width in a step. */
+START_TEST(a_ball_that_is_flung_round_its_cone_stays_within_it)
+{
+    ls_world *world = new_workshop(false);
+    const ls_joint joint =
+        add_link(world, LS_JOINT_BALL, add_ground(world), add_rod(world, origin, tip, 0.02f, 3), origin, X_AXIS);
+    must(ls_joint_set_limit(world, joint, LS_AXIS_CONE, (ls_joint_limit){-LS_UNLIMITED, 0.1f, 0, 0}));
+    must(ls_link_set_position(world, joint, (ls_vec3){0, 0.1f, 0}));
+    must(ls_link_set_speed(world, joint, (ls_vec3){0, 0, 90}));
+    for (int step = 0; step < 30; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_lt(excess_of(world, joint), PI / 180);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* To stop the heavy end at once would take more than the shoulder has, but the elbow slips long before that. */
+START_TEST(friction_that_is_strong_enough_holds_while_a_weaker_one_slips)
+{
+    ls_world *world = new_workshop(false);
+    const ls_body upper = add_rod(world, origin, tip, 0.2f, 3), lower = add_rod(world, tip, (spot){2, 0, 0}, 0.2f, 3);
+    const ls_joint shoulder = add_link(world, LS_JOINT_BALL, add_ground(world), upper, origin, X_AXIS);
+    const ls_joint elbow = add_link(world, LS_JOINT_BALL, upper, lower, tip, X_AXIS);
+    must(ls_joint_set_rotation_motor(world, shoulder, (ls_joint_rotation_motor){.max_torque = 8}));
+    must(ls_joint_set_rotation_motor(world, elbow, (ls_joint_rotation_motor){.max_torque = 1}));
+    must(ls_link_set_speed(world, elbow, (ls_vec3){0, 0, 0.5f}));
+    for (int step = 0; step < 20; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_lt(length_of(link_state_of(world, shoulder).speed), 1e-3);
+    }
+    /* The rod's moment about its end is 1.01 kg m^2. */
+    ck_assert_double_eq_tol(link_state_of(world, elbow).speed.z, 0.5 - 20 / 60.0 / 1.01, 0.005);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(a_motor_of_any_strength_stops_at_a_limit)
 {
     ls_world *world = new_workshop(true);
@@ -162,6 +214,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_motor_reaches_its_speed_no_sooner_than_its_force_allows, 0, 3);
     tcase_add_loop_test(tests, a_brake_holds_only_a_load_within_its_torque, 0, 2);
     tcase_add_loop_test(tests, a_spring_sags_by_the_load_over_its_stiffness, 0, 2);
+    tcase_add_loop_test(tests, a_spring_damps_toward_the_speed_of_a_motor_that_acts_through_it, 0, 2);
+    tcase_add_test(tests, a_ball_that_is_flung_round_its_cone_stays_within_it);
+    tcase_add_test(tests, friction_that_is_strong_enough_holds_while_a_weaker_one_slips);
     tcase_add_loop_test(tests, an_arm_reaches_its_targets_within_its_torques, 0, 2);
     tcase_add_loop_test(tests, limits_hold_a_thousandfold_load_that_falls_on_them, 0, 3);
     tcase_add_test(tests, a_motor_of_any_strength_stops_at_a_limit);
