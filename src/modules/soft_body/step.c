@@ -192,6 +192,7 @@ void ls_simulate_soft_body(ls_point_run *run)
     soft_run soft = {.run = run,
                      .body = find_soft_body(&run->world->state, run->record->key),
                      .mesh = ls_asset_soft_mesh(run->asset)};
+    if (!soft.body) return;
     start_cells(&soft);
     start_skin(&soft);
     start_calming(&soft);

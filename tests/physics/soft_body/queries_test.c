@@ -141,7 +141,7 @@ START_TEST(hits_come_by_distance_and_key_obey_filters_and_are_recorded)
     must(ls_replay_verify(replay, NULL, &verification, NULL, NULL));
     ck_assert_uint_eq(verification.queries, 2);
     ls_replay_close(replay);
-    remove("soft_queries.lsr");
+    ck_assert_int_eq(remove("soft_queries.lsr"), 0);
     ls_world_destroy(world);
 }
 END_TEST

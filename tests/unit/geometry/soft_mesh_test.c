@@ -37,7 +37,7 @@ START_TEST(box_is_filled_by_tetrahedra_that_meet_face_to_face)
     static uint32_t corners[COUNT][4];
     static uint64_t faces[4 * COUNT];
     ck_assert_uint_eq(ls_soft_mesh_tetrahedra(box.soft.mesh, *corners, COUNT), COUNT);
-    ck_assert_uint_eq(cloud_of(world, box.handle).count, 7 * 5 * 4);
+    ck_assert_uint_eq(cloud_of(world, box.handle).count, (size_t)7 * 5 * 4);
     for (uint32_t i = 0; i < 4 * COUNT; ++i) {
         uint64_t sums[3] = {0, 0, 0}; /* of powers, which name a set of three */
         for (uint64_t k = 1, point; k < 4; ++k)
@@ -45,7 +45,7 @@ START_TEST(box_is_filled_by_tetrahedra_that_meet_face_to_face)
             sums[2] += point * point * point;
         faces[i] = sums[0] << 48 | sums[1] << 28 | sums[2];
     }
-    qsort(faces, 4 * COUNT, sizeof *faces, by_value);
+    qsort(faces, (size_t)4 * COUNT, sizeof *faces, by_value);
     uint32_t shared = 0;
     for (uint32_t i = 1; i < 4 * COUNT; ++i) shared += faces[i] == faces[i - 1];
     ck_assert_uint_eq(4 * COUNT - 2 * shared, OUTER_FACES);
@@ -68,7 +68,7 @@ START_TEST(collision_mesh_is_the_model_closed_and_with_no_long_edge)
     const cloud surface = surface_of(&ring);
     static uint32_t triangles[8192][3];
     const uint32_t count = ls_deformable_triangles(world, ring.handle, *triangles, 8192);
-    ck_assert_uint_eq(count, 2 * surface.count); /* Euler's formula for a torus */
+    ck_assert_uint_eq(count, (size_t)2 * surface.count); /* Euler's formula for a torus */
     double volume = 0;
     for (uint32_t i = 0; i < count; ++i) {
         spot at[3];
@@ -95,7 +95,7 @@ START_TEST(embedded_places_are_where_they_were_and_parts_that_do_not_touch_share
     ls_asset *mesh = cook_soft(&m, 3);
     uint32_t count, sides[128] = {0};
     const ls_vec3 *points = ls_soft_mesh_points(mesh, &count);
-    ck_assert_uint_eq(count, 2 * 4 * 4 * 3);
+    ck_assert_uint_eq(count, (size_t)2 * 4 * 4 * 3);
     for (int i = 0; i < 500; ++i) {
         const float t = (float)i, y = (i & 1 ? 1.0f : -1.0f) * (0.4f + 0.3f * sinf(3 * t));
         const ls_vec3 place = {0.9f * sinf(t), y, 0.6f * cosf(1.7f * t)};

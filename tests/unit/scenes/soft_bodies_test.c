@@ -9,12 +9,13 @@
 static ls_result parse(const char *fields, const char *commands, ls_scene **scene, ls_error *error)
 {
     char text[2048];
-    snprintf(text, sizeof text,
-             "{'geometry': {'rock': {'hull': [[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}, 'bar': {'soft_mesh': {'cells': 4,"
-             "'vertices': [[0,0,0],[0.25,0,0],[0,1,0],[0.25,1,0],[0,0,0.25],[0.25,0,0.25],[0,1,0.25],[0.25,1,0.25]],"
-             "'triangles': [[2,6,3],[3,6,7],[0,1,4],[1,5,4],[0,2,1],[1,2,3],[4,5,6],[5,7,6],[0,4,2],[2,4,6],[1,3,5],"
-             "[3,7,5]]}}}, 'deformables': [{'key': 4, 'type': 'soft_body', %s}], 'commands': [%s]}",
-             fields, commands);
+    (void)snprintf(
+        text, sizeof text,
+        "{'geometry': {'rock': {'hull': [[0,0,0],[1,0,0],[0,1,0],[0,0,1]]}, 'bar': {'soft_mesh': {'cells': 4,"
+        "'vertices': [[0,0,0],[0.25,0,0],[0,1,0],[0.25,1,0],[0,0,0.25],[0.25,0,0.25],[0,1,0.25],[0.25,1,0.25]],"
+        "'triangles': [[2,6,3],[3,6,7],[0,1,4],[1,5,4],[0,2,1],[1,2,3],[4,5,6],[5,7,6],[0,4,2],[2,4,6],[1,3,5],"
+        "[3,7,5]]}}}, 'deformables': [{'key': 4, 'type': 'soft_body', %s}], 'commands': [%s]}",
+        fields, commands);
     for (char *at = text; (at = strchr(at, '\'')) != NULL;) *at = '"';
     return ls_scene_parse("bar.json", text, strlen(text), scene, error);
 }
