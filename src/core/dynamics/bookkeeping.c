@@ -81,6 +81,23 @@ static void colour_in_key_order(ls_bookkeeper *books, ls_state *state, ls_constr
     }
 }
 
+/* Adds them to the list, and leaves it room to be sorted. */
+static bool colour_new_joints(ls_bookkeeper *books, ls_state *state)
+{
+    const uint32_t first = books->uncoloured.count;
+    if (!note_new_joints(books, state) ||
+        !LS_RESERVE(state_allocator(state), books->uncoloured, 2 * (uint64_t)books->uncoloured.count))
+        return false;
+    colour_in_key_order(books, state, LS_JOINTS, first, books->uncoloured.count - first);
+    return true;
+}
+
+bool ls_colour_woken_joints(ls_bookkeeper *books, ls_state *state)
+{
+    books->uncoloured.count = 0;
+    return colour_new_joints(books, state);
+}
+
 bool ls_keep_books(ls_bookkeeper *books, const ls_waker *waker)
 {
     ls_state *state = waker->state;
@@ -91,10 +108,7 @@ bool ls_keep_books(ls_bookkeeper *books, const ls_waker *waker)
         for (int side = 0; side < 2; ++side) ls_wake(waker, bodies[side]);
     }
     const uint32_t contacts = books->uncoloured.count;
-    if (!note_new_joints(books, state) ||
-        !LS_RESERVE(state_allocator(state), books->uncoloured, 2 * (uint64_t)books->uncoloured.count))
-        return false;
-    colour_in_key_order(books, state, LS_JOINTS, contacts, books->uncoloured.count - contacts);
+    if (!colour_new_joints(books, state)) return false;
     colour_in_key_order(books, state, LS_CONTACTS, 0, contacts);
     return true;
 }

@@ -16,3 +16,5 @@ bool ls_bookkeeper_reserve(ls_bookkeeper *books, const ls_allocator *allocator, 
 
 /* False when out of memory. */
 bool ls_keep_books(ls_bookkeeper *books, const ls_waker *waker);
+/* For bodies woken after that: a joint made on sleeping ones has no colour yet, and would not bind them. Likewise. */
+bool ls_colour_woken_joints(ls_bookkeeper *books, ls_state *state);

@@ -174,6 +174,12 @@ static LS_NOINLINE bool first_half(ls_world *world)
     return true;
 }
 
+bool ls_step_let_modules_wake(ls_world *world)
+{
+    return !ls_modules_act_in(&world->state, LS_AFTER_COLLIDING) ||
+           (ls_modules_run(world, LS_AFTER_COLLIDING) && ls_colour_woken_joints(&world->books, &world->state));
+}
+
 bool ls_step_survey(ls_world *world)
 {
     world->islands.guests = NULL;
@@ -235,7 +241,7 @@ bool ls_step_solve(ls_world *world, uint64_t clock)
 static LS_NOINLINE bool second_half(ls_world *world)
 {
     const uint64_t clock = ls_clock_ns();
-    if (!ls_modules_run(world, LS_AFTER_COLLIDING)) return false;
+    if (!ls_step_let_modules_wake(world)) return false;
     const ls_job_system jobs = jobs_worth_using(world);
     return ls_hide_seams(&world->seams, &world->state, &jobs) && ls_step_survey(world) && ls_step_solve(world, clock);
 }

@@ -5,6 +5,8 @@
 
 /* Forgets the last step's edits and reports. */
 void ls_step_clear(ls_world *world);
+/* Runs LS_AFTER_COLLIDING, and readies what it woke. */
+bool ls_step_let_modules_wake(ls_world *world);
 /* Once the seams are hidden: drifts, the contacts to watch, the caller's edits, and LS_BEFORE_ISLANDS. */
 bool ls_step_survey(ls_world *world);
 /* All the rest, on the host. `clock` is when the second half began. */

@@ -14,7 +14,7 @@ static bool run_modules(const ls_fleet *fleet, ls_member *member)
 {
     (void)fleet;
     member->has_changed = true;
-    return ls_modules_run(member->world, LS_AFTER_COLLIDING);
+    return ls_step_let_modules_wake(member->world);
 }
 
 static bool let_modules_act(ls_fleet *fleet)
