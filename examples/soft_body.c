@@ -42,7 +42,7 @@ int main(void)
     bool ok = ls_world_create(&world_def, &world) == LS_OK && add(world, LS_BODY_STATIC, 0, ls_shape_plane()) &&
               ls_soft_body_create(world, &def, &foam, &cube) == LS_OK &&
               add(world, LS_BODY_DYNAMIC, 1.07, ls_shape_box(0.6f, 0.05f, 0.6f)); /* 144 kg */
-    ls_asset_release(mesh); /* the world holds it now */
+    ls_asset_release(mesh);                                                       /* the world holds it now */
     for (int step = 0; ok && step < 240; ++step) ok = ls_world_step(world) == LS_OK;
 
     ls_query ray = ls_query_ray(ls_position_from_doubles(0, 2.005, 0), (ls_vec3){0, -2, 0});

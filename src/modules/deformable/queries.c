@@ -1,5 +1,6 @@
 /* Queries against the surfaces of cloth and soft bodies. No tree is kept, as they change in every step. Each point is
- * told which sides of the query's path it lies beyond, and a triangle whose points all lie beyond one is passed over. */
+ * told which sides of the query's path it lies beyond, and a triangle whose points all lie beyond one is passed over.
+ */
 #include "core/collision/query_hits.h"
 #include "core/geometry/cast/course.h"
 #include "modules/deformable/scratch.h"
@@ -73,7 +74,8 @@ static void try_surface(surface_search *search, ls_hit_list *list)
             continue;
         ls_triangle triangle = {.number = number};
         for (uint32_t i = 0; i < 3; ++i)
-            triangle.corners[i] = vec3_add(search->offset, ls_vertex_of(search->state, record->key, model, vertices[i]));
+            triangle.corners[i] =
+                vec3_add(search->offset, ls_vertex_of(search->state, record->key, model, vertices[i]));
         ls_hit_list_try_triangle(list, (ls_shape){{0}, record->key}, &triangle, record->kind == LS_DEFORMABLE_CLOTH);
     }
     ls_hit_list_end_shape(list);
@@ -94,7 +96,8 @@ void ls_deformables_query(const ls_state *state, ls_hit_list *list)
         const ls_vec3 half = vec3_scale(vec3_sub(record->upper, record->lower), 0.5f);
         search.offset = position_difference(record->origin, query->position);
         find_path(&search, list->question, vec3_highest(vec3_max(vec3_neg(record->lower), record->upper)));
-        const ls_vec3 middle = mat3_apply_transposed(search.axes, vec3_add(search.offset, vec3_add(record->lower, half)));
+        const ls_vec3 middle =
+            mat3_apply_transposed(search.axes, vec3_add(search.offset, vec3_add(record->lower, half)));
         const ls_mat3 sizes = {vec3_abs(search.axes.x), vec3_abs(search.axes.y), vec3_abs(search.axes.z)};
         if (!boxes_meet(search.path, box_widened(box_between(middle, middle), mat3_apply_transposed(sizes, half))))
             continue;

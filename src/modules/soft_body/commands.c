@@ -27,8 +27,9 @@ static void do_create(ls_world *world, const ls_order *order)
     create_args args;
     memcpy(&args, &order->args, sizeof args);
     ls_give_birth(world, order, LS_DEFORMABLE_SOFT_BODY, cell_mass(ls_asset_soft_mesh(order->asset), args.density));
-    const ls_soft_body_record record = {args.birth.deformable, args.density,        args.max_substeps, args.self_collision,
-                                        args.youngs_modulus,   args.poissons_ratio, args.damping};
+    const ls_soft_body_record record = {args.birth.deformable, args.density,        args.max_substeps,
+                                        args.self_collision,   args.youngs_modulus, args.poissons_ratio,
+                                        args.damping};
     ls_table_put(&world->state.tables[LS_SECTION_SOFT_BODIES], &record);
 }
 

@@ -34,7 +34,8 @@ ls_result ls_soft_body_get_material(const ls_world *world, ls_deformable body, u
     const ls_material_block block =
         ls_material_block_of(state, find_soft_body(state, body.key), tetrahedron / LS_BLOCK_TETRAHEDRA);
     const uint32_t at = tetrahedron % LS_BLOCK_TETRAHEDRA;
-    const ls_soft_material whole = {sizeof whole, block.youngs_modulus[at], block.poissons_ratio[at], block.damping[at]};
+    const ls_soft_material whole = {sizeof whole, block.youngs_modulus[at], block.poissons_ratio[at],
+                                    block.damping[at]};
     return ls_write_definition(material, &whole, sizeof whole);
 }
 

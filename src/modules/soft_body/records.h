@@ -19,10 +19,11 @@ typedef struct ls_material_block {
     float youngs_modulus[LS_BLOCK_TETRAHEDRA], poissons_ratio[LS_BLOCK_TETRAHEDRA], damping[LS_BLOCK_TETRAHEDRA];
 } ls_material_block;
 
-#define LS_SOFT_OPTION_FIELDS(record)                                                                              \
-    LS_FIELD_IN(record, density, FLOAT, 0.1f, 1e5f), LS_FIELD_IN(record, max_substeps, U32, 1, LS_MAX_SOFT_BODY_SUBSTEPS), \
+#define LS_SOFT_OPTION_FIELDS(record)                                         \
+    LS_FIELD_IN(record, density, FLOAT, 0.1f, 1e5f),                          \
+        LS_FIELD_IN(record, max_substeps, U32, 1, LS_MAX_SOFT_BODY_SUBSTEPS), \
         LS_FIELD_IN(record, self_collision, U32, 0, 1)
 
-#define LS_SOFT_MATERIAL_FIELDS(record)                                                                      \
+#define LS_SOFT_MATERIAL_FIELDS(record)                                                                         \
     LS_FIELD_IN(record, youngs_modulus, FLOAT, 1, 1e12f), LS_FIELD_IN(record, poissons_ratio, FLOAT, 0, 0.49f), \
         LS_FIELD_IN(record, damping, FLOAT, 0, 10)

@@ -92,7 +92,7 @@ namespace Lockstep
         public uint Size;
         /// <summary>as in its bytes: docs/asset-format.md</summary>
         public uint Kind;
-        /// <summary>the LS_SHAPE_* that takes it</summary>
+        /// <summary>the LS_SHAPE_* that takes it; for a deformable's asset, LS_NO_SHAPE_TYPE</summary>
         public uint ShapeType;
         public uint VertexCount;
         /// <summary>of a hull</summary>
@@ -126,6 +126,7 @@ namespace Lockstep
         public const uint MinSolidMeshResolution = 4;
         public const uint MaxSolidMeshResolution = 256;
         public const uint MaxHeightFieldSamples = 8193;
+        public const uint NoShapeType = 4294967295;
     }
 
     public static unsafe partial class Native

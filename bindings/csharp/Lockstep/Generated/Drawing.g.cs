@@ -50,7 +50,9 @@ namespace Lockstep
         public const uint DrawVehicles = 64;
         /// <summary>a line between the chunks of each bond, and a box for each anchor</summary>
         public const uint DrawBonds = 128;
-        public const uint DrawAll = 255;
+        /// <summary>a cross for each particle, and the triangles of cloths and soft bodies</summary>
+        public const uint DrawDeformables = 256;
+        public const uint DrawAll = 511;
         public const uint ColorStatic = 8421504;
         public const uint ColorKinematic = 5682409;
         public const uint ColorAwake = 15113984;

@@ -46,6 +46,7 @@ namespace Lockstep
     /// <summary>Hits are ordered by distance, body key, shape number, triangle, part and point.</summary>
     public unsafe partial struct Hit
     {
+        /// <summary>for a deformable, a body whose key is 0 and the deformable's key as the number</summary>
         public Shape Shape;
         /// <summary>on that shape; the position, for a ray that starts inside it</summary>
         public FixedVec3 Point;
@@ -58,7 +59,7 @@ namespace Lockstep
         public float Fraction;
         /// <summary>in overlap, how far the query must move along the normal to get clear; 0 for a ray</summary>
         public float Depth;
-        /// <summary>of a mesh or height field; otherwise LS_NO_TRIANGLE</summary>
+        /// <summary>of a mesh, height field or deformable; otherwise LS_NO_TRIANGLE</summary>
         public uint Triangle;
         /// <summary>the triangle's; otherwise 0</summary>
         public uint Material;
@@ -105,6 +106,7 @@ namespace Lockstep
         public const uint QuerySkipStartedInside = 8;
         /// <summary>a hit for each triangle and each of the query's shapes, not one a shape</summary>
         public const uint QueryEachTriangle = 16;
+        public const uint QueryDeformables = 8;
         public const uint MaxQueryShapes = 32;
         public const uint MaxIgnoredBodies = 1024;
         public const uint MaxRecordedHits = 256;

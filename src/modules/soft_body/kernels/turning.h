@@ -29,7 +29,8 @@ LS_KERNEL lane_quat nearest_rotation(lane_mat3 f)
             old[i][0] * old[k][0] + old[i][1] * old[k][1] + old[i][2] * old[k][2] + old[i][3] * old[k][3];
     }
     lane best[4] = {m[3][0], m[3][1], m[3][2], m[3][3]}, most = m[3][3];
-    LS_UNROLL for (int i = 0; i < 3; ++i) {
+    LS_UNROLL for (int i = 0; i < 3; ++i)
+    {
         const lane_mask better = lane_greater(m[i][i], most);
         most = lane_max(m[i][i], most);
         LS_UNROLL for (int k = 0; k < 4; ++k) best[k] = lane_select(better, m[i][k], best[k]);
@@ -50,8 +51,8 @@ LS_KERNEL lane_sym3 turning_ease(lane_mat3 seen)
     const lane xx = plain.x + lift, yy = plain.y + lift, zz = plain.z + lift;
     const lane3 first = lane3_of(yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy);
     const lane scale = 1.0f / lane_max(xx * first.x + xy * first.y + xz * first.z, lane_of(0.1f));
-    const lane_sym3 ease = {first.x * scale, (xx * zz - xz * xz) * scale, (xx * yy - xy * xy) * scale,
-                            first.y * scale, first.z * scale,             (xy * xz - xx * yz) * scale};
+    const lane_sym3 ease = {first.x * scale, (xx * zz - xz * xz) * scale, (xx * yy - xy * xy) * scale, first.y * scale,
+                            first.z * scale, (xy * xz - xx * yz) * scale};
     return ease;
 }
 
