@@ -33,7 +33,12 @@ namespace Lockstep
         }
 
         /// <summary>Three indices for each triangle, as Unity and Godot give them.</summary>
-        public static Asset Mesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices)
+        public static Asset Mesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) => OfTriangles(vertices, indices, false);
+
+        /// <summary>For ClothDef, from arrays like those of Mesh.</summary>
+        public static Asset Cloth(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) => OfTriangles(vertices, indices, true);
+
+        static Asset OfTriangles(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, bool isCloth)
         {
             Error error;
             IntPtr asset;
@@ -45,7 +50,8 @@ namespace Lockstep
                 def.VertexCount = (uint)vertices.Length;
                 def.Indices = (uint*)firstIndex;
                 def.TriangleCount = CountTriangles(indices);
-                LockstepException.Check(Native.ls_mesh_create(&def, null, &asset, &error), &error);
+                int result = isCloth ? Native.ls_cloth_cook(&def, null, &asset, &error) : Native.ls_mesh_create(&def, null, &asset, &error);
+                LockstepException.Check(result, &error);
             }
             return new Asset(asset);
         }
@@ -64,6 +70,24 @@ namespace Lockstep
                 def.Indices = (uint*)firstIndex;
                 def.TriangleCount = CountTriangles(indices);
                 LockstepException.Check(Native.ls_solid_mesh_create(&def, null, &asset, &error), &error);
+            }
+            return new Asset(asset);
+        }
+
+        /// <summary>For SoftBodyDef, from a closed mesh.</summary>
+        public static Asset SoftMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, SoftMeshDef? options = null)
+        {
+            Error error;
+            IntPtr asset;
+            fixed (Vec3* firstVertex = vertices)
+            fixed (int* firstIndex = indices)
+            {
+                SoftMeshDef def = options ?? SoftMeshDef.Default;
+                def.Vertices = firstVertex;
+                def.VertexCount = (uint)vertices.Length;
+                def.Indices = (uint*)firstIndex;
+                def.TriangleCount = CountTriangles(indices);
+                LockstepException.Check(Native.ls_soft_mesh_create(&def, null, &asset, &error), &error);
             }
             return new Asset(asset);
         }

@@ -120,6 +120,27 @@ namespace Lockstep
                 throw new ArgumentException($"it has {samples} samples, for {heights} heights and {materials} materials", nameof(area));
         }
 
+        /// <summary>`velocities` is empty, for none, or as long as `positions`.</summary>
+        public void ParticlesAdd(Deformable system, uint material, FixedVec3 origin, ReadOnlySpan<Vec3> positions, ReadOnlySpan<Vec3> velocities = default)
+        {
+            CheckPairs(positions.Length, velocities.Length);
+            fixed (Vec3* firstPosition = positions, firstVelocity = velocities)
+                Check(Native.ls_particles_add(Handle, system, material, (uint)positions.Length, origin, firstPosition, firstVelocity));
+        }
+
+        /// <summary>Returns how many points there are, and writes those that fit. The spans are as for ParticlesAdd.</summary>
+        public uint DeformablePoints(Deformable deformable, FixedVec3 origin, Span<Vec3> positions, Span<Vec3> velocities = default)
+        {
+            CheckPairs(positions.Length, velocities.Length);
+            fixed (Vec3* firstPosition = positions, firstVelocity = velocities)
+                return Native.ls_deformable_points(Handle, deformable, origin, firstPosition, firstVelocity, (uint)positions.Length);
+        }
+
+        static void CheckPairs(int positions, int velocities)
+        {
+            if (velocities != 0 && velocities != positions) throw new ArgumentException("there must be a velocity for each position, or none");
+        }
+
         /// <summary>Waits for the step that StepBegin started. Returns how many queued writes were refused.</summary>
         public uint StepEnd(Span<WriteError> errors)
         {

@@ -54,6 +54,30 @@ namespace Lockstep.Tests
             Expect.That(world.DestructiblePieces(block, default) == cuts.Count);
         }
 
+        public static void A_particle_falls_freely()
+        {
+            using var world = new World();
+            Deformable system = world.ParticlesCreate(DeformableDef.Default, ParticlesDef.Default);
+            world.ParticlesAdd(system, 0, default, new[] { new Vec3(0, 1, 0) });
+            Run(world, 30);
+            Vec3[] positions = new Vec3[1], velocities = new Vec3[1];
+            Expect.That(world.DeformablePoints(system, default, positions, velocities) == 1);
+            Expect.Near(velocities[0].Y, -9.81 / 2, 0.05);
+        }
+
+        public static void Cloth_and_a_soft_body_are_cooked()
+        {
+            Vec3[] corners = { default, new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1) };
+            using Asset sheet = Asset.Cloth(corners, new[] { 0, 1, 3, 0, 3, 2 });
+            using Asset block = Asset.SoftMesh(corners, new[] { 0, 1, 3, 0, 3, 2, 0, 2, 1, 1, 2, 3 });
+            using var world = new World();
+            ClothDef cloth = ClothDef.Default;
+            SoftBodyDef soft = SoftBodyDef.Default;
+            (cloth.Asset, soft.Mesh) = (sheet.Handle, block.Handle);
+            Expect.That(world.DeformableGetState(world.ClothCreate(DeformableDef.Default, cloth)).TriangleCount == 2);
+            Expect.That(world.DeformableGetState(world.SoftBodyCreate(DeformableDef.Default, soft)).PointCount > 4);
+        }
+
         public static void A_solid_mesh_rests_on_its_face()
         {
             using World world = Ground();

@@ -10,7 +10,7 @@ from names import blittable, block, camel, pascal, summary
 # These own memory or take callbacks, or World.cs has a better form of them.
 BY_HAND = {"ls_world_destroy", "ls_world_error", "ls_world_set_jobs", "ls_world_step_end"}
 # The names that end as a plural does, and are of one thing.
-SINGULAR = {"settings", "stats", "mass", "status", "options", "controls", "chunks"}
+SINGULAR = {"settings", "stats", "mass", "status", "options", "controls", "chunks", "particles"}
 LENGTH = re.compile(r"(\w+_)?(count|capacity)")
 
 

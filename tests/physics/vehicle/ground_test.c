@@ -180,6 +180,23 @@ START_TEST(a_car_and_its_raft_keep_their_momentum_as_it_drives)
 }
 END_TEST
 
+START_TEST(a_joint_made_on_a_sleeping_deck_holds_in_the_step_that_a_wheel_wakes_it)
+{
+    world = world_at_rate(60, true);
+    const ls_body post = add_solid(world, body_at(LS_BODY_STATIC, 0, -5, 0), unit_cube());
+    const ls_body deck = add_slab(LS_BODY_DYNAMIC, 2000, 3, 0);
+    ls_joint_def def = ls_joint_default(LS_JOINT_FIXED, post, deck);
+    def.anchor_a.y = 4.75f;
+    must(ls_joint_create(world, &def, NULL));
+    must(ls_body_sleep(world, deck));
+    add_car(world, 0, 0, 0, 0);
+    run_steps(world, 1);
+    ck_assert(!is_asleep(deck));
+    ck_assert_double_lt(length_of(state_of(world, deck).velocity), 0.25 * GRAVITY / 60);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(its_weight_bears_on_a_joint_under_its_ground_and_they_sleep_and_wake_together)
 {
     const float mass = _i ? 100 : 2000;
@@ -481,6 +498,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, it_climbs_a_kerb_and_survives_a_drop_with_each_cast, 0, 3);
     tcase_add_loop_test(tests, a_swept_wheel_bridges_a_slot_that_a_ray_falls_into, 0, 3);
     tcase_add_loop_test(tests, a_car_and_its_raft_keep_their_momentum_as_it_drives, 0, 6);
+    tcase_add_test(tests, a_joint_made_on_a_sleeping_deck_holds_in_the_step_that_a_wheel_wakes_it);
     tcase_add_loop_test(tests, its_weight_bears_on_a_joint_under_its_ground_and_they_sleep_and_wake_together, 0, 3);
     tcase_add_loop_test(tests, it_parks_on_a_light_ramp_that_is_held, 0, 6);
     tcase_add_loop_test(tests, it_crosses_a_bridge_of_hinged_planks, 0, 2);

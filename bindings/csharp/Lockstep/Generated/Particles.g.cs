@@ -103,6 +103,31 @@ namespace Lockstep
 
     public sealed unsafe partial class World
     {
+        /// <summary>Makes a system with no particles, whose materials are all the default fluid. `system` may be
+        /// NULL.</summary>
+        public Deformable ParticlesCreate(in DeformableDef def, in ParticlesDef particles)
+        {
+            Deformable system = default;
+            fixed (DeformableDef* defStart = &def)
+            fixed (ParticlesDef* particlesStart = &particles)
+                Check(Native.ls_particles_create(Handle, defStart, particlesStart, &system));
+            return system;
+        }
+
+        public void ParticlesSet(Deformable system, in ParticlesDef particles)
+        {
+            fixed (ParticlesDef* particlesStart = &particles)
+                Check(Native.ls_particles_set(Handle, system, particlesStart));
+        }
+
+        /// <summary>`particles-&gt;size` must be set.</summary>
+        public ParticlesDef ParticlesGet(Deformable system)
+        {
+            ParticlesDef particles = ParticlesDef.Default;
+            LockstepException.Check(Native.ls_particles_get(Handle, system, &particles));
+            return particles;
+        }
+
         /// <summary>`number` is below LS_PARTICLE_MATERIALS. It holds for the particles that have it already,
         /// too.</summary>
         public void ParticlesSetMaterial(Deformable system, uint number, in ParticleMaterial material)
