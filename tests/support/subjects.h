@@ -6,7 +6,7 @@
 #include "scenes/scene.h"
 
 /* The first few are built-in scenes. */
-enum { SCENE_SUBJECT_COUNT = 6, SUBJECT_COUNT = 21 };
+enum { SCENE_SUBJECT_COUNT = 5, SUBJECT_COUNT = 21 };
 
 typedef struct subject {
     const char *name;

@@ -83,7 +83,7 @@ START_TEST(each_kind_of_damage_is_named)
 {
     expect_edit_refused(0, "X", 1, "header");
     expect_edit_refused(4, "\2", 1, "version 2");
-    expect_edit_refused(6, "\7", 1, "kind 7");
+    expect_edit_refused(6, "\144", 1, "kind 100");
     expect_edit_refused(8, "\3", 1, "no hull has 3 vertices");
     expect_edit_refused(8, "\5", 1, "length");
     expect_edit_refused(VERTICES_AT, "\0\0\xc0\x7f", 4, "not finite");

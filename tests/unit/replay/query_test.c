@@ -191,7 +191,7 @@ static void read_query(const reader *r, uint64_t kind, cursor payload, const tab
     const uint64_t shapes = number(&payload, 4);
     EXPECT(number(&payload, 8) == (sweep ? UINT64_C(1) : 30) << 32);
     take(&payload, 16 + 32);
-    EXPECT(number(&payload, 8) == UINT64_MAX && number(&payload, 4) == 7);
+    EXPECT(number(&payload, 8) == UINT64_MAX && number(&payload, 4) == 15);
     const uint64_t ignored = number(&payload, 4), count = number(&payload, 4), hits = number(&payload, 4);
     EXPECT(shapes == (sweep ? 2 : 0) && ignored == sweep && hits == (count < 4 ? count : 4));
     if (sweep) {
