@@ -74,7 +74,8 @@ static bool add_panel(mesh_sides *mesh, uint32_t first, const ls_allocator *allo
 /* Triangles with the most sides left go first. */
 static bool cover(mesh_sides *mesh, const ls_allocator *allocator, ls_panel_plan *plan)
 {
-    const unsigned char *taken = memset(mesh->taken.items, 0, mesh->taken.count);
+    unsigned char *taken = mesh->taken.items;
+    for (uint32_t side = 0; side < mesh->taken.count; ++side) taken[side] = 0;
     for (int most_taken = 0; most_taken < 3; ++most_taken)
         for (uint32_t first = 0; first < mesh->taken.count; first += 3)
             while (taken[first] + taken[first + 1] + taken[first + 2] <= most_taken)

@@ -70,7 +70,7 @@ static void fill_fans(draft *mesh)
 static bool plan_constraints(draft *mesh, const ls_allocator *allocator)
 {
     if (!LS_RESIZE(allocator, mesh->fan_starts, mesh->vertices.count + 1) ||
-        !LS_RESIZE(allocator, mesh->fans, 2 * mesh->indices.count))
+        !LS_RESIZE(allocator, mesh->fans, 2 * (uint64_t)mesh->indices.count))
         return false;
     fill_fans(mesh);
     const ls_cloth_fans fans = {mesh->vertices.items, mesh->fan_starts.items, mesh->fans.items, mesh->vertices.count};

@@ -20,6 +20,7 @@ static ls_vec3 corner_sum(const ls_vec3 *vertices, const uint32_t *corners)
 }
 
 /* Halves the triangles across their longest side, between regions while there are several, and then between patches. */
+/* NOLINTNEXTLINE(misc-no-recursion): halving keeps it shallow */
 static void sort_by_place(const ls_vec3 *vertices, const uint32_t *indices, ls_sort_item *items, ls_sort_item *spare,
                           uint32_t count)
 {

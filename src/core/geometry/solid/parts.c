@@ -22,7 +22,8 @@ static bool wind_alike(ls_solid_draft *draft)
 {
     const uint32_t count = face_count(draft);
     LS_ARRAY(float) fronts = {0};
-    if (!sets_start(draft->allocator, &draft->links, 2 * count) || !LS_RESIZE(draft->allocator, fronts, 2 * count))
+    const uint32_t sides = 2 * count;
+    if (!sets_start(draft->allocator, &draft->links, sides) || !LS_RESIZE(draft->allocator, fronts, sides))
         return false;
     ls_sort_item *edges = draft->sorted.items;
     for (uint32_t first = 0, end; first < draft->sorted.count; first = end) {
@@ -32,7 +33,7 @@ static bool wind_alike(ls_solid_draft *draft)
         sets_join(&draft->links, a, b ^ 1);
         sets_join(&draft->links, a ^ 1, b);
     }
-    memset(fronts.items, 0, fronts.count * sizeof(float));
+    for (uint32_t side = 0; side < sides; ++side) fronts.items[side] = 0.0f;
     for (uint32_t face = 0; face < count; ++face)
         fronts.items[set_of(&draft->links, 2 * face)] += vec3_length(face_area(draft, face));
     uint32_t *is_turned = draft->part_of.items;
