@@ -258,8 +258,8 @@ END_TEST
 
 /* Samples of 0, 0x1234 and 0x8000, then 0xffff, 0 and 1. The PNG is marked with a gamma, which must be ignored. */
 static const char *const height_maps[] = {
-    "echo iVBORw0KGgoAAAANSUhEUgAAAAMAAAACEAAAAADoj+WFAAAABGdBTUEAALGPC/xh"
-    "BQAAABZJREFUeJxjYGAQMmlgYPj/n4GBgREAElICxkiAdeYAAAAASUVORK5CYII= | base64 -d > h.png; set -- h.png",
+    ("echo iVBORw0KGgoAAAANSUhEUgAAAAMAAAACEAAAAADoj+WFAAAABGdBTUEAALGPC/xh"
+     "BQAAABZJREFUeJxjYGAQMmlgYPj/n4GBgREAElICxkiAdeYAAAAASUVORK5CYII= | base64 -d > h.png; set -- h.png"),
     "printf '\\0\\0\\064\\022\\0\\200\\377\\377\\0\\0\\1\\0' > h.r16; set -- h.r16 --columns 3",
     "printf '\\0\\0\\022\\064\\200\\0\\377\\377\\0\\0\\0\\1' > h.raw; set -- h.raw --columns 3 --samples u16be",
 };
