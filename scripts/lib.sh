@@ -7,7 +7,7 @@ BUILD_PACKAGES=(gcc libc6-dev cmake ninja-build pkgconf libxxhash-dev libzstd-de
     libcivetweb-dev libb64-dev libenet-dev libtinygltf-dev libxml2-utils
     g++ libtinyobjloader-dev libpng-dev locales)
 # shellcheck disable=SC2034 # for the scripts that source this one
-SANITIZER_PACKAGES=(clang libclang-rt-dev libstdc++-12-dev llvm git)
+SANITIZER_PACKAGES=(clang lld libclang-rt-dev libstdc++-12-dev llvm git)
 # shellcheck disable=SC2034 # likewise. Without these the build leaves examples/arena out
 GAME_PACKAGES=(libsdl2-dev)
 
