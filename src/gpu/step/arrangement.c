@@ -28,6 +28,7 @@ static bool compare_mirror(const ls_fleet *fleet, ls_member *member)
     const uint32_t index = (uint32_t)(member - fleet->members);
     ls_mirror mirror, *sent = &fleet->gpu->mirrors.items[index];
     describe(member, &mirror);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): it is the bytes that are sent */
     member->is_described = index < fleet->gpu->mirrors.count && memcmp(&mirror, sent, sizeof mirror) == 0;
     if (!member->is_described) memcpy(sent, &mirror, sizeof mirror);
     for (uint32_t table = 0; table < LS_MIRRORED_COUNT; ++table)

@@ -116,7 +116,7 @@ static bool make_leashes(const ls_point_run *run, leash_store *store, leash_set 
     const ls_cloth *cloth = ls_asset_cloth(run->asset);
     const uint32_t padded = run->work.padded, tethers = run->work.tether_count;
     if (!LS_RESIZE(allocator, store->routes, padded) || !LS_RESIZE(allocator, store->groups, tethers) ||
-        !LS_RESERVE(allocator, set->batches, padded / LS_CONSTRAINT_BATCH * LS_MAX_LEASHES) ||
+        !LS_RESERVE(allocator, set->batches, (uint64_t)padded / LS_CONSTRAINT_BATCH * LS_MAX_LEASHES) ||
         !LS_RESIZE(allocator, set->pins, tethers))
         return false;
     for (uint32_t i = 0; i < tethers; ++i)

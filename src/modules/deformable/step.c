@@ -153,7 +153,7 @@ static void step_one(ls_world *world, ls_deformable_scratch *scratch, uint64_t k
                         .world = world,
                         .record = record,
                         .asset = ls_deformable_asset(&world->state, record)};
-    scratch->failed |= !run.executor;
+    scratch->failed |= world->offload && !run.executor;
     if (scratch->failed) return;
     run.executor->begin(run.executor, world);
     scratch->bodies.count = 0;

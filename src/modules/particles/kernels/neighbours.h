@@ -68,8 +68,9 @@ LS_KERNEL void list_neighbours(const ls_particle_work *job, uint32_t at, uint32_
         uint32_t found[LS_MAX_NEIGHBOURS + LS_LANES], kept = 0;
         const uint32_t count = find_neighbours(job, at + i, found);
         for (uint32_t k = 0; k < count; ++k) {
-            lists[kept * LS_CONSTRAINT_BATCH + i] = found[k];
-            kept += found[k] != at + i;
+            const uint32_t other = found[k]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): `count` are written */
+            lists[kept * LS_CONSTRAINT_BATCH + i] = other;
+            kept += other != at + i;
         }
         counts[i] = kept;
     }
