@@ -20,9 +20,8 @@ enum { LARGEST_FILE = 100000, TEXT_SIZE = 2000, SEEDS_TO_TRY = 240 };
 /* Emulators verify these too, hundreds of times more slowly, so keep them short. */
 static const struct {
     const char *name, *path;
-    uint32_t steps;
+    uint32_t steps, keys;
     const char *subject; /* or else random commands, from whichever seed covers most */
-    uint32_t keys;
     bool violent, peopled, motorised, linked, deformed;
 } goldens[] = {
     {GOLDEN("heap"), 50, .subject = "heap"},

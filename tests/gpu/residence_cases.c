@@ -54,7 +54,7 @@ static traffic traffic_of_a_step(int stacks, habit how)
     const ls_gpu_stats before = gpu_stats_of(world);
     play_step(world, how, player);
     const traffic moved = traffic_since(world, before);
-    ck_assert_uint_ge(stats_of(world).solved_contacts, (uint32_t)stacks * STACK_HEIGHT);
+    ck_assert_uint_ge(stats_of(world).solved_contacts, (uint64_t)stacks * STACK_HEIGHT);
     ls_world_destroy(world);
     return moved;
 }

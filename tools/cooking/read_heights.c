@@ -63,7 +63,7 @@ static ls_result convert_raw(cook_source *source, const unsigned char *bytes, si
     const char *type_name = cook_options[COOK_samples].choices[type];
     size_t columns = (size_t)cook_value(request, COOK_columns, 0);
     if (!columns) {
-        while (columns * columns * stride < size) ++columns;
+        for (columns = 1; columns * columns * stride < size;) ++columns;
         if (columns * columns * stride != size)
             return cook_fail(source->error, LS_ERROR_INVALID,
                              "%zu bytes are not a square of %s samples; set the columns, or the type of the samples",

@@ -111,7 +111,7 @@ START_TEST(at_low_speed_the_rear_axle_circles_at_wheelbase_over_tan_steer)
     roll_in_neutral(1);
     const double half_base = wheel_def_of(world, car, 0).position.z,
                  half_track = wheel_def_of(world, car, 0).position.x;
-    const double expected = 2 * half_base / tan(vehicle_def_of(world, car).steer_angle * steer);
+    const double expected = 2 * half_base / tan((double)vehicle_def_of(world, car).steer_angle * steer);
     const ls_body_state state = state_of(world, car);
     const ls_vec3 ahead = ls_quat_rotate(state.rotation, (ls_vec3){0, 0, 1});
     const double forward = state.velocity.x * ahead.x + state.velocity.z * ahead.z;

@@ -53,9 +53,9 @@ START_TEST(cleaning_counts_each_change_and_keeps_materials_and_both_sides)
     ck_assert_uint_eq(clean->degenerate_triangles, 2);
     ck_assert_uint_eq(clean->duplicate_triangles, 1);
     ck_assert(clean->mesh.vertex_count == 4 && clean->mesh.triangle_count == 3);
-    ck_assert_mem_eq(clean->mesh.indices, ((uint32_t[]){0, 1, 2, 2, 1, 3, 0, 2, 1}), 9 * sizeof(uint32_t));
-    ck_assert_mem_eq(clean->source_triangles, ((uint32_t[]){0, 3, 4}), 3 * sizeof(uint32_t));
-    ck_assert_mem_eq(clean->mesh.materials, ((uint8_t[]){10, 13, 14}), 3);
+    ck_assert(memcmp(clean->mesh.indices, ((uint32_t[]){0, 1, 2, 2, 1, 3, 0, 2, 1}), 9 * sizeof(uint32_t)) == 0);
+    ck_assert(memcmp(clean->source_triangles, ((uint32_t[]){0, 3, 4}), 3 * sizeof(uint32_t)) == 0);
+    ck_assert(memcmp(clean->mesh.materials, ((uint8_t[]){10, 13, 14}), 3) == 0);
     ls_clean_mesh_destroy(clean);
 
     ck_assert_int_eq(ls_mesh_clean(&def, 0, NULL, &clean, NULL), LS_OK);

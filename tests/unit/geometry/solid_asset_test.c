@@ -158,7 +158,7 @@ START_TEST(the_field_bounds_the_distance_to_a_torus)
     for (int i = 0; i < 20000; ++i) {
         float at[3];
         for (int k = 0; k < 3; ++k) at[k] = (float)ls_random_int(&random, -2000, 2000) / 1000;
-        const double distance = hypot(hypot(at[0], at[2]) - 1, at[1]) - 0.3;
+        const double distance = hypot(hypot((double)at[0], (double)at[2]) - 1, (double)at[1]) - 0.3;
         const ls_reading reading = solid_reading(&ring, vec3_of(at[0], at[1], at[2]));
         EXPECT(reading.clearance <= fmax(distance, 0) + facets && reading.depth <= fmax(-distance, 0) + facets);
         EXPECT(distance > 0 ? reading.clearance > 0.7 * distance - 2.5 * cell : reading.depth > -distance - 2.5 * cell);
@@ -180,7 +180,7 @@ START_TEST(its_bytes_load_whole_and_not_cut_short_or_with_a_wild_number)
     ls_asset_release(again);
     for (size_t cut = 0; cut < size; cut += 1 + cut / 16)
         EXPECT(ls_asset_load(bytes, cut, NULL, &again, NULL) == LS_ERROR_DAMAGED);
-    unsigned char *copy = malloc(size);
+    unsigned char *copy = malloc(size + 1);
     for (size_t number = 0; number < 16; ++number)
         for (int wild = 0; wild < 2; ++wild) {
             memcpy(copy, bytes, size);
