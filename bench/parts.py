@@ -132,7 +132,7 @@ PARTS: dict[str, Callable[[Programs, int], Json]] = {
     "streaming": lambda programs, runs: repeated(programs, "streaming", "arena", runs),
     "vehicles": measure_vehicles,
     "ragdolls": measure_ragdolls,
-    "fluid": lambda programs, _: repeated(programs, "fluid", "dam", 1),
+    "fluid": lambda programs, _: repeated(programs, "fluid", "arena", 1),  # it builds its own tanks
     "cloth": lambda programs, runs: measure_deformables(programs, "cloth", runs),
     "soft-bodies": lambda programs, runs: measure_deformables(programs, "soft-bodies", runs),
     "serial": lambda programs, _: {name: repeated(programs, "serial", name, 1) for name in LARGE_SCENES},

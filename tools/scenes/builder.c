@@ -26,7 +26,7 @@ void add_ball_joint(scene_builder *builder, ls_body a, ls_body b, double x, doub
     draft_add_joint(&builder->draft, &joint);
 }
 
-void add_ground(scene_builder *builder, double half_side)
+void add_scene_ground(scene_builder *builder, double half_side)
 {
     add_body(builder, LS_BODY_STATIC, ls_shape_box((float)half_side, 1, (float)half_side), 0, -1, 0);
 }

@@ -27,7 +27,7 @@ typedef struct lathe {
 ls_mesh_def turn_on_lathe(lathe *room, const float line[][2], uint32_t count, uint32_t sides);
 
 /* A square whose top is at y = 0. */
-void add_ground(scene_builder *builder, double half_side);
+void add_scene_ground(scene_builder *builder, double half_side);
 /* A square mesh of rolling hills, in cells of a metre. */
 void add_hills(scene_builder *builder, uint32_t cells);
 /* Four walls around a square. */

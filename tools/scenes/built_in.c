@@ -23,7 +23,7 @@ static void pyramids(scene_builder *builder, double scale)
 {
     enum { BASE = 10, SPACING = 12 };
     const int side = scaled(10, 2, scale);
-    add_ground(builder, 7 * side + 10);
+    add_scene_ground(builder, 7 * side + 10);
     for (int k = 0; k < side; ++k)
         for (int i = 0; i < side; ++i)
             for (int row = 0; row < BASE; ++row)
@@ -35,7 +35,7 @@ static void pyramids(scene_builder *builder, double scale)
 static void monument(scene_builder *builder, double scale)
 {
     const int base = scaled(20, 3, scale);
-    add_ground(builder, 100);
+    add_scene_ground(builder, 100);
     for (int side = base; side > 0; --side)
         for (int k = 0; k < side; ++k)
             for (int i = 0; i < side; ++i)
@@ -45,7 +45,7 @@ static void monument(scene_builder *builder, double scale)
 static void pile(scene_builder *builder, double scale)
 {
     const int side = scaled(20, 2, scale);
-    add_ground(builder, side + 10);
+    add_scene_ground(builder, side + 10);
     add_walls(builder, 0.65 * side, 10);
     add_shower(builder, side, 10, 1.25, 1);
 }
@@ -95,7 +95,7 @@ static void arena(scene_builder *builder, double scale)
 {
     enum { PLAYERS = 8, STEPS_A_PUSH = 6, STEPS_A_SHOT = 60 };
     const int side = scaled(10, 2, scale);
-    add_ground(builder, 2 * side + 10);
+    add_scene_ground(builder, 2 * side + 10);
     add_walls(builder, 1.5 * side, 4);
     add_shower(builder, side, 3, 2, 1);
     const uint64_t first_player = builder->next_key;
@@ -140,7 +140,7 @@ static void heap(scene_builder *builder, double scale)
 {
     const int side = scaled(5, 2, scale);
     builder->next_key = 5000; /* leaves room below for a test's own bodies */
-    add_ground(builder, 100);
+    add_scene_ground(builder, 100);
     add_walls(builder, 0.8 * side, 3);
     add_shower(builder, side, 6, 1.25, 1);
     ls_body last = add_body(builder, LS_BODY_STATIC, ls_shape_sphere(0.2f), 0, 12, 0);

@@ -80,7 +80,7 @@ static void add_hammock(scene_builder *builder, uint32_t side)
 void add_laundry(scene_builder *builder, int side_points)
 {
     const uint32_t side = (uint32_t)side_points, narrow = 2 + side / 4;
-    add_ground(builder, 20);
+    add_scene_ground(builder, 20);
     add_flag(builder, side);
     add_hammock(builder, side);
     add_body(builder, LS_BODY_STATIC, ls_shape_sphere(0.5f), 3.5, 0.8, 0);

@@ -48,7 +48,7 @@ void add_shooting_range(scene_builder *builder, int lanes)
 {
     ls_asset *wall = cook(builder, ls_shape_box(2, 1.5f, 0.1f), 60);
     ls_asset *block = cook(builder, ls_shape_box(0.5f, 1, 0.5f), 20);
-    add_ground(builder, 60 + 6 * lanes);
+    add_scene_ground(builder, 60 + 6 * lanes);
     for (int lane = 0; lane < lanes; ++lane) {
         const ls_body body =
             add_destructible(builder, LS_BODY_STATIC, wall, ls_position_from_doubles(6 * lane, 1.5, 0));

@@ -45,7 +45,7 @@ void add_staircases(scene_builder *builder, int flights)
     if (!dolls) return;
     bones->size = sizeof *bones;
     ls_humanoid_get_bones(&person, bones, LS_HUMANOID_BONES, NULL);
-    add_ground(builder, FLIGHT_WIDTH * flights + 10);
+    add_scene_ground(builder, FLIGHT_WIDTH * flights + 10);
     for (uint32_t i = 0; i < count; ++i) {
         const uint32_t flight = i / DOLLS_A_FLIGHT, place = i % DOLLS_A_FLIGHT;
         const double z = (FLIGHT_WIDTH + 1) * (flight - (flights - 1) / 2.0);
@@ -126,7 +126,7 @@ static void add_wrecking_ball(scene_builder *builder, ls_body ground, double x, 
 void add_workshops(scene_builder *builder, int count)
 {
     const ls_body ground = {builder->next_key};
-    add_ground(builder, 5 * count + 20);
+    add_scene_ground(builder, 5 * count + 20);
     for (int i = 0; i < count; ++i) {
         const double z = 10 * (i - (count - 1) / 2.0);
         add_arm(builder, ground, 0, z - 2.5);

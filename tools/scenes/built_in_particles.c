@@ -41,7 +41,7 @@ static void add_system(scene_builder *builder, float range)
 void add_dam(scene_builder *builder, int lanes)
 {
     const float half_width = 0.25f * (float)lanes;
-    add_ground(builder, 20 + lanes);
+    add_scene_ground(builder, 20 + lanes);
     for (int side = -1; side <= 1; side += 2) {
         add_body(builder, LS_BODY_STATIC, ls_shape_box(0.1f, 0.75f, half_width), side * 2.6, 0.75, 0);
         add_body(builder, LS_BODY_STATIC, ls_shape_box(2.7f, 0.75f, 0.1f), 0, 0.75, side * (0.25 * lanes + 0.1));

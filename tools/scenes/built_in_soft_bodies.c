@@ -75,7 +75,7 @@ void add_jellies(scene_builder *builder, int side)
 {
     ls_asset *meshes[KINDS];
     for (uint32_t kind = 0; kind < KINDS; ++kind) meshes[kind] = cook_outline(builder, kind);
-    add_ground(builder, 40 + YARD * side);
+    add_scene_ground(builder, 40 + YARD * side);
     for (int row = 0; row < side; ++row)
         for (int column = 0; column < side; ++column)
             add_yard(builder, meshes, YARD * (column - (side - 1) / 2.0), YARD * (row - (side - 1) / 2.0));
