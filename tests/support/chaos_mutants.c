@@ -14,6 +14,9 @@ typedef struct listener {
 static void hear(ls_observer *observer, const ls_command *command)
 {
     listener *self = (listener *)observer;
+    /* The world may hold an equal asset instead, and then this one would go with its maker's reference. */
+    if (command->asset) ls_asset_retain(command->asset);
+    ls_asset_release(self->last.asset);
     self->last = *command;
     self->heard = true;
 }
@@ -96,4 +99,5 @@ void chaos_give(dice *d, chaos_command *command)
     note(d, command(d));
     ls_world_remove_observer(d->world, &ear.observer);
     if (ear.heard) give_mutant(d, &ear.last);
+    ls_asset_release(ear.last.asset);
 }
