@@ -9,7 +9,7 @@ enum { COLUMNS = 16, ROWS = 11, POINTS = COLUMNS * ROWS, TIP = COLUMNS - 1 };
 static ls_result cook_flag(ls_vec3 vertices[POINTS], ls_asset **flag)
 {
     uint32_t indices[6 * POINTS];
-    ls_mesh_def mesh = {sizeof mesh, POINTS, vertices, indices, NULL, 0};
+    ls_cloth_mesh_def mesh = {sizeof mesh, POINTS, vertices, indices, 0, 0};
     for (uint32_t at = 0; at < POINTS; ++at) {
         const uint32_t column = at % COLUMNS, row = at / COLUMNS, below = at + COLUMNS;
         const uint32_t cell[6] = {at, below, at + 1, at + 1, below, below + 1};
@@ -18,7 +18,7 @@ static ls_result cook_flag(ls_vec3 vertices[POINTS], ls_asset **flag)
         memcpy(indices + (size_t)3 * mesh.triangle_count, cell, sizeof cell);
         mesh.triangle_count += 2;
     }
-    return ls_cloth_cook(&mesh, NULL, flag, NULL);
+    return ls_cloth_mesh_create(&mesh, NULL, flag, NULL);
 }
 
 /* Steps for three seconds, and returns how far the tip is below the top of the pole. */
@@ -35,15 +35,15 @@ int main(void)
     const ls_world_def world_def = ls_world_default();
     ls_world *world = NULL;
     ls_vec3 vertices[POINTS];
-    ls_cloth_def cloth = ls_cloth_default();
+    ls_cloth_def cloth = ls_cloth_default(NULL);
     cloth.density = 0.1f;
     cloth.wind.z = 0.5f;
     if (ls_world_create(&world_def, &world) != LS_OK) return 1;
 
     const ls_deformable_def def = ls_deformable_default();
     ls_deformable flag = {0};
-    bool ok = cook_flag(vertices, &cloth.asset) == LS_OK && ls_cloth_create(world, &def, &cloth, &flag) == LS_OK;
-    ls_asset_release(cloth.asset); /* the world holds it now */
+    bool ok = cook_flag(vertices, &cloth.mesh) == LS_OK && ls_cloth_create(world, &def, &cloth, &flag) == LS_OK;
+    ls_asset_release(cloth.mesh); /* the world holds it now */
     for (uint32_t point = 0; ok && point < POINTS; point += COLUMNS) {
         const ls_position pin = ls_position_offset(def.position, vertices[point]);
         ok = ls_deformable_attach(world, flag, point, (ls_body){0}, pin, 0) == LS_OK;

@@ -9,17 +9,47 @@
 #define LS_MAX_CLOTH_TRIANGLES 500000
 #define LS_MAX_CLOTH_TRIANGLES_AT_VERTEX 256
 
-/* Cooks a cloth whose shape at rest is that mesh, and ignores its materials. Triangles hang together where they share
- * vertex numbers, so weld the seams first, as ls_mesh_clean does. Triangles with no area are dropped, and so are those
- * on the vertices of an earlier one. A vertex with no triangle left is LS_ERROR_INVALID, and too many triangles is
- * LS_ERROR_LIMIT. Other errors, ownership and threads are as for ls_mesh_create. */
-LS_API ls_result ls_cloth_cook(const ls_mesh_def *mesh, const ls_allocator *allocator, ls_asset **cloth,
-                               ls_error *error);
+typedef struct ls_cloth_mesh_def {
+    uint32_t size;
+    /* These four are as in ls_mesh_def, but the triangles may be wound either way. */
+    uint32_t vertex_count;
+    const ls_vec3 *vertices;
+    const uint32_t *indices;
+    uint32_t triangle_count;
+    uint32_t reserved; /* 0 */
+} ls_cloth_mesh_def;
+
+LS_API void ls_cloth_mesh_def_init(ls_cloth_mesh_def *def, uint32_t size);
+
+static inline ls_cloth_mesh_def ls_cloth_mesh_default(void)
+{
+    ls_cloth_mesh_def def;
+    ls_cloth_mesh_def_init(&def, sizeof def);
+    return def;
+}
+
+/* The default, with that mesh's arrays. */
+static inline ls_cloth_mesh_def ls_cloth_mesh_of(const ls_mesh_def *mesh)
+{
+    ls_cloth_mesh_def def = ls_cloth_mesh_default();
+    def.vertex_count = mesh->vertex_count;
+    def.vertices = mesh->vertices;
+    def.indices = mesh->indices;
+    def.triangle_count = mesh->triangle_count;
+    return def;
+}
+
+/* Cooks the shape of a cloth at rest. Triangles hang together where they share vertex numbers, so weld the seams first,
+ * as ls_mesh_clean does. Triangles with no area are dropped, and so are those on the vertices of an earlier one. A
+ * vertex with no triangle left is LS_ERROR_INVALID, and too many triangles is LS_ERROR_LIMIT. Other errors, ownership
+ * and threads are as for ls_mesh_create. */
+LS_API ls_result ls_cloth_mesh_create(const ls_cloth_mesh_def *def, const ls_allocator *allocator,
+                                      ls_asset **cloth_mesh, ls_error *error);
 
 typedef struct ls_cloth_def {
     uint32_t size;
     uint32_t reserved;
-    ls_asset *asset; /* from ls_cloth_cook */
+    ls_asset *mesh; /* from ls_cloth_mesh_create */
     /* The rest are its settings. */
     float density;            /* kg/m^2; 0.3 */
     float stretch_compliance; /* m/N, of an edge, and so of any square of the cloth; 0 */
@@ -43,17 +73,18 @@ typedef struct ls_cloth_def {
 
 LS_API void ls_cloth_def_init(ls_cloth_def *def, uint32_t size);
 
-static inline ls_cloth_def ls_cloth_default(void)
+static inline ls_cloth_def ls_cloth_default(ls_asset *mesh)
 {
     ls_cloth_def def;
     ls_cloth_def_init(&def, sizeof def);
+    def.mesh = mesh;
     return def;
 }
 
-/* The world keeps its own reference to the asset. `created` may be NULL. */
+/* The world keeps its own reference to the mesh. `created` may be NULL. */
 LS_API ls_result ls_cloth_create(ls_world *world, const ls_deformable_def *def, const ls_cloth_def *cloth,
                                  ls_deformable *created);
-/* Takes the settings, and ignores the asset. */
+/* Takes the settings, and ignores the mesh. */
 LS_API ls_result ls_cloth_set(ls_world *world, ls_deformable cloth, const ls_cloth_def *def);
-/* `def->size` must be set. It gets no new reference to the asset. */
+/* `def->size` must be set. It gets no new reference to the mesh. */
 LS_API ls_result ls_cloth_get(const ls_world *world, ls_deformable cloth, ls_cloth_def *def);

@@ -30,7 +30,8 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
     for (; corner_count < reader.left && corner_count < MOST_NUMBERS; ++corner_count)
         corners[corner_count] = reader.at[corner_count];
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
-    if (way & COOK_AS_CLOTH) return ls_cloth_cook(&def, NULL, mesh, error);
+    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&def);
+    if (way & COOK_AS_CLOTH) return ls_cloth_mesh_create(&cooking, NULL, mesh, error);
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
     ls_soft_mesh_def soft = ls_soft_mesh_of(&def);
@@ -105,10 +106,10 @@ static void shatter(ls_world *world, ls_asset *asset)
 static void hang(ls_world *world, ls_asset *asset)
 {
     ls_deformable_def def = ls_deformable_default();
-    ls_cloth_def cloth = ls_cloth_default();
+    ls_cloth_def cloth = ls_cloth_default(NULL);
     ls_deformable made;
     def.substeps = 2;
-    cloth.asset = asset;
+    cloth.mesh = asset;
     if (ls_cloth_create(world, &def, &cloth, &made) != LS_OK) return;
     for (uint32_t point = 0; point < 3; point += 2)
         HOLDS(ls_deformable_attach(world, made, point, (ls_body){0}, def.position, 0) == LS_OK);

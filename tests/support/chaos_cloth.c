@@ -5,7 +5,7 @@ enum { MOST_SIDE = 5, MOST_POINTS = MOST_SIDE * MOST_SIDE };
 
 static ls_cloth_def any_cloth(dice *d)
 {
-    ls_cloth_def def = ls_cloth_default();
+    ls_cloth_def def = ls_cloth_default(NULL);
     float *const values[] = {&def.stretch_compliance, &def.shear_compliance, &def.bend_stiffness,
                              &def.stretch_limit,      &def.air_density,      &def.drag,
                              &def.skin_drag,          &def.thickness,        &def.self_friction};
@@ -24,7 +24,7 @@ static ls_result cook_variant(uint32_t variant, ls_asset **asset)
     const uint32_t side = MOST_SIDE - variant / 2;
     ls_vec3 vertices[MOST_POINTS];
     uint32_t indices[6 * MOST_POINTS];
-    ls_mesh_def mesh = {sizeof mesh, side * side, vertices, indices, NULL, 0};
+    ls_cloth_mesh_def mesh = {sizeof mesh, side * side, vertices, indices, 0, 0};
     for (uint32_t at = 0; at < side * side; ++at) {
         const uint32_t column = at % side, row = at / side,
                        cell[6] = {at, at + side, at + 1, at + 1, at + side, at + side + 1};
@@ -33,16 +33,16 @@ static ls_result cook_variant(uint32_t variant, ls_asset **asset)
         for (uint32_t i = 0; i < 6; ++i) indices[3 * mesh.triangle_count + i] = cell[i];
         mesh.triangle_count += 2;
     }
-    return ls_cloth_cook(&mesh, NULL, asset, NULL);
+    return ls_cloth_mesh_create(&mesh, NULL, asset, NULL);
 }
 
 ls_result chaos_create_cloth(dice *d, ls_deformable deformable)
 {
     const ls_deformable_def def = chaos_deformable_def(d, deformable);
     ls_cloth_def cloth = any_cloth(d);
-    ls_result result = cook_variant(below(d, 4), &cloth.asset);
+    ls_result result = cook_variant(below(d, 4), &cloth.mesh);
     if (result == LS_OK) result = ls_cloth_create(d->world, &def, &cloth, &deformable);
-    ls_asset_release(cloth.asset);
+    ls_asset_release(cloth.mesh);
     if (result != LS_OK || below(d, 2)) return result;
     return ls_deformable_attach(d->world, deformable, 0, (ls_body){0}, def.position, 0);
 }

@@ -29,7 +29,7 @@ ls_asset *cook_sheet(const sheet_plan *plan)
     const uint32_t count = plan->columns * plan->rows;
     ls_vec3 *vertices = malloc(count * sizeof *vertices);
     uint32_t *indices = malloc(sizeof *indices * 6 * count);
-    ls_mesh_def mesh = {sizeof mesh, count, vertices, indices, NULL, 0};
+    ls_cloth_mesh_def mesh = {sizeof mesh, count, vertices, indices, 0, 0};
     for (uint32_t a = 0; a < count; ++a) {
         const uint32_t b = a + 1, c = a + plan->columns, d = c + 1;
         const uint32_t ways[2][6] = {{a, c, b, b, c, d}, {a, c, d, a, d, b}};
@@ -40,7 +40,7 @@ ls_asset *cook_sheet(const sheet_plan *plan)
         mesh.triangle_count += 2;
     }
     ls_asset *asset;
-    must(ls_cloth_cook(&mesh, NULL, &asset, NULL));
+    must(ls_cloth_mesh_create(&mesh, NULL, &asset, NULL));
     free(vertices);
     free(indices);
     return asset;
@@ -50,15 +50,15 @@ sheet level_sheet(uint32_t side_points, float side, float height)
 {
     return (sheet){.plan = {side_points, side_points, {-side / 2, height, -side / 2}, {side, 0, 0}, {0, 0, side}, 0},
                    .def = ls_deformable_default(),
-                   .cloth = ls_cloth_default()};
+                   .cloth = ls_cloth_default(NULL)};
 }
 
 void lay_sheet(ls_world *world, sheet *laid)
 {
     laid->world = world;
-    laid->cloth.asset = cook_sheet(&laid->plan);
+    laid->cloth.mesh = cook_sheet(&laid->plan);
     must(ls_cloth_create(world, &laid->def, &laid->cloth, &laid->handle));
-    ls_asset_release(laid->cloth.asset);
+    ls_asset_release(laid->cloth.mesh);
 }
 
 void hold_points(const sheet *laid, ls_body body, uint32_t first, uint32_t stride, uint32_t count)

@@ -341,9 +341,9 @@ static void add_cloth(const tour *t, ls_world *world)
 {
     const ls_body_def ring = body_def(RING, LS_BODY_DYNAMIC, 0.2, 20.05, 40.2);
     const ls_shape_def ball = ls_shape_sphere(0.04f);
-    ls_cloth_def cloth = ls_cloth_default();
+    ls_cloth_def cloth = ls_cloth_default(NULL);
     ls_deformable_def def = ls_deformable_default();
-    cloth.asset = t->assets[TOUR_CLOTH];
+    cloth.mesh = t->assets[TOUR_CLOTH];
     def.key = NAPKIN;
     def.position = ls_position_from_doubles(0, 20, 40);
     def.substeps = 2;
@@ -357,7 +357,7 @@ static void add_cloth(const tour *t, ls_world *world)
 
 static void direct_cloth(const tour *t, ls_world *world)
 {
-    ls_cloth_def cloth = ls_cloth_default();
+    ls_cloth_def cloth = ls_cloth_default(NULL);
     cloth.wind.x = 3;
     GIVE(ls_cloth_set(world, (ls_deformable){NAPKIN}, &cloth));
     GIVE(ls_deformable_detach(world, (ls_deformable){NAPKIN}, 3));
@@ -484,8 +484,8 @@ static ls_result cook_cloth(tour *t, const ls_allocator *allocator)
 {
     static const ls_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}};
     static const uint32_t indices[] = {0, 2, 1, 1, 2, 3};
-    const ls_mesh_def square = {sizeof square, 4, corners, indices, NULL, 2};
-    return ls_cloth_cook(&square, allocator, &t->assets[TOUR_CLOTH], NULL);
+    const ls_cloth_mesh_def square = {sizeof square, 4, corners, indices, 2, 0};
+    return ls_cloth_mesh_create(&square, allocator, &t->assets[TOUR_CLOTH], NULL);
 }
 
 ls_result tour_open(tour *t, const ls_allocator *allocator)

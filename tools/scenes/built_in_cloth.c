@@ -22,9 +22,10 @@ static void add_cloth(scene_builder *builder, uint64_t key, ls_cloth_def cloth, 
     const ls_mesh_def mesh = draft_grid(&builder->draft, shape.columns, shape.rows, shape.across, shape.down);
     ls_error error;
     if (draft_failed(&builder->draft)) return;
-    if (ls_cloth_cook(&mesh, NULL, &cloth.asset, &error) != LS_OK)
+    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&mesh);
+    if (ls_cloth_mesh_create(&cooking, NULL, &cloth.mesh, &error) != LS_OK)
         draft_fail(&builder->draft, error.code, "%s", error.message);
-    cloth.asset = draft_add_asset(&builder->draft, cloth.asset);
+    cloth.mesh = draft_add_asset(&builder->draft, cloth.mesh);
     command.deformable.kind = LS_DEFORMABLE_CLOTH;
     command.deformable.def.position = corner;
     command.deformable.def.radius = 0.015f;
@@ -46,7 +47,7 @@ static void add_flag(scene_builder *builder, uint32_t side)
 {
     ls_scene_command gust = for_cloth(LS_SCENE_SET_CLOTH, FLAG);
     ls_cloth_def *cloth = &gust.deformable.cloth;
-    *cloth = ls_cloth_default();
+    *cloth = ls_cloth_default(NULL);
     cloth->density = 0.1f;
     cloth->wind = (ls_vec3){8, 0, 2};
     const ls_body pole = add_body(builder, LS_BODY_STATIC, ls_shape_capsule(0.03f, 2), -4.05, 2, -2);
@@ -64,7 +65,7 @@ static void add_flag(scene_builder *builder, uint32_t side)
 static void add_hammock(scene_builder *builder, uint32_t side)
 {
     ls_shape_def things[] = {ls_shape_sphere(0.2f), ls_shape_box(0.15f, 0.1f, 0.15f), ls_shape_capsule(0.03f, 0.05f)};
-    ls_cloth_def cloth = ls_cloth_default();
+    ls_cloth_def cloth = ls_cloth_default(NULL);
     cloth.density = 1;
     cloth.stretch_limit = 0.03f;
     add_cloth(builder, HAMMOCK, cloth, (rectangle){side, side, {2, 0, 0}, {0, 0, 2}},
@@ -84,10 +85,10 @@ void add_laundry(scene_builder *builder, int side_points)
     add_flag(builder, side);
     add_hammock(builder, side);
     add_body(builder, LS_BODY_STATIC, ls_shape_sphere(0.5f), 3.5, 0.8, 0);
-    add_cloth(builder, SHEET, ls_cloth_default(), (rectangle){side, side, {2, 0, 0}, {0, 0, 2}},
+    add_cloth(builder, SHEET, ls_cloth_default(NULL), (rectangle){side, side, {2, 0, 0}, {0, 0, 2}},
               ls_position_from_doubles(2.5, 1.4, -1));
     const ls_body rod = add_body(builder, LS_BODY_DYNAMIC, ls_shape_box(0.3f, 0.01f, 0.01f), 0, 2.15, 3.05);
-    add_cloth(builder, BANNER, ls_cloth_default(), (rectangle){narrow, side, {0.6f, 0.02f, 0}, {0, -2, -0.05f}},
+    add_cloth(builder, BANNER, ls_cloth_default(NULL), (rectangle){narrow, side, {0.6f, 0.02f, 0}, {0, -2, -0.05f}},
               ls_position_from_doubles(-0.3, 2.1, 3.05));
     attach(builder, BANNER, rod, 0, narrow - 1, 2);
 }

@@ -26,14 +26,15 @@ ls_result cook_cloth_grid(scene_reader *reader, json_node node, ls_asset **cloth
     const ls_vec3 across = json_vec3(json_required(&node, "across"), (ls_vec3){0});
     const ls_vec3 down = json_vec3(json_required(&node, "down"), (ls_vec3){0});
     const ls_mesh_def mesh = draft_grid(&reader->draft, columns, rows, across, down);
-    return draft_failed(node.draft) ? LS_OK : ls_cloth_cook(&mesh, NULL, cloth, error);
+    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&mesh);
+    return draft_failed(node.draft) ? LS_OK : ls_cloth_mesh_create(&cooking, NULL, cloth, error);
 }
 
 void read_cloth(scene_reader *reader, json_node node, ls_scene_command *command)
 {
     if (!IS_OBJECT_OF(node, deformable_fields, deformable_option_fields, setting_fields, content_fields)) return;
-    command->deformable.cloth = ls_cloth_default();
-    command->deformable.cloth.asset = find_geometry(reader, json_required(&node, "geometry")).asset;
+    command->deformable.cloth = ls_cloth_default(NULL);
+    command->deformable.cloth.mesh = find_geometry(reader, json_required(&node, "geometry")).asset;
     read_fields(node, setting_fields, &command->deformable.cloth);
     add_deformable(reader, node, command);
     const json_node pins = json_field(&node, "pins");
@@ -50,7 +51,7 @@ void read_set_cloth(scene_reader *reader, json_node node, ls_scene_command *comm
     ls_scene_deformable *wish = &command->deformable;
     read_deformable_key(reader, node, command);
     const json_node value = json_required(&node, "value");
-    wish->cloth = ls_cloth_default();
+    wish->cloth = ls_cloth_default(NULL);
     ls_cloth_get(reader->rehearsal, (ls_deformable){wish->def.key}, &wish->cloth);
     if (IS_OBJECT_OF(value, setting_fields)) read_fields(value, setting_fields, &wish->cloth);
     rehearse(reader, node, command);

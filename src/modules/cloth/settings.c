@@ -82,11 +82,11 @@ LS_DEFORMABLE_COMMAND(cloth_set, ls_cloth_record, cloth, check_set, do_set);
 
 static ls_result read_def(ls_world *world, const ls_cloth_def *given, ls_fabric *fabric, ls_asset **asset)
 {
-    ls_cloth_def whole = ls_cloth_default();
+    ls_cloth_def whole = ls_cloth_default(NULL);
     LS_TRY(ls_world_check_writable(world));
     LS_TRY(ls_read_definition(given, &whole, sizeof whole, "ls_cloth_def", &world->error));
     memcpy(fabric, (const char *)&whole + offsetof(ls_cloth_def, density), sizeof *fabric);
-    *asset = whole.asset;
+    *asset = whole.mesh;
     return LS_OK;
 }
 
@@ -112,7 +112,7 @@ ls_result ls_cloth_get(const ls_world *world, ls_deformable cloth, ls_cloth_def 
     const ls_deformable_record *record;
     LS_TRY(ls_read_deformable(world, cloth, &record));
     if (record->kind != LS_DEFORMABLE_CLOTH) return LS_ERROR_INVALID;
-    ls_cloth_def whole = {.size = sizeof whole, .asset = (ls_asset *)ls_deformable_asset(&world->state, record)};
+    ls_cloth_def whole = {.size = sizeof whole, .mesh = (ls_asset *)ls_deformable_asset(&world->state, record)};
     memcpy((char *)&whole + offsetof(ls_cloth_def, density), fabric_of(&world->state, cloth.key), sizeof(ls_fabric));
     return ls_write_definition(def, &whole, sizeof whole);
 }

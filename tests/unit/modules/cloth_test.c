@@ -11,8 +11,8 @@ static const uint32_t square[] = {0, 2, 1, 1, 2, 3};
 
 static ls_result cook(uint32_t vertices, const uint32_t *indices, uint32_t triangles, ls_asset **asset, ls_error *error)
 {
-    const ls_mesh_def mesh = {sizeof mesh, vertices, corners, indices, NULL, triangles};
-    return ls_cloth_cook(&mesh, NULL, asset, error);
+    const ls_cloth_mesh_def mesh = {sizeof mesh, vertices, corners, indices, triangles, 0};
+    return ls_cloth_mesh_create(&mesh, NULL, asset, error);
 }
 
 START_TEST(back_faces_and_triangles_with_no_area_change_nothing)
@@ -48,9 +48,9 @@ START_TEST(bad_meshes_are_refused_by_cause)
         disc[i] = (ls_vec3){cosf(6.28f * (float)i / RIM), 0, sinf(6.28f * (float)i / RIM)};
         memcpy(fan + (size_t)3 * i, (uint32_t[]){RIM, i, (i + 1) % RIM}, 3 * sizeof *fan);
     }
-    ck_assert_int_eq(
-        ls_cloth_cook(&(ls_mesh_def){sizeof(ls_mesh_def), RIM + 1, disc, fan, NULL, RIM}, NULL, &asset, &error),
-        LS_ERROR_LIMIT);
+    ck_assert_int_eq(ls_cloth_mesh_create(&(ls_cloth_mesh_def){sizeof(ls_cloth_mesh_def), RIM + 1, disc, fan, RIM, 0},
+                                          NULL, &asset, &error),
+                     LS_ERROR_LIMIT);
     EXPECT_TEXT(error.message, "257 triangles");
 }
 END_TEST
@@ -69,12 +69,12 @@ START_TEST(damaged_bytes_are_refused_or_give_a_cloth_that_steps)
     for (size_t bit = 0; bit < 8 * size; ++bit) {
         memcpy(bytes, whole, size);
         bytes[bit / 8] ^= (unsigned char)(1U << bit % 8);
-        ls_cloth_def cloth = ls_cloth_default();
-        const ls_result result = ls_asset_load(bytes, size, NULL, &cloth.asset, NULL);
+        ls_cloth_def cloth = ls_cloth_default(NULL);
+        const ls_result result = ls_asset_load(bytes, size, NULL, &cloth.mesh, NULL);
         if (result == LS_ERROR_DAMAGED) continue;
         ls_deformable made;
         must(ls_cloth_create(world, (ls_deformable_def[]){ls_deformable_default()}, &cloth, &made));
-        ls_asset_release(cloth.asset);
+        ls_asset_release(cloth.mesh);
         run_steps(world, 1);
         ck_assert_double_lt(cloud_of(world, made).top_speed, 101);
         must(ls_deformable_destroy(world, made));
@@ -86,12 +86,12 @@ END_TEST
 
 START_TEST(cooking_survives_the_refusal_of_any_allocation)
 {
-    const ls_mesh_def mesh = {sizeof mesh, 4, corners, square, NULL, 2};
+    const ls_cloth_mesh_def mesh = {sizeof mesh, 4, corners, square, 2, 0};
     for (uint64_t call = 1, refused = 1; refused; ++call) {
         test_heap heap = {.refuse_call = call, .fill = 0xab};
         const ls_allocator allocator = allocator_of(&heap);
         ls_asset *asset;
-        const ls_result result = ls_cloth_cook(&mesh, &allocator, &asset, NULL);
+        const ls_result result = ls_cloth_mesh_create(&mesh, &allocator, &asset, NULL);
         refused = has_refused(&heap);
         ck_assert_int_eq(result, refused ? LS_ERROR_MEMORY : LS_OK);
         ls_asset_release(asset);
@@ -132,7 +132,8 @@ START_TEST(each_edge_is_solved_once_and_each_inner_one_bends)
     uint32_t closed[12];
     for (int i = 0; i < 12; ++i) closed[i] = tetrahedron[i] == 4 ? 3 : tetrahedron[i];
     const ls_vec3 tips[] = {corners[0], corners[1], corners[2], corners[4]};
-    must(ls_cloth_cook(&(ls_mesh_def){sizeof(ls_mesh_def), 4, tips, closed, NULL, 4}, NULL, &asset, NULL));
+    must(ls_cloth_mesh_create(&(ls_cloth_mesh_def){sizeof(ls_cloth_mesh_def), 4, tips, closed, 4, 0}, NULL, &asset,
+                              NULL));
     count_constraints(asset, &sides, &bends);
     ck_assert(sides == 6 && bends == 6);
     ls_asset_release(asset);
@@ -144,26 +145,26 @@ START_TEST(settings_are_checked_kept_and_read_back)
     ls_world *world = new_world();
     sheet cloth = level_sheet(3, 1, 0);
     lay_sheet(world, &cloth);
-    ls_cloth_def def = cloth.cloth, read = ls_cloth_default();
+    ls_cloth_def def = cloth.cloth, read = ls_cloth_default(NULL);
     const uint64_t hash = ls_world_hash(world);
     def.density = 0;
     ck_assert_int_eq(ls_cloth_set(world, cloth.handle, &def), LS_ERROR_INVALID);
     EXPECT_TEXT(ls_world_error(world), "density");
     def.density = 2;
-    def.asset = new_rock(0);
+    def.mesh = new_rock(0);
     ck_assert_int_eq(ls_cloth_create(world, &cloth.def, &def, NULL), LS_ERROR_INVALID);
     EXPECT_TEXT(ls_world_error(world), "not for cloth");
     ck_assert_uint_eq(ls_world_hash(world), hash);
     def.self_friction = 0.75f;
     must(ls_cloth_set(world, cloth.handle, &def));
     must(ls_cloth_get(world, cloth.handle, &read));
-    ck_assert(read.asset == cloth.cloth.asset && read.density == 2 && read.self_friction == 0.75f);
+    ck_assert(read.mesh == cloth.cloth.mesh && read.density == 2 && read.self_friction == 0.75f);
     const ls_deformable dust = add_particles(world, ls_deformable_default(), LS_PARTICLE_DUST);
     ck_assert_int_eq(ls_cloth_set(world, dust, &def), LS_ERROR_INVALID);
     ck_assert_int_eq(ls_cloth_get(world, dust, &read), LS_ERROR_INVALID);
-    const ls_shape_def shape = ls_shape_mesh(read.asset);
+    const ls_shape_def shape = ls_shape_mesh(read.mesh);
     ck_assert_int_eq(ls_shape_create(world, add_floor(world, 1), &shape, NULL), LS_ERROR_INVALID);
-    ls_asset_release(def.asset);
+    ls_asset_release(def.mesh);
     ls_world_destroy(world);
 }
 END_TEST
