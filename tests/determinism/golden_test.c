@@ -7,6 +7,7 @@
 
 #include "core/base/file.h"
 #include "core/base/hash.h"
+#include "puppets/puppets.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,7 +23,7 @@ static const struct {
     const char *name, *path;
     uint32_t steps, keys;
     const char *subject; /* or else random commands, from whichever seed covers most */
-    bool violent, peopled, motorised, linked, deformed;
+    bool violent, peopled, motorised, linked, deformed, immediate;
 } goldens[] = {
     {GOLDEN("heap"), 50, .subject = "heap"},
     {GOLDEN("plough"), 80, .subject = "plough"},
@@ -46,6 +47,7 @@ static const struct {
     {GOLDEN("laundry"), 24, .subject = "laundry"},
     {GOLDEN("oddments"), 60, .keys = 5, .deformed = true},
     {GOLDEN("trifle"), 24, .subject = "trifle"},
+    {GOLDEN("immediate"), 30, .subject = "immediate", .immediate = true},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
 
@@ -69,8 +71,26 @@ static void add_notes(ls_recorder *recorder)
     must(ls_recorder_lines(recorder, LINE_ORIGIN, &golden_line, 1));
 }
 
+static ls_recorder *record_immediate(int index)
+{
+    ls_scene *scene = NULL;
+    puppeteer *arrays = NULL;
+    ls_error error;
+    ls_world *world = new_world();
+    must(ls_scene_build(goldens[index].subject, 1, 1, &scene, NULL));
+    must(ls_scene_populate(scene, world));
+    must(puppeteer_create(world, &arrays, &error));
+    ls_recorder *recorder = start_recording(world, index);
+    for (uint32_t step = 0; step < goldens[index].steps; ++step) must(puppeteer_step(arrays, world, recorder, &error));
+    puppeteer_destroy(arrays);
+    ls_world_destroy(world);
+    ls_scene_destroy(scene);
+    return recorder;
+}
+
 static ls_recorder *record_subject(int index)
 {
+    if (goldens[index].immediate) return record_immediate(index);
     subject s = subject_named(goldens[index].subject);
     chaos asker = chaos_create(0);
     ls_world *world = subject_start(&s, NULL);
@@ -226,10 +246,15 @@ START_TEST(a_golden_replay_verifies_on_every_back_end)
     must(ls_replay_get_info(replay, &info));
     ck_assert(info.complete && info.steps == goldens[_i].steps && info.keyframes == 2);
     ls_verify_def def = ls_verify_default();
-    for (def.backend = LS_BACKEND_SCALAR; ls_backend_name(def.backend); ++def.backend)
-        if (ls_backend_available(def.backend))
-            ck_assert_msg(ls_replay_verify(replay, &def, NULL, NULL, &error) == LS_OK, "%s: %s",
-                          ls_backend_name(def.backend), error.message);
+    for (def.backend = LS_BACKEND_SCALAR; ls_backend_name(def.backend); ++def.backend) {
+        if (!ls_backend_available(def.backend)) continue;
+        ls_verification done = {.size = sizeof done};
+        ls_difference difference = {.size = sizeof difference};
+        ck_assert_msg(ls_replay_verify(replay, &def, &done, NULL, &error) == LS_OK &&
+                          puppets_verify(replay, goldens[_i].name, &def, &done, &difference, &error) == LS_OK,
+                      "%s: %s", ls_backend_name(def.backend), error.message);
+        if (goldens[_i].immediate) ck_assert_uint_eq(done.unchecked_game_hashes, 0);
+    }
     ls_replay_close(replay);
 }
 END_TEST

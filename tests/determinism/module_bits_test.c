@@ -1,5 +1,5 @@
-/* Cooking a fracture and immediate mode are in no replay, so the platform matrix runs this on every target. Like golden
- * replays, the numbers show that builds agree, and change only with the physics revision. */
+/* No replay cooks a fracture, and immediate mode's has few of its options, so the platform matrix runs this on every
+ * target. Like golden replays, the numbers show that builds agree, and change only with the physics revision. */
 #include "support/host_modes.h"
 #include "support/jumble.h"
 #include "support/suite.h"

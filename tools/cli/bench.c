@@ -114,6 +114,7 @@ static void print_json(const command_line *line, const benchmark *benches, int c
     printf("{\"backend\": \"%s\", \"threads\": %" PRIu32 ", \"scenes\": [", ls_backend_name(benches->backend),
            line->threads);
     for (const benchmark *bench = benches; bench < benches + count; ++bench) {
+        if (bench->scene->immediate) continue;
         printf("%s\n  {\"scene\": ", bench == benches ? "" : ",");
         print_json_text(bench->name);
         printf(", \"bodies\": %" PRIu32 ", \"steps\": %" PRIu64 ", \"hash\": \"%016" PRIx64 "\"",
@@ -131,9 +132,13 @@ static exit_status open_and_time(const command_line *line, benchmark *benches, i
         benches[i].name = line->operand_count ? line->operands[i] : ls_scene_name((uint32_t)i);
         benches[i].scene = open_scene(line, benches[i].name);
         if (!benches[i].scene) return STATUS_BAD_INPUT;
+        if (benches[i].scene->immediate && line->operand_count)
+            return fail("%s: immediate mode has no stages or snapshots to time; `lockstep run` times its step",
+                        benches[i].name);
         if (benches[i].scene->steps == 0) return fail("%s: there is nothing to time in 0 steps", benches[i].name);
     }
     for (int i = 0; i < count; ++i) {
+        if (benches[i].scene->immediate) continue;
         exit_status status = run_pass(line, &benches[i], false);
         if (status == STATUS_OK) status = run_pass(line, &benches[i], true);
         if (status != STATUS_OK) return status;
@@ -161,7 +166,7 @@ const cli_command bench_command = {
     .operands = "[SCENE...]",
     .most_operands = INT_MAX,
     .options = OPTION_STEPS | OPTION_SCALE | OPTION_SEED | OPTION_THREADS | OPTION_BACKEND | OPTION_JSON,
-    .details = "With no SCENE it times every built-in one. Each runs twice: straight through,\n"
+    .details = "With no SCENE it times every built-in world. Each runs twice: straight through,\n"
                "then with a save at every step and one step in eight undone by a restore.\n",
     .lists_scenes = true,
     .run = bench_scenes,

@@ -4,6 +4,7 @@
 #include "output_file.h"
 #include "print.h"
 #include "progress.h"
+#include "puppets/puppets.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -15,6 +16,7 @@ typedef struct simulation {
     const ls_scene *scene;
     ls_world *world;
     ls_recorder *recorder; /* NULL without -o */
+    puppeteer *arrays;     /* only in immediate mode */
     uint64_t nanoseconds;
 } simulation;
 
@@ -45,7 +47,8 @@ static exit_status simulate(simulation *run)
     if (lists_events && json) fputs("{\"events\": [", stdout);
     for (uint64_t step = 0; step < run->scene->steps && !stop_signal; ++step) {
         const uint64_t began = nanoseconds_now();
-        result = ls_scene_step_or_explain(run->scene, run->world, &error);
+        result = run->arrays ? puppeteer_step(run->arrays, run->world, run->recorder, &error)
+                             : ls_scene_step_or_explain(run->scene, run->world, &error);
         ls_world_hash(run->world);
         run->nanoseconds += nanoseconds_now() - began;
         if (result != LS_OK || (run->recorder && ls_recorder_status(run->recorder, NULL) != LS_OK)) break;
@@ -122,10 +125,14 @@ static exit_status run_scene(const command_line *line)
     if (line->output && !is_built_in_scene(name) && refuse_overwriting(name, line->output) != STATUS_OK)
         return STATUS_BAD_INPUT;
     ls_scene *scene = open_scene(line, name);
-    simulation run = {line, name, scene, scene ? create_scene_world(line, name, scene) : NULL, NULL, 0};
-    exit_status status = STATUS_BAD_INPUT;
-    if (run.world) status = line->output ? simulate_and_record(&run) : simulate(&run);
+    simulation run = {line, name, scene, scene ? create_scene_world(line, name, scene) : NULL, NULL, NULL, 0};
+    exit_status status = run.world ? STATUS_OK : STATUS_BAD_INPUT;
+    ls_error error;
+    if (run.world && scene->immediate && puppeteer_create(run.world, &run.arrays, &error) != LS_OK)
+        status = fail("%s: %s", name, error.message);
+    if (status == STATUS_OK) status = line->output ? simulate_and_record(&run) : simulate(&run);
     if (status == STATUS_OK) status = print_result(&run);
+    puppeteer_destroy(run.arrays);
     ls_world_destroy(run.world);
     ls_scene_destroy(scene);
     return status;

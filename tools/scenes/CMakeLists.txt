@@ -5,11 +5,11 @@ target_sources(lockstep_scenes PRIVATE apply_joints.c built_in_characters.c read
 target_sources(lockstep_scenes PRIVATE built_in_vehicles.c read_vehicles.c)
 target_sources(lockstep_scenes PRIVATE apply_destruction.c built_in_destruction.c read_destruction.c)
 target_sources(lockstep_scenes PRIVATE built_in_solids.c)
-target_sources(lockstep_scenes PRIVATE built_in_linkages.c read_ragdolls.c)
+target_sources(lockstep_scenes PRIVATE built_in_immediate.c built_in_linkages.c read_ragdolls.c)
 target_sources(lockstep_scenes PRIVATE apply_deformables.c built_in_particles.c read_deformables.c read_particles.c)
 target_sources(lockstep_scenes PRIVATE built_in_cloth.c read_cloth.c)
 target_sources(lockstep_scenes PRIVATE built_in_soft_bodies.c read_soft_bodies.c)
 lockstep_set_flags(lockstep_scenes)
 # Users include "scenes/scene.h".
 target_include_directories(lockstep_scenes PUBLIC ..)
-target_link_libraries(lockstep_scenes PUBLIC lockstep lockstep_cooking PRIVATE lockstep_cjson)
+target_link_libraries(lockstep_scenes PUBLIC lockstep lockstep_cooking lockstep_puppets PRIVATE lockstep_cjson)

@@ -48,6 +48,8 @@ void add_jellies(scene_builder *builder, int side);
 void add_staircases(scene_builder *builder, int flights);
 /* Each has a driven arm among crates, and a chain of thirty links under a thousandfold load. */
 void add_workshops(scene_builder *builder, int count);
+/* Yards side by side, each with a ragdoll, a mill and a sprung table in a bowl, all for immediate mode. */
+void add_fairground(scene_builder *builder, int yards);
 /* A tank, half a metre wide for each lane, in which water breaks over crates and against sand, under smoke. */
 void add_dam(scene_builder *builder, int lanes);
 /* A flag, a hammock, a sheet on a ball and a falling banner, each with that many points along its longer side. */

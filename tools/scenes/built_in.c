@@ -170,6 +170,11 @@ static void chain(scene_builder *builder, double scale)
     }
 }
 
+static void immediate(scene_builder *builder, double scale)
+{
+    add_fairground(builder, scaled(1, 1, scale));
+}
+
 static void destruction(scene_builder *builder, double scale)
 {
     add_shooting_range(builder, scaled(8, 1, scale));
@@ -207,6 +212,7 @@ static const struct {
     {"vehicles", vehicles, 600, true, "27 cars and 9 tanks among ramps, turntables, rafts and crates"},
     {"ragdolls", ragdolls, 400, true, "32 ragdolls, half of them articulated, fall down stairs"},
     {"articulations", articulations, 600, true, "4 driven arms, and 4 chains of 30 links that swing a tonne"},
+    {"immediate", immediate, 300, false, "a ragdoll, a mill and a sprung table, in immediate mode"},
     {"destruction", destruction, 480, true, "8 walls and 8 blocks, of 640 chunks in all, shot to pieces"},
     {"crockery", crockery, 300, true, "144 concave rings, cups and bowls among pegs and balls"},
     {"jellies", jellies, 300, true, "12 soft bodies: cushions under crates, rings that fold and stalks that are shot"},

@@ -1,5 +1,6 @@
 #include "apply.h"
 #include "cooking/whole_file.h"
+#include "puppets/puppets.h"
 #include "reader.h"
 
 #include <errno.h>
@@ -143,6 +144,17 @@ static void read_opening_state(scene_reader *reader, json_node top)
     JSON_EACH_ITEM (item, &bodies) read_asleep(reader, item, created[item.index]);
 }
 
+static void read_immediate(scene_reader *reader, json_node node, json_node commands)
+{
+    reader->draft.scene.immediate = json_bool(node, false);
+    if (!reader->draft.scene.immediate || draft_failed(&reader->draft)) return;
+    if (cJSON_GetArraySize(commands.value)) json_fail(commands, "a scene in immediate mode has no commands");
+    puppeteer *trial = NULL;
+    ls_error error;
+    if (puppeteer_create(reader->rehearsal, &trial, &error) != LS_OK) json_fail(node, "%s", error.message);
+    puppeteer_destroy(trial);
+}
+
 /* An item of three bytes may take a kilobyte. */
 static bool has_lists_within_limit(json_node top)
 {
@@ -154,19 +166,13 @@ static bool has_lists_within_limit(json_node top)
 
 static void read_scene(scene_reader *reader, json_node top)
 {
-    static const scene_field fields[] = {{.name = "steps"},
-                                         {.name = "origin"},
-                                         {.name = "geometry"},
-                                         {.name = "bodies"},
-                                         {.name = "joints"},
-                                         {.name = "ragdolls"},
-                                         {.name = "commands"},
-                                         {.name = "ignored_bodies"},
-                                         {.name = "ignored_layers"},
-                                         {.name = "length_scale"},
-                                         {.name = "broad_phase"},
-                                         {.name = "deformables"},
-                                         {0}};
+    static const scene_field fields[] = {{.name = "steps"},          {.name = "origin"},
+                                         {.name = "geometry"},       {.name = "bodies"},
+                                         {.name = "joints"},         {.name = "ragdolls"},
+                                         {.name = "commands"},       {.name = "ignored_bodies"},
+                                         {.name = "ignored_layers"}, {.name = "length_scale"},
+                                         {.name = "broad_phase"},    {.name = "deformables"},
+                                         {.name = "immediate"},      {0}};
     if (!IS_OBJECT_OF(top, fields, settings_fields) || !has_lists_within_limit(top) || !begin_rehearsal(reader, top))
         return;
     ls_scene *scene = &reader->draft.scene;
@@ -182,6 +188,7 @@ static void read_scene(scene_reader *reader, json_node top)
     read_broad_phase(reader, json_field(&top, "broad_phase"));
     read_geometry(reader, json_field(&top, "geometry"));
     read_opening_state(reader, top);
+    read_immediate(reader, json_field(&top, "immediate"), commands);
     read_commands(reader, commands);
 }
 

@@ -178,6 +178,7 @@ typedef struct ls_scene_command {
 typedef struct ls_scene {
     uint64_t steps;
     ls_settings settings;
+    bool immediate;     /* it is to be stepped by puppets/puppets.h; ls_scene_step runs it as any world */
     ls_position origin; /* added to every position, point and anchor on its way into a world */
     ls_bundle *bundle;  /* what an importer made, which is added first and not moved; may be NULL */
     uint32_t bundled_bodies;

@@ -1,7 +1,7 @@
 add_executable(lockstep_verifier main.c arguments.c record_again.c sample.c)
 add_executable(lockstep::verifier ALIAS lockstep_verifier)
 lockstep_set_flags(lockstep_verifier)
-target_link_libraries(lockstep_verifier PRIVATE lockstep)
+target_link_libraries(lockstep_verifier PRIVATE lockstep lockstep_puppets)
 set_target_properties(lockstep_verifier PROPERTIES OUTPUT_NAME lockstep-verify
                       RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(LOCKSTEP_PROCESSOR STREQUAL "wasm32")

@@ -1,3 +1,4 @@
+#include "puppets/puppets.h"
 #include "verifier.h"
 
 #include <inttypes.h>
@@ -27,8 +28,10 @@ static exit_status verify(ls_replay *replay, const request *wanted, char *path)
     ls_replay_get_info(replay, &info);
     ls_replay_set_seek_memory(replay, 0);
     const bool records = wanted->copy || wanted->second_half;
-    const ls_result result = records ? record_again(replay, &info, wanted, &error)
-                                     : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);
+    ls_result result = records ? record_again(replay, &info, wanted, &error)
+                               : ls_replay_verify(replay, &wanted->def, &verification, &difference, &error);
+    if (result == LS_OK && !records)
+        result = puppets_verify(replay, path, &wanted->def, &verification, &difference, &error);
     if (result == LS_OK) {
         const uint64_t steps = records ? info.steps : verification.steps;
         ls_text_make_printable(path);

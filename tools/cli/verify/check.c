@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "cli/progress.h"
+#include "puppets/puppets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,6 +100,9 @@ void check_files(const command_line *line, const listed_file *files, checked_fil
             file->error = jobs[i].error;
         else
             file->error.code = ls_replay_verify(replay, &def, &file->verification, &file->difference, &file->error);
+        if (file->error.code == LS_OK)
+            file->error.code =
+                puppets_verify(replay, file->path, &def, &file->verification, &file->difference, &file->error);
         file->verdict = verdict_of(file->error.code, &file->verification);
         ls_replay_close(replay);
     }
