@@ -25,9 +25,9 @@ struct SoftBlock {
         ls_vec3 corners[8];
         for (int i = 0; i < 8; ++i) corners[i] = {i & 1 ? 0.25f : -0.25f, i & 2 ? 1.0f : 0.0f, i & 4 ? 0.25f : -0.25f};
         const ls_mesh_def box = {sizeof box, 8, corners, indices, nullptr, 12};
-        ls_soft_mesh_def def = ls_soft_mesh_of(&box);
+        ls_soft_mesh_def def = ls_soft_mesh_default();
         def.resolution = resolution;
-        must(ls_soft_mesh_create(&def, nullptr, &mesh, nullptr));
+        must(ls_soft_mesh_create(&box, &def, nullptr, &mesh, nullptr));
         uint32_t count = 0;
         const ls_vec3 *points = ls_soft_mesh_points(mesh, &count);
         rest.assign(points, points + count);

@@ -11,16 +11,11 @@
 
 typedef struct ls_soft_mesh_def {
     uint32_t size;
-    /* These four are as in ls_mesh_def, but the triangles may be wound either way. */
-    uint32_t vertex_count;
-    const ls_vec3 *vertices;
-    const uint32_t *indices;
-    uint32_t triangle_count;
     uint32_t resolution; /* cells along the mesh's longest side, each of five tetrahedra; 8 */
     float longest_edge;  /* of the collision mesh, in cells, from 0.25 to 8; 1.5. Longer ones are split */
     /* These three are as in ls_solid_mesh_def, but by default a sheet is an error. */
     float largest_hole, sheet_thickness;
-    uint32_t reserved;
+    uint32_t reserved; /* must be 0 */
     ls_solid_mesh_repairs *repairs;
 } ls_soft_mesh_def;
 
@@ -33,21 +28,11 @@ static inline ls_soft_mesh_def ls_soft_mesh_default(void)
     return def;
 }
 
-/* The default, with that mesh's arrays. */
-static inline ls_soft_mesh_def ls_soft_mesh_of(const ls_mesh_def *mesh)
-{
-    ls_soft_mesh_def def = ls_soft_mesh_default();
-    def.vertex_count = mesh->vertex_count;
-    def.vertices = mesh->vertices;
-    def.indices = mesh->indices;
-    def.triangle_count = mesh->triangle_count;
-    return def;
-}
-
-/* Cooks a closed mesh into tetrahedra that cover it, and a collision mesh that is embedded in them. A cell must be at
- * least 0.1 mm long. Repairs, errors, ownership and threads are as for ls_solid_mesh_create. */
-LS_API ls_result ls_soft_mesh_create(const ls_soft_mesh_def *def, const ls_allocator *allocator, ls_asset **soft_mesh,
-                                     ls_error *error);
+/* Cooks a closed mesh, wound either way, into tetrahedra that cover it and a collision mesh that is embedded in them.
+ * `def` may be NULL for the defaults. A cell must be at least 0.1 mm long. Repairs, errors, ownership and threads are
+ * as for ls_solid_mesh_create. */
+LS_API ls_result ls_soft_mesh_create(const ls_mesh_def *mesh, const ls_soft_mesh_def *def,
+                                     const ls_allocator *allocator, ls_asset **soft_mesh, ls_error *error);
 
 /* The points at rest, valid while the asset lives. NULL and 0 for another kind of asset. */
 LS_API const ls_vec3 *ls_soft_mesh_points(const ls_asset *soft_mesh, uint32_t *count);
@@ -87,7 +72,7 @@ typedef struct ls_soft_body_def {
      * greater of those and this; 512. What would need more is made softer. */
     uint32_t max_substeps;
     uint32_t self_collision; /* 1 */
-    uint32_t reserved;
+    uint32_t reserved;       /* must be 0 */
 } ls_soft_body_def;
 
 LS_API void ls_soft_body_def_init(ls_soft_body_def *def, uint32_t size);

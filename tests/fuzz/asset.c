@@ -34,10 +34,10 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
     if (way & COOK_AS_CLOTH) return ls_cloth_mesh_create(&cooking, NULL, mesh, error);
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
-    ls_soft_mesh_def soft = ls_soft_mesh_of(&def);
+    ls_soft_mesh_def soft = ls_soft_mesh_default();
     soft.resolution = 1 + corner_count % 5;
     soft.sheet_thickness = solid.sheet_thickness;
-    if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&soft, NULL, mesh, error);
+    if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&def, &soft, NULL, mesh, error);
     return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error)
                                : ls_mesh_create(&def, NULL, mesh, error);
 }

@@ -72,10 +72,11 @@ static void write_soft_seeds(void)
 {
     static const ls_vec3 vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     static const uint32_t indices[] = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3};
-    ls_soft_mesh_def def = ls_soft_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), 4, vertices, indices, NULL, 4});
+    const ls_mesh_def mesh = {sizeof(ls_mesh_def), 4, vertices, indices, NULL, 4};
+    ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = 2;
     ls_asset *soft = NULL;
-    HOLDS(ls_soft_mesh_create(&def, NULL, &soft, NULL) == LS_OK);
+    HOLDS(ls_soft_mesh_create(&mesh, &def, NULL, &soft, NULL) == LS_OK);
     write_loading_seed(soft);
     ls_asset_release(soft);
     write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOFT);

@@ -57,10 +57,10 @@ static inline void drape(ls_world *world, ls_deformable_def def, double x, doubl
 static inline void set_jelly(ls_world *world, ls_deformable_def def, double x, double half)
 {
     const ls_mesh_def cube = cube_mesh((float)half);
-    ls_soft_mesh_def cooking = ls_soft_mesh_of(&cube);
+    ls_soft_mesh_def cooking = ls_soft_mesh_default();
     cooking.resolution = (uint32_t)(15 * half);
     ls_asset *mesh = NULL;
-    must(ls_soft_mesh_create(&cooking, NULL, &mesh, NULL));
+    must(ls_soft_mesh_create(&cube, &cooking, NULL, &mesh, NULL));
     ls_soft_body_def soft = ls_soft_body_default(mesh);
     soft.max_substeps = def.substeps;
     def.position = ls_position_from_doubles(x, half + 0.03, 0);

@@ -10,12 +10,13 @@ enum { MOST_VERTICES = 1 << 14 };
 ls_asset *cook_soft(const model *m, uint32_t resolution)
 {
     const ls_solid_mesh_def solid = model_definition(m);
-    ls_soft_mesh_def def = ls_soft_mesh_of(
-        &(ls_mesh_def){sizeof(ls_mesh_def), solid.vertex_count, solid.vertices, solid.indices, NULL, m->count});
+    const ls_mesh_def surface = {
+        sizeof(ls_mesh_def), solid.vertex_count, solid.vertices, solid.indices, NULL, m->count};
+    ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = resolution;
     ls_asset *mesh = NULL;
     ls_error error;
-    ck_assert_msg(ls_soft_mesh_create(&def, NULL, &mesh, &error) == LS_OK, "%s", error.message);
+    ck_assert_msg(ls_soft_mesh_create(&surface, &def, NULL, &mesh, &error) == LS_OK, "%s", error.message);
     return mesh;
 }
 

@@ -452,9 +452,10 @@ static ls_result cook(tour *t, const ls_allocator *allocator)
     LS_TRY(ls_hull_create(rock, 5, allocator, &t->assets[TOUR_HULL], NULL));
     LS_TRY(ls_mesh_create(&mesh, allocator, &t->assets[TOUR_MESH], NULL));
     const uint32_t sides[] = {0, 1, 2, 0, 2, 3, 0, 3, 1, 1, 3, 2};
-    ls_soft_mesh_def soft = ls_soft_mesh_of(&(ls_mesh_def){sizeof mesh, 4, rock, sides, NULL, 4});
+    const ls_mesh_def lump = {sizeof mesh, 4, rock, sides, NULL, 4};
+    ls_soft_mesh_def soft = ls_soft_mesh_default();
     soft.resolution = 1;
-    LS_TRY(ls_soft_mesh_create(&soft, allocator, &t->assets[TOUR_SOFT], NULL));
+    LS_TRY(ls_soft_mesh_create(&lump, &soft, allocator, &t->assets[TOUR_SOFT], NULL));
     const ls_shape_def pane = ls_shape_box(0.5f, 0.5f, 0.02f);
     ls_fracture_def cutting = ls_fracture_default();
     cutting.count = 3;

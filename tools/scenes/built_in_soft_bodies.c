@@ -18,11 +18,11 @@ static ls_asset *cook_outline(scene_builder *builder, uint32_t kind)
 {
     lathe turned;
     const ls_mesh_def mesh = turn_on_lathe(&turned, outlines[kind].line, outlines[kind].count, outlines[kind].sides);
-    ls_soft_mesh_def def = ls_soft_mesh_of(&mesh);
+    ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = outlines[kind].resolution;
     ls_asset *soft = NULL;
     ls_error error;
-    if (ls_soft_mesh_create(&def, NULL, &soft, &error) != LS_OK)
+    if (ls_soft_mesh_create(&mesh, &def, NULL, &soft, &error) != LS_OK)
         draft_fail(&builder->draft, error.code, "%s", error.message);
     return draft_add_asset(&builder->draft, soft);
 }

@@ -86,12 +86,12 @@ static ls_result cook_soft_mesh(scene_reader *reader, json_node node, ls_asset *
                                          "largest_hole", "sheet_thickness", NULL};
     if (!json_is_object_of(node, fields)) return LS_OK;
     const ls_mesh_def mesh = read_mesh(reader, node);
-    ls_soft_mesh_def def = ls_soft_mesh_of(&mesh);
+    ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = (uint32_t)json_integer(json_field(&node, "cells"), 1, LS_MAX_SOFT_MESH_RESOLUTION, def.resolution);
     def.longest_edge = json_float(json_field(&node, "longest_edge"), def.longest_edge);
     def.largest_hole = json_float(json_field(&node, "largest_hole"), def.largest_hole);
     def.sheet_thickness = json_float(json_field(&node, "sheet_thickness"), def.sheet_thickness);
-    return draft_failed(node.draft) ? LS_OK : ls_soft_mesh_create(&def, NULL, soft, error);
+    return draft_failed(node.draft) ? LS_OK : ls_soft_mesh_create(&mesh, &def, NULL, soft, error);
 }
 
 ls_height_area grid_size(json_node rows)

@@ -47,7 +47,7 @@
     X(DEFORMABLES, deformables) X(POINTS, points) X(ATTACHMENTS, attachments) X(LOADS, loads) \
     X(PARTICLE_SYSTEMS, particle_systems) X(PARTICLE_MATERIALS, particle_materials) X(STRAINS, strains) \
     X(CLOTHS, cloths) \
-    X(SOFT_BODIES, soft_bodies) X(SOFT_MATERIALS, soft_materials) \
+    X(SOFT_BODIES, soft_bodies) X(SOFT_MATERIALS, soft_materials) X(SOFT_SUPPORTS, soft_supports) \
     /* end */
 
 #define LS_EACH_DEFORMABLE_COMMAND(X) \

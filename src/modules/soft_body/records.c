@@ -10,9 +10,14 @@ static const ls_field body_fields[] = {LS_FIELD(ls_soft_body_record, deformable,
 static const ls_field block_fields[] = {
     LS_FIELD(ls_material_block, deformable, U64), LS_FIELD(ls_material_block, number, U32),
     LS_FIELD_IN(ls_material_block, reserved, U32, 0, 0), LS_SOFT_MATERIAL_FIELDS(ls_material_block)};
+static const ls_field support_fields[] = {LS_FIELD(ls_support_block, deformable, U64),
+                                          LS_FIELD(ls_support_block, number, U32),
+                                          LS_FIELD_IN(ls_support_block, reserved, U32, 0, 0),
+                                          LS_FIELD_IN(ls_support_block, force, FLOAT, -LS_MAX_FORCE, LS_MAX_FORCE)};
 
 const ls_layout ls_soft_bodies_layout = LS_LAYOUT("soft_bodies", ls_soft_body_record, body_fields, 1);
 const ls_layout ls_soft_materials_layout = LS_LAYOUT("soft_materials", ls_material_block, block_fields, 2);
+const ls_layout ls_soft_supports_layout = LS_LAYOUT("soft_supports", ls_support_block, support_fields, 2);
 
 static const ls_soft_material default_material = {sizeof default_material, 1e5f, 0.3f, 0.005f};
 
@@ -88,11 +93,14 @@ static bool model_of(const ls_asset *asset, ls_deformable_model *model)
 
 static ls_result check_record(const ls_state *state, ls_section section, const void *record, ls_error *error)
 {
-    if (section != LS_SECTION_SOFT_MATERIALS) return LS_OK;
-    const ls_material_block *block = record;
-    const ls_soft_mesh *mesh = soft_mesh_of(state, find_deformable(state, block->deformable));
-    if (block->number < u32_divide_up(mesh->cell_count, LS_BLOCK_CELLS)) return LS_OK;
-    return LS_FAIL(error, LS_ERROR_INVALID, "it is past the last tetrahedron");
+    const ls_material_block *materials = record;
+    const ls_support_block *supports = record;
+    const ls_soft_mesh *mesh = soft_mesh_of(state, find_deformable(state, *(const uint64_t *)record));
+    if (section == LS_SECTION_SOFT_MATERIALS && materials->number >= u32_divide_up(mesh->cell_count, LS_BLOCK_CELLS))
+        return LS_FAIL(error, LS_ERROR_INVALID, "it is past the last tetrahedron");
+    if (section == LS_SECTION_SOFT_SUPPORTS && supports->number >= blocks_for(mesh->vertex_count))
+        return LS_FAIL(error, LS_ERROR_INVALID, "it is past the last vertex");
+    return LS_OK;
 }
 
 static ls_result check_whole(const ls_state *state, const ls_deformable_record *deformable, ls_error *error)
@@ -105,7 +113,7 @@ const ls_deformable_kind ls_soft_body_kind = {
     .name = "a soft body",
     .model = model_of,
     .first_section = LS_SECTION_SOFT_BODIES,
-    .last_section = LS_SECTION_SOFT_MATERIALS,
+    .last_section = LS_SECTION_SOFT_SUPPORTS,
     .check_record = check_record,
     .check_whole = check_whole,
     .substeps = ls_soft_body_substeps,

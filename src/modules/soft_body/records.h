@@ -19,6 +19,13 @@ typedef struct ls_material_block {
     float youngs_modulus[LS_BLOCK_TETRAHEDRA], poissons_ratio[LS_BLOCK_TETRAHEDRA], damping[LS_BLOCK_TETRAHEDRA];
 } ls_material_block;
 
+/* Newtons: what shapes bore on vertices 8 * number and on, as the last step ended. The next starts from that. */
+typedef struct ls_support_block {
+    uint64_t deformable;
+    uint32_t number, reserved;
+    ls_vec3 force[LS_BLOCK_POINTS];
+} ls_support_block;
+
 #define LS_SOFT_OPTION_FIELDS(record)                                         \
     LS_FIELD_IN(record, density, FLOAT, 0.1f, 1e5f),                          \
         LS_FIELD_IN(record, max_substeps, U32, 1, LS_MAX_SOFT_BODY_SUBSTEPS), \

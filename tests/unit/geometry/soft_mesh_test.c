@@ -9,11 +9,12 @@
 
 static model m;
 
-static ls_soft_mesh_def definition(void)
+static ls_result cook_model(const ls_soft_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh,
+                            ls_error *error)
 {
     const ls_solid_mesh_def solid = model_definition(&m);
-    return ls_soft_mesh_of(
-        &(ls_mesh_def){sizeof(ls_mesh_def), solid.vertex_count, solid.vertices, solid.indices, NULL, m.count});
+    const ls_mesh_def surface = {sizeof surface, solid.vertex_count, solid.vertices, solid.indices, NULL, m.count};
+    return ls_soft_mesh_create(&surface, def, allocator, mesh, error);
 }
 
 static ls_asset_info info_of(const ls_asset *mesh)
@@ -129,7 +130,7 @@ static void expect_refusal(ls_soft_mesh_def def, ls_result code, const char *tex
 {
     ls_asset *mesh;
     ls_error error;
-    ck_assert_int_eq(ls_soft_mesh_create(&def, NULL, &mesh, &error), code);
+    ck_assert_int_eq(cook_model(&def, NULL, &mesh, &error), code);
     ck_assert_ptr_null(mesh);
     EXPECT_TEXT(error.message, text);
 }
@@ -137,33 +138,35 @@ static void expect_refusal(ls_soft_mesh_def def, ls_result code, const char *tex
 START_TEST(bad_definitions_are_refused_by_name)
 {
     model_add_box(&m, (ls_vec3){0, 0, 0}, (ls_vec3){1, 1, 1}, 1);
-    ls_soft_mesh_def def = definition();
+    ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = 0;
     expect_refusal(def, LS_ERROR_INVALID, "resolution is 0");
     def.resolution = 200;
     expect_refusal(def, LS_ERROR_LIMIT, "tetrahedra");
-    def = definition();
+    def = ls_soft_mesh_default();
     def.longest_edge = NAN;
     expect_refusal(def, LS_ERROR_INVALID, "longest_edge");
-    def = definition();
-    def.triangle_count = 8;
-    expect_refusal(def, LS_ERROR_INVALID, "open");
+    def = ls_soft_mesh_default();
+    def.reserved = 1;
+    expect_refusal(def, LS_ERROR_INVALID, "reserved");
+    m.count = 8;
+    expect_refusal(ls_soft_mesh_default(), LS_ERROR_INVALID, "open");
     m.count = 0;
     model_add_box(&m, (ls_vec3){9000, 0, 0}, (ls_vec3){1, 1, 1}, 1);
-    expect_refusal(definition(), LS_ERROR_INVALID, "centre the mesh");
+    expect_refusal(ls_soft_mesh_default(), LS_ERROR_INVALID, "centre the mesh");
 }
 END_TEST
 
 START_TEST(cooking_survives_any_refused_allocation)
 {
     model_add_ring(&m, 1, 0.3f, 4, 3);
-    ls_soft_mesh_def def = definition();
+    ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = 3;
     for (uint64_t call = 1;; ++call) {
         test_heap heap = {.refuse_call = call};
         const ls_allocator allocator = allocator_of(&heap);
         ls_asset *mesh;
-        const ls_result result = ls_soft_mesh_create(&def, &allocator, &mesh, NULL);
+        const ls_result result = cook_model(&def, &allocator, &mesh, NULL);
         ls_asset_release(mesh);
         EXPECT(heap.bytes == 0 && result == (has_refused(&heap) ? LS_ERROR_MEMORY : LS_OK));
         if (result == LS_OK) break;

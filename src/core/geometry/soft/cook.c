@@ -3,22 +3,24 @@
 #include "core/base/float_mode.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/soft/draft.h"
+#include "core/world/definitions.h"
 
 enum { MOST_BOXES = 1 << 21 };
 
+static const ls_soft_mesh_def defaults = {
+    .size = sizeof defaults, .resolution = 8, .longest_edge = 1.5f, .largest_hole = 0.1f};
+
 void ls_soft_mesh_def_init(ls_soft_mesh_def *def, uint32_t size)
 {
-    const ls_soft_mesh_def whole = {.size = size, .resolution = 8, .longest_edge = 1.5f, .largest_hole = 0.1f};
-    if (!def || size < sizeof size) return;
-    memset(def, 0, size);
-    memcpy(def, &whole, size < sizeof whole ? size : sizeof whole);
+    ls_start_definition(def, size, &defaults, sizeof defaults);
 }
 
-static ls_result check_definition(const ls_soft_mesh_def *def, ls_error *error)
+static ls_result check_definition(const ls_mesh_def *model, const ls_soft_mesh_def *def, ls_error *error)
 {
-    if (def->triangle_count > LS_MAX_SOFT_MESH_TRIANGLES)
+    if (def->reserved) return LS_FAIL(error, LS_ERROR_INVALID, "ls_soft_mesh_def's reserved must be 0");
+    if (model->triangle_count > LS_MAX_SOFT_MESH_TRIANGLES)
         return LS_FAIL(error, LS_ERROR_LIMIT, "a soft mesh has at most %d triangles, not %u",
-                       LS_MAX_SOFT_MESH_TRIANGLES, (unsigned)def->triangle_count);
+                       LS_MAX_SOFT_MESH_TRIANGLES, (unsigned)model->triangle_count);
     if (def->resolution < 1 || def->resolution > LS_MAX_SOFT_MESH_RESOLUTION)
         return LS_FAIL(error, LS_ERROR_INVALID, "resolution is %u; it must be from 1 to %d", (unsigned)def->resolution,
                        LS_MAX_SOFT_MESH_RESOLUTION);
@@ -107,13 +109,12 @@ static ls_result cook_solid(ls_soft_draft *draft, const ls_soft_mesh_def *def, l
     return ls_asset_from_writer(&writer, mesh, error);
 }
 
-static LS_NOINLINE ls_result cook(const ls_soft_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh,
-                                  ls_error *error)
+static LS_NOINLINE ls_result cook(const ls_mesh_def *model, const ls_soft_mesh_def *def, const ls_allocator *allocator,
+                                  ls_asset **mesh, ls_error *error)
 {
-    LS_TRY(check_definition(def, error));
+    LS_TRY(check_definition(model, def, error));
     ls_solid_mesh_repairs repairs;
-    ls_solid_mesh_def closed = ls_solid_mesh_of(
-        &(ls_mesh_def){sizeof(ls_mesh_def), def->vertex_count, def->vertices, def->indices, NULL, def->triangle_count});
+    ls_solid_mesh_def closed = ls_solid_mesh_of(model);
     closed.resolution = u32_min(4 * def->resolution, 64); /* only for the volume of parts that overlap */
     closed.largest_hole = def->largest_hole;
     closed.sheet_thickness = def->sheet_thickness;
@@ -137,12 +138,14 @@ static LS_NOINLINE ls_result cook(const ls_soft_mesh_def *def, const ls_allocato
     return result;
 }
 
-ls_result ls_soft_mesh_create(const ls_soft_mesh_def *def, const ls_allocator *allocator, ls_asset **soft_mesh,
-                              ls_error *error)
+ls_result ls_soft_mesh_create(const ls_mesh_def *mesh, const ls_soft_mesh_def *def, const ls_allocator *allocator,
+                              ls_asset **soft_mesh, ls_error *error)
 {
-    LS_TRY(ls_asset_begin_cooking(def, sizeof *def, "ls_soft_mesh_def", soft_mesh, error));
+    LS_TRY(ls_asset_begin_cooking(mesh, sizeof *mesh, "ls_mesh_def", soft_mesh, error));
+    ls_soft_mesh_def whole = defaults;
+    if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_soft_mesh_def", error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(def, allocator, soft_mesh, error);
+    const ls_result result = cook(mesh, &whole, allocator, soft_mesh, error);
     ls_float_mode_leave(mode);
     return result;
 }
