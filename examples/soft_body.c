@@ -18,12 +18,12 @@ int main(void)
                                       {-0.5f, 0, 0.5f},  {0.5f, 0, 0.5f},  {-0.5f, 1, 0.5f},  {0.5f, 1, 0.5f}};
     static const uint32_t indices[] = {2, 6, 3, 3, 6, 7, 0, 1, 4, 1, 5, 4, 0, 2, 1, 1, 2, 3,
                                        4, 5, 6, 5, 7, 6, 0, 4, 2, 2, 4, 6, 1, 3, 5, 3, 7, 5};
-    const ls_mesh_def cube = {sizeof(ls_mesh_def), 8, corners, indices, NULL, 12};
+    const ls_mesh_def box = {sizeof(ls_mesh_def), 8, corners, indices, NULL, 12};
     ls_soft_mesh_def cooking = ls_soft_mesh_default();
     cooking.resolution = 6;
     ls_asset *mesh = NULL;
     ls_error error;
-    if (ls_soft_mesh_create(&cube, &cooking, NULL, &mesh, &error) != LS_OK) {
+    if (ls_soft_mesh_create(&box, &cooking, NULL, &mesh, &error) != LS_OK) {
         puts(error.message);
         return 1;
     }
