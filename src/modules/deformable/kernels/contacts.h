@@ -137,6 +137,35 @@ LS_KERNEL void set_back(const ls_point_work *work, const lane_touch *touch, lane
         lane3_add_scaled(point->position, touch->normal, lane_min(excess, lane_of(work->max_move))), point->position);
 }
 
+typedef struct lane_answer {
+    lane_mask pushes;
+    lane share, push;
+    lane3 change; /* of the point's motion: the push, and friction */
+} lane_answer;
+
+/* False if it pushes in no lane. */
+LS_KERNEL bool answer_touch(const ls_point_work *work, const lane_touch *touch, const lane_point *point,
+                            lane_answer *answer)
+{
+    const lane overlap = new_overlap(touch, point->moved), recovery = recovery_of(touch);
+    const lane_mask pushes = mask_and(touch->exists, lane_positive(lane_max(overlap + recovery, touch->pressed)));
+    if (!mask_any(pushes)) return false;
+    const lane share = share_along(work, touch, point->inverse_mass, touch->normal, 1.0f);
+    const lane most_push = lane_max(work->insistence * share * overlap, lane_of(work->max_push));
+    const lane push = lane_max(share * overlap + lane_min(share * recovery, most_push), touch->pressed);
+
+    const lane3 relative = lane3_sub(point->moved, touch->carried);
+    const lane3 slip = lane3_add_scaled(relative, touch->normal, -lane3_dot(relative, touch->normal));
+    const lane length = lane3_length(slip);
+    const lane3 along = lane3_scale(slip, lane_inverse(length));
+    /* Friction and the push may turn the body the same way, and neither knows of the other. */
+    const lane held =
+        lane_min(length * share_along(work, touch, point->inverse_mass, along, 2.0f), touch->friction * push);
+    const lane_answer whole = {pushes, share, push, lane3_add_scaled(lane3_scale(touch->normal, push), along, -held)};
+    *answer = whole;
+    return true;
+}
+
 /* The last contact has the last word, and those with what is still come last. */
 LS_KERNEL void solve_point_contacts(const ls_point_work *work, uint32_t at, uint32_t worker)
 {
@@ -145,25 +174,12 @@ LS_KERNEL void solve_point_contacts(const ls_point_work *work, uint32_t at, uint
     lane_point point = read_points(work->points + at);
     for (uint32_t index = 0; index < most; ++index) {
         lane_touch touch;
+        lane_answer answer;
         read_touch(work, at, index, point.position, &touch);
-        const lane overlap = new_overlap(&touch, point.moved), recovery = recovery_of(&touch);
-        const lane_mask pushes = mask_and(touch.exists, lane_positive(lane_max(overlap + recovery, touch.pressed)));
-        if (!mask_any(pushes)) continue;
-        const lane share = share_along(work, &touch, point.inverse_mass, touch.normal, 1.0f);
-        const lane most_push = lane_max(work->insistence * share * overlap, lane_of(work->max_push));
-        const lane push = lane_max(share * overlap + lane_min(share * recovery, most_push), touch.pressed);
-
-        const lane3 relative = lane3_sub(point.moved, touch.carried);
-        const lane3 slip = lane3_add_scaled(relative, touch.normal, -lane3_dot(relative, touch.normal));
-        const lane length = lane3_length(slip);
-        const lane3 along = lane3_scale(slip, lane_inverse(length));
-        /* Friction and the push may turn the body the same way, and neither knows of the other. */
-        const lane held =
-            lane_min(length * share_along(work, &touch, point.inverse_mass, along, 2.0f), touch.friction * push);
-        const lane3 change = lane3_add_scaled(lane3_scale(touch.normal, push), along, -held);
-        point.moved = lane3_select(pushes, lane3_add(point.moved, change), point.moved);
-        set_back(work, &touch, mask_and(pushes, lane_less(share, lane_of(1.0f))), &point);
-        tally_reactions(work, at, &touch, mask_bits(pushes), change, worker);
+        if (!answer_touch(work, &touch, &point, &answer)) continue;
+        point.moved = lane3_select(answer.pushes, lane3_add(point.moved, answer.change), point.moved);
+        set_back(work, &touch, mask_and(answer.pushes, lane_less(answer.share, lane_of(1.0f))), &point);
+        tally_reactions(work, at, &touch, mask_bits(answer.pushes), answer.change, worker);
     }
     write_points(work->points + at, &point);
 }
