@@ -9,7 +9,7 @@ enum { COLUMNS = 16, ROWS = 11, POINTS = COLUMNS * ROWS, TIP = COLUMNS - 1 };
 static ls_result cook_flag(ls_vec3 vertices[POINTS], ls_asset **flag)
 {
     uint32_t indices[6 * POINTS];
-    ls_cloth_mesh_def mesh = {sizeof mesh, POINTS, vertices, indices, 0, 0};
+    ls_mesh_def mesh = {sizeof mesh, POINTS, vertices, indices, NULL, 0};
     for (uint32_t at = 0; at < POINTS; ++at) {
         const uint32_t column = at % COLUMNS, row = at / COLUMNS, below = at + COLUMNS;
         const uint32_t cell[6] = {at, below, at + 1, at + 1, below, below + 1};
@@ -18,7 +18,7 @@ static ls_result cook_flag(ls_vec3 vertices[POINTS], ls_asset **flag)
         memcpy(indices + (size_t)3 * mesh.triangle_count, cell, sizeof cell);
         mesh.triangle_count += 2;
     }
-    return ls_cloth_mesh_create(&mesh, NULL, flag, NULL);
+    return ls_cloth_mesh_create(&mesh, NULL, NULL, flag, NULL);
 }
 
 /* Steps for three seconds, and returns how far the tip is below the top of the pole. */

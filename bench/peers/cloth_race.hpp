@@ -28,14 +28,14 @@ struct ClothScene {
 
     void fill(LockstepWorld &to, uint32_t substeps) const
     {
-        const ls_cloth_mesh_def mesh = {sizeof mesh,    uint32_t(vertices.size()),    vertices.data(),
-                                        indices.data(), uint32_t(indices.size() / 3), 0};
+        const ls_mesh_def mesh = {sizeof mesh, uint32_t(vertices.size()),   vertices.data(), indices.data(),
+                                  nullptr,     uint32_t(indices.size() / 3)};
         ls_deformable_def def = ls_deformable_default();
         def.substeps = substeps, def.radius = RADIUS, def.damping = DAMPING, def.friction = FRICTION;
         ls_cloth_def cloth = ls_cloth_default(nullptr);
         cloth.density = DENSITY, cloth.stretch_limit = STRETCH_LIMIT, cloth.bend_stiffness = BEND_STIFFNESS;
         cloth.air_density = 0, cloth.self_collision = 0;
-        must(ls_cloth_mesh_create(&mesh, nullptr, &cloth.mesh, nullptr));
+        must(ls_cloth_mesh_create(&mesh, nullptr, nullptr, &cloth.mesh, nullptr));
         must(ls_cloth_create(to.world, &def, &cloth, &to.deformable));
         ls_asset_release(cloth.mesh);
         for (const uint32_t pin : pins) {

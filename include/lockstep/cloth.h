@@ -9,13 +9,9 @@
 #define LS_MAX_CLOTH_TRIANGLES 500000
 #define LS_MAX_CLOTH_TRIANGLES_AT_VERTEX 256
 
+/* How to cook a cloth. There is nothing to choose yet. */
 typedef struct ls_cloth_mesh_def {
     uint32_t size;
-    /* These four are as in ls_mesh_def, but the triangles may be wound either way. */
-    uint32_t vertex_count;
-    const ls_vec3 *vertices;
-    const uint32_t *indices;
-    uint32_t triangle_count;
     uint32_t reserved; /* 0 */
 } ls_cloth_mesh_def;
 
@@ -28,29 +24,19 @@ static inline ls_cloth_mesh_def ls_cloth_mesh_default(void)
     return def;
 }
 
-/* The default, with that mesh's arrays. */
-static inline ls_cloth_mesh_def ls_cloth_mesh_of(const ls_mesh_def *mesh)
-{
-    ls_cloth_mesh_def def = ls_cloth_mesh_default();
-    def.vertex_count = mesh->vertex_count;
-    def.vertices = mesh->vertices;
-    def.indices = mesh->indices;
-    def.triangle_count = mesh->triangle_count;
-    return def;
-}
-
-/* Cooks the shape of a cloth at rest. Triangles hang together where they share vertex numbers, so weld the seams first,
- * as ls_mesh_clean does. Triangles with no area are dropped, and so are those on the vertices of an earlier one. A
- * vertex with no triangle left is LS_ERROR_INVALID, and too many triangles is LS_ERROR_LIMIT. Other errors, ownership
- * and threads are as for ls_mesh_create. */
-LS_API ls_result ls_cloth_mesh_create(const ls_cloth_mesh_def *def, const ls_allocator *allocator,
-                                      ls_asset **cloth_mesh, ls_error *error);
+/* Cooks a cloth whose shape at rest is that mesh, and ignores its materials and winding. `def` may be NULL. Triangles
+ * hang together where they share vertex numbers, so weld the seams first, as ls_mesh_clean does. Triangles with no area
+ * are dropped, and so are those on the vertices of an earlier one. A vertex with no triangle left is LS_ERROR_INVALID,
+ * and too many triangles is LS_ERROR_LIMIT. Other errors, ownership and threads are as for ls_mesh_create. */
+LS_API ls_result ls_cloth_mesh_create(const ls_mesh_def *mesh, const ls_cloth_mesh_def *def,
+                                      const ls_allocator *allocator, ls_asset **cloth_mesh, ls_error *error);
 
 typedef struct ls_cloth_def {
     uint32_t size;
-    uint32_t reserved;
-    ls_asset *mesh; /* from ls_cloth_mesh_create */
-    /* The rest are its settings. */
+    /* It takes as many substeps as its fineness, its speed and the wind need: at least those of its ls_deformable_def,
+     * and no more than the greater of those and this. From 1 to 256; 32. */
+    uint32_t max_substeps;
+    ls_asset *mesh;           /* from ls_cloth_mesh_create */
     float density;            /* kg/m^2; 0.3 */
     float stretch_compliance; /* m/N, of an edge, and so of any square of the cloth; 0 */
     float shear_compliance;   /* likewise, of an edge that is the diagonal of a rectangle; 0 */

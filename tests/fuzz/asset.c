@@ -30,8 +30,7 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
     for (; corner_count < reader.left && corner_count < MOST_NUMBERS; ++corner_count)
         corners[corner_count] = reader.at[corner_count];
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
-    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&def);
-    if (way & COOK_AS_CLOTH) return ls_cloth_mesh_create(&cooking, NULL, mesh, error);
+    if (way & COOK_AS_CLOTH) return ls_cloth_mesh_create(&def, NULL, NULL, mesh, error);
     ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
     ls_soft_mesh_def soft = ls_soft_mesh_default();

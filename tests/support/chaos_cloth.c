@@ -15,6 +15,7 @@ static ls_cloth_def any_cloth(dice *d)
     def.density = 0.125f + up_to(d, 16);
     def.wind = vector(d, 8);
     def.self_collision = below(d, 4) != 0;
+    def.max_substeps = 1 + def.self_collision * 4;
     return def;
 }
 
@@ -24,7 +25,7 @@ static ls_result cook_variant(uint32_t variant, ls_asset **asset)
     const uint32_t side = MOST_SIDE - variant / 2;
     ls_vec3 vertices[MOST_POINTS];
     uint32_t indices[6 * MOST_POINTS];
-    ls_cloth_mesh_def mesh = {sizeof mesh, side * side, vertices, indices, 0, 0};
+    ls_mesh_def mesh = {sizeof mesh, side * side, vertices, indices, NULL, 0};
     for (uint32_t at = 0; at < side * side; ++at) {
         const uint32_t column = at % side, row = at / side,
                        cell[6] = {at, at + side, at + 1, at + 1, at + side, at + side + 1};
@@ -33,7 +34,7 @@ static ls_result cook_variant(uint32_t variant, ls_asset **asset)
         for (uint32_t i = 0; i < 6; ++i) indices[3 * mesh.triangle_count + i] = cell[i];
         mesh.triangle_count += 2;
     }
-    return ls_cloth_mesh_create(&mesh, NULL, asset, NULL);
+    return ls_cloth_mesh_create(&mesh, NULL, NULL, asset, NULL);
 }
 
 ls_result chaos_create_cloth(dice *d, ls_deformable deformable)

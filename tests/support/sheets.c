@@ -29,7 +29,7 @@ ls_asset *cook_sheet(const sheet_plan *plan)
     const uint32_t count = plan->columns * plan->rows;
     ls_vec3 *vertices = malloc(count * sizeof *vertices);
     uint32_t *indices = malloc(sizeof *indices * 6 * count);
-    ls_cloth_mesh_def mesh = {sizeof mesh, count, vertices, indices, 0, 0};
+    ls_mesh_def mesh = {sizeof mesh, count, vertices, indices, NULL, 0};
     for (uint32_t a = 0; a < count; ++a) {
         const uint32_t b = a + 1, c = a + plan->columns, d = c + 1;
         const uint32_t ways[2][6] = {{a, c, b, b, c, d}, {a, c, d, a, d, b}};
@@ -40,7 +40,7 @@ ls_asset *cook_sheet(const sheet_plan *plan)
         mesh.triangle_count += 2;
     }
     ls_asset *asset;
-    must(ls_cloth_mesh_create(&mesh, NULL, &asset, NULL));
+    must(ls_cloth_mesh_create(&mesh, NULL, NULL, &asset, NULL));
     free(vertices);
     free(indices);
     return asset;

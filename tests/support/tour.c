@@ -485,8 +485,8 @@ static ls_result cook_cloth(tour *t, const ls_allocator *allocator)
 {
     static const ls_vec3 corners[] = {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {1, 0, 1}};
     static const uint32_t indices[] = {0, 2, 1, 1, 2, 3};
-    const ls_cloth_mesh_def square = {sizeof square, 4, corners, indices, 2, 0};
-    return ls_cloth_mesh_create(&square, allocator, &t->assets[TOUR_CLOTH], NULL);
+    const ls_mesh_def square = {sizeof square, 4, corners, indices, NULL, 2};
+    return ls_cloth_mesh_create(&square, NULL, allocator, &t->assets[TOUR_CLOTH], NULL);
 }
 
 ls_result tour_open(tour *t, const ls_allocator *allocator)

@@ -22,8 +22,7 @@ static void add_cloth(scene_builder *builder, uint64_t key, ls_cloth_def cloth, 
     const ls_mesh_def mesh = draft_grid(&builder->draft, shape.columns, shape.rows, shape.across, shape.down);
     ls_error error;
     if (draft_failed(&builder->draft)) return;
-    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&mesh);
-    if (ls_cloth_mesh_create(&cooking, NULL, &cloth.mesh, &error) != LS_OK)
+    if (ls_cloth_mesh_create(&mesh, NULL, NULL, &cloth.mesh, &error) != LS_OK)
         draft_fail(&builder->draft, error.code, "%s", error.message);
     cloth.mesh = draft_add_asset(&builder->draft, cloth.mesh);
     command.deformable.kind = LS_DEFORMABLE_CLOTH;

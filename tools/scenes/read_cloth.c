@@ -14,6 +14,7 @@ static const scene_field setting_fields[] = {{FIELD(ls_cloth_def, density, AMOUN
                                              {FIELD(ls_cloth_def, self_collision, SWITCH), .bits = 1},
                                              {FIELD(ls_cloth_def, thickness, AMOUNT)},
                                              {FIELD(ls_cloth_def, self_friction, AMOUNT)},
+                                             {FIELD(ls_cloth_def, max_substeps, UNSIGNED), .least = 1, .most = 256},
                                              {0}};
 
 ls_result cook_cloth_grid(scene_reader *reader, json_node node, ls_asset **cloth, ls_error *error)
@@ -26,8 +27,7 @@ ls_result cook_cloth_grid(scene_reader *reader, json_node node, ls_asset **cloth
     const ls_vec3 across = json_vec3(json_required(&node, "across"), (ls_vec3){0});
     const ls_vec3 down = json_vec3(json_required(&node, "down"), (ls_vec3){0});
     const ls_mesh_def mesh = draft_grid(&reader->draft, columns, rows, across, down);
-    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&mesh);
-    return draft_failed(node.draft) ? LS_OK : ls_cloth_mesh_create(&cooking, NULL, cloth, error);
+    return draft_failed(node.draft) ? LS_OK : ls_cloth_mesh_create(&mesh, NULL, NULL, cloth, error);
 }
 
 void read_cloth(scene_reader *reader, json_node node, ls_scene_command *command)

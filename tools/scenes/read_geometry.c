@@ -76,8 +76,7 @@ static ls_result cook_cloth(scene_reader *reader, json_node node, ls_asset **clo
     static const char *const fields[] = {"vertices", "triangles", NULL};
     if (!json_is_object_of(node, fields)) return LS_OK;
     const ls_mesh_def def = read_mesh(reader, node);
-    const ls_cloth_mesh_def cooking = ls_cloth_mesh_of(&def);
-    return draft_failed(node.draft) ? LS_OK : ls_cloth_mesh_create(&cooking, NULL, cloth, error);
+    return draft_failed(node.draft) ? LS_OK : ls_cloth_mesh_create(&def, NULL, NULL, cloth, error);
 }
 
 static ls_result cook_soft_mesh(scene_reader *reader, json_node node, ls_asset **soft, ls_error *error)

@@ -74,12 +74,11 @@ static ls_result write_cloth(const ls_mesh_def *def, draft *mesh, ls_writer *wri
     return LS_OK;
 }
 
-static LS_NOINLINE ls_result cook(const ls_cloth_mesh_def *given, const ls_allocator *allocator, ls_asset **cloth,
+static LS_NOINLINE ls_result cook(const ls_mesh_def *given, const ls_allocator *allocator, ls_asset **cloth,
                                   ls_error *error)
 {
-    const ls_mesh_def def = {sizeof def, given->vertex_count,  given->vertices, given->indices,
-                             NULL,       given->triangle_count};
-    if (given->reserved) return LS_FAIL(error, LS_ERROR_INVALID, "ls_cloth_mesh_def.reserved must be 0");
+    ls_mesh_def def = *given;
+    def.materials = NULL;
     if (def.triangle_count > LS_MAX_CLOTH_TRIANGLES)
         return LS_FAIL(error, LS_ERROR_LIMIT, "the cloth has %u triangles, and the most is %d",
                        (unsigned)def.triangle_count, LS_MAX_CLOTH_TRIANGLES);
@@ -100,12 +99,15 @@ void ls_cloth_mesh_def_init(ls_cloth_mesh_def *def, uint32_t size)
     ls_start_definition(def, size, &whole, sizeof whole);
 }
 
-ls_result ls_cloth_mesh_create(const ls_cloth_mesh_def *def, const ls_allocator *allocator, ls_asset **cloth_mesh,
-                               ls_error *error)
+ls_result ls_cloth_mesh_create(const ls_mesh_def *mesh, const ls_cloth_mesh_def *def, const ls_allocator *allocator,
+                               ls_asset **cloth_mesh, ls_error *error)
 {
-    LS_TRY(ls_asset_begin_cooking(def, sizeof *def, "ls_cloth_mesh_def", cloth_mesh, error));
+    ls_cloth_mesh_def whole = ls_cloth_mesh_default();
+    LS_TRY(ls_asset_begin_cooking(mesh, sizeof *mesh, "ls_mesh_def", cloth_mesh, error));
+    if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_cloth_mesh_def", error));
+    if (whole.reserved) return LS_FAIL(error, LS_ERROR_INVALID, "ls_cloth_mesh_def.reserved must be 0");
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(def, allocator, cloth_mesh, error);
+    const ls_result result = cook(mesh, allocator, cloth_mesh, error);
     ls_float_mode_leave(mode);
     return result;
 }

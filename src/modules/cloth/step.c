@@ -3,6 +3,23 @@
 #include "modules/deformable/scratch.h"
 #include "modules/deformable/skin.h"
 
+/* A cloth stretches in proportion to how far its load would move a free point in a substep, over the length of an edge,
+ * and to the number of edges across it. It can cross itself once a point goes much more than an edge. */
+uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *record)
+{
+    const ls_tuning *tuning = &read_settings(state)->tuning;
+    const ls_fabric *fabric = &find_cloth(state, record->key)->cloth;
+    const ls_skin *skin = &ls_asset_cloth(ls_deformable_asset(state, record))->skin;
+    const float gust =
+        0.5f * fabric->air_density * fabric->drag * vec3_dot(fabric->wind, fabric->wind) / fabric->density;
+    const float load = vec3_length(tuning->gravity) * float_abs(record->options.gravity_scale) + 0.05f * gust;
+    const float span = float_max(4.5f * float_sqrt((float)skin->vertex_count), 250.0f);
+    float in_a_second = float_sqrt(load * span / skin->mean_edge);
+    if (fabric->self_collision) in_a_second = float_max(in_a_second, record->top_speed / skin->mean_edge);
+    const float needed = 1.0f + in_a_second / (float)tuning->rate;
+    return u32_max((uint32_t)float_min(needed, (float)fabric->max_substeps), record->options.substeps);
+}
+
 static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
 {
     /* Each iteration adds its share of a spring's force. */
@@ -71,7 +88,7 @@ static float thickness_of(const ls_cloth *cloth, const ls_fabric *fabric, float 
 void ls_simulate_cloth(ls_point_run *run)
 {
     const ls_cloth *cloth = ls_asset_cloth(run->asset);
-    const ls_fabric *fabric = fabric_of(&run->world->state, run->record->key);
+    const ls_fabric *fabric = &find_cloth(&run->world->state, run->record->key)->cloth;
     const ls_deformable_options *options = &run->record->options;
     ls_panel_work panels = panel_work(run, cloth, fabric);
     ls_chord_work chords = chord_work(run, cloth, fabric);

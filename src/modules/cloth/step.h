@@ -4,11 +4,12 @@
 #include "modules/cloth/work.h"
 #include "modules/deformable/run.h"
 
-static inline const ls_fabric *fabric_of(const ls_state *state, uint64_t cloth)
+static inline const ls_cloth_record *find_cloth(const ls_state *state, uint64_t key)
 {
-    return &((const ls_cloth_record *)find_record(state, LS_SECTION_CLOTHS, &cloth))->cloth;
+    return find_record(state, LS_SECTION_CLOTHS, &key);
 }
 
+uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *record);
 void ls_simulate_cloth(ls_point_run *run);
 
 /* Gives the job its leashes, if the cloth has rigid attachments. They are derived, and kept while the same points are

@@ -51,8 +51,8 @@ START_TEST(cloth_that_was_modelled_as_an_arc_hangs_out_to_its_whole_length)
     ls_world *world = new_world();
     sheet flat = upright_sheet(COLUMNS, ROWS, 0.2f, 1);
     lay_sheet(world, &flat);
-    const ls_cloth_mesh_def mesh = {
-        sizeof mesh, POINTS, vertices, indices, ls_deformable_triangles(world, flat.handle, indices, 2 * POINTS), 0};
+    const ls_mesh_def mesh = {sizeof mesh, POINTS, vertices,
+                              indices,     NULL,   ls_deformable_triangles(world, flat.handle, indices, 2 * POINTS)};
     must(ls_deformable_destroy(world, flat.handle));
     for (uint32_t i = 0; i < POINTS; ++i) {
         const ls_vec3 at = sheet_point(&flat.plan, i);
@@ -60,7 +60,7 @@ START_TEST(cloth_that_was_modelled_as_an_arc_hangs_out_to_its_whole_length)
     }
     flat.def.damping = 3;
     flat.cloth.bend_stiffness = 0;
-    must(ls_cloth_mesh_create(&mesh, NULL, &flat.cloth.mesh, NULL));
+    must(ls_cloth_mesh_create(&mesh, NULL, NULL, &flat.cloth.mesh, NULL));
     must(ls_cloth_create(world, &flat.def, &flat.cloth, &flat.handle));
     ls_asset_release(flat.cloth.mesh);
     hold_points(&flat, fixed, 0, 1, COLUMNS);

@@ -11,8 +11,8 @@ static const uint32_t square[] = {0, 2, 1, 1, 2, 3};
 
 static ls_result cook(uint32_t vertices, const uint32_t *indices, uint32_t triangles, ls_asset **asset, ls_error *error)
 {
-    const ls_cloth_mesh_def mesh = {sizeof mesh, vertices, corners, indices, triangles, 0};
-    return ls_cloth_mesh_create(&mesh, NULL, asset, error);
+    const ls_mesh_def mesh = {sizeof mesh, vertices, corners, indices, NULL, triangles};
+    return ls_cloth_mesh_create(&mesh, NULL, NULL, asset, error);
 }
 
 START_TEST(back_faces_and_triangles_with_no_area_change_nothing)
@@ -48,7 +48,7 @@ START_TEST(bad_meshes_are_refused_by_cause)
         disc[i] = (ls_vec3){cosf(6.28f * (float)i / RIM), 0, sinf(6.28f * (float)i / RIM)};
         memcpy(fan + (size_t)3 * i, (uint32_t[]){RIM, i, (i + 1) % RIM}, 3 * sizeof *fan);
     }
-    ck_assert_int_eq(ls_cloth_mesh_create(&(ls_cloth_mesh_def){sizeof(ls_cloth_mesh_def), RIM + 1, disc, fan, RIM, 0},
+    ck_assert_int_eq(ls_cloth_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), RIM + 1, disc, fan, NULL, RIM}, NULL,
                                           NULL, &asset, &error),
                      LS_ERROR_LIMIT);
     EXPECT_TEXT(error.message, "257 triangles");
@@ -86,12 +86,12 @@ END_TEST
 
 START_TEST(cooking_survives_the_refusal_of_any_allocation)
 {
-    const ls_cloth_mesh_def mesh = {sizeof mesh, 4, corners, square, 2, 0};
+    const ls_mesh_def mesh = {sizeof mesh, 4, corners, square, NULL, 2};
     for (uint64_t call = 1, refused = 1; refused; ++call) {
         test_heap heap = {.refuse_call = call, .fill = 0xab};
         const ls_allocator allocator = allocator_of(&heap);
         ls_asset *asset;
-        const ls_result result = ls_cloth_mesh_create(&mesh, &allocator, &asset, NULL);
+        const ls_result result = ls_cloth_mesh_create(&mesh, NULL, &allocator, &asset, NULL);
         refused = has_refused(&heap);
         ck_assert_int_eq(result, refused ? LS_ERROR_MEMORY : LS_OK);
         ls_asset_release(asset);
@@ -132,8 +132,7 @@ START_TEST(each_edge_is_solved_once_and_each_inner_one_bends)
     uint32_t closed[12];
     for (int i = 0; i < 12; ++i) closed[i] = tetrahedron[i] == 4 ? 3 : tetrahedron[i];
     const ls_vec3 tips[] = {corners[0], corners[1], corners[2], corners[4]};
-    must(ls_cloth_mesh_create(&(ls_cloth_mesh_def){sizeof(ls_cloth_mesh_def), 4, tips, closed, 4, 0}, NULL, &asset,
-                              NULL));
+    must(ls_cloth_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), 4, tips, closed, NULL, 4}, NULL, NULL, &asset, NULL));
     count_constraints(asset, &sides, &bends);
     ck_assert(sides == 6 && bends == 6);
     ls_asset_release(asset);

@@ -11,13 +11,13 @@ START_TEST(each_field_and_command_of_a_cloth_reaches_the_world)
         "'deformables': [{'key': 3, 'type': 'cloth', 'geometry': 'g', 'position': [0, 5, 0], 'pins': [0, 7],"
         "  'density': 2, 'stretch_compliance': 0.5, 'shear_compliance': 0.25, 'bend_stiffness': 3, 'stretch_limit': 4,"
         "  'wind': [0, 0, 5], 'air_density': 6, 'drag': 7, 'skin_drag': 8, 'self_collision': false, 'thickness': 9,"
-        "  'self_friction': 10}],"
+        "  'self_friction': 10, 'max_substeps': 12}],"
         "'commands': [{'step': 1, 'op': 'set_cloth', 'deformable': 3, 'value': {'density': 11}}]}");
     ls_world *world = populated(scene);
     run_steps(scene, world, 20);
     ls_cloth_def found = ls_cloth_default(NULL);
     ck_assert_int_eq(ls_cloth_get(world, flag, &found), LS_OK);
-    const ls_cloth_def wanted = {sizeof wanted, 0, found.mesh, 11, 0.5f, 0.25f, 3, 4, {0, 0, 5}, 6, 7, 8, 0, 9, 10};
+    const ls_cloth_def wanted = {sizeof wanted, 12, found.mesh, 11, 0.5f, 0.25f, 3, 4, {0, 0, 5}, 6, 7, 8, 0, 9, 10};
     ck_assert_mem_eq(&found, &wanted, offsetof(ls_cloth_def, self_friction) + sizeof found.self_friction);
     ls_vec3 points[12];
     ck_assert_uint_eq(ls_deformable_points(world, flag, (ls_position){0, 0, 0}, points, NULL, 12), 12);
