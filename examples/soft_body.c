@@ -50,7 +50,7 @@ int main(void)
     ray.filter.body_types = LS_QUERY_DEFORMABLES;
     ls_hit hit = {0};
     uint32_t count = 0;
-    ok = ok && ls_world_query(world, &ray, &hit, 1, &count, NULL) == LS_OK && ls_hit_deformable(&hit).key == cube.key;
+    ok = ok && ls_world_query(world, &ray, &hit, 1, &count, NULL) == LS_OK && hit.deformable.key == cube.key;
     const double given = (double)hit.distance - 1, by_hooke = (144 + 100 / 2.0) * 9.81 / 3e4;
     printf("the cube has given %.1f mm, and Hooke's law says %.1f mm\n", 1000 * given, 1000 * by_hooke);
     ls_world_destroy(world);

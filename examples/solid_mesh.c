@@ -18,15 +18,13 @@ int main(void)
                                        {0.5f, 0.4f, 0.5f}, {-0.5f, 0.4f, 0.5f}};
     static const uint32_t indices[] = {0, 1, 2, 0, 2, 3, 0, 4, 5, 0, 5, 1, 1, 5, 6,
                                        1, 6, 2, 2, 6, 7, 2, 7, 3, 3, 7, 4, 3, 4, 0};
+    const ls_mesh_def mesh = {
+        .size = sizeof mesh, .vertex_count = 8, .vertices = vertices, .indices = indices, .triangle_count = 10};
     ls_solid_mesh_def def = ls_solid_mesh_default();
-    def.vertices = vertices;
-    def.vertex_count = 8;
-    def.indices = indices;
-    def.triangle_count = 10;
     def.sheet_thickness = 0.05f; /* it has no lid, so it is a sheet: its walls get 5% of its length, 5 cm */
     ls_asset *asset = NULL;
     ls_error error;
-    if (ls_solid_mesh_create(&def, NULL, &asset, &error) != LS_OK) {
+    if (ls_solid_mesh_create(&mesh, &def, NULL, &asset, &error) != LS_OK) {
         puts(error.message);
         return 1;
     }

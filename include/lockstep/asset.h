@@ -50,16 +50,11 @@ typedef struct ls_solid_mesh_repairs {
     uint32_t turned_triangles;  /* times that one was turned round, to match its neighbours or to face outward */
     uint32_t closed_holes;
     uint32_t thickened_sheets;
+    uint32_t reserved[4];
 } ls_solid_mesh_repairs;
 
 typedef struct ls_solid_mesh_def {
     uint32_t size;
-    /* These five are as in ls_mesh_def, but the triangles may be wound either way. */
-    uint32_t vertex_count;
-    const ls_vec3 *vertices;
-    const uint32_t *indices;
-    const uint8_t *materials;
-    uint32_t triangle_count;
     /* Cells of the distance field along the mesh's longest side; 32. Contacts are exact at any resolution. */
     uint32_t resolution;
     /* A part's holes are closed if together they span at most this share of its area, from 0 to 0.5; 0.1. */
@@ -79,23 +74,12 @@ static inline ls_solid_mesh_def ls_solid_mesh_default(void)
     return def;
 }
 
-/* The default, with that mesh's arrays. */
-static inline ls_solid_mesh_def ls_solid_mesh_of(const ls_mesh_def *mesh)
-{
-    ls_solid_mesh_def def = ls_solid_mesh_default();
-    def.vertex_count = mesh->vertex_count;
-    def.vertices = mesh->vertices;
-    def.indices = mesh->indices;
-    def.materials = mesh->materials;
-    def.triangle_count = mesh->triangle_count;
-    return def;
-}
-
 /* Cooks a mesh that has an inside, and so can be concave and move: its triangles, a signed distance field and its mass
- * properties. Parts may overlap. The triangles that repairs add are numbered from `triangle_count` on. A mesh under 1
- * mm long, or with no volume, is LS_ERROR_INVALID. Other errors, ownership and threads are as for ls_mesh_create. */
-LS_API ls_result ls_solid_mesh_create(const ls_solid_mesh_def *def, const ls_allocator *allocator,
-                                      ls_asset **solid_mesh, ls_error *error);
+ * properties. `def` may be NULL. Triangles may be wound either way, and parts may overlap. The triangles that repairs
+ * add are numbered from `triangle_count` on. A mesh under 1 mm long, or with no volume, is LS_ERROR_INVALID. Other
+ * errors, ownership and threads are as for ls_mesh_create. */
+LS_API ls_result ls_solid_mesh_create(const ls_mesh_def *mesh, const ls_solid_mesh_def *def,
+                                      const ls_allocator *allocator, ls_asset **solid_mesh, ls_error *error);
 
 /* Along each side. */
 #define LS_MAX_HEIGHT_FIELD_SAMPLES 8193
@@ -128,12 +112,22 @@ LS_API ls_result ls_asset_load_in_place(const void *bytes, size_t size, void (*g
 LS_API const void *ls_asset_bytes(const ls_asset *asset, size_t *size);
 LS_API ls_asset_name ls_asset_get_name(const ls_asset *asset);
 
+enum {
+    LS_ASSET_HULL = 1,
+    LS_ASSET_MESH = 2,
+    LS_ASSET_HEIGHT_FIELD = 3,
+    LS_ASSET_SOLID_MESH = 4,
+    LS_ASSET_FRACTURE = 5,
+    LS_ASSET_CLOTH = 6,
+    LS_ASSET_SOFT_MESH = 7
+};
+
 #define LS_NO_SHAPE_TYPE UINT32_MAX
 
 /* Counts that do not apply to the asset's kind are 0. */
 typedef struct ls_asset_info {
     uint32_t size;       /* set it to sizeof(ls_asset_info) */
-    uint32_t kind;       /* as in its bytes: docs/asset-format.md */
+    uint32_t kind;       /* LS_ASSET_HULL and so on */
     uint32_t shape_type; /* the LS_SHAPE_* that takes it; for a deformable's asset, LS_NO_SHAPE_TYPE */
     uint32_t vertex_count;
     uint32_t face_count;     /* of a hull */

@@ -135,6 +135,7 @@ typedef struct ls_body_state {
     float wake_counter; /* seconds left */
     uint32_t flags;
     uint64_t user_data;
+    uint32_t reserved[8];
 } ls_body_state;
 
 /* In the body's frame. The inertia tensor is diagonal in the axes that `inertia_rotation` turns to. */

@@ -1,7 +1,7 @@
 /* Character controllers: capsules and boxes that walk, slide, climb steps and ride platforms. See docs/characters.md.
  *
  * A character is a kinematic body. Its position is that of its feet and its up is its own Y axis, so ls_body_set_pose
- * teleports and turns it, ls_body_destroy removes it, and queries, sensors and render poses see it as any other body.
+ * teleports it, ls_body_destroy removes it, and queries, sensors and render poses see it as any other body.
  * These functions say what it wants; the next step moves it.
  *
  * Units are metres, kilograms, seconds and radians; vectors are in the world's axes. A body that is no character is
@@ -67,6 +67,9 @@ LS_API ls_result ls_character_set_height(ls_world *world, ls_body body, float he
 LS_API ls_result ls_character_set_velocity(ls_world *world, ls_body body, ls_vec3 velocity);
 /* A further way to go in the next step only, as from an animation. Calls add up. */
 LS_API ls_result ls_character_move(ls_world *world, ls_body body, ls_vec3 displacement);
+/* The next step turns it to that rotation, whatever its ground does, before it walks. Its up may change too. This is no
+ * teleport, so its render poses turn smoothly. LS_ERROR_INVALID unless its body is kinematic and enabled. */
+LS_API ls_result ls_character_turn(ls_world *world, ls_body body, ls_quat rotation);
 /* Sets its free velocity, which gravity changes and landing ends: a jump, or a blast. It works in the air too, so look
  * at `footing` first. Gravity has the strength of the world's times the body's gravity_scale, against its up. */
 LS_API ls_result ls_character_jump(ls_world *world, ls_body body, ls_vec3 velocity);

@@ -4,14 +4,15 @@
 #pragma once
 #include "shape.h"
 
-/* Made by ls_mesh_clean, and only to be read. Later releases may add fields at the end. */
+/* Made by ls_mesh_clean, and only to be read. */
 typedef struct ls_clean_mesh {
-    ls_mesh_def mesh;                 /* ready for ls_mesh_create; its vertices are in the order of first use */
     const uint32_t *source_triangles; /* for each triangle, its place in the mesh that was given; rising */
     uint32_t welded_vertices;         /* merged into another */
     uint32_t unused_vertices;         /* named by no triangle that is left */
     uint32_t degenerate_triangles;    /* with no area, after welding */
     uint32_t duplicate_triangles;     /* with the corners and the front of an earlier one */
+    uint32_t reserved[8];
+    ls_mesh_def mesh; /* ready for ls_mesh_create, with its vertices in the order of first use; last, as it may grow */
 } ls_clean_mesh;
 
 /* Merges each vertex into the first that is kept within `weld_distance` of it, which is from 0 to 100, so none moves

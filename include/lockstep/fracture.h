@@ -15,7 +15,6 @@ typedef struct ls_fracture_def {
      * within the shape. With NULL they are scattered evenly, from the seed. */
     const ls_vec3 *sites;
     uint32_t count; /* of chunks, 1 to LS_MAX_CHUNKS; 32 */
-    uint32_t reserved;
 } ls_fracture_def;
 
 enum {

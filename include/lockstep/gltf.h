@@ -24,7 +24,6 @@ typedef struct ls_gltf_def {
     /* Collision systems that get category bits 1, 2 and so on, so that several files agree. Others follow them. */
     const char *const *systems;
     uint32_t system_count;
-    uint32_t reserved; /* zero */
 } ls_gltf_def;
 
 LS_API void ls_gltf_def_init(ls_gltf_def *def, uint32_t size);
@@ -81,7 +80,6 @@ LS_API uint32_t ls_gltf_system_category(const ls_gltf *gltf, const char *name);
 
 typedef struct ls_gltf_placement {
     uint32_t size;
-    uint32_t reserved;    /* zero */
     uint64_t first_key;   /* 1 */
     ls_position position; /* of the file's origin, metres */
     ls_quat rotation;     /* normalised for you */

@@ -36,7 +36,6 @@ typedef struct ls_gpu_bodies {
     uint32_t position_offset;                          /* of an ls_position */
     uint32_t rotation_offset;                          /* of an ls_quat */
     uint32_t velocity_offset, angular_velocity_offset; /* of an ls_vec3 each */
-    uint32_t reserved;
 } ls_gpu_bodies;
 
 /* Sends what commands have changed, and waits for it. The rows are good until the world is next changed or stepped, and

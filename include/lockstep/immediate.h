@@ -25,8 +25,8 @@ typedef struct ls_immediate_body {
     ls_vec3 force, torque; /* at the centre of mass; solving clears them */
     ls_mass mass;
     float linear_damping, angular_damping, gravity_scale;
-    uint32_t flags; /* only LS_BODY_LOCK_* */
-    uint32_t reserved[3];
+    uint32_t flags;       /* only LS_BODY_LOCK_* */
+    uint32_t reserved[7]; /* zero */
 } ls_immediate_body;
 
 /* At rest there, with no mass, and otherwise as ls_body_default. */
@@ -38,7 +38,7 @@ LS_API ls_result ls_immediate_mass(const ls_shape_def *shapes, uint32_t count, l
 typedef struct ls_immediate_shape {
     const ls_shape_def *def;
     uint32_t body;
-    uint32_t reserved;
+    uint32_t reserved; /* zero */
 } ls_immediate_shape;
 
 #define LS_IMMEDIATE_POINTS 4
@@ -61,7 +61,8 @@ typedef struct ls_immediate_contact {
     float separations[LS_IMMEDIATE_POINTS]; /* negative in overlap */
     uint32_t triangle, material;            /* in a mesh or height field; otherwise 0 */
     float friction, restitution;
-    float impulse; /* N s along the normal, from ls_immediate_solve */
+    float impulse;        /* N s along the normal, from ls_immediate_solve */
+    uint32_t reserved[8]; /* zero */
     /* For warm starting. It starts afresh if it is zeroed or spoilt, or if a shape changes. */
     uint64_t cache[28];
 } ls_immediate_contact;
@@ -82,8 +83,8 @@ typedef struct ls_immediate_joint {
     ls_joint_rotation_spring spring;
     ls_joint_rotation_motor motor;
     ls_vec3 force, torque; /* on B, from ls_immediate_solve */
-    uint32_t reserved;
-    uint64_t cache[25]; /* as a contact's */
+    uint32_t reserved[9];  /* zero */
+    uint64_t cache[25];    /* as a contact's */
 } ls_immediate_joint;
 
 /* With no limit, spring or motor, and both frames at `anchor` and `rotation` in the world, as the bodies stand now.
@@ -94,7 +95,7 @@ LS_API ls_result ls_immediate_joint_init(ls_immediate_joint *joint, uint32_t typ
 /* Each array holds up to 2^24 items, and may be NULL if it has none. */
 typedef struct ls_immediate_scene {
     uint32_t size;
-    uint32_t reserved;
+    uint32_t reserved;           /* zero */
     const ls_settings *settings; /* NULL for those of ls_world_default. Sleep and the hit threshold play no part */
     ls_immediate_body *bodies;
     uint32_t body_count;

@@ -26,6 +26,7 @@ typedef struct ls_match ls_match;
 
 /* What a step is made from. Once the step is confirmed it is the same on every peer. */
 typedef struct ls_match_step {
+    ls_match *match; /* for ls_match_emit */
     uint64_t number;
     uint32_t players; /* the seats that have an input */
     uint32_t joined;  /* those of them that had none in the step before: give them a body */
@@ -37,10 +38,10 @@ typedef struct ls_match_step {
 /* A part of the game's own state, which is saved, restored, hashed and sent along with the world. Its bytes must be
  * equal on every peer, so they hold no pointers, no unset padding, and one byte order. */
 typedef struct ls_game_state {
-    const char *name; /* for reports and replays: 1 to LS_MAX_NAME_BYTES bytes; copied */
-    void *memory;     /* the bytes themselves, or else the context of the two functions */
-    uint32_t size;    /* in bytes; with the functions, the most that `save` writes */
-    uint32_t reserved;
+    const char *name;  /* for reports and replays: 1 to LS_MAX_NAME_BYTES bytes; copied */
+    void *memory;      /* the bytes themselves, or else the context of the two functions */
+    uint32_t size;     /* in bytes; with the functions, the most that `save` writes */
+    uint32_t reserved; /* zero */
     /* Both NULL for plain memory. `save` returns how many bytes it wrote. `load` may be given another peer's bytes,
      * which are untrusted, and refuses them with any result but LS_OK. */
     uint32_t (*save)(void *memory, void *bytes, uint32_t capacity);
@@ -97,7 +98,9 @@ typedef struct ls_match_def {
     uint32_t max_state_size; /* bytes of a state or report from a peer, unpacked: 1 KiB to 1 GiB; 64 MiB */
     uint32_t event_types;    /* bit N for the world's events of type N; all but LS_EVENT_MOVE */
     uint32_t event_drift;    /* steps by which a rollback may move an event and leave it the same one, 0 to 64; 4 */
-    uint32_t reserved;       /* zero */
+    /* A peer that is joining gives up after this long with no part of a leader's state, or word from the leader whose
+     * state it has: see LS_NOTICE_JOIN_FAILED. 100 to 3,600,000, or 0 for never; 30,000 */
+    uint32_t join_timeout_ms;
 } ls_match_def;
 
 LS_API void ls_match_def_init(ls_match_def *def, uint32_t size);

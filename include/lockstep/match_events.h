@@ -27,7 +27,8 @@ typedef struct ls_match_event {
 LS_API const ls_match_event *ls_match_events(const ls_match *match, uint32_t *count);
 
 /* From the `step` function: an event of the game's own, to be reported as the world's are. Its fields are yours, with
- * a type from LS_EVENT_GAME up. LS_ERROR_INVALID at any other time or with a lower type; LS_ERROR_MEMORY. */
+ * a type from LS_EVENT_GAME up and the reserved ones 0. LS_ERROR_INVALID if not, or at any other time; LS_ERROR_MEMORY.
+ */
 LS_API ls_result ls_match_emit(ls_match *match, const ls_event *event);
 
 enum {
@@ -40,7 +41,10 @@ enum {
     LS_NOTICE_STATE_LOADED = 6, /* the world and the game's state are now those of `seat`, at state `step` */
     LS_NOTICE_STATE_FAILED = 7, /* the state of `seat` was refused or did not come; `detail` is an ls_result */
     LS_NOTICE_DESYNC = 8,       /* `step` gave `seat` another state: see ls_match_get_desync */
-    LS_NOTICE_RECORDING = 9     /* the recording has stopped or could not start; `detail` is an ls_result */
+    LS_NOTICE_RECORDING = 9,    /* the recording has stopped or could not start; `detail` is an ls_result */
+    LS_NOTICE_JOIN_FAILED = 10, /* `join_timeout_ms` is over, and the match has ended here */
+    /* A loaded state lay ahead, so `detail` steps from `step` on were not run here, and had no events or notices. */
+    LS_NOTICE_SKIPPED = 11
 };
 
 enum {

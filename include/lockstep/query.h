@@ -61,28 +61,23 @@ typedef struct ls_query {
     ls_query_filter filter;
 } ls_query;
 
-/* Hits are ordered by distance, body key, shape number, triangle, part and point. */
+/* Hits are ordered by distance, body key, shape number, deformable key, triangle, part and point. */
 typedef struct ls_hit {
-    ls_shape shape;    /* for a deformable, a body whose key is 0 and the deformable's key as the number */
+    ls_shape shape;    /* all 0 if it is on a deformable */
     ls_position point; /* on that shape; the position, for a ray that starts inside it */
     ls_vec3 normal;    /* unit, out of that shape; against the travel, for a ray that starts inside it */
     /* For a ray or sweep, how far it went. For the others, the separation, which is negative in overlap: the query's
      * own nearest point is `point` plus this times the normal. */
     float distance;
-    float fraction;          /* of the travel; otherwise 0 */
-    float depth;             /* in overlap, how far the query must move along the normal to get clear; 0 for a ray */
-    uint32_t triangle;       /* of a mesh, height field or deformable; otherwise LS_NO_TRIANGLE */
-    uint32_t material;       /* the triangle's; otherwise 0 */
-    uint32_t part;           /* which of the query's shapes, from 0 */
-    uint32_t started_inside; /* 1 if the two overlap at the query's position */
+    float fraction;           /* of the travel; otherwise 0 */
+    float depth;              /* in overlap, how far the query must move along the normal to get clear; 0 for a ray */
+    uint32_t triangle;        /* of a mesh, height field or deformable; otherwise LS_NO_TRIANGLE */
+    uint32_t material;        /* the triangle's; otherwise 0 */
+    uint32_t part;            /* which of the query's shapes, from 0 */
+    uint32_t started_inside;  /* 1 if the two overlap at the query's position */
+    ls_deformable deformable; /* the cloth or soft body, which then stands for the shape in the above; otherwise 0 */
+    uint32_t reserved[6];
 } ls_hit;
-
-/* Its key is 0 if the hit is on a shape. */
-static inline ls_deformable ls_hit_deformable(const ls_hit *hit)
-{
-    const ls_deformable deformable = {hit->shape.body.key ? 0 : hit->shape.number};
-    return deformable;
-}
 
 LS_API void ls_query_init(ls_query *query, uint32_t size);
 

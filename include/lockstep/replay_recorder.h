@@ -39,6 +39,9 @@ typedef struct ls_recorder_def {
     /* For ls_recorder_open_flight. */
     uint32_t flight_seconds; /* of steps, at the world's rate; 30 */
     uint32_t flight_bytes;   /* for them and their keyframes, all taken at the start; 32 MiB */
+    /* With 1, whatever is at a path already stays as it is, and the result is LS_ERROR_EXISTS. It holds for opening,
+     * saving, rerecording and writing a flight; 0 */
+    uint32_t never_overwrite;
 } ls_recorder_def;
 
 LS_API void ls_recorder_def_init(ls_recorder_def *def, uint32_t size);

@@ -70,6 +70,7 @@ typedef struct ls_verify_job {
     ls_verification *verification; /* may be NULL */
     ls_difference *difference;     /* may be NULL */
     ls_error error;                /* its code is the result, LS_OK too */
+    uint64_t reserved[4];          /* zero */
 } ls_verify_job;
 
 /* Gives each job what ls_replay_verify would, but steps their worlds together, through ls_worlds_step: the way to keep

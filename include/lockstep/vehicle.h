@@ -149,6 +149,7 @@ typedef struct ls_vehicle_input {
     float steer;            /* -1, left, to 1, right */
     float brake, handbrake; /* 0 to 1 */
     float clutch;           /* the pedal: 0 to 1, which is open */
+    uint32_t reserved[11];  /* zero */
 } ls_vehicle_input;
 
 /* It holds until this is called again. Giving a parked vehicle the input that it has does not wake it. */

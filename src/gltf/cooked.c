@@ -86,9 +86,9 @@ static ls_result cook_solid(importer *in, gltf_soup *soup, cooking *cooked, ls_e
 {
     const ls_mesh_def mesh = mesh_of(soup);
     ls_solid_mesh_repairs repairs = {0};
-    ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.repairs = &repairs;
-    const ls_result result = ls_solid_mesh_create(&def, NULL, &cooked->asset, fault);
+    const ls_result result = ls_solid_mesh_create(&mesh, &def, NULL, &cooked->asset, fault);
     if (result == LS_ERROR_INVALID) {
         const ls_result of_hull = cook_hull(in, soup, cooked, fault);
         cooked->remark = "its mesh is under 1 mm long or has no inside, so it is taken as its convex hull";

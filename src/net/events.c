@@ -1,4 +1,5 @@
 #include "core/base/hash.h"
+#include "core/base/sized.h"
 #include "net/match.h"
 
 void ls_events_free(ls_match *match)
@@ -38,6 +39,7 @@ ls_result ls_match_emit(ls_match *match, const ls_event *event)
         return LS_FAIL(&match->error, LS_ERROR_INVALID, "an event can be emitted only from the step function");
     if (!event || event->type < LS_EVENT_GAME)
         return LS_FAIL(&match->error, LS_ERROR_INVALID, "a game's event needs a type from LS_EVENT_GAME up");
+    LS_CHECK_RESERVED(event->reserved, "ls_event", &match->error);
     return add(match, event) ? LS_OK : LS_OUT_OF_MEMORY(&match->error);
 }
 

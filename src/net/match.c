@@ -20,7 +20,8 @@ void ls_match_def_init(ls_match_def *def, uint32_t size)
                                    .transfer_rate = 512 * KIB,
                                    .max_state_size = 64 * MIB,
                                    .event_types = ~(UINT32_C(1) << LS_EVENT_MOVE),
-                                   .event_drift = 4};
+                                   .event_drift = 4,
+                                   .join_timeout_ms = 30000};
     ls_start_definition(def, size, &defaults, sizeof defaults);
 }
 
@@ -47,7 +48,7 @@ static ls_result check_numbers(const ls_match_def *def, ls_error *error)
     CHECK(transfer_rate, 16 * KIB, 2 * MIB);
     CHECK(max_state_size, KIB, 1024 * MIB);
     CHECK(event_drift, 0, MOST_DELAY);
-    CHECK(reserved, 0, 0);
+    if (def->join_timeout_ms) CHECK(join_timeout_ms, 100, 3600000);
 #undef CHECK
     return LS_OK;
 }
@@ -57,6 +58,7 @@ static ls_result check_state(const ls_match_def *def, uint32_t index, ls_error *
     const ls_game_state *state = &def->states[index];
     if (!state->name || !*state->name || strlen(state->name) > LS_MAX_NAME_BYTES)
         return LS_FAIL(error, LS_ERROR_INVALID, "states[%u] needs a name of 1 to %d bytes", index, LS_MAX_NAME_BYTES);
+    LS_CHECK_RESERVED(state->reserved, "ls_game_state", error);
     if (!state->save != !state->load || (!state->save && !state->memory))
         return LS_FAIL(error, LS_ERROR_INVALID, "states[%u] needs memory, or else both save and load", index);
     if (!state->size || state->size > def->max_state_size)

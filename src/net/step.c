@@ -90,7 +90,8 @@ ls_result ls_step_into_spare(ls_match *match)
     ls_simulation *simulation = &match->simulation;
     const ls_inputs *inputs = &simulation->spare.inputs;
     const uint32_t before = ls_saved(match, match->present)->inputs.players;
-    ls_match_step step = {.number = match->present,
+    ls_match_step step = {.match = match,
+                          .number = match->present,
                           .players = inputs->players,
                           .joined = inputs->players & ~before,
                           .left = before & ~inputs->players,

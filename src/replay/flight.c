@@ -102,7 +102,7 @@ static ls_result write_out(const ls_recorder *recorder, const char *path, const 
     ls_result result = encode(recorder, encoder, error);
     ls_writer *file = &encoder->output.compressed;
     if (result == LS_OK)
-        result = path ? ls_file_replace(path, file->bytes.items, file->bytes.count, error)
+        result = path ? ls_recorder_write_whole(recorder, path, ls_span_of(file), error)
                       : ls_destination_take(&(ls_destination){NULL, *sink}, file, error);
     if (result != LS_OK && path) ls_error_prefix(error, "%s", path);
     ls_encoder_free(encoder);

@@ -8,6 +8,7 @@ struct ls_query_room {
     ls_shape_def shapes[LS_MAX_QUERY_SHAPES];
     ls_body ignored[LS_MAX_IGNORED_BODIES];
     ls_hit hits[LS_MAX_RECORDED_HITS];
+    ls_stored_hit stored[LS_MAX_RECORDED_HITS];
     ls_report report;
     char summary[400]; /* the report's first line, without the file and the step */
 };
@@ -41,9 +42,11 @@ static void compare(ls_player *player, uint32_t index, const ls_recorded_query *
     ls_recorded_query answers[2] = {*recorded, *recorded};
     answers[0].head.count = count;
     if (count < recorded->head.hit_count) answers[0].head.hit_count = count;
-    answers[0].hits = (const unsigned char *)room->hits;
-    for (uint32_t i = 0; i < answers[0].head.hit_count; ++i)
-        ls_record_swap(&ls_hit_layout, &room->hits[i], &room->hits[i]);
+    answers[0].hits = (const unsigned char *)room->stored;
+    for (uint32_t i = 0; i < answers[0].head.hit_count; ++i) {
+        const ls_stored_hit hit = ls_stored_hit_of(&room->hits[i]);
+        ls_record_swap(&ls_hit_layout, &hit, &room->stored[i]);
+    }
     if (!ls_answers_differ(answers)) return;
     ls_report_start(&room->report, player->replay->name, "here", "in the file");
     ls_report_answers(&room->report, answers, player->timeline.now.state, index,

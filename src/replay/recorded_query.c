@@ -5,7 +5,7 @@
 
 #define HEAD(member, type) LS_FIELD(ls_query_head, member, type)
 #define PART(member, type) LS_FIELD(ls_query_part, member, type)
-#define HIT(member, type) LS_FIELD(ls_hit, member, type)
+#define HIT(member, type) LS_FIELD(ls_stored_hit, member, type)
 
 static const ls_field head_fields[] = {
     HEAD(kind, U32),       HEAD(mode, U32),       HEAD(flags, U32),      HEAD(shape_count, U32),
@@ -18,26 +18,34 @@ static const ls_field part_fields[] = {
     PART(half_extents, FLOAT), PART(scale, FLOAT), PART(position, FLOAT), PART(rotation, FLOAT),
 };
 static const ls_field hit_fields[] = {
-    {"body", LS_FIELD_U64, offsetof(ls_hit, shape.body), 1, 0, 0},
-    {"number", LS_FIELD_U64, offsetof(ls_hit, shape.number), 1, 0, 0},
-    HIT(point, FIXED),
-    HIT(normal, FLOAT),
-    HIT(distance, FLOAT),
-    HIT(fraction, FLOAT),
-    HIT(depth, FLOAT),
-    HIT(triangle, U32),
-    HIT(material, U32),
-    HIT(part, U32),
-    HIT(started_inside, U32),
+    HIT(body, U64),       HIT(number, U64),     HIT(point, FIXED),        HIT(normal, FLOAT),
+    HIT(distance, FLOAT), HIT(fraction, FLOAT), HIT(depth, FLOAT),        HIT(triangle, U32),
+    HIT(material, U32),   HIT(part, U32),       HIT(started_inside, U32),
 };
 
 enum { HEAD_SIZE = 96, PART_SIZE = 80, HIT_SIZE = 80, KEY_SIZE = 8 };
-_Static_assert(sizeof(ls_query_head) == HEAD_SIZE && sizeof(ls_query_part) == PART_SIZE && sizeof(ls_hit) == HIT_SIZE,
+_Static_assert(sizeof(ls_query_head) == HEAD_SIZE && sizeof(ls_query_part) == PART_SIZE &&
+                   sizeof(ls_stored_hit) == HIT_SIZE,
                "these sizes are part of the replay format");
 
 const ls_layout ls_query_head_layout = LS_LAYOUT("query", ls_query_head, head_fields, 0);
 const ls_layout ls_query_part_layout = LS_LAYOUT("shape", ls_query_part, part_fields, 0);
-const ls_layout ls_hit_layout = LS_LAYOUT("hit", ls_hit, hit_fields, 0);
+const ls_layout ls_hit_layout = LS_LAYOUT("hit", ls_stored_hit, hit_fields, 0);
+
+ls_stored_hit ls_stored_hit_of(const ls_hit *hit)
+{
+    return (ls_stored_hit){.body = hit->shape.body.key,
+                           .number = hit->deformable.key ? hit->deformable.key : hit->shape.number,
+                           .point = hit->point,
+                           .normal = hit->normal,
+                           .distance = hit->distance,
+                           .fraction = hit->fraction,
+                           .depth = hit->depth,
+                           .triangle = hit->triangle,
+                           .material = hit->material,
+                           .part = hit->part,
+                           .started_inside = hit->started_inside};
+}
 
 static void write_record(ls_writer *payload, const ls_layout *layout, const void *record)
 {
@@ -82,7 +90,10 @@ void ls_query_write(ls_writer *payload, const ls_query *query, const ls_answer *
         assets[i] = write_part(payload, &shape);
     }
     for (uint32_t i = 0; i < head.ignored_count; ++i) ls_write_uint(payload, filter->ignored[i].key, KEY_SIZE);
-    for (uint32_t i = 0; i < head.hit_count; ++i) write_record(payload, &ls_hit_layout, &answer->hits[i]);
+    for (uint32_t i = 0; i < head.hit_count; ++i) {
+        const ls_stored_hit hit = ls_stored_hit_of(&answer->hits[i]);
+        write_record(payload, &ls_hit_layout, &hit);
+    }
 }
 
 bool ls_query_parse(ls_span payload, ls_recorded_query *recorded)

@@ -23,6 +23,17 @@ typedef struct ls_query_part {
     ls_quat rotation;
 } ls_query_part;
 
+/* A deformable is body 0, with its key as the number. */
+typedef struct ls_stored_hit {
+    uint64_t body, number;
+    ls_position point;
+    ls_vec3 normal;
+    float distance, fraction, depth;
+    uint32_t triangle, material, part, started_inside;
+} ls_stored_hit;
+
+ls_stored_hit ls_stored_hit_of(const ls_hit *hit);
+
 extern const ls_layout ls_query_head_layout, ls_query_part_layout, ls_hit_layout;
 
 /* The query is valid. Replaces what `payload` holds, and gives each shape's asset, or NULL. */

@@ -23,6 +23,7 @@ static ls_result check_def(const ls_recorder_def *def, ls_error *error)
 {
     if (def->mode > LS_RECORD_CONFIRMED) return LS_FAIL(error, LS_ERROR_INVALID, "there is no mode %u", def->mode);
     if (def->trace > 1) return LS_FAIL(error, LS_ERROR_INVALID, "trace must be 0 or 1");
+    if (def->never_overwrite > 1) return LS_FAIL(error, LS_ERROR_INVALID, "never_overwrite must be 0 or 1");
     if (def->watched_count && (!def->trace || !def->watched))
         return LS_FAIL(error, LS_ERROR_INVALID, "watched_count needs trace and watched to be set");
     if (def->watched_count > LS_MAX_WATCHED || def->metadata_count > LS_MAX_METADATA)
@@ -72,6 +73,7 @@ static ls_result prepare(ls_recorder *recorder, const ls_world *world, ls_record
     recorder->keyframe_interval = def.keyframe_interval;
     recorder->holds = def.mode == LS_RECORD_CONFIRMED;
     recorder->traces = def.trace;
+    recorder->never_overwrites = def.never_overwrite;
     if (!LS_RESIZE(&recorder->allocator, recorder->watched, def.watched_count)) return LS_OUT_OF_MEMORY(error);
     if (def.watched_count) {
         memcpy(recorder->watched.items, def.watched, def.watched_count * sizeof *def.watched);
@@ -121,7 +123,9 @@ static ls_result conclude_open(ls_world *world, ls_recorder **recorder)
 ls_result ls_recorder_open_file(ls_world *world, const char *path, const ls_recorder_def *def, ls_recorder **recorder)
 {
     LS_TRY(begin(world, path, def, false, recorder));
-    if ((*recorder)->error.code == LS_OK) ls_file_create(path, &(*recorder)->destination.file, &(*recorder)->error);
+    ls_recorder *made = *recorder;
+    if (made->error.code == LS_OK)
+        (made->never_overwrites ? ls_file_create_new : ls_file_create)(path, &made->destination.file, &made->error);
     return conclude_open(world, recorder);
 }
 
@@ -209,6 +213,14 @@ ls_result ls_recorder_close(ls_recorder *recorder)
     return result;
 }
 
+ls_result ls_recorder_write_whole(const ls_recorder *recorder, const char *path, ls_span bytes, ls_error *error)
+{
+    if (!recorder->never_overwrites) return ls_file_replace(path, bytes.bytes, bytes.size, error);
+    ls_file *file = NULL;
+    LS_TRY(ls_file_create_new(path, &file, error));
+    return ls_file_write_and_close(file, bytes.bytes, bytes.size, error);
+}
+
 ls_result ls_world_save_file(ls_world *world, const char *path, const ls_recorder_def *def)
 {
     ls_recorder *recorder = NULL;
@@ -220,7 +232,7 @@ ls_result ls_world_save_file(ls_world *world, const char *path, const ls_recorde
     if (result == LS_OK) {
         size_t size;
         const void *bytes = ls_recorder_bytes(recorder, &size);
-        result = ls_file_replace(path, bytes, size, error);
+        result = ls_recorder_write_whole(recorder, path, (ls_span){bytes, size}, error);
         if (result != LS_OK) ls_error_prefix(error, "%s", path);
     }
     ls_recorder_close(recorder);

@@ -18,7 +18,7 @@ struct ls_recorder {
     ls_destination destination; /* until it has one, the bytes stay in the encoder */
     char name[LS_PATH_TEXT_SIZE];
     uint32_t keyframe_interval;
-    bool holds, traces, keeps_bytes, finished;
+    bool holds, traces, never_overwrites, keeps_bytes, finished;
     bool is_fed;    /* its inputs come from a replay, and not from the game */
     ls_error error; /* that stopped it */
 };
@@ -46,3 +46,6 @@ void ls_recorders_restamp(ls_world *world);
 void ls_recorder_release(ls_recorder *recorder, uint32_t count);
 /* Gives the encoded bytes to the file or the sink. */
 void ls_recorder_deliver(ls_recorder *recorder);
+
+/* A whole replay as a file, over an earlier one only if the recorder may. The message lacks the path. */
+ls_result ls_recorder_write_whole(const ls_recorder *recorder, const char *path, ls_span bytes, ls_error *error);

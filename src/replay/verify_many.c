@@ -1,4 +1,5 @@
 /* Verifies replays side by side, so that their worlds share each step's launches on a GPU. */
+#include "core/base/sized.h"
 #include "replay/verify.h"
 
 #include <lockstep/gpu.h>
@@ -71,6 +72,7 @@ ls_result ls_replays_verify(ls_verify_job *jobs, uint32_t count, const ls_verify
     LS_TRY(ls_read_verify_def(def, &whole, error));
     if (!count) return LS_OK;
     if (!jobs) return LS_FAIL(error, LS_ERROR_INVALID, "the jobs are NULL");
+    for (uint32_t i = 0; i < count; ++i) LS_CHECK_RESERVED(jobs[i].reserved, "ls_verify_job", error);
     const ls_allocator *allocator = jobs->replay ? &jobs->replay->allocator : NULL;
     convoy all = {
         jobs,  ls_allocate(allocator, count, sizeof(ls_verifier)), ls_allocate(allocator, count, sizeof(uint32_t)),

@@ -47,6 +47,7 @@ static const struct {
     {GOLDEN("laundry"), 24, .subject = "laundry"},
     {GOLDEN("oddments"), 60, .keys = 5, .deformed = true},
     {GOLDEN("trifle"), 24, .subject = "trifle"},
+    {GOLDEN("turns"), 24, .keys = 4, .peopled = true},
     {GOLDEN("immediate"), 30, .subject = "immediate", .immediate = true},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };

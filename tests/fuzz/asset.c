@@ -31,13 +31,13 @@ static ls_result cook_mesh(ls_reader reader, bool on_grid, uint64_t way, ls_asse
         corners[corner_count] = reader.at[corner_count];
     const ls_mesh_def def = {sizeof def, vertices.count / 3, vertices.points, corners, reader.at, corner_count / 3};
     if (way & COOK_AS_CLOTH) return ls_cloth_mesh_create(&def, NULL, NULL, mesh, error);
-    ls_solid_mesh_def solid = ls_solid_mesh_of(&def);
+    ls_solid_mesh_def solid = ls_solid_mesh_default();
     solid.resolution = LS_MIN_SOLID_MESH_RESOLUTION + corner_count % 8;
     ls_soft_mesh_def soft = ls_soft_mesh_default();
     soft.resolution = 1 + corner_count % 5;
     soft.sheet_thickness = solid.sheet_thickness;
     if (way & COOK_AS_SOFT) return ls_soft_mesh_create(&def, &soft, NULL, mesh, error);
-    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&solid, NULL, mesh, error)
+    return way & COOK_AS_SOLID ? ls_solid_mesh_create(&def, &solid, NULL, mesh, error)
                                : ls_mesh_create(&def, NULL, mesh, error);
 }
 

@@ -58,10 +58,11 @@ static void write_solid_seeds(void)
 {
     static const ls_vec3 vertices[] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     static const uint32_t indices[] = {0, 2, 1, 0, 1, 3, 0, 3, 2};
-    ls_solid_mesh_def def = ls_solid_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), 4, vertices, indices, NULL, 3});
+    const ls_mesh_def triangles = {sizeof(ls_mesh_def), 4, vertices, indices, NULL, 3};
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.resolution = LS_MIN_SOLID_MESH_RESOLUTION;
     ls_asset *solid = NULL;
-    HOLDS(ls_solid_mesh_create(&def, NULL, &solid, NULL) == LS_OK);
+    HOLDS(ls_solid_mesh_create(&triangles, &def, NULL, &solid, NULL) == LS_OK);
     write_loading_seed(solid);
     ls_asset_release(solid);
     write_cooking_seed(ASSET_COOK_MESH | COOK_AS_SOLID);

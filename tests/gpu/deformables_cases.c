@@ -35,11 +35,11 @@ static void add_ground(ls_world *world, int number)
     static const float heights[] = {1, 1.02f, 0.98f, 1, 0.95f, 1.01f, 1, 1, 0.9f};
     const ls_height_field_def field = {sizeof field, 3, 3, 1, 1, heights, NULL};
     const ls_mesh_def cube = cube_mesh(1);
-    ls_solid_mesh_def solid = ls_solid_mesh_of(&cube);
+    ls_solid_mesh_def solid = ls_solid_mesh_default();
     solid.resolution = 8;
     ls_asset *asset = number == 6 ? new_rock(1) : NULL;
     if (number == 7) must(ls_mesh_create(&cube, NULL, &asset, NULL));
-    if (number == 8) must(ls_solid_mesh_create(&solid, NULL, &asset, NULL));
+    if (number == 8) must(ls_solid_mesh_create(&cube, &solid, NULL, &asset, NULL));
     if (number == 9) must(ls_height_field_create(&field, NULL, &asset, NULL));
     const ls_shape_def shapes[GROUNDS] = {
         ls_shape_plane(),           ls_shape_sphere(1),          ls_shape_capsule(0.5f, 0.5f), ls_shape_box(1, 1, 1),

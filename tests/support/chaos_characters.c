@@ -48,7 +48,7 @@ ls_result chaos_direct_character(dice *d)
     case 1: return ls_character_set(d->world, body, &def);
     case 2:
     case 3: return ls_character_set_height(d->world, body, 2 * def.height - 0.5f);
-    case 4:
+    case 4: return ls_character_turn(d->world, body, rotation(d));
     case 5: return ls_character_move(d->world, body, way);
     case 6: return ls_character_jump(d->world, body, vector(d, 4));
     default:

@@ -28,11 +28,12 @@ ls_asset *chaos_cook_solid(void)
     static const ls_vec3 vertices[] = {{0, -0.25f, -0.5f}, {0, -0.25f, 0.5f}, {-0.5f, 0.25f, 0}, {0.5f, 0.25f, 0}};
     static const uint32_t indices[] = {0, 2, 1, 0, 1, 3};
     static const uint8_t materials[] = {0, 1};
-    ls_solid_mesh_def def = ls_solid_mesh_of(&(ls_mesh_def){sizeof(ls_mesh_def), 4, vertices, indices, materials, 2});
+    const ls_mesh_def triangles = {sizeof(ls_mesh_def), 4, vertices, indices, materials, 2};
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.resolution = 8;
     def.sheet_thickness = 0.25f;
     ls_asset *solid = NULL;
-    must(ls_solid_mesh_create(&def, NULL, &solid, NULL));
+    must(ls_solid_mesh_create(&triangles, &def, NULL, &solid, NULL));
     return solid;
 }
 

@@ -6,8 +6,9 @@
 
 enum { PARTS = 2, ROOM = 6 };
 
-static void note_hit(dice *d, ls_hit hit)
+static void note_hit(dice *d, ls_hit found)
 {
+    ls_stored_hit hit = ls_stored_hit_of(&found);
     hit.point = ls_fixed_vec3_sub(hit.point, d->source->origin);
     for (const ls_field *field = ls_hit_layout.fields; field < ls_hit_layout.fields + ls_hit_layout.field_count;
          ++field)

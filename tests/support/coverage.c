@@ -70,7 +70,10 @@ static void see_query(ls_observer *observer, const ls_query *query, const ls_ans
         ls_record_swap(&ls_query_part_layout, recorded.parts + i * sizeof part, &part);
         see_record(seen, COVERS_QUERY_SHAPES, &part);
     }
-    for (uint32_t i = 0; i < recorded.head.hit_count; ++i) see_record(seen, COVERS_HITS, &answer->hits[i]);
+    for (uint32_t i = 0; i < recorded.head.hit_count; ++i) {
+        const ls_stored_hit hit = ls_stored_hit_of(&answer->hits[i]);
+        see_record(seen, COVERS_HITS, &hit);
+    }
     if (answer->count) seen->answered_modes[query->kind] |= 1U << query->mode;
     ls_writer_free(&payload);
 }

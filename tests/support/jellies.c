@@ -9,9 +9,7 @@ enum { MOST_VERTICES = 1 << 14 };
 
 ls_asset *cook_soft(const model *m, uint32_t resolution)
 {
-    const ls_solid_mesh_def solid = model_definition(m);
-    const ls_mesh_def surface = {
-        sizeof(ls_mesh_def), solid.vertex_count, solid.vertices, solid.indices, NULL, m->count};
+    const ls_mesh_def surface = model_definition(m);
     ls_soft_mesh_def def = ls_soft_mesh_default();
     def.resolution = resolution;
     ls_asset *mesh = NULL;

@@ -148,11 +148,11 @@ static inline uint64_t jumble_hash(const jumble *j, ls_position origin)
     for (const ls_immediate_body *body = j->bodies; body < j->bodies + JUMBLE_BODIES; ++body) {
         const ls_position at = ls_fixed_vec3_sub(body->position, origin);
         hash += (uint64_t)at.x + 3 * (uint64_t)at.y + 5 * (uint64_t)at.z;
-        hash = jumble_mix(hash, (const char *)body + sizeof at, sizeof *body - sizeof at);
+        hash = jumble_mix(hash, (const char *)body + sizeof at, offsetof(ls_immediate_body, reserved[3]) - sizeof at);
     }
     for (uint32_t i = 0; i < j->contact_count; ++i)
-        hash = jumble_mix(hash, &j->contacts[i], offsetof(ls_immediate_contact, cache));
+        hash = jumble_mix(hash, &j->contacts[i], offsetof(ls_immediate_contact, reserved));
     for (uint32_t i = 0; i < JUMBLE_JOINTS; ++i)
-        hash = jumble_mix(hash, &j->joints[i], offsetof(ls_immediate_joint, cache));
+        hash = jumble_mix(hash, &j->joints[i], offsetof(ls_immediate_joint, reserved[1]));
     return hash;
 }

@@ -67,20 +67,19 @@ void model_turn_over(model *m, uint32_t triangle)
     m->corners[triangle][1] = first;
 }
 
-ls_solid_mesh_def model_definition(const model *m)
+ls_mesh_def model_definition(const model *m)
 {
     static uint32_t counting[3 * MODEL_ROOM];
     for (uint32_t i = 0; i < 3 * m->count; ++i) counting[i] = i;
-    return ls_solid_mesh_of(
-        &(ls_mesh_def){sizeof(ls_mesh_def), 3 * m->count, (const void *)m->corners, counting, NULL, m->count});
+    return (ls_mesh_def){sizeof(ls_mesh_def), 3 * m->count, (const void *)m->corners, counting, NULL, m->count};
 }
 
 ls_asset *cook_solid(const model *m)
 {
-    const ls_solid_mesh_def def = model_definition(m);
+    const ls_mesh_def def = model_definition(m);
     ls_asset *solid = NULL;
     ls_error error;
-    ck_assert_msg(ls_solid_mesh_create(&def, NULL, &solid, &error) == LS_OK, "%s", error.message);
+    ck_assert_msg(ls_solid_mesh_create(&def, NULL, NULL, &solid, &error) == LS_OK, "%s", error.message);
     return solid;
 }
 

@@ -20,7 +20,7 @@ void model_add_ring(model *m, float radius, float tube, int sides, int tube_side
 void model_turn_over(model *m, uint32_t triangle);
 
 /* Valid while the model is. */
-ls_solid_mesh_def model_definition(const model *m);
+ls_mesh_def model_definition(const model *m);
 
 /* The caller releases these. */
 ls_asset *cook_solid(const model *m);

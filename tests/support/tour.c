@@ -159,6 +159,7 @@ static void direct_character(const tour *t, ls_world *world)
     character.kind = LS_CHARACTER_BOX;
     GIVE(ls_character_set(world, body(WALKER), &character));
     GIVE(ls_character_move(world, body(WALKER), (ls_vec3){0.1f, 0, 0}));
+    GIVE(ls_character_turn(world, body(WALKER), (ls_quat){0, 1, 0, 2}));
     GIVE(ls_character_jump(world, body(WALKER), (ls_vec3){0, 0.1f, 0}));
 }
 

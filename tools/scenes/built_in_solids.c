@@ -31,11 +31,11 @@ static ls_asset *cook_outline(scene_builder *builder, uint32_t kind)
 {
     lathe turned;
     const ls_mesh_def mesh = turn_on_lathe(&turned, outlines[kind].line, outlines[kind].count, SIDES);
-    ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.resolution = 16;
     ls_asset *solid = NULL;
     ls_error error;
-    if (ls_solid_mesh_create(&def, NULL, &solid, &error) != LS_OK)
+    if (ls_solid_mesh_create(&mesh, &def, NULL, &solid, &error) != LS_OK)
         draft_fail(&builder->draft, error.code, "%s", error.message);
     return draft_add_asset(&builder->draft, solid);
 }

@@ -63,12 +63,12 @@ static ls_result cook_solid_mesh(scene_reader *reader, json_node node, ls_asset 
                                          "largest_hole", "sheet_thickness", NULL};
     if (!json_is_object_of(node, fields)) return LS_OK;
     const ls_mesh_def mesh = read_mesh(reader, node);
-    ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.resolution = (uint32_t)json_integer(json_field(&node, "resolution"), LS_MIN_SOLID_MESH_RESOLUTION,
                                             LS_MAX_SOLID_MESH_RESOLUTION, def.resolution);
     def.largest_hole = json_float(json_field(&node, "largest_hole"), def.largest_hole);
     def.sheet_thickness = json_float(json_field(&node, "sheet_thickness"), def.sheet_thickness);
-    return draft_failed(node.draft) ? LS_OK : ls_solid_mesh_create(&def, NULL, solid, error);
+    return draft_failed(node.draft) ? LS_OK : ls_solid_mesh_create(&mesh, &def, NULL, solid, error);
 }
 
 static ls_result cook_cloth(scene_reader *reader, json_node node, ls_asset **cloth, ls_error *error)

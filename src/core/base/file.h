@@ -12,6 +12,8 @@ ls_result ls_file_read(ls_file *file, uint64_t offset, void *bytes, size_t size,
 
 /* Creates the file, or empties it. */
 ls_result ls_file_create(const char *path, ls_file **file, ls_error *error);
+/* LS_ERROR_EXISTS if anything has that name. */
+ls_result ls_file_create_new(const char *path, ls_file **file, ls_error *error);
 /* Appends. The bytes have reached the operating system when this returns. */
 ls_result ls_file_write(ls_file *file, const void *bytes, size_t size, ls_error *error);
 

@@ -5,6 +5,7 @@ static bool comes_before(const ls_hit *a, const ls_hit *b)
     if (a->distance != b->distance) return a->distance < b->distance;
     if (a->shape.body.key != b->shape.body.key) return a->shape.body.key < b->shape.body.key;
     if (a->shape.number != b->shape.number) return a->shape.number < b->shape.number;
+    if (a->deformable.key != b->deformable.key) return a->deformable.key < b->deformable.key;
     if (a->triangle != b->triangle) return a->triangle < b->triangle;
     if (a->part != b->part) return a->part < b->part;
     if (a->point.x != b->point.x) return a->point.x < b->point.x;
@@ -52,7 +53,8 @@ static ls_hit hit_of(const ls_hit_list *list, const ls_finding *finding, float d
                     .triangle = finding->triangle,
                     .material = finding->material,
                     .part = list->part,
-                    .started_inside = finding->started_inside};
+                    .started_inside = finding->started_inside,
+                    .deformable = list->deformable};
 }
 
 static void take(ls_finder *finder, const ls_finding *finding)
@@ -92,16 +94,19 @@ void ls_hit_list_try(ls_hit_list *list, ls_shape shape, const ls_geometry *geome
     const ls_question *question = list->question;
     if (least > 0.0f && least > list->finder.limit) return;
     list->shape = shape;
+    list->deformable.key = 0;
     list->least = least;
     for (list->part = 0; list->part < question->probe_count && list->finder.limit > LS_FIND_NO_MORE; ++list->part)
         ls_probe_geometry(&question->probes[list->part], geometry, pose, &list->finder);
     ls_hit_list_end_shape(list);
 }
 
-void ls_hit_list_try_triangle(ls_hit_list *list, ls_shape shape, const ls_triangle *triangle, bool is_two_sided)
+void ls_hit_list_try_triangle(ls_hit_list *list, ls_deformable deformable, const ls_triangle *triangle,
+                              bool is_two_sided)
 {
     const ls_question *question = list->question;
-    list->shape = shape;
+    list->shape = (ls_shape){{0}, 0};
+    list->deformable = deformable;
     list->least = 0.0f;
     for (list->part = 0; list->part < question->probe_count && list->finder.limit > LS_FIND_NO_MORE; ++list->part)
         ls_probe_triangle(&question->probes[list->part], triangle, is_two_sided, &list->finder);

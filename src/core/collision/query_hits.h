@@ -17,6 +17,7 @@ typedef struct ls_hit_list {
     uint32_t capacity, count;
     ls_hit best; /* of the shape in hand, if a shape has only one */
     ls_shape shape;
+    ls_deformable deformable;
     uint32_t part;
     float least;
     bool has_best;
@@ -29,7 +30,8 @@ void ls_hit_list_start(ls_hit_list *list, const ls_question *question, ls_hit *h
 void ls_hit_list_try(ls_hit_list *list, ls_shape shape, const ls_geometry *geometry, const ls_pose *pose, float least);
 
 /* For a surface that is given triangle by triangle, in the query's frame. Call the second after its last. */
-void ls_hit_list_try_triangle(ls_hit_list *list, ls_shape shape, const ls_triangle *triangle, bool is_two_sided);
+void ls_hit_list_try_triangle(ls_hit_list *list, ls_deformable deformable, const ls_triangle *triangle,
+                              bool is_two_sided);
 void ls_hit_list_end_shape(ls_hit_list *list);
 
 /* Returns the count. */

@@ -7,16 +7,6 @@
 #include "core/geometry/soft/soft_mesh.h"
 #include "core/geometry/surface/layout.h"
 
-enum {
-    LS_ASSET_HULL = 1,
-    LS_ASSET_MESH = 2,
-    LS_ASSET_HEIGHT_FIELD = 3,
-    LS_ASSET_SOLID_MESH = 4,
-    LS_ASSET_FRACTURE = 5,
-    LS_ASSET_CLOTH = 6,
-    LS_ASSET_SOFT_MESH = 7
-};
-
 static inline bool coordinate_is_in_range(float value)
 {
     return float_abs(value) <= LS_MAX_SHAPE_SIZE;

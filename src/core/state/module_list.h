@@ -29,6 +29,7 @@
     X(character_set_velocity)     \
     X(character_move)             \
     X(character_jump)             \
+    X(character_turn)             \
     X(vehicle_create)             \
     X(vehicle_destroy)            \
     X(vehicle_set)                \

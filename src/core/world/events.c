@@ -19,7 +19,7 @@ bool ls_reporter_reserve(ls_reporter *reporter, const ls_allocator *allocator, u
             LS_RESERVE(allocator, reporter->order, 2 * (uint64_t)events));
 }
 
-void ls_report(ls_reporter *reporter, const ls_state *state, ls_event event)
+void ls_reporter_add(ls_reporter *reporter, const ls_state *state, ls_event event)
 {
     event.point = position_within_world(event.point);
     event.normal = vec3_stored(event.normal);
@@ -30,7 +30,7 @@ void ls_report(ls_reporter *reporter, const ls_state *state, ls_event event)
 
 static void report_notice(ls_reporter *reporter, const ls_state *state, ls_notice_record notice)
 {
-    ls_report(
+    ls_reporter_add(
         reporter, state,
         (ls_event){
             .type = notice.type, .a = notice.a, .b = notice.b, .shape_a = notice.shape_a, .shape_b = notice.shape_b});
@@ -57,19 +57,19 @@ static void report_hit(ls_reporter *reporter, const ls_state *state, const ls_wa
     const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, watched->contact);
     const bool has_triangles = shape_link(state, link->shapes[1 - link->base_is_b])->type >= LS_SHAPE_MESH;
     if (!is_hit(contact, watched, read_tuning(state))) return;
-    ls_report(reporter, state,
-              (ls_event){.index = contact->part,
-                         .type = LS_EVENT_HIT,
-                         .a = contact->body_a,
-                         .b = contact->body_b,
-                         .shape_a = contact->shape_a,
-                         .shape_b = contact->shape_b,
-                         .point = watched->point,
-                         .normal = watched->normal,
-                         .speed = watched->speed,
-                         .impulse = contact->step_impulse,
-                         .triangle = has_triangles ? contact->feature : LS_NO_TRIANGLE,
-                         .material = contact->material});
+    ls_reporter_add(reporter, state,
+                    (ls_event){.index = contact->part,
+                               .type = LS_EVENT_HIT,
+                               .a = contact->body_a,
+                               .b = contact->body_b,
+                               .shape_a = contact->shape_a,
+                               .shape_b = contact->shape_b,
+                               .point = watched->point,
+                               .normal = watched->normal,
+                               .speed = watched->speed,
+                               .impulse = contact->step_impulse,
+                               .triangle = has_triangles ? contact->feature : LS_NO_TRIANGLE,
+                               .material = contact->material});
 }
 
 void ls_watch_impact(ls_reporter *reporter, const ls_state *state, const uint32_t shapes[2])
@@ -104,7 +104,7 @@ static void report_wakefulness(ls_reporter *reporter, ls_state *state, uint32_t 
     const ls_body_record *body = read_body(state, id);
     if (!(body->options.flags & LS_BODY_SLEEP_EVENTS) || body->reported_asleep == body->asleep) return;
     write_body(state, id)->reported_asleep = body->asleep;
-    ls_report(reporter, state, (ls_event){.type = body->asleep ? LS_EVENT_SLEEP : LS_EVENT_WAKE, .a = body->key});
+    ls_reporter_add(reporter, state, (ls_event){.type = body->asleep ? LS_EVENT_SLEEP : LS_EVENT_WAKE, .a = body->key});
 }
 
 void ls_report_awake_bodies(ls_reporter *reporter, ls_state *state)
@@ -114,7 +114,7 @@ void ls_report_awake_bodies(ls_reporter *reporter, ls_state *state)
         const uint32_t id = bodies->id_at[slot], flags = body_link(state, id)->flags;
         if (flags & LS_BODY_SLEEP_EVENTS) report_wakefulness(reporter, state, id);
         if (flags & LS_BODY_MOVE_EVENTS)
-            ls_report(reporter, state, (ls_event){.type = LS_EVENT_MOVE, .a = read_body(state, id)->key});
+            ls_reporter_add(reporter, state, (ls_event){.type = LS_EVENT_MOVE, .a = read_body(state, id)->key});
     }
 }
 

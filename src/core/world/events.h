@@ -16,7 +16,7 @@ void ls_reporter_free(ls_reporter *reporter, const ls_allocator *allocator);
 bool ls_reporter_reserve(ls_reporter *reporter, const ls_allocator *allocator, uint32_t events, uint32_t contacts);
 
 /* Events of one type and one pair are ordered by `index`, which publishing replaces, and then as they came. */
-void ls_report(ls_reporter *reporter, const ls_state *state, ls_event event);
+void ls_reporter_add(ls_reporter *reporter, const ls_state *state, ls_event event);
 
 /* In the order of a step. */
 void ls_watch_contact(ls_reporter *reporter, const ls_state *state, uint32_t id);

@@ -25,10 +25,17 @@ ls_result ls_body_get_state(const ls_world *world, ls_body body, ls_body_state *
 {
     const ls_body_record *record;
     LS_TRY(look_up_body(world, body, state, &record));
-    *state = (ls_body_state){
-        record->position,     record->rotation,      record->velocity,         record->angular_velocity,
-        record->type,         record->asleep,        record->acceleration,     record->angular_acceleration,
-        record->wake_counter, record->options.flags, record->options.user_data};
+    *state = (ls_body_state){record->position,
+                             record->rotation,
+                             record->velocity,
+                             record->angular_velocity,
+                             record->type,
+                             record->asleep,
+                             record->acceleration,
+                             record->angular_acceleration,
+                             record->wake_counter,
+                             record->options.flags,
+                             .user_data = record->options.user_data};
     return LS_OK;
 }
 

@@ -61,8 +61,8 @@ void ls_review_motors(ls_state *state, uint32_t joint)
 static void on_joint_broken(ls_world *world, uint32_t joint)
 {
     ls_mark_joint_broken(world, joint, true);
-    ls_report(&world->reporter, &world->state,
-              (ls_event){.type = LS_EVENT_JOINT_BREAK, .a = read_joint(&world->state, joint)->key});
+    ls_reporter_add(&world->reporter, &world->state,
+                    (ls_event){.type = LS_EVENT_JOINT_BREAK, .a = read_joint(&world->state, joint)->key});
     keep_awake(&world->state, joint);
 }
 

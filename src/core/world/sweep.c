@@ -257,6 +257,6 @@ bool ls_sweep(ls_world *world)
         if (sweeper->has_bullets) ls_tree_remove(&sweeper->forest, LS_MOVING_TREE, i);
     }
     for (uint32_t i = 0; i < sweeper->hits.count; ++i)
-        ls_report(&world->reporter, &world->state, sweeper->hits.items[i].event);
+        ls_reporter_add(&world->reporter, &world->state, sweeper->hits.items[i].event);
     return !sweeper->failed;
 }

@@ -171,6 +171,7 @@ ls_result ls_world_create(const ls_world_def *given, ls_world **world)
     if (world) *world = NULL;
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_world_def", NULL));
     if (!world) return LS_FAIL(def.error, LS_ERROR_INVALID, "the place for the world is NULL");
+    LS_CHECK_RESERVED(def.reserved, "ls_world_def", def.error);
     ls_archive *archive = ls_archive_create(&def.allocator);
     if (!archive) return LS_OUT_OF_MEMORY(def.error);
     ls_world *made = ls_allocate_zeroed(&def.allocator, 1, sizeof *made);

@@ -13,6 +13,11 @@ typedef struct height_args {
     float height;
 } height_args;
 
+typedef struct turn_args {
+    uint64_t body;
+    ls_quat rotation;
+} turn_args;
+
 _Static_assert(sizeof(ls_character_def) == sizeof(uint32_t) + sizeof(ls_character_build), "the build mirrors it");
 
 static ls_character_build build_in(const ls_order *order)
@@ -73,6 +78,7 @@ static void do_create(ls_world *world, const ls_order *order)
     const ls_character_record character = new_character(order);
     const ls_order creation = shape_order(order);
     ls_do_shape_create(world, &creation);
+    ls_drop_target(world, order->bodies[0]);
     ls_character_store(&world->state, &character);
 }
 
@@ -168,6 +174,31 @@ static void do_jump(ls_world *world, const ls_order *order)
     ls_character_store(&world->state, &character);
 }
 
+static ls_quat turn_in(const ls_order *order)
+{
+    turn_args args;
+    memcpy(&args, &order->args, sizeof args);
+    return args.rotation;
+}
+
+static ls_result check_turn(ls_world *world, ls_order *order)
+{
+    LS_TRY(check_character(world, order));
+    LS_TRY(ls_check_rotation(turn_in(order), &world->error));
+    if (body_link(&world->state, order->bodies[0])->type != LS_BODY_KINEMATIC)
+        return LS_FAIL(&world->error, LS_ERROR_INVALID,
+                       "a character turns only while its body is kinematic and enabled");
+    return ls_world_make_room(world, LS_SECTION_TARGETS, 1);
+}
+
+/* The turn waits for the step as the body's target. */
+static void do_turn(ls_world *world, const ls_order *order)
+{
+    const ls_body_record *body = ls_disturb(world, order->bodies[0]);
+    const ls_target_record target = {body->key, body->position, ls_unit_rotation(turn_in(order)), 0};
+    ls_table_put(&world->state.tables[LS_SECTION_TARGETS], &target);
+}
+
 #define BODY LS_FIELD(ls_body_args, body, U64)
 #define BUILD(member, type, least, most) LS_BUILD_FIELD(build_args, member, type, least, most)
 #define VECTOR(name)                                                                                    \
@@ -181,6 +212,7 @@ static const ls_field build_fields[] = {BODY, LS_BUILD_FIELDS(BUILD)};
 static const ls_field height_fields[] = {BODY, LS_FIELD_IN(height_args, height, FLOAT, 2e-3f, 1e4f)};
 static const ls_field velocity_fields[] = {BODY, VECTOR("velocity")};
 static const ls_field displacement_fields[] = {BODY, VECTOR("displacement")};
+static const ls_field turn_fields[] = {BODY, LS_FIELD(turn_args, rotation, FLOAT)};
 
 /* The arguments are a key and then `rest_size` bytes. */
 #define COMMAND(name, fields, rest_size, check)            \
@@ -194,6 +226,7 @@ COMMAND(set_height, height_fields, sizeof(float), check_set_height);
 COMMAND(set_velocity, velocity_fields, sizeof(ls_vec3), check_character);
 COMMAND(move, displacement_fields, sizeof(ls_vec3), check_character);
 COMMAND(jump, velocity_fields, sizeof(ls_vec3), check_character);
+COMMAND(turn, turn_fields, sizeof(ls_quat), check_turn);
 
 ls_result ls_character_check_command(ls_world *world, ls_command_type type, const ls_order *order)
 {
@@ -206,7 +239,7 @@ ls_result ls_character_check_command(ls_world *world, ls_command_type type, cons
     if (!character) return LS_OK;
     if (moves && read_body(&world->state, order->bodies[0])->type == LS_BODY_KINEMATIC)
         return LS_FAIL(&world->error, LS_ERROR_INVALID,
-                       "the body is a character: use ls_character_set_velocity, or ls_body_set_pose to turn it");
+                       "the body is a character: use ls_character_set_velocity or ls_character_turn");
     if (type == LS_COMMAND_shape_destroy)
         return LS_FAIL(&world->error, LS_ERROR_INVALID, "the shape is a character's own: use ls_character_destroy");
     if (type == LS_COMMAND_shape_set && !ls_character_fits_shape(character, &order->args.shape_create))
@@ -264,4 +297,11 @@ ls_result ls_character_move(ls_world *world, ls_body body, ls_vec3 displacement)
 ls_result ls_character_jump(ls_world *world, ls_body body, ls_vec3 velocity)
 {
     return ls_submit(world, LS_COMMAND_character_jump, &(ls_order){.args.vector = {body.key, velocity}});
+}
+
+ls_result ls_character_turn(ls_world *world, ls_body body, ls_quat rotation)
+{
+    ls_order order = {.args.body = {body.key}};
+    memcpy((char *)&order.args + offsetof(turn_args, rotation), &rotation, sizeof rotation);
+    return ls_submit(world, LS_COMMAND_character_turn, &order);
 }

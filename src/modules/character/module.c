@@ -71,7 +71,7 @@ static void visit_supports(const ls_state *state, uint64_t body, ls_support_visi
 static bool only_pushes(ls_command_type type)
 {
     return type == LS_COMMAND_character_set_velocity || type == LS_COMMAND_character_move ||
-           type == LS_COMMAND_character_jump;
+           type == LS_COMMAND_character_jump || type == LS_COMMAND_character_turn;
 }
 
 static void free_scratch(const ls_allocator *allocator, void *memory)
@@ -80,6 +80,7 @@ static void free_scratch(const ls_allocator *allocator, void *memory)
     LS_FREE(allocator, scratch->keys);
     LS_FREE(allocator, scratch->shapes);
     LS_FREE(allocator, scratch->obstacles);
+    LS_FREE(allocator, scratch->turns);
     ls_release(allocator, scratch, 1, sizeof *scratch);
 }
 

@@ -37,6 +37,7 @@ typedef struct ls_character_scratch {
     LS_ARRAY(uint64_t) keys;
     LS_ARRAY(ls_sort_item) shapes; /* near the mover, by key; the value is the id */
     LS_ARRAY(ls_obstacle) obstacles;
+    LS_ARRAY(ls_target_record) turns; /* asked for in this step */
 } ls_character_scratch;
 
 /* It points into itself, so it must not be copied. */

@@ -15,12 +15,17 @@ static bool is_active(const ls_state *state, uint32_t body)
 
 bool ls_characters_prepare(ls_world *world)
 {
+    if (!ls_characters_reserve(world)) return false;
+    ls_character_scratch *scratch = world->module_scratch[LS_MODULE_character];
+    scratch->turns.count = 0;
     ls_state *state = &world->state;
     const ls_table *table = &state->tables[LS_SECTION_CHARACTERS];
     for (uint32_t slot = 0; slot < table->count; ++slot) {
         const ls_character_record *character = ls_table_slot(table, slot);
         const uint32_t id = find_body(state, character->body);
         if (!is_active(state, id) || !body_link(state, id)->awake) continue;
+        const ls_target_record *turn = find_record(state, LS_SECTION_TARGETS, &character->body);
+        if (turn) scratch->turns.items[scratch->turns.count++] = *turn;
         ls_drop_target(world, id);
         /* The trembling of a body that it stands on must not keep that body awake. */
         const bool rides = vec3_length(character->ground.velocity) > read_settings(state)->tuning.sleep_speed;
@@ -205,9 +210,22 @@ bool ls_characters_reserve(ls_world *world)
     void **memory = &world->module_scratch[LS_MODULE_character];
     if (!*memory) *memory = ls_allocate_zeroed(allocator, 1, sizeof(ls_character_scratch));
     ls_character_scratch *scratch = *memory;
-    return scratch && LS_RESERVE(allocator, scratch->keys, world->state.tables[LS_SECTION_CHARACTERS].capacity) &&
+    const uint32_t capacity = world->state.tables[LS_SECTION_CHARACTERS].capacity;
+    return scratch && LS_RESERVE(allocator, scratch->keys, capacity) &&
+           LS_RESERVE(allocator, scratch->turns, capacity) &&
            LS_RESERVE(allocator, scratch->shapes, 2 * (uint64_t)RESERVED_OBSTACLES) &&
            LS_RESERVE(allocator, scratch->obstacles, RESERVED_OBSTACLES);
+}
+
+static void turn_all(ls_mover *mover)
+{
+    for (uint32_t i = 0; i < mover->scratch->turns.count; ++i) {
+        const ls_target_record *turn = &mover->scratch->turns.items[i];
+        mover->body = find_body(&mover->world->state, turn->body);
+        mover->origin = read_body(&mover->world->state, mover->body)->position;
+        mover->rotation = turn->rotation;
+        place(mover, vec3_all(0.0f));
+    }
 }
 
 static void list_characters(const ls_world *world, ls_character_scratch *scratch)
@@ -223,7 +241,8 @@ bool ls_characters_move(ls_world *world)
     ls_mover mover = {.world = world, .scratch = world->module_scratch[LS_MODULE_character]};
     list_characters(world, mover.scratch);
     /* All are carried before any walks, or those on one platform would be in each other's way. */
-    for (int walks = 0; walks < 2; ++walks)
+    for (int walks = 0; walks < 2; ++walks) {
+        if (walks) turn_all(&mover);
         for (uint32_t i = 0; i < mover.scratch->keys.count && !mover.failed; ++i) {
             mover.character = *find_character(&world->state, mover.scratch->keys.items[i]);
             mover.body = find_body(&world->state, mover.character.body);
@@ -239,5 +258,6 @@ bool ls_characters_move(ls_world *world)
             if (walks) mover.character.displacement = vec3_all(0.0f);
             ls_character_store(&world->state, &mover.character);
         }
+    }
     return !mover.failed;
 }

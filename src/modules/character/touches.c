@@ -69,18 +69,18 @@ static void weigh_on(ls_mover *mover, const ls_stance *footing, bool wakes)
 static void report(const ls_mover *mover, const ls_bump *touch, float speed, float impulse)
 {
     const ls_shape_record *shape = read_shape(&mover->world->state, touch->shape);
-    ls_report(&mover->world->reporter, &mover->world->state,
-              (ls_event){.type = LS_EVENT_CHARACTER_TOUCH,
-                         .a = mover->character.body,
-                         .b = shape->body,
-                         .shape_a = LS_CHARACTER_SHAPE,
-                         .shape_b = shape->number,
-                         .point = position_plus(mover->origin, touch->point),
-                         .normal = vec3_neg(touch->normal),
-                         .speed = speed,
-                         .impulse = impulse,
-                         .triangle = touch->triangle,
-                         .material = touch->material});
+    ls_reporter_add(&mover->world->reporter, &mover->world->state,
+                    (ls_event){.type = LS_EVENT_CHARACTER_TOUCH,
+                               .a = mover->character.body,
+                               .b = shape->body,
+                               .shape_a = LS_CHARACTER_SHAPE,
+                               .shape_b = shape->number,
+                               .point = position_plus(mover->origin, touch->point),
+                               .normal = vec3_neg(touch->normal),
+                               .speed = speed,
+                               .impulse = impulse,
+                               .triangle = touch->triangle,
+                               .material = touch->material});
 }
 
 /* A body that it is pushing gives way just enough not to stop it, and must still be pushed. */

@@ -76,7 +76,7 @@ static void try_surface(surface_search *search, ls_hit_list *list)
         for (uint32_t i = 0; i < 3; ++i)
             triangle.corners[i] =
                 vec3_add(search->offset, ls_vertex_of(search->state, record->key, model, vertices[i]));
-        ls_hit_list_try_triangle(list, (ls_shape){{0}, record->key}, &triangle, record->kind == LS_DEFORMABLE_CLOTH);
+        ls_hit_list_try_triangle(list, (ls_deformable){record->key}, &triangle, record->kind == LS_DEFORMABLE_CLOTH);
     }
     ls_hit_list_end_shape(list);
 }

@@ -197,7 +197,7 @@ ls_result ls_fracture_create(const ls_shape_def *given_shape, const ls_fracture_
     *fracture = NULL;
     LS_TRY(ls_read_definition(given_shape, &shape, sizeof shape, "ls_shape_def", error));
     LS_TRY(ls_read_definition(given, &def, sizeof def, "ls_fracture_def", error));
-    if (def.flags & ~(uint32_t)LS_FRACTURE_INTERLOCKED || def.reserved)
+    if (def.flags & ~(uint32_t)LS_FRACTURE_INTERLOCKED)
         return LS_FAIL(error, LS_ERROR_INVALID, "the ls_fracture_def has a flag that this release does not know");
     if (def.count < 1 || def.count > LS_MAX_CHUNKS)
         return LS_FAIL(error, def.count ? LS_ERROR_LIMIT : LS_ERROR_INVALID, "a fracture has 1 to %d chunks, not %u",

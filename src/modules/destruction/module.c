@@ -43,7 +43,7 @@ static bool clear_debris(ls_world *world, ls_bench *bench)
     ls_sort_keys(bench->keys.items, bench->keys.count);
     for (uint32_t i = 0; i < bench->keys.count; ++i) {
         const uint64_t key = bench->keys.items[i];
-        ls_report(&world->reporter, state, (ls_event){.type = LS_EVENT_DEBRIS_GONE, .a = key});
+        ls_reporter_add(&world->reporter, state, (ls_event){.type = LS_EVENT_DEBRIS_GONE, .a = key});
         const uint32_t body = find_body(state, key);
         ls_note_reshaping(world, body);
         ls_do_body_destroy(world, &(ls_order){.args.body = {key}, .bodies = {body}});

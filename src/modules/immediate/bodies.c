@@ -92,6 +92,7 @@ static ls_result load_body(const ls_immediate_body *given, const ls_body_options
                              .options = *options};
     body->options.gravity_scale = given->gravity_scale;
     body->options.flags = given->flags;
+    LS_CHECK_RESERVED(given->reserved, "ls_immediate_body", error);
     if (given->flags & ~(uint32_t)ALL_LOCKS) return LS_FAIL(error, LS_ERROR_INVALID, "flags may hold only locks");
     LS_TRY(ls_admit_rotation(&body->rotation, error));
     if (given->mass.mass != 0.0f) LS_TRY(load_mass(given->mass, body, error));

@@ -21,6 +21,7 @@ typedef struct pair_run {
 static ls_result place_shape(const ls_immediate *immediate, const ls_immediate_shape *given, ls_placed_shape *placed,
                              ls_error *error)
 {
+    LS_CHECK_RESERVED(given->reserved, "ls_immediate_shape", error);
     if (given->body >= immediate->bodies.count)
         return LS_FAIL(error, LS_ERROR_INVALID, "there is no body %u", (unsigned)given->body);
     ls_shape_record shape;
@@ -56,6 +57,7 @@ static ls_result check_contact(const ls_immediate *immediate, const ls_immediate
         return LS_FAIL(error, LS_ERROR_INVALID, "there is no shape %u", (unsigned)highest);
     if (immediate->shapes.items[contact->shape_a].body == immediate->shapes.items[contact->shape_b].body)
         return LS_FAIL(error, LS_ERROR_INVALID, "its shapes are of one body");
+    LS_CHECK_RESERVED(contact->reserved, "ls_immediate_contact", error);
     if (contact->flags & ~(uint32_t)LS_IMMEDIATE_OWN_MANIFOLD)
         return LS_FAIL(error, LS_ERROR_INVALID, "it has a flag that this release does not know");
     return contact->flags ? check_manifold(contact, error) : LS_OK;

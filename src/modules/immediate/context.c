@@ -84,6 +84,7 @@ static LS_NOINLINE ls_result open_scene(ls_immediate *immediate, const ls_immedi
     ls_immediate_scene *scene = &immediate->scene;
     *scene = (ls_immediate_scene){0};
     LS_TRY(ls_read_definition(given, scene, sizeof *scene, "ls_immediate_scene", error));
+    LS_CHECK_RESERVED(scene->reserved, "ls_immediate_scene", error);
     LS_TRY(check_array(scene->bodies, scene->body_count, "bodies", error));
     LS_TRY(check_array(scene->shapes, scene->shape_count, "shapes", error));
     LS_TRY(check_array(scene->contacts, scene->contact_count, "contacts", error));

@@ -2,6 +2,7 @@
  * the results back. Nothing here outlives a call but its memory. */
 #pragma once
 #include "core/base/hash.h"
+#include "core/base/sized.h"
 #include "core/geometry/surface.h"
 #include "core/world/world.h"
 

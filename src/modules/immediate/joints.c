@@ -100,6 +100,7 @@ static ls_result load_joint(ls_immediate *immediate, uint32_t slot, ls_error *er
     const ls_body_record *bodies = immediate->bodies.items;
     if (u32_max(given->body_a, given->body_b) >= immediate->bodies.count || given->body_a == given->body_b)
         return LS_FAIL(error, LS_ERROR_INVALID, "it needs two different bodies of the scene");
+    LS_CHECK_RESERVED(given->reserved, "ls_immediate_joint", error);
     joint_cache cache;
     if (!read_cache(given->cache, sizeof cache, &cache)) cache = (joint_cache){.colour = LS_NO_COLOUR};
     ls_joint_frame_record *frame = &immediate->frames.items[slot];

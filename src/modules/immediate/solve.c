@@ -6,6 +6,7 @@ static ls_result load_contact(ls_immediate *immediate, uint32_t slot, ls_error *
     const ls_immediate_contact *given = &immediate->scene.contacts[slot];
     ls_contact_cache cache;
     if (!given->point_count) return LS_OK;
+    LS_CHECK_RESERVED(given->reserved, "ls_immediate_contact", error);
     const ls_contact_record *record = &cache.record;
     if (!read_cache(given->cache, sizeof cache, &cache) || record->point_count != given->point_count ||
         record->point_count > LS_MAX_POINTS || record->body_a >= immediate->bodies.count ||

@@ -45,8 +45,7 @@ static ls_result read_bone(const ls_ragdoll_def *def, uint32_t index, ls_bone_de
     if (bone->parent != LS_NO_BONE && bone->parent >= index)
         return LS_FAIL(error, LS_ERROR_INVALID, "its parent is %u; that must be an earlier bone, or LS_NO_BONE",
                        bone->parent);
-    for (size_t i = 0; i < LS_COUNT_OF(bone->reserved); ++i)
-        if (bone->reserved[i]) return LS_FAIL(error, LS_ERROR_INVALID, "its reserved fields must be 0");
+    LS_CHECK_RESERVED(bone->reserved, "ls_bone_def", error);
     if (bone->joint_type > LS_JOINT_HINGE)
         return LS_FAIL(error, LS_ERROR_INVALID, "its joint must be a ball, a hinge or fixed");
     LS_TRY(check_bone_pose(&bone->rest, error));

@@ -159,5 +159,5 @@ COMMAND(destroy, body_fields, 0, check_vehicle);
 COMMAND(set, build_fields, sizeof(ls_vehicle_build), check_set);
 COMMAND(set_wheel, wheel_fields, sizeof(uint32_t) + sizeof(ls_wheel_build), check_set_wheel);
 COMMAND(remove_wheel, number_fields, sizeof(uint32_t), check_remove_wheel);
-COMMAND(set_input, input_fields, sizeof(ls_vehicle_input), check_vehicle);
+COMMAND(set_input, input_fields, sizeof(ls_driver_input), check_vehicle);
 COMMAND(set_gear, gear_fields, sizeof(ls_gear_choice), check_set_gear);

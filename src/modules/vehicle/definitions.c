@@ -41,6 +41,14 @@ ls_result ls_read_wheel_def(const ls_wheel_def *def, ls_wheel_build *build, ls_e
     return LS_OK;
 }
 
+ls_result ls_read_vehicle_input(const ls_vehicle_input *given, ls_driver_input *input, ls_error *error)
+{
+    if (!given) return LS_FAIL(error, LS_ERROR_INVALID, "the ls_vehicle_input is NULL");
+    LS_CHECK_RESERVED(given->reserved, "ls_vehicle_input", error);
+    *input = (ls_driver_input){given->throttle, given->steer, given->brake, given->handbrake, given->clutch};
+    return LS_OK;
+}
+
 ls_result ls_write_vehicle_def(ls_vehicle_def *def, const ls_vehicle_build *build)
 {
     return ls_write_definition(def, &(sized_vehicle){0, *build}, sizeof(sized_vehicle));

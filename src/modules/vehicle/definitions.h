@@ -15,7 +15,7 @@ typedef struct ls_wheel_args {
 
 typedef struct ls_input_args {
     uint64_t body;
-    ls_vehicle_input input;
+    ls_driver_input input;
 } ls_input_args;
 
 typedef struct ls_gear_args {
@@ -26,6 +26,8 @@ typedef struct ls_gear_args {
 /* Each lays a caller's definition over `*build`, which holds what an earlier release's definition lacks. */
 ls_result ls_read_vehicle_def(const ls_vehicle_def *def, ls_vehicle_build *build, ls_error *error);
 ls_result ls_read_wheel_def(const ls_wheel_def *def, ls_wheel_build *build, ls_error *error);
+
+ls_result ls_read_vehicle_input(const ls_vehicle_input *given, ls_driver_input *input, ls_error *error);
 
 ls_result ls_write_vehicle_def(ls_vehicle_def *def, const ls_vehicle_build *build);
 ls_result ls_write_wheel_def(ls_wheel_def *def, const ls_wheel_build *build);

@@ -91,7 +91,7 @@ static void tidy(const ls_vehicle_build *build, ls_drivetrain *train)
     train->clutch_torque = stored_within(train->clutch_torque, build->clutch_torque);
 }
 
-void ls_drivetrain_push(const ls_vehicle_build *build, const ls_vehicle_input *input, float shaft_spin, ls_road road,
+void ls_drivetrain_push(const ls_vehicle_build *build, const ls_driver_input *input, float shaft_spin, ls_road road,
                         float seconds, ls_drivetrain *train)
 {
     train->brake = input->brake;

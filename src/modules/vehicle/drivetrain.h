@@ -12,7 +12,7 @@ typedef struct ls_road {
 } ls_road;
 
 /* Chooses the gear, and finds the torque and the inertia that the wheels will feel. */
-void ls_drivetrain_push(const ls_vehicle_build *build, const ls_vehicle_input *input, float shaft_spin, ls_road road,
+void ls_drivetrain_push(const ls_vehicle_build *build, const ls_driver_input *input, float shaft_spin, ls_road road,
                         float seconds, ls_drivetrain *train);
 
 /* Gives the engine its part of the change in the shaft's spin. */

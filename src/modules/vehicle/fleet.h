@@ -40,7 +40,7 @@ typedef struct ls_fleet {
 } ls_fleet;
 
 /* A throttle, or a tank's steering. */
-static inline bool input_drives(const ls_vehicle_build *build, const ls_vehicle_input *input)
+static inline bool input_drives(const ls_vehicle_build *build, const ls_driver_input *input)
 {
     return input->throttle != 0.0f || (build->flags & LS_VEHICLE_TRACKED && input->steer != 0.0f);
 }

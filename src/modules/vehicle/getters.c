@@ -67,7 +67,11 @@ ls_result ls_world_vehicle_states(const ls_world *world, const ls_body *bodies, 
         const ls_vehicle_record *vehicle = NULL;
         LS_TRY(look_up(world, bodies[i], &vehicle));
         ls_vehicle_state whole = {.gear = gear_number(vehicle->engaged),
-                                  .input = vehicle->input,
+                                  .input = {.throttle = vehicle->input.throttle,
+                                            .steer = vehicle->input.steer,
+                                            .brake = vehicle->input.brake,
+                                            .handbrake = vehicle->input.handbrake,
+                                            .clutch = vehicle->input.clutch},
                                   .speed = is_moving(&world->state, vehicle->body) ? vehicle->speed : 0.0f,
                                   .engine_rpm = vehicle->engine_rpm,
                                   .clutch_torque = vehicle->passed_torque,

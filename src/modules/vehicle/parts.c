@@ -165,8 +165,8 @@ static LS_NOINLINE ls_result step_drivetrain(const ls_vehicle_def *def, const ls
 {
     ls_vehicle_build build;
     ls_drivetrain train = {0};
-    if (!input) return LS_FAIL(error, LS_ERROR_INVALID, "the ls_vehicle_input is NULL");
-    ls_input_args args = {.input = *input};
+    ls_input_args args = {0};
+    LS_TRY(ls_read_vehicle_input(input, &args.input, error));
     LS_TRY(read_vehicle(def, &build, error));
     LS_TRY(check_fields(&ls_vehicle_set_input_command, &args, error));
     LS_TRY(ls_read_definition(given, &train, sizeof train, "ls_drivetrain", error));

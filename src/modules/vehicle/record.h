@@ -67,6 +67,11 @@ typedef struct ls_wheel_build {
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* ls_vehicle_input without its reserved room. */
+typedef struct ls_driver_input {
+    float throttle, steer, brake, handbrake, clutch;
+} ls_driver_input;
+
 /* Fields have no signed integers. */
 typedef struct ls_gear_choice {
     uint16_t gear, reverse; /* both 0 in neutral */
@@ -75,7 +80,7 @@ typedef struct ls_gear_choice {
 typedef struct ls_vehicle_record {
     uint64_t body;
     ls_vehicle_build build;
-    ls_vehicle_input input;
+    ls_driver_input input;
     ls_gear_choice engaged;
     float engine_rpm, passed_torque, shift_time_left;
     float steering, steering_torque;

@@ -99,8 +99,9 @@ ls_result ls_vehicle_remove_wheel(ls_world *world, ls_body body, uint32_t wheel)
 ls_result ls_vehicle_set_input(ls_world *world, ls_body body, const ls_vehicle_input *input)
 {
     LS_TRY(ls_world_check_writable(world));
-    if (!input) return LS_FAIL(&world->error, LS_ERROR_INVALID, "the ls_vehicle_input is NULL");
-    return submit(world, LS_COMMAND_vehicle_set_input, &(ls_input_args){body.key, *input});
+    ls_input_args args = {.body = body.key};
+    LS_TRY(ls_read_vehicle_input(input, &args.input, &world->error));
+    return submit(world, LS_COMMAND_vehicle_set_input, &args);
 }
 
 ls_result ls_vehicle_set_gear(ls_world *world, ls_body body, int32_t gear)

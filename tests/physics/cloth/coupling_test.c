@@ -99,14 +99,13 @@ static ls_shape_def pebble(uint32_t type)
         {.03f, .03f, .03f}, {.03f, -.03f, -.03f}, {-.03f, .03f, -.03f}, {-.03f, -.03f, .03f}};
     static const uint32_t indices[12] = {0, 1, 2, 0, 3, 1, 0, 2, 3, 1, 3, 2};
     const ls_mesh_def mesh = {sizeof mesh, 4, corners, indices, NULL, 4};
-    const ls_solid_mesh_def solid = ls_solid_mesh_of(&mesh);
     ls_shape_def shape = ls_shape_default(type);
     if (type == LS_SHAPE_BOX) shape.half_extents = corners[0];
     if (type == LS_SHAPE_SPHERE) shape.radius = 0.03f;
     if (type == LS_SHAPE_CAPSULE || type == LS_SHAPE_CYLINDER || type == LS_SHAPE_CONE)
         shape.radius = shape.half_height = 0.025f;
     if (type == LS_SHAPE_HULL) must(ls_hull_create(corners, 4, NULL, &shape.asset, NULL));
-    if (type == LS_SHAPE_SOLID_MESH) must(ls_solid_mesh_create(&solid, NULL, &shape.asset, NULL));
+    if (type == LS_SHAPE_SOLID_MESH) must(ls_solid_mesh_create(&mesh, NULL, NULL, &shape.asset, NULL));
     if (type == LS_SHAPE_MESH) must(ls_mesh_create(&mesh, NULL, &shape.asset, NULL));
     return shape;
 }

@@ -26,7 +26,6 @@ static void add_target(ls_world *world, uint32_t type)
     float heights[81];
     for (int i = 0; i < 81; ++i) heights[i] = 0.5f;
     const ls_mesh_def mesh = {sizeof mesh, 8, corners, indices, NULL, 12};
-    const ls_solid_mesh_def solid = ls_solid_mesh_of(&mesh);
     const ls_height_field_def field = {sizeof field, 9, 9, 0.25f, 0.25f, heights, NULL};
     ls_shape_def shape = ls_shape_default(type);
     if (type == LS_SHAPE_BOX) shape.half_extents = corners[7];
@@ -38,7 +37,7 @@ static void add_target(ls_world *world, uint32_t type)
     if (type == LS_SHAPE_HEIGHT_FIELD) shape.position = (ls_vec3){-1, 0, -1};
     if (type == LS_SHAPE_HULL) must(ls_hull_create(corners, 8, NULL, &shape.asset, NULL));
     if (type == LS_SHAPE_MESH) must(ls_mesh_create(&mesh, NULL, &shape.asset, NULL));
-    if (type == LS_SHAPE_SOLID_MESH) must(ls_solid_mesh_create(&solid, NULL, &shape.asset, NULL));
+    if (type == LS_SHAPE_SOLID_MESH) must(ls_solid_mesh_create(&mesh, NULL, NULL, &shape.asset, NULL));
     if (type == LS_SHAPE_HEIGHT_FIELD) must(ls_height_field_create(&field, NULL, &shape.asset, NULL));
     add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), shape);
     ls_asset_release(shape.asset);

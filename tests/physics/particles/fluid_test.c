@@ -88,9 +88,8 @@ static ls_shape_def bucket_shape(bool solid)
     static const uint32_t indices[] = {0, 2, 1, 0, 3, 2, 0, 5, 4, 0, 1, 5, 1, 6, 5,
                                        1, 2, 6, 2, 7, 6, 2, 3, 7, 3, 4, 7, 3, 0, 4};
     const ls_mesh_def mesh = {sizeof mesh, 8, corners, indices, NULL, 10};
-    const ls_solid_mesh_def def = ls_solid_mesh_of(&mesh);
     ls_asset *asset = NULL;
-    must(solid ? ls_solid_mesh_create(&def, NULL, &asset, NULL) : ls_mesh_create(&mesh, NULL, &asset, NULL));
+    must(solid ? ls_solid_mesh_create(&mesh, NULL, NULL, &asset, NULL) : ls_mesh_create(&mesh, NULL, &asset, NULL));
     return solid ? ls_shape_solid_mesh(asset) : ls_shape_mesh(asset);
 }
 

@@ -30,7 +30,8 @@ START_TEST(ray_finds_a_block_as_low_as_its_weight_has_made_it)
     ck_assert_double_eq_tol(hit.distance, 4 - JELLY_GAP, 1e-5);
     run_steps(world, 120);
     ck_assert_uint_eq(ask(world, ray_down(), &hit, 1), 1);
-    ck_assert_uint_eq(ls_hit_deformable(&hit).key, block.handle.key);
+    ck_assert_uint_eq(hit.deformable.key, block.handle.key);
+    ck_assert(!hit.shape.body.key && !hit.shape.number);
     ck_assert_double_eq_tol(hit.distance, 4 - JELLY_GAP + 1000 * GRAVITY / (2 * 5e4), 0.005);
     ck_assert_double_gt(hit.normal.y, 0.99);
     ls_world_destroy(world);
@@ -100,7 +101,7 @@ START_TEST(cloth_is_hit_from_either_side_where_it_has_fallen_to)
         const ls_position from = ls_position_from_doubles(0.45 * side, 2 + side, 0.48 * side);
         ls_hit hit;
         ck_assert_uint_eq(ask(world, ls_query_ray(from, (ls_vec3){0, -3.0f * (float)side, 0}), &hit, 1), 1);
-        ck_assert(ls_hit_deformable(&hit).key == cloth.handle.key && hit.normal.y * (float)side > 0.99f);
+        ck_assert(hit.deformable.key == cloth.handle.key && hit.normal.y * (float)side > 0.99f);
         ck_assert_double_eq_tol(ls_fixed_to_double(hit.point.y), height, 1e-4);
     }
     ls_world_destroy(world);
@@ -125,10 +126,10 @@ START_TEST(hits_come_by_distance_and_key_obey_filters_and_are_recorded)
     query.mode = LS_QUERY_ALL;
     must(ls_world_query_recorded(world, &query, hits, 4, &count));
     ck_assert(count == 4 && hits[3].shape.body.key == floor.key);
-    for (int i = 0; i < 4; ++i) ck_assert_uint_eq(ls_hit_deformable(&hits[i]).key, ((const uint64_t[]){8, 7, 9, 0})[i]);
+    for (int i = 0; i < 4; ++i) ck_assert_uint_eq(hits[i].deformable.key, ((const uint64_t[]){8, 7, 9, 0})[i]);
     query.filter.categories = ~(1U << 8);
     query.filter.layers = ~(1U << 7);
-    ck_assert(ask(world, query, hits, 4) == 2 && ls_hit_deformable(hits).key == 9);
+    ck_assert(ask(world, query, hits, 4) == 2 && hits->deformable.key == 9);
     query.filter.body_types = ~(uint32_t)LS_QUERY_DEFORMABLES;
     ck_assert(ask(world, query, hits, 4) == 1 && hits->shape.body.key == floor.key);
     run_steps(world, 30);

@@ -71,10 +71,9 @@ START_TEST(a_fast_ring_is_stopped_by_a_thin_wall)
     static model m;
     m.count = 0;
     model_add_box(&m, vec3_all(0), vec3_of(0.01f, 50, 50), 1);
-    const ls_solid_mesh_def all = model_definition(&m);
+    const ls_mesh_def all = model_definition(&m);
     ls_asset *ring = new_solid_ring(0.1f, 0.02f, 12, 6), *solid = cook_solid(&m), *mesh = NULL;
-    must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), all.vertex_count, all.vertices, all.indices, NULL, m.count},
-                        NULL, &mesh, NULL));
+    must(ls_mesh_create(&all, NULL, &mesh, NULL));
     ls_shape_def walls[] = {ls_shape_plane(), ls_shape_box(0.01f, 50, 50), ls_shape_mesh(mesh),
                             ls_shape_solid_mesh(solid)};
     walls[0].rotation = ls_quat_from_axis_angle(vec3_of(0, 0, 1), 1.5707963f);
@@ -225,10 +224,10 @@ START_TEST(a_triangles_material_acts_on_the_shape_that_has_it)
     static model m;
     m.count = 0;
     model_add_box(&m, vec3_all(0), vec3_all(0.5f), 1);
-    ls_solid_mesh_def def = model_definition(&m);
+    ls_mesh_def def = model_definition(&m);
     def.materials = _i ? NULL : icy;
     ls_asset *cube = NULL, *mesh = NULL;
-    must(ls_solid_mesh_create(&def, NULL, &cube, NULL));
+    must(ls_solid_mesh_create(&def, NULL, NULL, &cube, NULL));
     must(ls_mesh_create(&(ls_mesh_def){sizeof(ls_mesh_def), def.vertex_count, def.vertices, def.indices, icy, 12}, NULL,
                         &mesh, NULL));
     ls_world *world = new_world();

@@ -52,9 +52,8 @@ static void add_floor_of(ls_world *world, int kind)
                 model_add_box(&m, (ls_vec3){(float)x + 0.5f, 0.5f, (float)z + 0.5f}, (ls_vec3){0.5f, 0.5f, 0.5f}, 1);
     else
         model_add_box(&m, (ls_vec3){0, 0, 0}, (ls_vec3){8, 1, 8}, kind == SOLID ? 12 : 1);
-    const ls_solid_mesh_def all = model_definition(&m);
-    const ls_mesh_def mesh = {sizeof mesh, all.vertex_count, all.vertices, all.indices, NULL, all.triangle_count};
-    if (kind == HULL) must(ls_hull_create(all.vertices, all.vertex_count, NULL, &asset, NULL));
+    const ls_mesh_def mesh = model_definition(&m);
+    if (kind == HULL) must(ls_hull_create(mesh.vertices, mesh.vertex_count, NULL, &asset, NULL));
     if (kind == TILES) must(ls_mesh_create(&mesh, NULL, &asset, NULL));
     if (kind == SOLID) asset = cook_solid(&m);
     if (asset)

@@ -12,8 +12,7 @@ static model m;
 static ls_result cook_model(const ls_soft_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh,
                             ls_error *error)
 {
-    const ls_solid_mesh_def solid = model_definition(&m);
-    const ls_mesh_def surface = {sizeof surface, solid.vertex_count, solid.vertices, solid.indices, NULL, m.count};
+    const ls_mesh_def surface = model_definition(&m);
     return ls_soft_mesh_create(&surface, def, allocator, mesh, error);
 }
 

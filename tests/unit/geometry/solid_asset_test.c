@@ -34,11 +34,12 @@ static bool holds(ls_asset *asset, double x, double y, double z)
 
 static ls_asset *cook_with_report(ls_solid_mesh_repairs *repairs)
 {
-    ls_solid_mesh_def def = model_definition(&m);
+    const ls_mesh_def mesh = model_definition(&m);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.repairs = repairs;
     ls_asset *asset = NULL;
     ls_error error;
-    ck_assert_msg(ls_solid_mesh_create(&def, NULL, &asset, &error) == LS_OK, "%s", error.message);
+    ck_assert_msg(ls_solid_mesh_create(&mesh, &def, NULL, &asset, &error) == LS_OK, "%s", error.message);
     return asset;
 }
 
@@ -109,10 +110,11 @@ START_TEST(an_open_sheet_gets_a_thickness_or_an_error_that_says_where)
     ck_assert_double_eq_tol(mass_of(asset, vec3_all(1)).mass, 2 * 0.04, 1e-3);
     ck_assert(holds(asset, 1, -0.03, 0.4) && !holds(asset, 1, 0.01, 0.4));
     ls_asset_release(asset);
-    ls_solid_mesh_def def = model_definition(&m);
+    const ls_mesh_def mesh = model_definition(&m);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.sheet_thickness = 0;
     ls_error error;
-    ck_assert_int_eq(ls_solid_mesh_create(&def, NULL, &asset, &error), LS_ERROR_INVALID);
+    ck_assert_int_eq(ls_solid_mesh_create(&mesh, &def, NULL, &asset, &error), LS_ERROR_INVALID);
     EXPECT_TEXT(error.message, "open beside triangle");
 }
 END_TEST
@@ -130,14 +132,15 @@ START_TEST(a_bad_definition_is_refused_by_name)
         model_add_quad(&m, at[0], at[1], at[2], at[3]);
         model_add_quad(&m, at[3], at[2], at[1], at[0]);
     }
-    ls_solid_mesh_def def = model_definition(&m);
+    ls_mesh_def mesh = model_definition(&m);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     if (_i == 0) def.resolution = LS_MAX_SOLID_MESH_RESOLUTION + 1;
     if (_i == 1) def.largest_hole = NAN;
     if (_i == 2) def.sheet_thickness = -1;
-    if (_i == 3) def.triangle_count = LS_MAX_SOLID_MESH_TRIANGLES + 1;
+    if (_i == 3) mesh.triangle_count = LS_MAX_SOLID_MESH_TRIANGLES + 1;
     ls_asset *asset = NULL;
     ls_error error;
-    ck_assert(ls_solid_mesh_create(&def, NULL, &asset, &error) != LS_OK && !asset);
+    ck_assert(ls_solid_mesh_create(&mesh, &def, NULL, &asset, &error) != LS_OK && !asset);
     EXPECT_TEXT(error.message, causes[_i]);
 }
 END_TEST
@@ -147,10 +150,11 @@ START_TEST(the_field_bounds_the_distance_to_a_torus)
 {
     m.count = 0;
     model_add_ring(&m, 1, 0.3f, 64, 32);
-    ls_solid_mesh_def def = model_definition(&m);
+    const ls_mesh_def mesh = model_definition(&m);
+    ls_solid_mesh_def def = ls_solid_mesh_default();
     def.resolution = (uint32_t[]){4, 13, 32, 80}[_i];
     ls_asset *asset = NULL;
-    must(ls_solid_mesh_create(&def, NULL, &asset, NULL));
+    must(ls_solid_mesh_create(&mesh, &def, NULL, &asset, NULL));
     ck_assert_double_eq_tol(mass_of(asset, vec3_all(1)).mass, 2 * 9.8696 * 0.09, 0.02);
     const ls_geometry ring = {.type = LS_SHAPE_SOLID_MESH, .surface = ls_asset_surface(asset, LS_SHAPE_SOLID_MESH)};
     const double cell = 2.6 / def.resolution, facets = 0.003;

@@ -25,7 +25,8 @@ START_TEST(each_field_and_op_is_the_call_of_that_name)
     ck_assert(wheels[0].position.z == 2 && !wheels[0].flags && wheels[0].grip == 1);
     ck_assert(wheels[1].radius == 0.5f && wheels[1].flags == LS_WHEEL_STEERS && wheels[1].grip == 1);
 
-    SAME_AS(ls_vehicle_set_input(by_hand, car, &(ls_vehicle_input){-1, 0.5f, 0.25f, 0, 1}));
+    SAME_AS(ls_vehicle_set_input(by_hand, car,
+                                 &(ls_vehicle_input){.throttle = -1, .steer = 0.5f, .brake = 0.25f, .clutch = 1}));
     SAME_AS(ls_vehicle_set_gear(by_hand, car, -1));
     def.flags = LS_VEHICLE_MANUAL;
     for (int i = 0; i < LS_TORQUE_POINTS; ++i) def.torque_curve[i] = i < 7 ? 1 : 0;

@@ -55,7 +55,7 @@ static void draw_query(ls_pen *pen, ls_player *player, const ls_recorded_query *
 {
     const ls_query_head *head = &query->head;
     const ls_vec3 start = from_origin(pen, head->position);
-    ls_hit hit = {.fraction = 1.0f};
+    ls_stored_hit hit = {.fraction = 1.0f};
     if (head->hit_count && head->mode == LS_QUERY_CLOSEST) ls_record_swap(&ls_hit_layout, query->hits, &hit);
     const ls_vec3 end = vec3_add_scaled(start, head->travel, hit.fraction);
 

@@ -26,6 +26,11 @@ ls_result ls_file_create(const char *path, ls_file **file, ls_error *error)
     return refuse(error);
 }
 
+ls_result ls_file_create_new(const char *path, ls_file **file, ls_error *error)
+{
+    return ls_file_create(path, file, error);
+}
+
 ls_result ls_file_write(ls_file *file, const void *bytes, size_t size, ls_error *error)
 {
     (void)file, (void)bytes, (void)size;

@@ -52,6 +52,15 @@ ls_result ls_file_create(const char *path, ls_file **file, ls_error *error)
     return LS_OK;
 }
 
+ls_result ls_file_create_new(const char *path, ls_file **file, ls_error *error)
+{
+    FILE *stream = fopen(path, "wbx");
+    if (!stream && errno == EEXIST) return LS_FAIL(error, LS_ERROR_EXISTS, "cannot create: it exists already");
+    if (!stream) return fail(error, "create");
+    *file = (ls_file *)stream;
+    return LS_OK;
+}
+
 ls_result ls_file_write(ls_file *file, const void *bytes, size_t size, ls_error *error)
 {
     FILE *stream = (FILE *)file;

@@ -81,6 +81,13 @@ ls_result ls_file_create(const char *path, ls_file **file, ls_error *error)
     return open_path(path, GENERIC_WRITE, CREATE_ALWAYS, file) ? LS_OK : fail(error, "create");
 }
 
+ls_result ls_file_create_new(const char *path, ls_file **file, ls_error *error)
+{
+    if (open_path(path, GENERIC_WRITE, CREATE_NEW, file)) return LS_OK;
+    if (GetLastError() != ERROR_FILE_EXISTS) return fail(error, "create");
+    return LS_FAIL(error, LS_ERROR_EXISTS, "cannot create: it exists already");
+}
+
 ls_result ls_file_write(ls_file *file, const void *bytes, size_t size, ls_error *error)
 {
     DWORD count = 0;

@@ -1,9 +1,9 @@
 /* From the caller's triangles to a soft mesh's bytes. */
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/sized.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/soft/draft.h"
-#include "core/world/definitions.h"
 
 enum { MOST_BOXES = 1 << 21 };
 
@@ -114,13 +114,13 @@ static LS_NOINLINE ls_result cook(const ls_mesh_def *model, const ls_soft_mesh_d
 {
     LS_TRY(check_definition(model, def, error));
     ls_solid_mesh_repairs repairs;
-    ls_solid_mesh_def closed = ls_solid_mesh_of(model);
+    ls_solid_mesh_def closed = ls_solid_mesh_default();
     closed.resolution = u32_min(4 * def->resolution, 64); /* only for the volume of parts that overlap */
     closed.largest_hole = def->largest_hole;
     closed.sheet_thickness = def->sheet_thickness;
     closed.repairs = &repairs;
     ls_asset *solid;
-    LS_TRY(ls_solid_mesh_create(&closed, allocator, &solid, error));
+    LS_TRY(ls_solid_mesh_create(model, &closed, allocator, &solid, error));
     ls_soft_draft draft = {.allocator = allocator,
                            .solid = {.type = LS_SHAPE_MESH, .surface = ls_asset_surface(solid, LS_SHAPE_SOLID_MESH)}};
     const ls_result result = cook_solid(&draft, def, mesh, error);

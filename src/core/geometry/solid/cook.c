@@ -1,23 +1,21 @@
 /* From the caller's triangles to a solid mesh's bytes. */
-#include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/sized.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/solid/draft.h"
 
 void ls_solid_mesh_def_init(ls_solid_mesh_def *def, uint32_t size)
 {
-    const ls_solid_mesh_def whole = {.size = size, .resolution = 32, .largest_hole = 0.1f, .sheet_thickness = 0.02f};
-    if (!def || size < sizeof size) return;
-    memset(def, 0, size);
-    memcpy(def, &whole, size < sizeof whole ? size : sizeof whole);
+    const ls_solid_mesh_def whole = {.resolution = 32, .largest_hole = 0.1f, .sheet_thickness = 0.02f};
+    ls_start_definition(def, size, &whole, sizeof whole);
 }
 
-static ls_result check_definition(const ls_solid_mesh_def *def, ls_error *error)
+static ls_result check_definition(const ls_mesh_def *given, const ls_solid_mesh_def *def, ls_error *error)
 {
-    if (def->triangle_count > LS_MAX_SOLID_MESH_TRIANGLES || def->vertex_count > 3 * LS_MAX_SOLID_MESH_TRIANGLES)
+    if (given->triangle_count > LS_MAX_SOLID_MESH_TRIANGLES || given->vertex_count > 3 * LS_MAX_SOLID_MESH_TRIANGLES)
         return LS_FAIL(error, LS_ERROR_LIMIT, "a solid mesh has at most %d triangles and %d vertices, not %u and %u",
-                       LS_MAX_SOLID_MESH_TRIANGLES, 3 * LS_MAX_SOLID_MESH_TRIANGLES, (unsigned)def->triangle_count,
-                       (unsigned)def->vertex_count);
+                       LS_MAX_SOLID_MESH_TRIANGLES, 3 * LS_MAX_SOLID_MESH_TRIANGLES, (unsigned)given->triangle_count,
+                       (unsigned)given->vertex_count);
     if (def->resolution < LS_MIN_SOLID_MESH_RESOLUTION || def->resolution > LS_MAX_SOLID_MESH_RESOLUTION)
         return LS_FAIL(error, LS_ERROR_INVALID, "resolution is %u; it must be from %d to %d", (unsigned)def->resolution,
                        LS_MIN_SOLID_MESH_RESOLUTION, LS_MAX_SOLID_MESH_RESOLUTION);
@@ -27,9 +25,7 @@ static ls_result check_definition(const ls_solid_mesh_def *def, ls_error *error)
     if (def->sheet_thickness != 0.0f && !(def->sheet_thickness >= 1e-3f && def->sheet_thickness <= 0.25f))
         return LS_FAIL(error, LS_ERROR_INVALID, "sheet_thickness is %g; it must be 0, or from 0.001 to 0.25",
                        (double)def->sheet_thickness);
-    return ls_check_mesh(&(ls_mesh_def){sizeof(ls_mesh_def), def->vertex_count, def->vertices, def->indices,
-                                        def->materials, def->triangle_count},
-                         error);
+    return ls_check_mesh(given, error);
 }
 
 static ls_result refuse_sheets(const ls_solid_draft *draft, ls_error *error)
@@ -54,9 +50,10 @@ static ls_result cook_triangles(const ls_solid_draft *draft, ls_asset **mesh, ls
 }
 
 /* Gives a closed mesh that faces outward. */
-static ls_result repair(ls_solid_draft *draft, const ls_solid_mesh_def *def, ls_asset **mesh, ls_error *error)
+static ls_result repair(ls_solid_draft *draft, const ls_mesh_def *given, const ls_solid_mesh_def *def, ls_asset **mesh,
+                        ls_error *error)
 {
-    if (!ls_solid_weld(draft, def) || !ls_solid_find_parts(draft) || !ls_solid_close_holes(draft, def->largest_hole))
+    if (!ls_solid_weld(draft, given) || !ls_solid_find_parts(draft) || !ls_solid_close_holes(draft, def->largest_hole))
         return LS_OUT_OF_MEMORY(error);
     if (draft->size < LS_MIN_SOLID_MESH_SIZE)
         return LS_FAIL(error, LS_ERROR_INVALID, "the mesh is %g m long, and a solid mesh must be at least 1 mm",
@@ -104,13 +101,13 @@ static ls_result cook_field(const ls_asset *mesh, uint32_t resolution, const ls_
     return result == LS_OK ? ls_asset_from_writer(&writer, solid, error) : result;
 }
 
-static LS_NOINLINE ls_result cook(const ls_solid_mesh_def *def, const ls_allocator *allocator, ls_asset **solid,
-                                  ls_error *error)
+static LS_NOINLINE ls_result cook(const ls_mesh_def *given, const ls_solid_mesh_def *def, const ls_allocator *allocator,
+                                  ls_asset **solid, ls_error *error)
 {
-    LS_TRY(check_definition(def, error));
+    LS_TRY(check_definition(given, def, error));
     ls_solid_draft draft = {.allocator = allocator};
     ls_asset *mesh = NULL;
-    ls_result result = repair(&draft, def, &mesh, error);
+    ls_result result = repair(&draft, given, def, &mesh, error);
     LS_FREE(allocator, draft.vertices);
     LS_FREE(allocator, draft.indices);
     LS_FREE(allocator, draft.materials);
@@ -125,12 +122,14 @@ static LS_NOINLINE ls_result cook(const ls_solid_mesh_def *def, const ls_allocat
     return result;
 }
 
-ls_result ls_solid_mesh_create(const ls_solid_mesh_def *def, const ls_allocator *allocator, ls_asset **solid_mesh,
-                               ls_error *error)
+ls_result ls_solid_mesh_create(const ls_mesh_def *mesh, const ls_solid_mesh_def *def, const ls_allocator *allocator,
+                               ls_asset **solid_mesh, ls_error *error)
 {
-    LS_TRY(ls_asset_begin_cooking(def, sizeof *def, "ls_solid_mesh_def", solid_mesh, error));
+    LS_TRY(ls_asset_begin_cooking(mesh, sizeof *mesh, "ls_mesh_def", solid_mesh, error));
+    ls_solid_mesh_def whole = ls_solid_mesh_default();
+    if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_solid_mesh_def", error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(def, allocator, solid_mesh, error);
+    const ls_result result = cook(mesh, &whole, allocator, solid_mesh, error);
     ls_float_mode_leave(mode);
     return result;
 }

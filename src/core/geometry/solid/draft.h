@@ -109,7 +109,7 @@ static inline uint32_t sorted_run_end(const ls_solid_draft *draft, uint32_t firs
 }
 
 /* Copies the mesh, welds its vertices, and drops faces that collapse or repeat. */
-bool ls_solid_weld(ls_solid_draft *draft, const ls_solid_mesh_def *def);
+bool ls_solid_weld(ls_solid_draft *draft, const ls_mesh_def *def);
 
 /* Winds neighbouring faces alike, and finds the parts and their rims. */
 bool ls_solid_find_parts(ls_solid_draft *draft);

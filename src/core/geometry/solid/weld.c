@@ -11,7 +11,7 @@ static uint64_t welding_key(float offset, float step)
 }
 
 /* Leaves in `links` the vertex that stands for each. */
-static bool weld_vertices(ls_solid_draft *draft, const ls_solid_mesh_def *def)
+static bool weld_vertices(ls_solid_draft *draft, const ls_mesh_def *def)
 {
     ls_box bounds = box_empty();
     for (uint32_t i = 0; i < 3 * def->triangle_count; ++i)
@@ -105,7 +105,7 @@ static bool drop_repeats(ls_solid_draft *draft)
     return true;
 }
 
-bool ls_solid_weld(ls_solid_draft *draft, const ls_solid_mesh_def *def)
+bool ls_solid_weld(ls_solid_draft *draft, const ls_mesh_def *def)
 {
     const uint32_t count = def->triangle_count;
     if (!LS_RESIZE(draft->allocator, draft->vertices, def->vertex_count) ||
