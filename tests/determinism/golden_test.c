@@ -38,6 +38,7 @@ static const struct {
     {GOLDEN("dampers"), 16, .subject = "dampers"},
     {GOLDEN("vehicles"), 100, .subject = "vehicles"},
     {GOLDEN("traffic"), 60, .keys = 6, .motorised = true},
+    {GOLDEN("turns"), 24, .keys = 4, .peopled = true},
     {GOLDEN("ragdolls"), 44, .subject = "ragdolls"},
     {GOLDEN("articulations"), 70, .subject = "articulations"},
     {GOLDEN("linkages"), 50, .keys = 6, .linked = true},
@@ -47,7 +48,6 @@ static const struct {
     {GOLDEN("laundry"), 24, .subject = "laundry"},
     {GOLDEN("oddments"), 60, .keys = 5, .deformed = true},
     {GOLDEN("trifle"), 24, .subject = "trifle"},
-    {GOLDEN("turns"), 24, .keys = 4, .peopled = true},
     {GOLDEN("immediate"), 30, .subject = "immediate", .immediate = true},
 };
 enum { GOLDENS = LS_COUNT_OF(goldens) };
