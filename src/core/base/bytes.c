@@ -69,6 +69,11 @@ float ls_read_float(ls_reader *reader)
     return value;
 }
 
+static bool belongs_in_a_name(char letter)
+{
+    return (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '_' || letter == '.';
+}
+
 void ls_read_name(ls_reader *reader, char name[256])
 {
     const size_t length = (size_t)ls_read_uint(reader, 1);
@@ -77,7 +82,9 @@ void ls_read_name(ls_reader *reader, char name[256])
     if (!bytes) return;
     memcpy(name, bytes, length);
     name[length] = '\0';
-    if (strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_.") == length) return;
+    size_t sound = 0;
+    while (belongs_in_a_name(name[sound])) ++sound;
+    if (sound == length) return;
     name[0] = '\0';
     reader->failed = true;
 }

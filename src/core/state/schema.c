@@ -39,6 +39,16 @@ static const ls_field *find_field(const ls_layout *layout, uint32_t count, const
     return NULL;
 }
 
+/* Marks one of 256 bits for the name. False if that was clear, as it spares most names a search for their twin. */
+static bool may_have_been_seen(uint64_t seen[4], const char *name)
+{
+    uint8_t mark = 0;
+    for (; *name; ++name) mark = (uint8_t)(mark * 31 + *name);
+    const uint64_t bit = UINT64_C(1) << mark % 64, before = seen[mark / 64];
+    seen[mark / 64] |= bit;
+    return before & bit;
+}
+
 ls_result ls_layout_read(ls_reader *reader, ls_stored_layout *stored, ls_error *error)
 {
     ls_layout *layout = &stored->layout;
@@ -47,11 +57,12 @@ ls_result ls_layout_read(ls_reader *reader, ls_stored_layout *stored, ls_error *
     layout->field_count = (uint32_t)ls_read_uint(reader, 1);
     bool sound = layout->field_count > 0 && layout->field_count <= LS_MAX_FIELDS;
     sound = sound && layout->key_count <= layout->field_count;
+    uint64_t seen[4] = {0};
     for (uint32_t i = 0; sound && i < layout->field_count; ++i) {
         const char *name = read_short_name(reader, stored->names[i]);
         const uint64_t type = ls_read_uint(reader, 1), count = ls_read_uint(reader, 1);
-        sound = type < LS_FIELD_TYPE_COUNT && count > 0 && !find_field(layout, i, name) &&
-                (type != LS_FIELD_ASSET || count == 2) &&
+        const bool repeated = may_have_been_seen(seen, name) && find_field(layout, i, name);
+        sound = type < LS_FIELD_TYPE_COUNT && count > 0 && !repeated && (type != LS_FIELD_ASSET || count == 2) &&
                 (i >= layout->key_count || (type <= LS_FIELD_U64 && count == 1));
         if (!sound) break;
         stored->fields[i] = (ls_field){name, (ls_field_type)type, (uint16_t)layout->size, (uint16_t)count, 0, 0};
@@ -68,7 +79,9 @@ ls_result ls_mapping_make(const ls_layout *stored, const ls_layout *layout, ls_m
     mapping->stored_size = stored->size;
     memset(mapping->stored_offsets, 0xff, sizeof mapping->stored_offsets);
     for (uint32_t i = 0; i < stored->field_count; ++i) {
-        const ls_field *theirs = &stored->fields[i], *ours = find_field(layout, layout->field_count, theirs->name);
+        const ls_field *theirs = &stored->fields[i];
+        const bool in_place = i < layout->field_count && strcmp(layout->fields[i].name, theirs->name) == 0;
+        const ls_field *ours = in_place ? &layout->fields[i] : find_field(layout, layout->field_count, theirs->name);
         if (!ours || ours->type != theirs->type || ours->count != theirs->count)
             return LS_FAIL(error, LS_ERROR_UNSUPPORTED, "this release does not know the field %s.%s; a later one may",
                            stored->name, theirs->name);

@@ -142,27 +142,40 @@ static void link_arrivals(ls_world *world)
         ls_link_tiles(state, &world->broad_phase);
 }
 
+uint32_t ls_used_sections(const ls_state *state, const ls_saved_table saved[LS_SECTION_COUNT],
+                          ls_section used[LS_SECTION_COUNT])
+{
+    uint32_t count = 0;
+    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
+        used[count] = section;
+        count += section < LS_FIRST_MODULE_SECTION ||
+                 (state->tables[section].capacity | state->saved[section].folders.count | saved[section].folders.count);
+    }
+    return count;
+}
+
 LS_NOINLINE bool ls_world_rewind(ls_world *world, const ls_saved_table saved[LS_SECTION_COUNT])
 {
     ls_state *state = &world->state;
-    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
-        if (!ls_rewind_prepare(&world->rewinds[section], state_allocator(state), &state->tables[section],
-                               &state->saved[section], &saved[section]))
+    ls_section used[LS_SECTION_COUNT];
+    const ls_section *const end = used + ls_used_sections(state, saved, used);
+    for (const ls_section *at = used; at < end; ++at)
+        if (!ls_rewind_prepare(&world->rewinds[*at], state_allocator(state), &state->tables[*at], &state->saved[*at],
+                               &saved[*at]))
             return false;
     if (!ls_reserve_derived(world, state, &world->broad_phase)) return false;
 
     /* The save keeps alive those that are counted again. */
     ls_count_live_assets(state, LS_SECTION_DEFORMABLES, ls_asset_set_drop_live);
-    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
-        ls_rewind_begin(&world->rewinds[section], &state->tables[section], &saved[section],
-                        linked_size(state, section));
+    for (const ls_section *at = used; at < end; ++at)
+        ls_rewind_begin(&world->rewinds[*at], &state->tables[*at], &saved[*at], linked_size(state, *at));
     unlink_contacts(world);
     unlink_changed(world, LS_SECTION_JOINTS, unlink_joint);
     unlink_changed(world, LS_SECTION_SHAPES, unlink_shape);
     unpair_unfiltered(world);
-    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section) {
-        ls_rewind_finish(&world->rewinds[section], &state->tables[section], &saved[section]);
-        ls_saved_table_assign(&state->saved[section], &saved[section], state->archive, section);
+    for (const ls_section *at = used; at < end; ++at) {
+        ls_rewind_finish(&world->rewinds[*at], &state->tables[*at], &saved[*at]);
+        ls_saved_table_assign(&state->saved[*at], &saved[*at], state->archive, *at);
     }
     ls_count_live_assets(state, LS_SECTION_DEFORMABLES, ls_asset_set_use_live);
     link_arrivals(world);

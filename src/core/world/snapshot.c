@@ -21,12 +21,14 @@ void ls_snapshot_destroy(ls_snapshot *snapshot)
 
 static bool save_into(ls_snapshot *snapshot, ls_state *state)
 {
-    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
-        if (!ls_saved_table_update(&state->saved[section], state->archive, section, &state->tables[section]) ||
-            !LS_RESERVE(state_allocator(state), snapshot->tables[section].folders, state->saved[section].folders.count))
+    ls_section used[LS_SECTION_COUNT];
+    const uint32_t count = ls_used_sections(state, snapshot->tables, used);
+    for (const ls_section *at = used; at < used + count; ++at)
+        if (!ls_saved_table_update(&state->saved[*at], state->archive, *at, &state->tables[*at]) ||
+            !LS_RESERVE(state_allocator(state), snapshot->tables[*at].folders, state->saved[*at].folders.count))
             return false;
-    for (ls_section section = 0; section < LS_SECTION_COUNT; ++section)
-        ls_saved_table_assign(&snapshot->tables[section], &state->saved[section], state->archive, section);
+    for (const ls_section *at = used; at < used + count; ++at)
+        ls_saved_table_assign(&snapshot->tables[*at], &state->saved[*at], state->archive, *at);
     return true;
 }
 

@@ -277,7 +277,8 @@ uint64_t ls_world_section_hash(ls_world *world, uint32_t section)
 uint64_t ls_world_hash(ls_world *world)
 {
     uint64_t hash = 0;
-    for (uint32_t section = 0; section < LS_SECTION_COUNT; ++section) hash += ls_world_section_hash(world, section);
+    for (uint32_t section = 0; world && section < LS_SECTION_COUNT; ++section)
+        if (world->state.tables[section].capacity) hash += ls_world_section_hash(world, section);
     return world && world->failed ? 0 : hash;
 }
 
