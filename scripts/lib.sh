@@ -43,8 +43,9 @@ install_packages() {
     fi
     echo "Installing ${missing[*]}" >&2
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-    "${apt[@]}" update >&2
-    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+    # One script at a time, as `update` does not wait for another.
+    flock /var/lib/apt "${apt[@]}" update >&2
+    flock /var/lib/apt "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
 install_build_packages() {
@@ -62,6 +63,16 @@ build_preset() {
     shift
     configure_preset "$preset"
     cmake --build --preset "$preset" --target "${@:-all}"
+}
+
+# A CMake option that leaves out the back end that is slowest to compile, unless this processor can run it.
+avx512_if_it_runs() {
+    echo "-DLOCKSTEP_AVX512=$(grep --quiet --word-regexp avx512vl /proc/cpuinfo && echo ON || echo OFF)"
+}
+
+# build_sanitized PRESET [TARGET...]: as build_preset, with only what can run here.
+build_sanitized() {
+    configure_preset "$1" "$(avx512_if_it_runs)" && build_preset "$@"
 }
 
 # test_preset PRESET [CTEST_OPTION...]

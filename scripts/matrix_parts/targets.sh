@@ -24,6 +24,7 @@ describe_target() {
     refusal="" # for a control, what the self-check must say
     case $1 in
     gcc-O[023] | clang-O[023]) native "${1%-*}" && flags=-${1#*-} backends+=(sse2 avx2 avx512) ;;&
+    *-O[03]) options+=("$(avx512_if_it_runs)") ;;& # no one takes these elsewhere
     *-O3) flags+=" -march=native" options+=(-DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON) ;;&
     clang-O3) packages+=(lld llvm) options+=("-DCMAKE_EXE_LINKER_FLAGS=-static -fuse-ld=lld") ;;
     i686) cross i686 gcc-i686-linux-gnu libc6-dev-i386-cross && backends+=(sse2 avx2 avx512) ;;

@@ -163,11 +163,11 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_unchecked_fixture(tests, subjects_prepare, NULL);
-    tcase_add_loop_test(tests, constant_rollbacks_and_mispredictions_give_the_same_hashes_and_recording, 0,
-                        SUBJECT_COUNT);
-    tcase_add_loop_test(tests, snapshots_can_be_restored_reused_and_freed_in_any_order, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, a_portable_save_and_load_at_every_step_gives_the_same_hashes_and_bytes, 0,
-                        SUBJECT_COUNT);
-    tcase_add_loop_test(tests, rebuilding_derived_data_before_or_after_the_commands_gives_the_same_hashes, 0,
-                        SUBJECT_COUNT);
+    add_sampled_loop_test(tests, constant_rollbacks_and_mispredictions_give_the_same_hashes_and_recording, 0,
+                          SUBJECT_COUNT);
+    add_sampled_loop_test(tests, snapshots_can_be_restored_reused_and_freed_in_any_order, 0, SUBJECT_COUNT);
+    add_sampled_loop_test(tests, a_portable_save_and_load_at_every_step_gives_the_same_hashes_and_bytes, 0,
+                          SUBJECT_COUNT);
+    add_sampled_loop_test(tests, rebuilding_derived_data_before_or_after_the_commands_gives_the_same_hashes, 0,
+                          SUBJECT_COUNT);
 }

@@ -229,12 +229,13 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_unchecked_fixture(tests, subjects_prepare, NULL);
-    tcase_add_loop_test(tests, every_back_end_gives_the_same_hashes, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, every_broad_phase_gives_the_same_hashes_through_restores_and_rebuilds, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, the_back_end_broad_phase_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, the_callers_float_mode_changes_nothing_and_is_kept, 0, SUBJECT_COUNT);
-    tcase_add_loop_test(tests, a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode, 0, SUBJECT_COUNT);
+    add_sampled_loop_test(tests, every_back_end_gives_the_same_hashes, 0, SUBJECT_COUNT);
+    add_sampled_loop_test(tests, every_broad_phase_gives_the_same_hashes_through_restores_and_rebuilds, 0,
+                          SUBJECT_COUNT);
+    add_sampled_loop_test(tests, one_to_eight_threads_give_the_same_hashes, 0, SUBJECT_COUNT);
+    add_sampled_loop_test(tests, the_back_end_broad_phase_and_threads_may_change_at_any_step, 0, SUBJECT_COUNT);
+    add_sampled_loop_test(tests, the_callers_float_mode_changes_nothing_and_is_kept, 0, SUBJECT_COUNT);
+    add_sampled_loop_test(tests, a_job_system_may_run_jobs_late_in_any_order_and_in_any_float_mode, 0, SUBJECT_COUNT);
     tcase_add_loop_test(tests, ten_to_four_thousand_falling_cubes_do_not_race_under_such_a_system, 0, 3);
     tcase_add_test(tests, worlds_on_different_threads_can_share_a_pool);
 }

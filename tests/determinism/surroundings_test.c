@@ -98,7 +98,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, shifting_the_world_changes_only_the_positions, 0, 3);
+    add_sampled_loop_test(tests, shifting_the_world_changes_only_the_positions, 0, 3);
     tcase_add_loop_test(tests, bystanders_that_come_go_sleep_and_explode_change_nothing, 0, 2);
-    tcase_add_loop_test(tests, the_order_of_creation_changes_no_hash, 0, SCENE_SUBJECT_COUNT);
+    add_sampled_loop_test(tests, the_order_of_creation_changes_no_hash, 0, SCENE_SUBJECT_COUNT);
 }

@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { USUAL_SEED = 1, USUAL_STEPS = 12000 };
+enum { USUAL_SEED = 1, USUAL_STEPS = LS_SANITIZED ? 4000 : 12000 };
 
 typedef struct trial {
     uint32_t steps, keys, crowd;

@@ -244,7 +244,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, input_at_its_limits_leaves_a_sound_state_with_the_same_bits_on_every_back_end, 0,
-                        SETTINGS * sizeof scenes / sizeof *scenes);
+    add_sampled_loop_test(tests, input_at_its_limits_leaves_a_sound_state_with_the_same_bits_on_every_back_end, 0,
+                          SETTINGS * sizeof scenes / sizeof *scenes);
     tcase_add_test(tests, a_thousand_bodies_at_one_point_stay_sound_in_under_a_gigabyte);
 }

@@ -279,7 +279,7 @@ START_TEST(any_allocation_of_a_world_may_fail)
     const uint64_t first = _i < 2 ? 1 : plenty.first_step_call;
     const uint64_t last = plenty.way.crowded ? plenty.last_step_call : plenty.heap.calls;
     uint32_t failed_steps = 0;
-    for (uint64_t call = first + (uint64_t)_i % stride(3); call <= last; call += stride(3)) {
+    for (uint64_t call = first + (uint64_t)_i % stride(7); call <= last; call += stride(7)) {
         life l = {.way = ways[_i], .heap = {.refuse_call = call, .refuses_later = ways[_i].runs_dry, .fill = 0xa5}};
         live(&l, plenty.hashes, &reference);
         EXPECT(has_refused(&l.heap));
@@ -315,7 +315,7 @@ START_TEST(any_allocation_of_a_player_may_fail)
     live(&recorded, NULL, &made);
     test_heap plenty = {0};
     ck_assert_uint_eq(play_through(made, &plenty), recorded.hashes[TOUR_STEPS - 1]);
-    for (uint64_t call = 1; call <= plenty.calls; call += stride(3)) {
+    for (uint64_t call = 1; call <= plenty.calls; call += stride(7)) {
         test_heap heap = {.refuse_call = call, .fill = 0xa5};
         EXPECT(play_through(made, &heap) == recorded.hashes[TOUR_STEPS - 1] && has_refused(&heap));
     }

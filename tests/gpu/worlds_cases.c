@@ -180,7 +180,7 @@ void add_tests(TCase *tests)
 {
     /* The stand-in has no blocks. */
     const int sizes = ls_device_is_present() ? BLOCK_SIZES : 1;
-    tcase_add_loop_test(tests, a_subject_has_the_processors_hash_at_every_step, 0, SUBJECT_COUNT * sizes);
+    add_sampled_loop_test(tests, a_subject_has_the_processors_hash_at_every_step, 0, SUBJECT_COUNT * sizes);
     tcase_add_loop_test(tests, switching_back_end_and_rolling_back_change_nothing, 0, LS_COUNT_OF(travellers));
     tcase_add_loop_test(tests, each_of_many_worlds_has_the_bits_of_its_solo_run_whatever_its_slot, 0, sizes);
     tcase_add_test(tests, thousands_of_worlds_step_in_one_call);

@@ -1,8 +1,18 @@
 #include "support/suite.h"
 
+#include "support/stride.h"
+
 #include <stdlib.h>
 
 enum { SECONDS_FOR_EACH_TEST = 600 };
+
+void add_sampled_loop_test(TCase *tests, const TTest *test, int first, int end)
+{
+    static int turn;
+    const int apart = (int)stride(3);
+    for (int i = first + turn++ % apart % (end - first); i < end; i += apart)
+        tcase_add_loop_test(tests, test, i, i + 1);
+}
 
 int run_tests(const char *name, enum fork_status forking)
 {

@@ -3,8 +3,10 @@
 #pragma once
 #include <lockstep/world.h>
 
-#if defined(LS_HAS_SSE2)
+#if defined(LS_HAS_AVX512)
 #define LS_EACH_VECTOR_BACKEND(X) X(sse2, LS_BACKEND_SSE2) X(avx2, LS_BACKEND_AVX2) X(avx512, LS_BACKEND_AVX512)
+#elif defined(LS_HAS_SSE2)
+#define LS_EACH_VECTOR_BACKEND(X) X(sse2, LS_BACKEND_SSE2) X(avx2, LS_BACKEND_AVX2)
 #elif defined(LS_HAS_NEON)
 #define LS_EACH_VECTOR_BACKEND(X) X(neon, LS_BACKEND_NEON)
 #elif defined(LS_HAS_SIMD128)

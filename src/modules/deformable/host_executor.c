@@ -4,8 +4,10 @@
 
 #define DECLARE(loop) ls_point_loop loop;
 #define ADDRESS(loop) loop,
-#if defined(LS_HAS_SSE2)
+#if defined(LS_HAS_AVX512)
 #define EACH_WIDTH(X, name) X(name##_scalar) X(name##_sse2) X(name##_avx2) X(name##_avx512)
+#elif defined(LS_HAS_SSE2)
+#define EACH_WIDTH(X, name) X(name##_scalar) X(name##_sse2) X(name##_avx2)
 #elif defined(LS_HAS_NEON)
 #define EACH_WIDTH(X, name) X(name##_scalar) X(name##_neon)
 #elif defined(LS_HAS_SIMD128)

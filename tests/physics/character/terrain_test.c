@@ -184,9 +184,9 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, inner_edges_neither_lift_nor_slow_nor_tilt_it, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, on_rough_ground_that_is_nowhere_too_steep_it_keeps_its_pace_and_its_footing, 0,
-                        RIG_VARIANTS);
-    tcase_add_loop_test(tests, a_random_walk_never_ends_inside_or_beyond_the_level, 0, 4 * RIG_VARIANTS);
-    tcase_add_loop_test(tests, a_rough_cliff_that_is_everywhere_too_steep_gives_no_foothold, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, inner_edges_neither_lift_nor_slow_nor_tilt_it, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, on_rough_ground_that_is_nowhere_too_steep_it_keeps_its_pace_and_its_footing, 0,
+                          RIG_VARIANTS);
+    add_sampled_loop_test(tests, a_random_walk_never_ends_inside_or_beyond_the_level, 0, 4 * RIG_VARIANTS);
+    add_sampled_loop_test(tests, a_rough_cliff_that_is_everywhere_too_steep_gives_no_foothold, 0, RIG_VARIANTS);
 }

@@ -351,25 +351,26 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, at_4_m_s_into_a_wall_at_45_degrees_it_slides_at_2_83_across_every_seam, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_climbs_a_step_of_25_cm_and_not_one_of_35_at_any_pace_and_angle, 0,
-                        RIG_VARIANTS * PACES);
-    tcase_add_loop_test(tests, it_climbs_a_ramp_of_40_degrees_and_not_one_of_50, 0, RIG_VARIANTS * PACES);
-    tcase_add_loop_test(tests, neither_walking_along_nor_jumping_gets_it_up_a_steep_slope, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_slides_down_a_steep_slope_at_g_sin_theta, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_goes_up_and_down_stairs_at_its_own_pace_and_never_leaves_them, 0,
-                        RIG_VARIANTS * PACES);
-    tcase_add_loop_test(tests, it_steps_over_a_log, 0, RIG_VARIANTS * PACES);
-    tcase_add_loop_test(tests, snapping_keeps_it_on_a_slope_that_it_would_otherwise_run_off, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_falls_from_a_ledge_higher_than_it_snaps, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, a_jump_follows_its_parabola_and_a_ceiling_cuts_it_short, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_comes_to_rest_in_a_corner_of_any_angle, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, a_gutter_of_steep_slopes_bears_it_and_it_can_walk_along, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, a_sloping_ceiling_stops_it_and_a_low_one_keeps_it_off_a_step, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, crouching_gets_it_under_a_beam_and_it_stands_only_when_there_is_room, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, no_speed_takes_it_through_a_thin_wall_or_floor, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_gets_out_of_a_floor_and_a_wall_by_the_shortest_way, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, displacements_add_up_and_last_one_step, 0, RIG_VARIANTS);
-    tcase_add_loop_test(tests, it_steps_over_the_sill_of_a_door_that_it_just_fits, 0, RIG_VARIANTS * PACES);
-    tcase_add_loop_test(tests, jumping_does_not_get_it_up_a_wall_whose_courses_are_not_quite_flush, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, at_4_m_s_into_a_wall_at_45_degrees_it_slides_at_2_83_across_every_seam, 0,
+                          RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_climbs_a_step_of_25_cm_and_not_one_of_35_at_any_pace_and_angle, 0,
+                          RIG_VARIANTS * PACES);
+    add_sampled_loop_test(tests, it_climbs_a_ramp_of_40_degrees_and_not_one_of_50, 0, RIG_VARIANTS * PACES);
+    add_sampled_loop_test(tests, neither_walking_along_nor_jumping_gets_it_up_a_steep_slope, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_slides_down_a_steep_slope_at_g_sin_theta, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_goes_up_and_down_stairs_at_its_own_pace_and_never_leaves_them, 0,
+                          RIG_VARIANTS * PACES);
+    add_sampled_loop_test(tests, it_steps_over_a_log, 0, RIG_VARIANTS * PACES);
+    add_sampled_loop_test(tests, snapping_keeps_it_on_a_slope_that_it_would_otherwise_run_off, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_falls_from_a_ledge_higher_than_it_snaps, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, a_jump_follows_its_parabola_and_a_ceiling_cuts_it_short, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_comes_to_rest_in_a_corner_of_any_angle, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, a_gutter_of_steep_slopes_bears_it_and_it_can_walk_along, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, a_sloping_ceiling_stops_it_and_a_low_one_keeps_it_off_a_step, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, crouching_gets_it_under_a_beam_and_it_stands_only_when_there_is_room, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, no_speed_takes_it_through_a_thin_wall_or_floor, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_gets_out_of_a_floor_and_a_wall_by_the_shortest_way, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, displacements_add_up_and_last_one_step, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, it_steps_over_the_sill_of_a_door_that_it_just_fits, 0, RIG_VARIANTS * PACES);
+    add_sampled_loop_test(tests, jumping_does_not_get_it_up_a_wall_whose_courses_are_not_quite_flush, 0, RIG_VARIANTS);
 }

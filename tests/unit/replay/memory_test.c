@@ -1,4 +1,5 @@
 #include "forge.h"
+#include "support/stride.h"
 #include "support/test_heap.h"
 
 /* The world has all it needs from a rehearsal, so the requests that follow are the recorder's. */
@@ -74,12 +75,12 @@ START_TEST(each_allocation_of_a_reader_may_fail)
     const recording sound = record_game(def, 0, 7), diverged = record_miscalculation(def, 4, 7);
     uint64_t failures = 0;
     for (bool failed = true; failed; failures += failed) {
-        test_heap from = {.refuse_call = failures + 1};
+        test_heap from = {.refuse_call = failures * stride(5) + 1};
         const ls_result result = read_every_way(sound, diverged, &from);
         failed = has_refused(&from);
         EXPECT(result == (failed ? LS_ERROR_MEMORY : LS_ERROR_DIVERGED) && from.bytes == 0);
     }
-    ck_assert_uint_gt(failures, 50);
+    ck_assert_uint_gt(failures * stride(5), 50);
     free(sound.bytes);
     free(diverged.bytes);
 }

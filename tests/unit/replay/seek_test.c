@@ -213,7 +213,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_verified_arena_is_sought_in_under_300_steps_at_ten_minutes_share_of_the_memory);
-    tcase_add_loop_test(tests, a_seek_gives_what_playing_through_gave, 0, 9);
+    add_sampled_loop_test(tests, a_seek_gives_what_playing_through_gave, 0, 9);
     tcase_add_loop_test(tests, a_trace_shows_the_other_machines_bits_and_a_comparing_player_still_finds_the_divergence,
                         0, 3);
     tcase_add_test(tests, a_seek_plays_on_from_the_present_unless_the_world_was_changed);

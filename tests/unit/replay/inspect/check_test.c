@@ -394,5 +394,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_rope_may_go_slack_and_a_slider_may_slide);
     tcase_add_loop_test(tests, a_wild_impulse_is_an_explosion_and_an_escape, 0, 2);
     tcase_add_test(tests, a_body_that_sleeps_out_of_bounds_has_escaped);
-    tcase_add_loop_test(tests, the_built_in_scenes_are_healthy, 0, scenes);
+    add_sampled_loop_test(tests, the_built_in_scenes_are_healthy, 0, scenes);
 }

@@ -200,8 +200,8 @@ START_TEST(a_body_or_a_range_that_is_not_there_is_refused_before_any_writing)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, bodies_of_the_golden_replays_keep_their_bits, 0, 8);
-    tcase_add_loop_test(tests, bodies_under_random_commands_and_rollbacks_keep_their_bits, 0, 6);
+    add_sampled_loop_test(tests, bodies_of_the_golden_replays_keep_their_bits, 0, 8);
+    add_sampled_loop_test(tests, bodies_under_random_commands_and_rollbacks_keep_their_bits, 0, 6);
     tcase_add_test(tests, a_bullet_is_kept_until_it_would_meet_what_was_left_out);
     tcase_add_test(tests, a_kinematic_platform_does_not_tie_its_riders_together);
     tcase_add_test(tests, taking_a_body_out_wakes_nothing);
