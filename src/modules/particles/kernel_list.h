@@ -16,5 +16,6 @@
 #define LS_EACH_PARTICLE_ITEM_KERNEL(X)        \
     X(weigh_particles, ls_particle_work, 8192) \
     X(sort_particles, ls_particle_work, 4096)  \
+    X(aim_particles, ls_particle_work, 8192)   \
     X(load_strains, ls_particle_work, 8192)    \
     X(store_strains, ls_particle_work, 8192)

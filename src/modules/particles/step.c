@@ -57,9 +57,10 @@ static void allocate(ls_point_run *run, ls_particle_work *job, uint32_t needs)
     job->unsorted_ids = ls_points_allocate(run, padded, sizeof(uint32_t));
     job->places = ls_points_allocate(run, 3 * all, sizeof(float));
     job->cells = ls_points_allocate(run, padded, sizeof(uint32_t));
-    job->neighbours = ls_points_allocate(run, padded, LS_MAX_NEIGHBOURS * sizeof(uint32_t));
-    job->neighbour_counts = ls_points_allocate(run, padded, sizeof(uint32_t));
+    job->neighbours = ls_points_allocate(run, all, LS_LIST_ROWS * sizeof(uint32_t));
+    job->list_lengths = ls_points_allocate(run, padded, sizeof(uint32_t));
     job->faces = ls_points_allocate(run, all, sizeof(ls_particle_face));
+    if (needs & PRESSES) job->aims = ls_points_allocate(run, all, sizeof(ls_particle_aim));
     if (needs & SWIRLS) job->curls = ls_points_allocate(run, all, sizeof(ls_particle_row));
     if (needs & RUBS) job->strains = ls_points_allocate(run, all, sizeof(ls_particle_row));
     if (needs & RUBS) job->old_strains = ls_points_allocate(run, all, sizeof(ls_particle_row));
@@ -120,6 +121,7 @@ static void iterate(ls_point_run *run, ls_particle_work *job, uint32_t needs)
         ls_points_seek_contacts(run);
         if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, count_sharers, padded, &run->work);
         if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, share_proxies, run->work.proxy_count, &run->work);
+        LS_POINTS_LAUNCH(run, aim_particles, padded + LS_CONSTRAINT_BATCH, job);
         LS_POINTS_LAUNCH(run, find_pressures, padded, job);
         LS_POINTS_LAUNCH(run, apply_pressures, padded, job);
     }

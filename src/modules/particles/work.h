@@ -3,7 +3,8 @@
 #include "modules/deformable/work.h"
 #include "modules/particles/records.h"
 
-enum { LS_MAX_NEIGHBOURS = 64 };
+/* A list has a row more than its length. Its entries are numbers times LS_ENTRY_SCALE, which saves a shift on each use. */
+enum { LS_MAX_NEIGHBOURS = 64, LS_LIST_ROWS = LS_MAX_NEIGHBOURS + 1, LS_ENTRY_SCALE = 4 };
 
 /* Sums over the neighbours of a particle in a cubic lattice at rest, where u is 1 - distance / reach: of u^3, which is
  * the density; of u^4; and of u^2 x^2 / distance in spacings, which scales a gradient. */
@@ -44,6 +45,12 @@ typedef struct ls_particle_face {
     float drag; /* its viscous mass; for grains, their friction */
 } ls_particle_face;
 
+/* Where a particle is going in this substep. Half a row. */
+typedef struct ls_particle_aim {
+    ls_vec3 place;
+    float inverse_mass;
+} ls_particle_aim;
+
 /* A strain; or a place, the size of the curl there, and the curl. One row. */
 typedef struct ls_particle_row {
     float values[8];
@@ -64,9 +71,10 @@ typedef struct ls_particle_work {
     /* Three columns of `padded` + LS_CONSTRAINT_BATCH: where the particles will be, half-way to the next sorting. */
     float *places;
     uint32_t *cells; /* of the sorted particles */
-    /* For each batch, LS_MAX_NEIGHBOURS rows with a number for each of its particles, rising. The lanes that are taken
-     * together are filled to one length with the first spare point, which is far away. */
-    uint32_t *neighbours, *neighbour_counts;
+    /* LS_LIST_ROWS entries for each particle: see neighbours.h. The lanes that are taken together are filled to one
+     * length, which the first of them has, with the first spare point. That is far away. */
+    uint32_t *neighbours, *list_lengths;
+    ls_particle_aim *aims;
     ls_particle_face *faces;
     ls_squeeze *squeezes; /* for each worker; NULL in a pass that is not measured */
     ls_particle_row *curls;

@@ -14,6 +14,7 @@
 #include "modules/deformable/kernels/tethers.h"
 #include "modules/particles/kernels/forces.h"
 #include "modules/particles/kernels/grains.h"
+#include "modules/particles/kernels/listing.h"
 #include "modules/particles/kernels/pressure.h"
 #include "modules/soft_body/kernels/calming.h"
 #include "modules/soft_body/kernels/folds.h"

@@ -31,9 +31,9 @@ LS_KERNEL void cohere_particles(const ls_particle_work *job, uint32_t at, uint32
     lane3 pull = lane3_zero();
     lane matter[8];
     (void)worker;
-    LS_EACH_NEIGHBOUR(numbers, job, at)
+    LS_EACH_NEIGHBOUR(entries, job, at)
     {
-        const lane_face other = gather_faces(job, numbers);
+        const lane_face other = gather_faces(job, entries);
         const lane3 way = lane3_sub(other.place, own.place);
         const lane distance = distance_along(way), near = nearness(job, distance);
         const lane_mask alike = lane_less(lane_abs(other.drag - own.drag), lane_of(0.5f));
@@ -50,9 +50,9 @@ LS_KERNEL void find_curls(const ls_particle_work *job, uint32_t at, uint32_t wor
     const lane_face own = read_faces(job, at);
     lane3 curl = lane3_zero();
     (void)worker;
-    LS_EACH_NEIGHBOUR(numbers, job, at)
+    LS_EACH_NEIGHBOUR(entries, job, at)
     {
-        const lane_face other = gather_faces(job, numbers);
+        const lane_face other = gather_faces(job, entries);
         const lane3 way = lane3_sub(other.place, own.place);
         const lane distance = distance_along(way), near = nearness(job, distance);
         curl = lane3_add_scaled(curl, lane3_cross(way, lane3_sub(other.moved, own.moved)), near * near / distance);
@@ -75,9 +75,9 @@ LS_KERNEL void confine_curls(const ls_particle_work *job, uint32_t at, uint32_t 
     (void)worker;
     numbers_from(at, selves);
     gather_items(job->curls, sizeof(ls_particle_row), selves, 0, own);
-    LS_EACH_NEIGHBOUR(numbers, job, at)
+    LS_EACH_NEIGHBOUR(entries, job, at)
     {
-        gather_items(job->curls, sizeof(ls_particle_row), numbers, 0, other);
+        gather_listed(job->curls, sizeof(ls_particle_row), entries, other);
         const lane3 way = lane3_sub(lane3_at(other), lane3_at(own));
         const lane distance = distance_along(way), near = nearness(job, distance);
         inward = lane3_add_scaled(inward, way, (other[3] - own[3]) * near * near / distance);

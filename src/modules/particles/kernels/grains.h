@@ -32,15 +32,15 @@ LS_KERNEL void rub_grains(const ls_particle_work *job, uint32_t at, uint32_t wor
     (void)worker;
     numbers_from(at, selves);
     gather_items(job->old_strains, sizeof(ls_particle_row), selves, 0, strain);
-    LS_EACH_NEIGHBOUR(numbers, job, at)
+    LS_EACH_NEIGHBOUR(entries, job, at)
     {
-        const lane_face other = gather_faces(job, numbers);
+        const lane_face other = gather_faces(job, entries);
         const lane3 way = lane3_sub(own.place, other.place);
         const lane distance = distance_along(way), friction = lane_min(own.drag, other.drag);
         const lane overlap = lane_min(job->spacing - distance, lane_of(LS_MAX_GRAIN_OVERLAP * job->spacing));
         const lane_mask touching = mask_and(lane_positive(overlap), lane_less_equal(zero, friction));
         if (!mask_any(touching)) continue;
-        gather_items(job->old_strains, sizeof(ls_particle_row), numbers, 0, theirs);
+        gather_listed(job->old_strains, sizeof(ls_particle_row), entries, theirs);
         const lane3 normal = lane3_scale(way, 1.0f / distance);
         const lane_sym3 both = {strain[0] + theirs[0], strain[1] + theirs[1], strain[2] + theirs[2],
                                 strain[3] + theirs[3], strain[4] + theirs[4], strain[5] + theirs[5]};

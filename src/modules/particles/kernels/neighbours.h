@@ -1,82 +1,50 @@
-/* Lists of neighbours. The grid proposes, the distance decides, and sums over a list go by rising number. */
+/* Going over the lists of neighbours. Sums over a list go by rising number. */
 #pragma once
-#include "modules/deformable/kernels/grid.h"
 #include "modules/deformable/kernels/point_lanes.h"
 #include "modules/particles/kernels/order.h"
 
+/* The lists of the lanes that are taken together are interleaved, and so are those of a device's threads. */
+#define LS_LIST_STRIDE (LS_LANES > 1 ? LS_LANES : LS_CONSTRAINT_BATCH)
+
 LS_KERNEL uint32_t *first_neighbours(const ls_particle_work *job, uint32_t at)
 {
-    return job->neighbours + (size_t)(at - at % LS_CONSTRAINT_BATCH) * LS_MAX_NEIGHBOURS + at % LS_CONSTRAINT_BATCH;
+    return job->neighbours + (size_t)(at - at % LS_LIST_STRIDE) * LS_LIST_ROWS + at % LS_LIST_STRIDE;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
-#define LS_EACH_NEIGHBOUR(numbers, job, at)                                                                  \
-    for (const uint32_t *                                                                                    \
-             numbers = first_neighbours(job, at),                                                            \
-            *ls_end = numbers + (size_t)most_in_lanes((job)->neighbour_counts + (at)) * LS_CONSTRAINT_BATCH; \
-         numbers < ls_end; numbers += LS_CONSTRAINT_BATCH)
+#define LS_EACH_NEIGHBOUR(entries, job, at)                                                        \
+    for (const uint32_t *entries = first_neighbours(job, at),                                      \
+                        *ls_end = entries + (size_t)(job)->list_lengths[at] * LS_LIST_STRIDE;      \
+         entries < ls_end; entries += LS_LIST_STRIDE)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* Writes `first` plus the place of each bit, with no branch, and may write as many as LS_LANES. Returns the new end. */
-LS_KERNEL uint32_t *append_set_bits(uint32_t *end, uint32_t first, uint32_t bits)
+/* From an array whose items have `size` bytes. */
+LS_KERNEL void gather_listed(const void *items, size_t size, const uint32_t *entries, lane row[8])
 {
-#if LS_LANES == 1
-    *end = first;
-    return end + bits;
-#else
-    typedef uint32_t four __attribute__((vector_size(16)));
-    static const four places[16] = {{0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-                                    {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    LS_UNROLL for (uint32_t at = 0; at < LS_LANES; at += 4)
-    {
-        const four numbers = places[bits >> at & 15] + (first + at);
-        memcpy(end, &numbers, sizeof numbers);
-        end += counts[bits >> at & 15];
-    }
-    return end;
-#endif
+    gather_items(items, size / LS_ENTRY_SCALE, entries, 0, row);
 }
 
-/* The lanes go across the candidates. Returns how many it found, itself among them, or one more than is kept. */
-LS_KERNEL uint32_t find_neighbours(const ls_particle_work *job, uint32_t at, uint32_t *found)
+/* A neighbour: the way from it to the particle, and the float that follows its place. */
+typedef struct lane_pair {
+    lane3 way;
+    lane distance, weight;
+} lane_pair;
+
+/* Never 0, so that it can divide. */
+LS_KERNEL lane distance_along(lane3 way)
 {
-    const size_t column = job->work.padded + LS_CONSTRAINT_BATCH;
-    const float *x = job->places, *y = x + column, *z = y + column;
-    const lane3 own = lane3_spread(vec3_of(x[at], y[at], z[at]));
-    const lane reach = lane_of(job->reach * job->reach);
-    uint32_t *end = found;
-    if (x[at] == LS_FAR_AWAY) return 0;
-    for (uint32_t row = 0; row < LS_GRID_ROWS; ++row) {
-        const ls_grid_span span = grid_row(&job->grid, job->cells[at], row);
-        for (uint32_t first = span.first; first < span.end; first += LS_LANES) {
-            const lane3 way =
-                lane3_sub(lane3_of(lane_load(x + first), lane_load(y + first), lane_load(z + first)), own);
-            const uint32_t within = (1U << u32_min(span.end - first, LS_LANES)) - 1;
-            end = append_set_bits(end, first, mask_bits(lane_less(lane3_dot(way, way), reach)) & within);
-            if (end > found + LS_MAX_NEIGHBOURS) return LS_MAX_NEIGHBOURS;
-        }
-    }
-    return (uint32_t)(end - found);
+    return lane_sqrt(lane3_dot(way, way) + 1e-24f);
 }
 
-LS_KERNEL void list_neighbours(const ls_particle_work *job, uint32_t at, uint32_t worker)
+/* A loop asks for this a turn before it needs it, or it would spend most of its time waiting for the square root. */
+LS_KERNEL lane_pair pair_with(const void *items, size_t size, const uint32_t *entries, lane3 place)
 {
-    uint32_t *lists = first_neighbours(job, at), *counts = job->neighbour_counts + at;
-    (void)worker;
-    for (uint32_t i = 0; i < LS_LANES; ++i) {
-        uint32_t found[LS_MAX_NEIGHBOURS + LS_LANES], kept = 0;
-        const uint32_t count = find_neighbours(job, at + i, found);
-        for (uint32_t k = 0; k < count; ++k) {
-            const uint32_t other = found[k]; /* NOLINT(clang-analyzer-core.uninitialized.Assign): `count` are written */
-            lists[kept * LS_CONSTRAINT_BATCH + i] = other;
-            kept += other != at + i;
-        }
-        counts[i] = kept;
-    }
-    const uint32_t most = most_in_lanes(counts);
-    for (uint32_t i = 0; i < LS_LANES; ++i)
-        for (uint32_t k = counts[i]; k < most; ++k) lists[k * LS_CONSTRAINT_BATCH + i] = job->work.padded;
+    lane row[8];
+    if (LS_LANES > 1) LS_PREFETCH(entries + (size_t)LS_LIST_ROWS * LS_LIST_STRIDE);
+    gather_listed(items, size, entries, row);
+    const lane3 way = lane3_sub(place, lane3_at(row));
+    const lane_pair pair = {way, distance_along(way), row[3]};
+    return pair;
 }
 
 /* A row of the material of each point from `at` on. */
@@ -117,10 +85,10 @@ typedef struct lane_face {
     lane drag;
 } lane_face;
 
-LS_KERNEL lane_face gather_faces(const ls_particle_work *job, const uint32_t *numbers)
+LS_KERNEL lane_face gather_faces(const ls_particle_work *job, const uint32_t *entries)
 {
     lane row[8];
-    gather_items(job->faces, sizeof(ls_particle_face), numbers, 0, row);
+    gather_listed(job->faces, sizeof(ls_particle_face), entries, row);
     const lane_face face = {lane3_at(row), row[3], lane3_at(row + 4), row[7]};
     return face;
 }
@@ -132,21 +100,15 @@ LS_KERNEL void numbers_from(uint32_t at, uint32_t numbers[LS_LANES])
 
 LS_KERNEL lane_face read_faces(const ls_particle_work *job, uint32_t at)
 {
-    uint32_t numbers[LS_LANES];
-    numbers_from(at, numbers);
-    return gather_faces(job, numbers);
+    uint32_t entries[LS_LANES];
+    LS_EACH_LANE (i) entries[i] = (at + (uint32_t)i) * LS_ENTRY_SCALE;
+    return gather_faces(job, entries);
 }
 
 /* From 1 at no distance to 0 at two spacings. */
 LS_KERNEL lane nearness(const ls_particle_work *job, lane distance)
 {
     return lane_max(1.0f - distance * (0.5f / job->spacing), lane_of(0.0f));
-}
-
-/* Never 0, so that it can divide. */
-LS_KERNEL lane distance_along(lane3 way)
-{
-    return lane_sqrt(lane3_dot(way, way) + 1e-24f);
 }
 
 LS_KERNEL void add_to_moved(const ls_particle_work *job, uint32_t at, lane3 shove)

@@ -43,6 +43,15 @@ LS_KERNEL void sort_particles(const ls_particle_work *job, uint32_t at, uint32_t
     job->places[2 * column + at] = place.z;
 }
 
+/* It is launched on the spare points too. */
+LS_KERNEL void aim_particles(const ls_particle_work *job, uint32_t at, uint32_t worker)
+{
+    const ls_point *point = &job->work.points[at];
+    const ls_particle_aim aim = {vec3_add(point->position, point->moved), point->inverse_mass};
+    (void)worker;
+    job->aims[at] = aim;
+}
+
 LS_KERNEL ls_sym3 *stored_strain(const ls_particle_work *job, uint32_t at)
 {
     return &job->strain_blocks[job->strain_slots[at / LS_BLOCK_POINTS]].strain[at % LS_BLOCK_POINTS];

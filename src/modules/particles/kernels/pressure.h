@@ -36,13 +36,13 @@ LS_KERNEL void find_pressures(const ls_particle_work *job, uint32_t at, uint32_t
     const lane_point own = read_points(work->points + at);
     const lane3 place = lane3_add(own.position, own.moved);
     lane density = lane_of(0.0f), give = lane_of(0.0f), matter[8];
-    LS_EACH_NEIGHBOUR(numbers, job, at)
+    lane_pair next = pair_with(job->aims, sizeof *job->aims, first_neighbours(job, at), place);
+    LS_EACH_NEIGHBOUR(entries, job, at)
     {
-        const lane_point other = gather_points(work->points, numbers);
-        const lane near = nearness(job, lane3_length(lane3_sub(lane3_add(other.position, other.moved), place)));
-        const lane slope = near * near;
+        const lane near = nearness(job, next.distance), slope = near * near;
         density += slope * near;
-        give += slope * slope * other.inverse_mass;
+        give += slope * slope * next.weight;
+        next = pair_with(job->aims, sizeof *job->aims, entries + LS_LIST_STRIDE, place);
     }
     const uint32_t walls = most_in_lanes(work->contact_counts + at);
     lane_touch touches[LS_POINT_CONTACTS];
@@ -86,14 +86,16 @@ LS_KERNEL void apply_pressures(const ls_particle_work *job, uint32_t at, uint32_
     const lane_mask is_grain = lane_less(own.drag, lane_of(0.0f));
     lane3 shove = lane3_zero();
     (void)worker;
-    LS_EACH_NEIGHBOUR(numbers, job, at)
+    lane_pair next = pair_with(job->faces, sizeof *job->faces, first_neighbours(job, at), own.place);
+    LS_EACH_NEIGHBOUR(entries, job, at)
     {
-        const lane_face other = gather_faces(job, numbers);
-        const lane3 way = lane3_sub(own.place, other.place);
-        const lane distance = distance_along(way), near = nearness(job, distance), slope = near * near;
+        const lane_pair pair = next;
+        next = pair_with(job->faces, sizeof *job->faces, entries + LS_LIST_STRIDE, own.place);
+        const lane_face other = gather_faces(job, entries);
+        const lane near = nearness(job, pair.distance), slope = near * near;
         const lane drag =
             lane_min(own_drag, lane_select(is_grain, lane_max(other.drag, lane_of(0.0f)), lane_abs(other.drag)));
-        shove = lane3_add(shove, lane3_add_scaled(lane3_scale(way, (own.shove + other.shove) * slope / distance),
+        shove = lane3_add(shove, lane3_add_scaled(lane3_scale(pair.way, (own.shove + pair.weight) / pair.distance * slope),
                                                   lane3_sub(other.moved, own.moved), drag * slope));
     }
     add_to_moved(job, at, shove);
