@@ -211,9 +211,7 @@ bool ls_step_finish(ls_world *world)
         ls_step_note_ends(world, &bodies->slot_of[find_body(state, target->body)], 1);
     }
     ls_broad_phase_follow_awake(&world->broad_phase, state);
-    const bool moved = ls_sweep(world) && ls_modules_run(world, LS_AFTER_MOVING);
-    ls_sweeper_forget(&world->sweeper);
-    if (!moved) return false;
+    if (!ls_sweep(world)) return false;
     ls_report_contacts(&world->reporter, state);
     ls_report_awake_bodies(&world->reporter, state);
     return ls_step_conclude(world);

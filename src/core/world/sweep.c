@@ -1,5 +1,6 @@
 #include "core/world/sweep.h"
 
+#include "core/world/module.h"
 #include "core/world/sweep_response.h"
 #include "core/world/sweep_search.h"
 
@@ -232,7 +233,7 @@ static void land(ls_world *world, ls_flight *flight)
     ls_place_at_center(world, flight->body, flight->center, flight->rotation);
 }
 
-void ls_sweeper_forget(ls_sweeper *sweeper)
+static void forget_flights(ls_sweeper *sweeper)
 {
     for (uint32_t i = 0; i < sweeper->flights.count; ++i)
         sweeper->flight_of.items[sweeper->flights.items[i].body] = LS_NONE;
@@ -258,5 +259,7 @@ bool ls_sweep(ls_world *world)
     }
     for (uint32_t i = 0; i < sweeper->hits.count; ++i)
         ls_reporter_add(&world->reporter, &world->state, sweeper->hits.items[i].event);
-    return !sweeper->failed;
+    const bool moved = !sweeper->failed && ls_modules_run(world, LS_AFTER_MOVING);
+    forget_flights(sweeper);
+    return moved;
 }

@@ -81,7 +81,6 @@ static inline ls_flight *struck_flight(const ls_sweeper *sweeper, uint32_t body)
 /* Moves a dynamic body and its bounds, and wakes nothing. */
 void ls_place_at_center(ls_world *world, uint32_t id, ls_position center, ls_quat rotation);
 
-/* Bodies and their bounds are at the end of the step. False when out of memory. */
+/* Bodies and their bounds are at the end of the step. Settles the impacts, and then runs the modules' LS_AFTER_MOVING,
+ * which may read the flights. False when out of memory. */
 bool ls_sweep(ls_world *world);
-/* Must follow it. Until then, modules may read the flights. */
-void ls_sweeper_forget(ls_sweeper *sweeper);

@@ -106,9 +106,7 @@ static bool sweep_noted_bodies(const ls_fleet *fleet, const ls_member *member)
         sweeps = true;
         ls_sweep_screen(world, bodies->slot_of[note->id]);
     }
-    const bool swept = !sweeps || ls_sweep(world);
-    ls_sweeper_forget(&world->sweeper);
-    return swept;
+    return !sweeps || ls_sweep(world);
 }
 
 /* As ls_step_finish, for the objects that were noted. */
