@@ -1,5 +1,6 @@
 /* What particle systems, cloths and soft bodies have in common. Each is a deformable: numbered points with a radius,
- * which meet rigid shapes and push dynamic bodies. All three kinds share one key space.
+ * which meet rigid shapes and push dynamic bodies. All three kinds share one key space. With no flags set,
+ * deformables pass through each other, whatever their filters.
  *
  * The setters are commands, with the errors and thread rules of body.h, and each wakes the deformable. The getters only
  * read, and give LS_ERROR_BUSY or nothing while a step runs in the background. */
@@ -22,7 +23,7 @@ typedef struct ls_embedding {
 
 typedef struct ls_deformable_def {
     uint32_t size;
-    uint32_t reserved;
+    uint32_t reserved;    /* 0 */
     uint64_t key;         /* 0 takes one from the counter */
     ls_position position; /* of the asset's origin, or the middle of a particle system's range */
     ls_quat rotation;     /* of the asset */
@@ -38,7 +39,7 @@ typedef struct ls_deformable_def {
     float sleep_speed;   /* m/s; LS_WORLDS_SLEEP_SPEED. With 0 it never sleeps */
     uint32_t layer, category, mask; /* these four are as for a shape */
     int32_t group;
-    uint32_t reserved_too;
+    uint32_t flags; /* 0: none is defined yet. Behaviour that is added later will be asked for here */
     uint64_t user_data;
 } ls_deformable_def;
 
@@ -81,7 +82,7 @@ typedef struct ls_deformable_state {
     uint32_t asleep;
     ls_position lower, upper; /* the bounds of its points' centres */
     float top_speed;          /* of any point, m/s */
-    uint32_t reserved;
+    uint32_t substeps;        /* that its next step will take */
 } ls_deformable_state;
 
 /* `state->size` must be set. */

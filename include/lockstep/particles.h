@@ -19,7 +19,7 @@ typedef struct ls_particle_material {
     float density;         /* kg/m^3 in bulk, so a particle's mass is that of a cube about it; 1000, 1600, 1 or 1000 */
     float friction;        /* between grains; 0.8 for them */
     float grip;            /* the share of the system's friction that it has against shapes; 1 for grains and dust */
-    float viscosity;       /* m^2/s; 0.002 for a fluid or gas */
+    float viscosity;       /* m^2/s, against shapes too; 0.002 for a fluid or gas */
     float surface_tension; /* N/m; 0 */
     float vorticity;       /* m/s: strengthens eddies, which coarse particles would lose; 0 */
     float pressure;        /* Pa, of a gas at its density; 0.5 for it */
@@ -38,13 +38,13 @@ static inline ls_particle_material ls_particle_material_default(uint32_t phase)
 
 typedef struct ls_particles_def {
     uint32_t size;
-    float
-        range; /* metres, up to 10,000: a particle farther from the system's position along any axis is removed; 256 */
+    /* Metres, up to 10,000; 256. A particle farther from the system's position along any axis is removed. */
+    float range;
     ls_vec3 wind; /* m/s; 0 */
-    /* While its fluid is squeezed by more than this share on average, as when it is deep, the system takes more
-     * substeps than its options say, up to `max_substeps`; 0.004 and 32. */
-    float compression;
-    uint32_t max_substeps;
+    /* The system takes more substeps than its options say, up to `max_substeps`, to keep within these on average. */
+    float compression;     /* the share by which a fluid is squeezed; 0.004 */
+    float overlap;         /* of grains, as a share of their diameter; 0.015 */
+    uint32_t max_substeps; /* 1 to 256; 64 */
 } ls_particles_def;
 
 LS_API void ls_particles_def_init(ls_particles_def *def, uint32_t size);
@@ -81,7 +81,8 @@ LS_API ls_result ls_particles_fill(ls_world *world, ls_deformable system, uint32
 /* Removes those within such a box whose material has its bit in `materials`. */
 LS_API ls_result ls_particles_remove_within(ls_world *world, ls_deformable system, ls_position center,
                                             ls_vec3 half_extents, uint32_t materials);
-/* Removes those with `count` ids from `first` on, which may be gone already. The lowest are the oldest. */
+/* Removes those with `count` ids from `first` on, which may be gone already. The lowest are the oldest. Ids, and so
+ * this run, wrap round to 0 after UINT32_MAX. */
 LS_API ls_result ls_particles_remove(ls_world *world, ls_deformable system, uint32_t first, uint32_t count);
 
 /* As ls_deformable_points, and in the same order. */

@@ -39,6 +39,7 @@ static ls_particles_def any_system(dice *d)
     def.range = 4 + up_to(d, 8);
     def.wind = vector(d, 2);
     def.compression = up_to(d, 1.0f / 256);
+    def.overlap = up_to(d, 1.0f / 16);
     def.max_substeps = 1 + below(d, 7);
     return def;
 }

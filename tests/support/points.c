@@ -14,6 +14,27 @@ ls_deformable add_particles(ls_world *world, ls_deformable_def def, uint32_t pha
     return system;
 }
 
+ls_deformable add_particles_of(ls_world *world, ls_particle_material material)
+{
+    const ls_deformable system = add_particles(world, ls_deformable_default(), LS_PARTICLE_FLUID);
+    must(ls_particles_set_material(world, system, 0, &material));
+    return system;
+}
+
+ls_particle_material plain_water(void)
+{
+    return ls_particle_material_default(LS_PARTICLE_FLUID);
+}
+
+ls_world *new_world_at_rate(uint32_t rate)
+{
+    ls_world *world = new_world();
+    ls_settings settings = ls_world_default().settings;
+    settings.rate = rate;
+    must(ls_world_set_settings(world, &settings));
+    return world;
+}
+
 void add_tank(ls_world *world, double half_x, double half_z)
 {
     add_floor(world, 0.6f);
@@ -52,7 +73,8 @@ void build_puddles(ls_world *world)
     def.radius = 0.05f;
     def.substeps = 3;
     const ls_deformable system = add_particles(world, def, LS_PARTICLE_FLUID);
-    must(ls_particles_set(world, system, &(ls_particles_def){sizeof(ls_particles_def), 3, {1, 0, 0}, 0.001f, 5}));
+    must(
+        ls_particles_set(world, system, &(ls_particles_def){sizeof(ls_particles_def), 3, {1, 0, 0}, 0.001f, 0.02f, 5}));
     for (uint32_t phase = 0; phase <= LS_PARTICLE_DUST; ++phase) {
         ls_particle_material material = ls_particle_material_default(phase);
         material.surface_tension = 5;

@@ -4,6 +4,9 @@
 
 /* Its material 0 is the default of that phase. */
 ls_deformable add_particles(ls_world *world, ls_deformable_def def, uint32_t phase);
+ls_deformable add_particles_of(ls_world *world, ls_particle_material material);
+ls_particle_material plain_water(void);
+ls_world *new_world_at_rate(uint32_t rate);
 /* A floor at y = 0, and four tall walls. */
 void add_tank(ls_world *world, double half_x, double half_z);
 void fill_box(ls_world *world, ls_deformable system, uint32_t material, spot lower, spot upper);

@@ -330,7 +330,7 @@ static void direct_particles(const tour *t, ls_world *world)
     const ls_vec3 drops[] = {{0, 0, 0}, {0.04f, 0, 0}, {0, 0, 0.04f}, {0, 0.04f, 0}, {0, 1, 0}};
     const ls_deformable_def def = ls_deformable_default();
     GIVE(ls_particles_add(world, sand, 0, 5, at, drops, NULL));
-    GIVE(ls_particles_set(world, sand, &(ls_particles_def){sizeof(ls_particles_def), 100, {1, 0, 0}, 0.01f, 4}));
+    GIVE(ls_particles_set(world, sand, &(ls_particles_def){sizeof(ls_particles_def), 100, {1, 0, 0}, 0.01f, 0.05f, 4}));
     GIVE(ls_particles_remove(world, sand, 1, 1));
     GIVE(ls_particles_remove_within(world, sand, ls_position_offset(at, drops[4]), (ls_vec3){0.1f, 0.1f, 0.1f}, 1));
     GIVE(ls_deformable_set_points(world, sand, 0, 1, at, &drops[4], NULL));

@@ -5,6 +5,7 @@ static const char *const phases[] = {"fluid", "granular", "gas", "dust", NULL};
 static const scene_field system_fields[] = {{FIELD(ls_particles_def, range, AMOUNT)},
                                             {FIELD(ls_particles_def, wind, VECTOR)},
                                             {FIELD(ls_particles_def, compression, AMOUNT)},
+                                            {FIELD(ls_particles_def, overlap, AMOUNT)},
                                             {FIELD(ls_particles_def, max_substeps, UNSIGNED), .least = 1, .most = 256},
                                             {0}};
 

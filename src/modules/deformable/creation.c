@@ -25,10 +25,10 @@ void ls_deformable_def_init(ls_deformable_def *def, uint32_t size)
 
 static ls_deformable_options options_of(const ls_deformable_def *def)
 {
-    return (ls_deformable_options){def->radius,   def->substeps,      def->iterations, def->friction,
-                                   def->damping,  def->gravity_scale, def->max_speed,  def->sleep_speed,
-                                   def->layer,    def->category,      def->mask,       (uint32_t)def->group,
-                                   def->user_data};
+    return (ls_deformable_options){def->radius,  def->substeps,      def->iterations, def->friction,
+                                   def->damping, def->gravity_scale, def->max_speed,  def->sleep_speed,
+                                   def->layer,   def->category,      def->mask,       (uint32_t)def->group,
+                                   def->flags,   def->reserved,      def->user_data};
 }
 
 ls_result ls_submit_args(ls_world *world, ls_command_type type, const void *args, size_t size)

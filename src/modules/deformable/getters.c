@@ -30,6 +30,7 @@ ls_result ls_deformable_get(const ls_world *world, ls_deformable deformable, ls_
                                      .category = own->category,
                                      .mask = own->mask,
                                      .group = (int32_t)own->group,
+                                     .flags = own->flags,
                                      .user_data = own->user_data};
     return ls_write_definition(def, &whole, sizeof whole);
 }
@@ -46,7 +47,7 @@ static LS_NOINLINE ls_deformable_state state_of(const ls_state *state, const ls_
                                  position_plus(record->origin, record->lower),
                                  position_plus(record->origin, record->upper),
                                  record->top_speed,
-                                 0};
+                                 ls_substeps_of(state, record)};
 }
 
 ls_result ls_deformable_get_state(const ls_world *world, ls_deformable deformable, ls_deformable_state *state)

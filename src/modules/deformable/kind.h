@@ -52,6 +52,12 @@ const ls_asset *ls_deformable_asset(const ls_state *state, const ls_deformable_r
 /* All zero for particles. */
 ls_deformable_model ls_model_of(const ls_state *state, const ls_deformable_record *deformable);
 
+static inline uint32_t ls_substeps_of(const ls_state *state, const ls_deformable_record *deformable)
+{
+    const ls_deformable_kind *kind = ls_kind_of(deformable->kind);
+    return kind->substeps ? kind->substeps(state, deformable) : deformable->options.substeps;
+}
+
 static inline const ls_deformable_record *find_deformable(const ls_state *state, uint64_t key)
 {
     return find_record(state, LS_SECTION_DEFORMABLES, &key);

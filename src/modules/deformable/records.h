@@ -17,6 +17,7 @@ typedef struct ls_deformable_options {
     uint32_t substeps, iterations;
     float friction, damping, gravity_scale, max_speed, sleep_speed;
     uint32_t layer, category, mask, group;
+    uint32_t flags, reserved;
     uint64_t user_data;
 } ls_deformable_options;
 
@@ -30,6 +31,7 @@ typedef struct ls_deformable_options {
         LS_FIELD_IN(record, options.sleep_speed, FLOAT, LS_WORLDS_SLEEP_SPEED, 1e5f),                          \
         LS_FIELD_IN(record, options.layer, U32, 0, LS_LAYERS - 1), LS_FIELD(record, options.category, U32),    \
         LS_FIELD(record, options.mask, U32), LS_FIELD(record, options.group, U32),                             \
+        LS_FIELD_IN(record, options.flags, U32, 0, 0), LS_FIELD_IN(record, options.reserved, U32, 0, 0),       \
         LS_FIELD(record, options.user_data, U64)
 
 typedef struct ls_deformable_record {

@@ -76,7 +76,10 @@ static void allocate_points(ls_point_run *run)
     ls_points_allocate_own(run, work);
     work->odometer = ls_points_allocate_zeroed(run, 1, sizeof(float));
     work->tally_sets = run->executor->workers;
-    work->tallies = ls_points_allocate_zeroed(run, (size_t)work->tally_sets * work->proxy_count, sizeof(ls_tally));
+    /* For as many proxies as there is room for, so that it does not grow as bodies come near. */
+    const size_t room = deformable_scratch(run->world)->proxies.capacity;
+    work->tallies = ls_points_allocate(run, work->tally_sets * room, sizeof(ls_tally));
+    run->executor->clear(run->executor, work->tallies, sizeof(ls_tally) * work->tally_sets * work->proxy_count);
 }
 
 static ls_block_work lend_blocks(ls_point_run *run, ls_vec3 recentring)
@@ -146,7 +149,7 @@ static void step_one(ls_world *world, ls_deformable_scratch *scratch, uint64_t k
     const ls_tuning *tuning = &read_settings(&world->state)->tuning;
     ls_deformable_record *record = ls_table_write(table, ls_table_find(table, &key));
     const ls_deformable_kind *kind = ls_kind_of(record->kind);
-    const uint32_t substeps = kind->substeps ? kind->substeps(&world->state, record) : record->options.substeps;
+    const uint32_t substeps = ls_substeps_of(&world->state, record);
     ls_point_run run = {.work = work_for(record, tuning, substeps),
                         .substeps = substeps,
                         .executor = world->offload ? ls_offload_executor(world) : &scratch->host.base,
@@ -203,7 +206,7 @@ static void note_ties(ls_world *world, ls_section section, size_t body_at)
     }
 }
 
-bool ls_deformables_reserve(ls_world *world)
+static bool open_scratch(ls_world *world)
 {
     const ls_allocator *allocator = ls_world_allocator(world);
     if (!deformable_scratch(world))
@@ -213,9 +216,25 @@ bool ls_deformables_reserve(ls_world *world)
     return scratch && LS_RESERVE(allocator, scratch->waiting, world->state.tables[LS_SECTION_DEFORMABLES].count);
 }
 
+/* What grows with the bodies that come near. The rest is taken in a deformable's first step. */
+bool ls_deformables_reserve(ls_world *world)
+{
+    enum { NEAR = 256, TO_SORT = 2 * NEAR };
+    const ls_allocator *allocator = ls_world_allocator(world);
+    if (!open_scratch(world)) return false;
+    ls_deformable_scratch *scratch = deformable_scratch(world);
+    return LS_RESERVE(allocator, scratch->fast, world->state.tables[LS_SECTION_BODIES].capacity) &&
+           LS_RESERVE(allocator, scratch->old_loads, NEAR) && LS_RESERVE(allocator, scratch->bearings, TO_SORT) &&
+           LS_RESERVE(allocator, scratch->shapes, 2 * TO_SORT) && LS_RESERVE(allocator, scratch->bodies, 2 * TO_SORT) &&
+           LS_RESERVE(allocator, scratch->contacts, TO_SORT) && LS_RESERVE(allocator, scratch->colliders, NEAR) &&
+           LS_RESERVE(allocator, scratch->proxies, NEAR + 1) && LS_RESERVE(allocator, scratch->owners, NEAR + 1) &&
+           LS_RESERVE(allocator, scratch->props, NEAR * LS_MAX_PROPS) &&
+           ls_table_reserve(&world->state.tables[LS_SECTION_LOADS], allocator, 2 * NEAR + 1);
+}
+
 bool ls_deformables_step(ls_world *world)
 {
-    if (!ls_deformables_reserve(world)) return false;
+    if (!open_scratch(world)) return false;
     ls_deformable_scratch *scratch = deformable_scratch(world);
     const ls_table *table = &world->state.tables[LS_SECTION_DEFORMABLES];
     const ls_table *bodies = &world->state.tables[LS_SECTION_BODIES];

@@ -22,7 +22,7 @@ typedef struct ls_point_contact {
     float friction;
     float pressed; /* how far the shape is also to push the point, in the next ls_points_collide alone */
     uint32_t proxy;
-    float unused;
+    float drag; /* the share of its slip that a point loses while it is pushed, beside friction */
 } ls_point_contact;
 
 /* A body while a deformable is stepped against it. Proxy 0 stands for everything still. */

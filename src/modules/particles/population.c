@@ -111,20 +111,22 @@ static bool is_chosen(const ls_particle_choice *choice, const ls_point_block *bl
            block->id[at] - choice->first_id <= choice->last_id - choice->first_id;
 }
 
-static ls_sym3 *strain_of(ls_state *state, uint64_t system, uint32_t number)
+static ls_strain_block *strains_about(ls_state *state, uint64_t system, uint32_t number)
 {
     ls_table *table = &state->tables[LS_SECTION_STRAINS];
     const ls_strain_block key = {.deformable = system, .number = number / LS_BLOCK_POINTS};
     const uint32_t id = table->count ? ls_table_find(table, &key) : LS_NONE;
-    return id == LS_NONE ? NULL : &((ls_strain_block *)ls_table_write(table, id))->strain[number % LS_BLOCK_POINTS];
+    return id == LS_NONE ? NULL : ls_table_write(table, id);
 }
 
 /* From LS_NONE, it clears. */
 static void move_strain(ls_state *state, uint64_t system, uint32_t from, uint32_t to)
 {
-    const ls_sym3 *source = from == LS_NONE ? NULL : strain_of(state, system, from);
-    ls_sym3 *target = strain_of(state, system, to);
-    if (target) *target = source ? *source : (ls_sym3){0};
+    const ls_strain_block *source = from == LS_NONE ? NULL : strains_about(state, system, from);
+    ls_strain_block *target = strains_about(state, system, to);
+    if (!target) return;
+    target->strain[to % LS_BLOCK_POINTS] = source ? source->strain[from % LS_BLOCK_POINTS] : (ls_sym3){0};
+    target->wedging[to % LS_BLOCK_POINTS] = source ? source->wedging[from % LS_BLOCK_POINTS] : 0.0f;
 }
 
 void ls_remove_particles(ls_state *state, ls_deformable_record *system, const ls_particle_choice *choice)

@@ -12,7 +12,6 @@ static const ls_field system_fields[] = {
     LS_PARTICLE_SYSTEM_FIELDS(ls_particle_system_record),
     LS_FIELD(ls_particle_system_record, next_id, U32),
     LS_FIELD_IN(ls_particle_system_record, extra_substeps, U32, 0, 255),
-    LS_FIELD_IN(ls_particle_system_record, reserved, U32, 0, 0),
     LS_FIELD_IN(ls_particle_system_record, used, U32, 0, (1 << LS_PARTICLE_MATERIALS) - 1),
 };
 static const ls_field material_fields[] = {LS_PARTICLE_MATERIAL_FIELDS,
@@ -23,6 +22,7 @@ static const ls_field strain_fields[] = {
     LS_FIELD(ls_strain_block, number, U32),
     LS_FIELD_IN(ls_strain_block, reserved, U32, 0, 0),
     LS_FIELD_IN(ls_strain_block, strain, FLOAT, -LS_MAX_POINT_OFFSET, LS_MAX_POINT_OFFSET),
+    LS_FIELD_IN(ls_strain_block, wedging, FLOAT, 0, 1),
 };
 
 const ls_layout ls_strains_layout = LS_LAYOUT("strains", ls_strain_block, strain_fields, 2);
@@ -57,7 +57,8 @@ void ls_particle_material_init(ls_particle_material *material, uint32_t size, ui
 
 void ls_particles_def_init(ls_particles_def *def, uint32_t size)
 {
-    const ls_particles_def whole = {.size = sizeof whole, .range = 256.0f, .compression = 0.004f, .max_substeps = 32};
+    const ls_particles_def whole = {
+        .size = sizeof whole, .range = 256.0f, .compression = 0.004f, .overlap = 0.015f, .max_substeps = 64};
     ls_start_definition(def, size, &whole, sizeof whole);
 }
 
@@ -79,7 +80,8 @@ ls_result ls_particles_get(const ls_world *world, ls_deformable system, ls_parti
     const ls_deformable_record *record;
     LS_TRY(read_system(world, system, &record));
     const ls_particle_system_record *own = find_particle_system(&world->state, system.key);
-    const ls_particles_def whole = {sizeof whole, own->range, own->wind, own->compression, own->max_substeps};
+    const ls_particles_def whole = {sizeof whole,     own->range,   own->wind,
+                                    own->compression, own->overlap, own->max_substeps};
     return ls_write_definition(particles, &whole, sizeof whole);
 }
 

@@ -8,10 +8,10 @@ typedef struct ls_particle_system_record {
     uint64_t deformable;
     float range;
     ls_vec3 wind;
-    float compression;
+    float compression, overlap;
     uint32_t max_substeps;
     uint32_t next_id;
-    uint32_t extra_substeps, reserved;
+    uint32_t extra_substeps;
     uint32_t used; /* a bit for each material that it has been given particles of */
 } ls_particle_system_record;
 
@@ -35,4 +35,5 @@ typedef struct ls_strain_block {
     uint64_t deformable;
     uint32_t number, reserved;
     ls_sym3 strain[LS_BLOCK_POINTS];
+    float wedging[LS_BLOCK_POINTS]; /* from 0 for a grain that is free to roll, to 1 */
 } ls_strain_block;

@@ -6,7 +6,7 @@ typedef struct create_args {
     ls_deformable_birth birth;
     float range;
     ls_vec3 wind;
-    float compression;
+    float compression, overlap;
     uint32_t max_substeps;
 } create_args;
 
@@ -20,10 +20,9 @@ static void do_create(ls_world *world, const ls_order *order)
 {
     create_args args;
     memcpy(&args, &order->args, sizeof args);
-    const float spacing = 2.0f * args.birth.options.radius;
-    ls_give_birth(world, order, LS_DEFORMABLE_PARTICLES, 1000.0f * spacing * spacing * spacing);
-    const ls_particle_system_record record = {args.birth.deformable, args.range,        args.wind,
-                                              args.compression,      args.max_substeps, .next_id = 0};
+    ls_give_birth(world, order, LS_DEFORMABLE_PARTICLES, nominal_particle_mass(args.birth.options.radius));
+    const ls_particle_system_record record = {args.birth.deformable, args.range,        args.wind,   args.compression,
+                                              args.overlap,          args.max_substeps, .next_id = 0};
     ls_table_put(&world->state.tables[LS_SECTION_PARTICLE_SYSTEMS], &record);
 }
 
@@ -76,8 +75,11 @@ ls_result ls_particles_create(ls_world *world, const ls_deformable_def *def, con
 {
     ls_particles_def whole;
     LS_TRY(read_def(world, particles, &whole));
-    const create_args args = {
-        .range = whole.range, .wind = whole.wind, .compression = whole.compression, .max_substeps = whole.max_substeps};
+    const create_args args = {.range = whole.range,
+                              .wind = whole.wind,
+                              .compression = whole.compression,
+                              .overlap = whole.overlap,
+                              .max_substeps = whole.max_substeps};
     return ls_submit_birth(world, LS_COMMAND_particles_create, def, NULL, &args, sizeof args, system);
 }
 
@@ -85,8 +87,8 @@ ls_result ls_particles_set(ls_world *world, ls_deformable system, const ls_parti
 {
     ls_particles_def whole;
     LS_TRY(read_def(world, particles, &whole));
-    const ls_particle_system_record args = {system.key,        whole.range,        whole.wind,
-                                            whole.compression, whole.max_substeps, .next_id = 0};
+    const ls_particle_system_record args = {system.key,    whole.range,        whole.wind,  whole.compression,
+                                            whole.overlap, whole.max_substeps, .next_id = 0};
     return ls_submit_args(world, LS_COMMAND_particles_set, &args, sizeof args);
 }
 

@@ -1,7 +1,6 @@
 /* A particle system's substeps, as launches. What none of its materials needs is left out. */
 #include "modules/deformable/scratch.h"
 #include "modules/particles/system.h"
-#include "modules/particles/work.h"
 
 /* Neighbours are listed afresh after at most this many substeps. */
 enum { SUBSTEPS_FOR_EACH_SORTING = 4 };
@@ -133,32 +132,6 @@ static void iterate(ls_point_run *run, ls_particle_work *job, uint32_t needs)
     ls_points_collide(run);
 }
 
-uint32_t ls_particle_substeps(const ls_state *state, const ls_deformable_record *deformable)
-{
-    const ls_particle_system_record *system = find_particle_system(state, deformable->key);
-    const uint32_t least = deformable->options.substeps;
-    return u32_max(u32_min(least + system->extra_substeps, system->max_substeps), least);
-}
-
-/* Substeps are given up slowly: a fluid that stiffened and softened with each wave would feed it. */
-static void adapt_substeps(ls_point_run *run, const ls_squeeze *lent)
-{
-    enum { STEPS_BETWEEN_EASINGS = 16 };
-    ls_state *state = &run->world->state;
-    ls_table *table = &state->tables[LS_SECTION_PARTICLE_SYSTEMS];
-    ls_squeeze squeezes[LS_MAX_THREADS] = {0}, all = {0};
-    run->executor->fetch(run->executor, squeezes, lent, run->executor->workers * sizeof *lent);
-    for (uint32_t i = 0; i < run->executor->workers; ++i)
-        all.excess += squeezes[i].excess, all.count += squeezes[i].count;
-    ls_particle_system_record *system = ls_table_write(table, ls_table_find(table, &run->record->key));
-    const float excess = float_from_fixed((ls_fixed)all.excess);
-    const float allowed = LS_REST_SENSITIVITY * system->compression * (float)(uint32_t)all.count;
-    system->extra_substeps = run->substeps - run->record->options.substeps;
-    if (excess > allowed && run->substeps < system->max_substeps) ++system->extra_substeps;
-    if (excess <= 0.6f * allowed && system->extra_substeps && read_settings(state)->step % STEPS_BETWEEN_EASINGS == 0)
-        --system->extra_substeps;
-}
-
 static void run_substeps(ls_point_run *run, ls_particle_work *job, uint32_t needs)
 {
     ls_squeeze *squeezes = ls_points_allocate_zeroed(run, run->executor->workers, sizeof *squeezes);
@@ -177,13 +150,15 @@ static void run_substeps(ls_point_run *run, ls_particle_work *job, uint32_t need
             iterate(run, job, needs);
         }
     }
-    adapt_substeps(run, squeezes);
+    ls_adapt_substeps(run, squeezes);
 }
 
 void ls_simulate_particles(ls_point_run *run)
 {
     const ls_state *state = &run->world->state;
     const ls_particle_system_record *system = find_particle_system(state, run->record->key);
+    /* The unit of the sums onto bodies, which has to follow the radius. */
+    run->work.point_mass = run->record->point_mass = nominal_particle_mass(run->work.radius);
     ls_particle_work job = {.wind = vec3_scale(system->wind, run->work.substep), .spacing = 2.0f * run->work.radius};
     ls_matter matter[LS_PARTICLE_MATERIALS];
     float grips[LS_PARTICLE_MATERIALS];

@@ -1,12 +1,13 @@
 /* What the host's side of the particles shares. */
 #pragma once
 #include "modules/deformable/run.h"
-#include "modules/particles/records.h"
+#include "modules/particles/work.h"
 
-#define LS_PARTICLE_SYSTEM_FIELDS(record)                                          \
-    LS_FIELD_IN(record, range, FLOAT, 1e-2f, LS_MAX_SHAPE_SIZE),                   \
-        LS_FIELD_IN(record, wind, FLOAT, -LS_MAX_POINT_SPEED, LS_MAX_POINT_SPEED), \
-        LS_FIELD_IN(record, compression, FLOAT, 0, 1), LS_FIELD_IN(record, max_substeps, U32, 1, 256)
+#define LS_PARTICLE_SYSTEM_FIELDS(record)                                                         \
+    LS_FIELD_IN(record, range, FLOAT, 1e-2f, LS_MAX_SHAPE_SIZE),                                  \
+        LS_FIELD_IN(record, wind, FLOAT, -LS_MAX_POINT_SPEED, LS_MAX_POINT_SPEED),                \
+        LS_FIELD_IN(record, compression, FLOAT, 0, 1), LS_FIELD_IN(record, overlap, FLOAT, 0, 1), \
+        LS_FIELD_IN(record, max_substeps, U32, 1, 256)
 
 #define LS_STUFF_FIELD(member, least, most) \
     LS_FIELD_IN(ls_particle_material_record, material.member, FLOAT, least, most)
@@ -24,6 +25,12 @@ static inline const ls_particle_system_record *find_particle_system(const ls_sta
     return find_record(state, LS_SECTION_PARTICLE_SYSTEMS, &key);
 }
 
+/* As if it were water. */
+static inline float nominal_particle_mass(float radius)
+{
+    return 8000.0f * radius * radius * radius;
+}
+
 ls_stuff ls_stuff_of(const ls_state *state, uint64_t system, uint32_t number);
 
 /* Which particles to remove: those for which all three hold. */
@@ -38,4 +45,6 @@ typedef struct ls_particle_choice {
 void ls_remove_particles(ls_state *state, ls_deformable_record *system, const ls_particle_choice *choice);
 
 uint32_t ls_particle_substeps(const ls_state *state, const ls_deformable_record *deformable);
+/* After the last substep, from each worker's measurements. */
+void ls_adapt_substeps(ls_point_run *run, const ls_squeeze *lent);
 void ls_simulate_particles(ls_point_run *run);

@@ -3,7 +3,8 @@
 #include "modules/deformable/work.h"
 #include "modules/particles/records.h"
 
-/* A list has a row more than its length. Its entries are numbers times LS_ENTRY_SCALE, which saves a shift on each use. */
+/* A list has a row more than its length. Its entries are numbers times LS_ENTRY_SCALE, which saves a shift on each use.
+ */
 enum { LS_MAX_NEIGHBOURS = 64, LS_LIST_ROWS = LS_MAX_NEIGHBOURS + 1, LS_ENTRY_SCALE = 4 };
 
 /* Sums over the neighbours of a particle in a cubic lattice at rest, where u is 1 - distance / reach: of u^3, which is
@@ -15,9 +16,10 @@ enum { LS_MAX_NEIGHBOURS = 64, LS_LIST_ROWS = LS_MAX_NEIGHBOURS + 1, LS_ENTRY_SC
 #define LS_REST_SENSITIVITY 1.5f
 /* The sum of u^2 x^2, which scales a Laplacian. */
 #define LS_REST_SPREAD 1.3299f
-/* What one layer of that lattice, standing for a wall, gives to the density and to the gradient. */
+/* What one layer of that lattice, standing for a wall, gives to the density, the gradient and the viscosity. */
 #define LS_WALL_DENSITY 0.2351f
 #define LS_WALL_SLOPE 0.5341f
+#define LS_WALL_DRAG 0.665f
 /* In spacings: the gap over which both fade, such that the push is the gradient of the density, and adds no energy. */
 #define LS_WALL_REACH (LS_WALL_DENSITY / LS_WALL_SLOPE)
 
@@ -51,14 +53,18 @@ typedef struct ls_particle_aim {
     float inverse_mass;
 } ls_particle_aim;
 
-/* A strain; or a place, the size of the curl there, and the curl. One row. */
+/* A strain and a wedging; or a place, the size of the curl there, and the curl. One row. */
 typedef struct ls_particle_row {
     float values[8];
 } ls_particle_row;
 
-/* Over the particles of fluid: their excess of density in fixed point, and their number. One cache line. */
+/* Fluids and grains. */
+enum { LS_SQUEEZED_PHASES = LS_PARTICLE_GRANULAR + 1 };
+
+/* Over the particles of each of those phases: the shares by which they are squeezed, in fixed point, and their number.
+ * One cache line. */
 typedef struct ls_squeeze {
-    uint64_t excess, count, unused[6];
+    uint64_t sums[LS_SQUEEZED_PHASES], counts[LS_SQUEEZED_PHASES], unused[4];
 } ls_squeeze;
 
 typedef struct ls_particle_work {

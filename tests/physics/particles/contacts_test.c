@@ -139,7 +139,7 @@ START_TEST(filtered_points_fall_through_and_go_at_the_end_of_their_range)
     ls_deformable_def def = ls_deformable_default();
     def.mask = 2;
     const ls_deformable dust = add_particles(world, def, LS_PARTICLE_DUST);
-    must(ls_particles_set(world, dust, &(ls_particles_def){sizeof(ls_particles_def), 5, {0, 0, 0}, 0, 1}));
+    must(ls_particles_set(world, dust, &(ls_particles_def){sizeof(ls_particles_def), 5, {0, 0, 0}, 0, 0, 1}));
     add_point(world, dust, (ls_vec3){0, 1, 0}, (ls_vec3){0, 0, 0});
     run_steps(world, 60);
     ck_assert_double_eq_tol(cloud_of(world, dust).center.y, 1 - GRAVITY / 2, 0.02);

@@ -44,6 +44,45 @@ START_TEST(one_bad_particle_refuses_them_all)
 }
 END_TEST
 
+START_TEST(flags_that_are_not_yet_defined_are_refused)
+{
+    const ls_particles_def particles = ls_particles_default();
+    ls_deformable_def def = ls_deformable_default();
+    *(_i ? &def.reserved : &def.flags) = 1;
+    REFUSED(ls_particles_create(world, &def, &particles, NULL), LS_ERROR_INVALID, _i ? "reserved" : "flags");
+    REFUSED(ls_deformable_set_options(world, water, &def), LS_ERROR_INVALID, _i ? "reserved" : "flags");
+}
+END_TEST
+
+/* From under the most neighbours that are kept, to more candidates than are taken at once. */
+START_TEST(crowded_particles_move_alike_on_every_back_end)
+{
+    enum { COUNT = 2000 };
+    static ls_vec3 places[COUNT];
+    const float step = 0.0002f * (float)(1 + 2 * _i);
+    ls_random random = ls_random_from_seed(1);
+    for (uint32_t i = 0; i < COUNT; ++i) {
+        places[i].x = step * (float)ls_random_int(&random, 0, 500);
+        places[i].y = step * (float)ls_random_int(&random, 0, 500);
+        places[i].z = step * (float)ls_random_int(&random, 0, 500);
+    }
+    must(ls_particles_add(world, water, 0, COUNT, HERE, places, NULL));
+    uint64_t hash = 0;
+    for (ls_backend backend = LS_BACKEND_SCALAR; backend < LS_BACKEND_CUDA; ++backend) {
+        ls_world_def def = ls_world_default();
+        ls_world *other = NULL;
+        def.backend = backend;
+        if (ls_world_create(&def, &other) != LS_OK) continue;
+        copy_through_bytes(world, other);
+        run_steps(other, 1);
+        if (backend == LS_BACKEND_SCALAR) hash = ls_world_hash(other);
+        ck_assert(ls_world_hash(other) == hash);
+        ls_world_destroy(other);
+    }
+    ck_assert(hash != 0);
+}
+END_TEST
+
 START_TEST(ids_follow_their_particles_through_sorting_and_removal)
 {
     enum { COUNT = 50 };
@@ -137,6 +176,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, open_world, close_world);
     tcase_add_test(tests, one_bad_particle_refuses_them_all);
+    tcase_add_loop_test(tests, flags_that_are_not_yet_defined_are_refused, 0, 2);
+    tcase_add_loop_test(tests, crowded_particles_move_alike_on_every_back_end, 0, 3);
     tcase_add_test(tests, ids_follow_their_particles_through_sorting_and_removal);
     tcase_add_test(tests, a_bundle_refuses_particles);
     tcase_add_test(tests, scenery_wakes_the_particles_that_it_is_put_among);

@@ -14,7 +14,7 @@ typedef struct lane_touch {
     lane3 normal, arm;
     lane3 carried; /* how far the surface moves in this substep */
     lane gap;      /* as the substep began */
-    lane friction, pressed;
+    lane friction, pressed, drag;
     uint32_t contacts[LS_LANES], proxies[LS_LANES];
 } lane_touch;
 
@@ -44,6 +44,7 @@ LS_KERNEL void read_touch(const ls_point_work *work, uint32_t at, uint32_t index
     touch->carried = lane3_zero();
     touch->friction = row[4];
     touch->pressed = row[5];
+    touch->drag = row[7];
     LS_EACH_LANE (i) touch->proxies[i] = work->contacts[touch->contacts[i]].proxy;
     if (work->proxy_count > 1 && most_in_lanes(touch->proxies)) {
         lane pose[8], motion[8];
@@ -159,8 +160,8 @@ LS_KERNEL bool answer_touch(const ls_point_work *work, const lane_touch *touch, 
     const lane length = lane3_length(slip);
     const lane3 along = lane3_scale(slip, lane_inverse(length));
     /* Friction and the push may turn the body the same way, and neither knows of the other. */
-    const lane held =
-        lane_min(length * share_along(work, touch, point->inverse_mass, along, 2.0f), touch->friction * push);
+    const lane held = lane_min(length * share_along(work, touch, point->inverse_mass, along, 2.0f),
+                               touch->friction * push + touch->drag * length);
     const lane_answer whole = {pushes, share, push, lane3_add_scaled(lane3_scale(touch->normal, push), along, -held)};
     *answer = whole;
     return true;

@@ -149,7 +149,8 @@ LS_KERNEL void list_neighbours(const ls_particle_work *job, uint32_t at, uint32_
     stretches.count = stretches.row = stretches.first = 0;
     (void)worker;
     for (uint32_t i = 0; i < LS_LANES; ++i) {
-        prefetch_bytes(first_neighbours(job, at) + (size_t)i * LS_LIKELY_NEIGHBOURS, LS_LIKELY_NEIGHBOURS * sizeof(uint32_t));
+        prefetch_bytes(first_neighbours(job, at) + (size_t)i * LS_LIKELY_NEIGHBOURS,
+                       LS_LIKELY_NEIGHBOURS * sizeof(uint32_t));
         rows[i] = found[i];
         counts[i] = 0;
         if (job->places[at + i] == LS_FAR_AWAY) continue;

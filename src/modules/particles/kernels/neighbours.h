@@ -1,6 +1,7 @@
 /* Going over the lists of neighbours. Sums over a list go by rising number. */
 #pragma once
 #include "modules/deformable/kernels/point_lanes.h"
+#include "modules/deformable/kernels/tally.h"
 #include "modules/particles/kernels/order.h"
 
 /* The lists of the lanes that are taken together are interleaved, and so are those of a device's threads. */
@@ -12,9 +13,9 @@ LS_KERNEL uint32_t *first_neighbours(const ls_particle_work *job, uint32_t at)
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared */
-#define LS_EACH_NEIGHBOUR(entries, job, at)                                                        \
-    for (const uint32_t *entries = first_neighbours(job, at),                                      \
-                        *ls_end = entries + (size_t)(job)->list_lengths[at] * LS_LIST_STRIDE;      \
+#define LS_EACH_NEIGHBOUR(entries, job, at)                                                   \
+    for (const uint32_t *entries = first_neighbours(job, at),                                 \
+                        *ls_end = entries + (size_t)(job)->list_lengths[at] * LS_LIST_STRIDE; \
          entries < ls_end; entries += LS_LIST_STRIDE)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -116,4 +117,14 @@ LS_KERNEL void add_to_moved(const ls_particle_work *job, uint32_t at, lane3 shov
     lane_point point = read_points(job->work.points + at);
     point.moved = lane3_add(point.moved, lane3_stored(lane3_scale(shove, point.inverse_mass)));
     write_points(job->work.points + at, &point);
+}
+
+LS_KERNEL void tally_squeeze(ls_squeeze *squeeze, uint32_t phase, lane_mask counted, lane share)
+{
+    float shares[LS_LANES];
+    uint64_t sum = 0;
+    lane_store(shares, lane_select(counted, share, lane_of(0.0f)));
+    LS_EACH_LANE (i) sum += (uint64_t)fixed_from_float(shares[i]);
+    LS_TALLY_ADD(&squeeze->sums[phase], sum);
+    LS_TALLY_ADD(&squeeze->counts[phase], count_bits(mask_bits(counted)));
 }

@@ -52,15 +52,16 @@ LS_KERNEL void aim_particles(const ls_particle_work *job, uint32_t at, uint32_t 
     job->aims[at] = aim;
 }
 
-LS_KERNEL ls_sym3 *stored_strain(const ls_particle_work *job, uint32_t at)
+LS_KERNEL ls_strain_block *strain_block_of(const ls_particle_work *job, uint32_t at)
 {
-    return &job->strain_blocks[job->strain_slots[at / LS_BLOCK_POINTS]].strain[at % LS_BLOCK_POINTS];
+    return &job->strain_blocks[job->strain_slots[at / LS_BLOCK_POINTS]];
 }
 
 LS_KERNEL void load_strains(const ls_particle_work *job, uint32_t at, uint32_t worker)
 {
-    const ls_sym3 s = *stored_strain(job, at);
-    const ls_particle_row row = {{s.xx, s.yy, s.zz, s.xy, s.xz, s.yz, 0.0f, 0.0f}};
+    const ls_strain_block *block = strain_block_of(job, at);
+    const ls_sym3 s = block->strain[at % LS_BLOCK_POINTS];
+    const ls_particle_row row = {{s.xx, s.yy, s.zz, s.xy, s.xz, s.yz, block->wedging[at % LS_BLOCK_POINTS], 0.0f}};
     (void)worker;
     job->strains[at] = row;
 }
@@ -72,5 +73,6 @@ LS_KERNEL void store_strains(const ls_particle_work *job, uint32_t at, uint32_t 
     const ls_vec3 across = vec3_stored_within(vec3_of(v[3], v[4], v[5]), LS_MAX_POINT_OFFSET);
     const ls_sym3 strain = {along.x, along.y, along.z, across.x, across.y, across.z};
     (void)worker;
-    *stored_strain(job, at) = strain;
+    strain_block_of(job, at)->strain[at % LS_BLOCK_POINTS] = strain;
+    strain_block_of(job, at)->wedging[at % LS_BLOCK_POINTS] = v[6];
 }
