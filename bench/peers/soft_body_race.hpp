@@ -79,7 +79,7 @@ inline void add_block(LockstepWorld &ours, const SoftBlock &block)
     must(ls_shape_create(ours.world, body, &shape, nullptr));
 }
 
-inline void add_block(JoltWorld &theirs, const SoftBlock &block, uint32_t substeps)
+inline JPH::Ref<JPH::SoftBodySharedSettings> jolt_mesh_of(const SoftBlock &block)
 {
     const JPH::Ref<JPH::SoftBodySharedSettings> shared = new JPH::SoftBodySharedSettings;
     std::set<std::pair<uint32_t, uint32_t>> edges;
@@ -103,13 +103,18 @@ inline void add_block(JoltWorld &theirs, const SoftBlock &block, uint32_t subste
     shared->CalculateEdgeLengths();
     shared->CalculateVolumeConstraintVolumes();
     shared->Optimize();
+    return shared;
+}
+
+inline void add_block(JoltWorld &theirs, const JPH::SoftBodySharedSettings *shared, bool hangs, uint32_t substeps)
+{
     JPH::SoftBodyCreationSettings settings(shared, JPH::RVec3::sZero(), JPH::Quat::sIdentity(), 0);
     settings.mNumIterations = substeps;
     settings.mLinearDamping = SOFT_DRAG;
     settings.mFriction = 0.6f;
     settings.mVertexRadius = SOFT_GAP;
     theirs.add(settings);
-    if (block.hangs) return;
+    if (hangs) return;
     JPH::BodyCreationSettings floor(new JPH::BoxShape(JPH::Vec3(10, 1, 10)), JPH::RVec3(0, -1 - SOFT_GAP, 0),
                                     JPH::Quat::sIdentity(), JPH::EMotionType::Static, 0);
     floor.mFriction = 0.6f;
@@ -121,12 +126,13 @@ inline nlohmann::json race_soft_body(double scale, int rounds)
 {
     SoftBlock block(2 * std::max(uint32_t(std::lround(10 * std::cbrt(scale))), 1U));
     nlohmann::json results;
-    for (const bool hangs : {true, false})
+    for (const bool hangs : {true, false}) {
+        block.hangs = hangs;
+        const auto shared = jolt_mesh_of(block);
         for (const uint32_t jolt_substeps : {5U, 10U}) {
             Race race = {60, 0, [&](LockstepWorld &world, uint32_t) { add_block(world, block); },
-                         [&](JoltWorld &world, uint32_t substeps) { add_block(world, block, substeps); },
+                         [&](JoltWorld &world, uint32_t substeps) { add_block(world, shared, hangs, substeps); },
                          [&](const Points &now) { return block.stretch(now); }};
-            block.hangs = hangs;
             block.youngs_modulus = 5e5f;
             const double wanted = 0.97 * run_lap<JoltWorld>(race, race.fill_jolt, jolt_substeps).stretch;
             for (int trial = 0; trial < 3; ++trial)
@@ -141,5 +147,6 @@ inline nlohmann::json race_soft_body(double scale, int rounds)
                     std::to_string(std::lround(block.youngs_modulus / 1000)) + " kPa, " +
                     (hangs ? "hanging" : "standing")] = run_race(race, rounds);
         }
+    }
     return results;
 }

@@ -1,7 +1,8 @@
 #include "modules/deformable/loops.h"
 #include "modules/soft_body/kernels/calming.h"
 #include "modules/soft_body/kernels/folds.h"
-#include "modules/soft_body/kernels/stress.h"
+#include "modules/soft_body/kernels/pulls.h"
+#include "modules/soft_body/kernels/strain.h"
 #include "modules/soft_body/kernels/vertices.h"
 
 LS_EACH_SOFT_ITEM_KERNEL(LS_ITEM_LOOP)

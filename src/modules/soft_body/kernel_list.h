@@ -1,14 +1,16 @@
 /* See deformable/kernel_list.h. */
 #pragma once
 
-#define LS_EACH_SOFT_LANE_KERNEL(X)         \
-    X(prepare_cells, ls_cell_work, 256)     \
-    X(strain_cells, ls_cell_work, 256)      \
-    X(note_motion, ls_calming_work, 8192)   \
-    X(sum_motion, ls_calming_work, 64)      \
-    X(calm_points, ls_calming_work, 4096)   \
-    X(carry_vertices, ls_vertex_work, 2048) \
-    X(press_vertices, ls_vertex_work, 2048)
+#define LS_EACH_SOFT_LANE_KERNEL(X)           \
+    X(prepare_cells, ls_cell_work, 256)       \
+    X(strain_cells, ls_cell_work, 256)        \
+    X(note_motion, ls_calming_work, 8192)     \
+    X(sum_motion, ls_calming_work, 64)        \
+    X(calm_points, ls_calming_work, 4096)     \
+    X(carry_vertices, ls_vertex_work, 2048)   \
+    X(press_vertices, ls_vertex_work, 2048)   \
+    X(release_vertices, ls_vertex_work, 4096) \
+    X(solve_vertices, ls_vertex_work, 1024)
 
 #define LS_EACH_SOFT_ITEM_KERNEL(X)          \
     X(lay_materials, ls_cell_work, 256)      \
@@ -18,6 +20,7 @@
     X(add_presses, ls_vertex_work, 4096)     \
     X(load_bearers, ls_vertex_work, 2048)    \
     X(weigh_vertices, ls_vertex_work, 4096)  \
+    X(lift_bearers, ls_vertex_work, 2048)    \
     X(move_bearers, ls_vertex_work, 2048)    \
     X(place_facets, ls_fold_work, 1024)      \
     X(find_folds, ls_fold_work, 128)         \

@@ -1,8 +1,7 @@
 /* From materials to what a cell's kernel multiplies by, and to the substep that they need.
  *
  * Elastic forces are explicit, which is exact at rest but is stable only while a substep is short against the cell's
- * fastest vibration. No mode of the whole body is faster than that of a lone cell, whose square was bounded from the
- * eigenvalues of its stiffness matrix, for cells from cubes to plates. */
+ * fastest vibration. No mode of the whole body is faster than that of a lone cell. */
 #pragma once
 #include "core/geometry/convex.h"
 #include "modules/soft_body/records.h"
@@ -13,47 +12,72 @@
 /* In substeps: the damping that every tetrahedron has at least. */
 #define LS_LEAST_DAMPING 0.05f
 
-/* A cell resists the strain of each tetrahedron, and then the change of its whole volume. One by one, the tetrahedra
- * would lock when nearly incompressible. */
-#define LS_VOLUME_TERM ((int)LS_CELL_TETRAHEDRA)
-#define LS_CELL_TERMS (LS_VOLUME_TERM + 1)
+enum { LS_CELL_BENDS = 4 };
 
-/* For a full cell, in square metres: times a strain over a side, each gives a displacement. */
+/* A cell resists a change of shape, and one of its whole volume: one by one, nearly incompressible tetrahedra would
+ * lock. Each of the two has three terms. */
+enum { LS_ELASTIC, LS_VISCOUS, LS_EXCESS, LS_RESISTANCE_TERMS };
+enum {
+    LS_LAW_SHAPE = 0,
+    LS_LAW_VOLUME = LS_RESISTANCE_TERMS,
+    LS_LAW_SURPLUS = 2 * LS_RESISTANCE_TERMS, /* by tetrahedron: its elastic term less its share of the cell's */
+    LS_LAW_OWN_SHARE = LS_LAW_SURPLUS + (int)LS_CELL_TETRAHEDRA, /* the only one that a cell's fill does not scale */
+    LS_LAW_TERMS
+};
+
+/* For a full cell, in square metres: times a strain over a side, each term gives a displacement. The viscous one is for
+ * the change of strain in a substep, and the excess is the viscosity that would be unstable: see kernels/calming.h. */
 typedef struct ls_cell_law {
-    float elastic[LS_CELL_TERMS];
-    float viscous[LS_CELL_TERMS]; /* for the change of strain in a substep */
-    float excess[LS_CELL_TERMS];  /* the viscosity that would be unstable: see kernels/calming.h */
+    float terms[LS_LAW_TERMS];
 } ls_cell_law;
 
+typedef struct ls_resistance {
+    float modulus, viscosity; /* Pa and Pa s */
+} ls_resistance;
+
 typedef struct ls_cell_moduli {
-    float terms[LS_CELL_TERMS]; /* Pa */
-    float dampings[LS_CELL_TERMS];
-    float square; /* of the fastest vibration, times the density */
+    ls_resistance shape, volume; /* twice the shear modulus, and Lame's first */
+    float surpluses[LS_CELL_TETRAHEDRA];
+    /* A linear tetrahedron is several times too stiff in bending. So its deformation is taken to differ from its cell's
+     * mean by only this share of what it does. */
+    float own_share;
+    float square; /* a bound on that of the fastest vibration, times the density */
 } ls_cell_moduli;
+
+LS_KERNEL float share_of_cell(uint32_t tetrahedron)
+{
+    return tetrahedron == LS_CENTRAL_TETRAHEDRON ? 1.0f / 3.0f : 1.0f / 6.0f;
+}
+
+LS_KERNEL ls_vec3 over_sides(ls_vec3 spacing)
+{
+    return vec3_of(1.0f / spacing.x, 1.0f / spacing.y, 1.0f / spacing.z);
+}
 
 /* Of the cell whose first tetrahedron is at `first` in the block. */
 LS_KERNEL ls_cell_moduli moduli_of(const ls_material_block *block, uint32_t first, ls_vec3 spacing)
 {
-    ls_cell_moduli moduli;
-    float most_shear = 0.0f, lame = 0.0f, viscosity = 0.0f;
+    ls_cell_moduli moduli = {{0.0f, 0.0f}, {0.0f, 0.0f}, {0.0f}, 0.0f, 0.0f};
+    float own[LS_CELL_TETRAHEDRA], least = FLT_MAX, most = 0.0f, most_ratio = 0.0f;
     for (uint32_t i = 0; i < LS_CELL_TETRAHEDRA; ++i) {
-        const float share = i == LS_CENTRAL_TETRAHEDRON ? 1.0f / 3.0f : 1.0f / 6.0f;
-        const float ratio = block->poissons_ratio[first + i];
-        const float shear = block->youngs_modulus[first + i] / (2.0f + 2.0f * ratio);
-        const float own_lame = share * 2.0f * shear * ratio / (1.0f - 2.0f * ratio);
-        moduli.terms[i] = share * 2.0f * shear;
-        moduli.dampings[i] = block->damping[first + i];
-        most_shear = float_max(most_shear, shear);
-        lame += own_lame;
-        viscosity += own_lame * moduli.dampings[i];
+        const float ratio = block->poissons_ratio[first + i], damping = block->damping[first + i];
+        own[i] = block->youngs_modulus[first + i] / (1.0f + ratio);
+        const float shape = share_of_cell(i) * own[i], volume = shape * ratio / (1.0f - 2.0f * ratio);
+        moduli.shape.modulus += shape;
+        moduli.shape.viscosity += shape * damping;
+        moduli.volume.modulus += volume;
+        moduli.volume.viscosity += volume * damping;
+        least = float_min(least, own[i]);
+        most = float_max(most, own[i]);
+        most_ratio = float_max(most_ratio, ratio);
     }
-    const ls_vec3 inverse = vec3_of(1.0f / spacing.x, 1.0f / spacing.y, 1.0f / spacing.z);
-    const ls_vec3 squares = vec3_mul(inverse, inverse);
-    moduli.terms[LS_VOLUME_TERM] = lame;
-    moduli.dampings[LS_VOLUME_TERM] = viscosity * float_inverse(lame);
-    const float sum = vec3_sum(squares), most = vec3_highest(squares);
-    const float without_lame = float_max(most_shear - lame / 1.5f, 0.0f);
-    moduli.square = most_shear * (0.9f * sum + 8.3f * most) + 4.45f * lame * sum + without_lame * 2.0f * (sum - most);
+    for (uint32_t i = 0; least < most && i < LS_CELL_TETRAHEDRA; ++i)
+        moduli.surpluses[i] = share_of_cell(i) * (own[i] - moduli.shape.modulus);
+    moduli.own_share = 0.5f + 0.5f * most_ratio;
+    /* From the greatest eigenvalues of the two stiffness matrices. */
+    const ls_vec3 squares = vec3_mul(over_sides(spacing), over_sides(spacing));
+    moduli.square =
+        (4.67f + 1.28f * most_ratio) * most * vec3_highest(squares) + 4.45f * moduli.volume.modulus * vec3_sum(squares);
     return moduli;
 }
 
@@ -63,16 +87,35 @@ LS_KERNEL float stable_share(float square, float density, float substep)
     return float_min(LS_STIFFNESS_LIMIT / (square * (substep * substep / density)), 1.0f);
 }
 
+/* `room` is the most damping, in substeps, that is stable. */
+LS_KERNEL void set_terms(float *terms, ls_resistance resistance, float scale, float room, float substep)
+{
+    const float wanted =
+        float_max(resistance.viscosity * float_inverse(resistance.modulus) / substep, LS_LEAST_DAMPING);
+    terms[LS_ELASTIC] = resistance.modulus * scale;
+    terms[LS_VISCOUS] = terms[LS_ELASTIC] * float_min(wanted, room);
+    terms[LS_EXCESS] = terms[LS_ELASTIC] * float_max(wanted - room, 0.0f);
+}
+
 LS_KERNEL ls_cell_law law_of(const ls_cell_moduli *moduli, float density, float substep)
 {
     const float scale = substep * substep / density * stable_share(moduli->square, density, substep);
     const float room = 0.5f * (LS_STABLE_LIMIT / (moduli->square * scale) - 1.0f);
     ls_cell_law law;
-    for (uint32_t i = 0; i < LS_CELL_TERMS; ++i) {
-        const float wanted = float_max(moduli->dampings[i] / substep, LS_LEAST_DAMPING);
-        law.elastic[i] = moduli->terms[i] * scale;
-        law.viscous[i] = law.elastic[i] * float_min(wanted, room);
-        law.excess[i] = law.elastic[i] * float_max(wanted - room, 0.0f);
-    }
+    set_terms(law.terms + LS_LAW_SHAPE, moduli->shape, scale, room, substep);
+    set_terms(law.terms + LS_LAW_VOLUME, moduli->volume, scale, room, substep);
+    for (uint32_t i = 0; i < LS_CELL_TETRAHEDRA; ++i) law.terms[LS_LAW_SURPLUS + i] = moduli->surpluses[i] * scale;
+    law.terms[LS_LAW_OWN_SHARE] = moduli->own_share;
     return law;
+}
+
+/* By how much each bend's square counts in the sum, by volume, of the squares of the tetrahedra's differences from the
+ * mean. */
+LS_KERNEL void weigh_bends(ls_vec3 scale, float weights[LS_CELL_BENDS])
+{
+    const ls_vec3 squares = vec3_scale(vec3_mul(scale, scale), 2.0f / 3.0f);
+    weights[0] = squares.x / 3.0f + squares.y + squares.z;
+    weights[1] = squares.y / 3.0f + squares.x + squares.z;
+    weights[2] = squares.z / 3.0f + squares.x + squares.y;
+    weights[3] = vec3_sum(squares);
 }

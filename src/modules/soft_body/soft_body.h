@@ -27,3 +27,8 @@ float ls_soft_body_fastest(const ls_state *state, const ls_deformable_record *re
 uint32_t ls_soft_body_substeps(const ls_state *state, const ls_deformable_record *record);
 
 void ls_simulate_soft_body(struct ls_point_run *run);
+
+/* supports.c. Before and after the substeps. */
+struct ls_vertex_push *ls_lend_supports(struct ls_point_run *run, const ls_soft_mesh *mesh);
+void ls_keep_supports(struct ls_point_run *run, const ls_soft_mesh *mesh, const struct ls_vertex_push *lent);
+void ls_free_supports(const ls_allocator *allocator, void *memory);

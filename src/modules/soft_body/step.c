@@ -1,4 +1,5 @@
-/* A soft body's substeps: the cells pull on the points, the skin meets shapes and itself, and attachments come last. */
+/* A soft body's substeps: the cells pull on the points, then attachments and calming act, and last the skin meets
+ * shapes and itself. */
 #include "modules/deformable/skin.h"
 #include "modules/soft_body/soft_body.h"
 #include "modules/soft_body/work.h"
@@ -34,21 +35,21 @@ static void start_cells(soft_run *soft)
                            .key = run->record->key,
                            .law = law_of(&moduli, soft->body->density, run->work.substep),
                            .spacing = mesh->spacing,
-                           .inverse_spacing =
-                               vec3_of(1.0f / mesh->spacing.x, 1.0f / mesh->spacing.y, 1.0f / mesh->spacing.z),
+                           .scale = vec3_scale(over_sides(mesh->spacing), 0.25f),
                            .density = soft->body->density,
                            .substep = run->work.substep,
                            .point_mass = run->work.point_mass,
                            .cell_count = mesh->cell_count,
                            .padded = (uint32_t)padded};
+    weigh_bends(work->scale, work->bend_weights);
     work->corners = LEND(run, mesh->corners, LS_CELL_CORNERS * padded);
     work->use_starts = LEND(run, mesh->use_starts, mesh->point_count + 1);
     work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
     work->fills = LEND(run, mesh->fills, padded);
     work->hands = LEND(run, mesh->hands, padded);
-    work->row_count = table->count ? LS_CELL_ROWS : LS_ROW_ELASTIC;
+    work->row_count = table->count ? LS_CELL_ROWS : LS_ROW_LAW;
     work->rows = ls_points_allocate(run, LS_CELL_ROWS * padded, sizeof(float));
-    work->pulls = ls_points_allocate(run, LS_CELL_CORNERS * padded, sizeof(ls_corner_pull));
+    work->pulls = ls_points_allocate(run, LS_CELL_PULLS * padded + 1, sizeof(float));
     work->losses = ls_points_allocate(run, padded, sizeof(float));
     LS_POINTS_LAUNCH(run, prepare_cells, work->padded, work);
     if (!table->count) return;
@@ -62,13 +63,12 @@ static void start_calming(soft_run *soft)
     ls_point_run *run = soft->run;
     ls_calming_work *work = &soft->calming;
     soft->calming_period = u32_min(run->has_dynamic_proxies   ? 1
-                                   : run->work.collider_count ? 3
+                                   : run->work.collider_count ? 4
                                                               : run->substeps,
                                    run->substeps);
     const uint32_t runs = u32_divide_up(u32_max(run->work.padded, soft->cells.padded), LS_CALMING_RUN);
     *work = (ls_calming_work){.points = run->work.points,
                               .losses = soft->cells.losses,
-                              .loads = soft->skin.loads,
                               .padded_points = run->work.padded,
                               .padded_cells = soft->cells.padded,
                               .sum_count = runs * LS_CONSTRAINT_BATCH,
@@ -94,9 +94,10 @@ static void start_skin(soft_run *soft)
     work->bearers = LEND(run, mesh->bearers, mesh->bearer_count);
     work->link_starts = LEND(run, mesh->link_starts, mesh->bearer_count + 1);
     work->links = LEND(run, mesh->links, mesh->link_count);
-    work->carried = ls_points_allocate(run, 3 * (size_t)work->skin.padded, sizeof(float));
+    work->carried = ls_points_allocate(run, 4 * (size_t)work->skin.padded, sizeof(float));
     work->wants = ls_points_allocate(run, work->skin.padded, sizeof(float));
-    work->loads = ls_points_allocate_zeroed(run, run->work.padded, sizeof(float));
+    work->loads = ls_points_allocate_zeroed(run, run->work.padded, sizeof(uint64_t));
+    work->lifts = ls_points_allocate_zeroed(run, (size_t)run->work.padded + 1, sizeof(ls_vec3));
     ls_point_run stand_in = *run;
     stand_in.work = work->skin;
     soft->triangles = ls_skin_begin(&stand_in, &mesh->skin, 0.0f, 0.0f);
@@ -161,10 +162,11 @@ static void press_on_itself(soft_run *soft, bool searches)
     LS_POINTS_LAUNCH(run, load_folds, count, work);
 }
 
-static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
+static void collide_skin(soft_run *soft, bool searches, bool is_trial)
 {
     ls_point_run *run = soft->run, stand_in = *run;
-    const ls_vertex_work *work = &soft->skin;
+    ls_vertex_work *work = &soft->skin;
+    work->is_trial = is_trial;
     const uint32_t count = work->skin.count;
     stand_in.work = work->skin;
     stand_in.work.earliness = soft->triangles.job.work.earliness = run->work.earliness;
@@ -175,16 +177,46 @@ static void collide_skin(soft_run *soft, uint32_t substep, uint32_t pass)
         ls_skin_seek_presses(run, &soft->triangles.job);
         LS_POINTS_LAUNCH(run, add_presses, count, work);
     }
-    if (soft->fold_period) press_on_itself(soft, !pass && substep % soft->fold_period == 0);
-    LS_POINTS_LAUNCH(run, load_bearers, soft->mesh->bearer_count, work);
+    if (soft->fold_period) press_on_itself(soft, searches);
+    LS_POINTS_LAUNCH(run, load_bearers, count, work);
     LS_POINTS_LAUNCH(run, weigh_vertices, count, work);
     if (soft->fold_period) {
         LS_POINTS_LAUNCH(run, solve_folds, count, &soft->folds);
         LS_POINTS_LAUNCH(run, part_folds, count, &soft->folds);
     }
     if (soft->triangles.shape_passes) ls_skin_solve_presses(run, &soft->triangles.job);
-    ls_points_solve_contacts(&stand_in);
+    LS_POINTS_LAUNCH(run, release_vertices, work->skin.padded, work);
+    if (run->has_dynamic_proxies) {
+        LS_POINTS_LAUNCH(run, count_sharers, work->skin.padded, &stand_in.work);
+        LS_POINTS_LAUNCH(run, share_proxies, work->skin.proxy_count, &stand_in.work);
+    }
+    LS_POINTS_LAUNCH(run, solve_vertices, work->skin.padded, work);
+    if (run->has_dynamic_proxies && !is_trial)
+        LS_POINTS_LAUNCH(run, push_proxies, work->skin.proxy_count, &stand_in.work);
     LS_POINTS_LAUNCH(run, move_bearers, soft->mesh->bearer_count, work);
+}
+
+static void take_substep(soft_run *soft, uint32_t substep, uint32_t passes)
+{
+    ls_point_run *run = soft->run;
+    const bool calms = substep % soft->calming_period == 0;
+    const bool searches = soft->fold_period && substep % soft->fold_period == 0;
+    ls_points_predict(run);
+    soft->cells.wants_losses = calms;
+    if (calms) LS_POINTS_LAUNCH(run, note_motion, run->work.padded, &soft->calming);
+    LS_POINTS_LAUNCH(run, strain_cells, soft->cells.padded, &soft->cells);
+    LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft->cells);
+    /* Calming must see what contacts will stop, and they what it did. */
+    const uint32_t trials = passes ? u32_max(passes - 1, calms) : 0;
+    for (uint32_t trial = 0; trial < trials; ++trial) collide_skin(soft, searches && !trial, true);
+    if (run->work.tether_count) {
+        /* The points themselves have no contacts, so this is for the attachments. */
+        ls_point_run held = *run;
+        held.work.collider_count = 0;
+        ls_points_solve_contacts(&held);
+    }
+    if (calms) calm(soft);
+    if (passes) collide_skin(soft, searches && !trials, false);
 }
 
 void ls_simulate_soft_body(ls_point_run *run)
@@ -198,17 +230,11 @@ void ls_simulate_soft_body(ls_point_run *run)
     start_calming(&soft);
     if (soft.body->self_collision) start_folds(&soft);
     const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
-    for (uint32_t substep = 0; substep < run->substeps; ++substep) {
-        ls_points_predict(run);
-        soft.cells.wants_losses = substep % soft.calming_period == 0;
-        if (soft.cells.wants_losses) LS_POINTS_LAUNCH(run, note_motion, run->work.padded, &soft.calming);
-        LS_POINTS_LAUNCH(run, strain_cells, soft.cells.padded, &soft.cells);
-        LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft.cells);
-        for (uint32_t pass = 0; pass < passes; ++pass) collide_skin(&soft, substep, pass);
-        /* The points themselves have no contacts, so this is for the attachments. */
-        ls_point_run held = *run;
-        held.work.collider_count = 0;
-        if (run->work.tether_count) ls_points_solve_contacts(&held);
-        if (soft.cells.wants_losses) calm(&soft);
+    soft.skin.pushes = ls_lend_supports(run, soft.mesh);
+    if (run->work.collider_count) {
+        soft.cells.lifts = soft.skin.lifts;
+        LS_POINTS_LAUNCH(run, lift_bearers, soft.mesh->bearer_count, &soft.skin);
     }
+    for (uint32_t substep = 0; substep < run->substeps; ++substep) take_substep(&soft, substep, passes);
+    ls_keep_supports(run, soft.mesh, soft.skin.pushes);
 }

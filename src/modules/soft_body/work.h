@@ -3,37 +3,34 @@
 #include "modules/deformable/skin_work.h"
 #include "modules/soft_body/law.h"
 
+enum { LS_CELL_PULLS = 3 * LS_CELL_CORNERS };
+
 /* A batch of cells has these rows, each of LS_CONSTRAINT_BATCH floats. */
 enum {
     LS_ROW_ROTATION = 0,
-    LS_ROW_STRAINS = LS_ROW_ROTATION + 4, /* six for each tetrahedron and then the swelling, as of the last substep */
-    LS_ROW_SWELLING = LS_ROW_STRAINS + 6 * LS_CELL_TETRAHEDRA,
-    LS_ROW_ELASTIC, /* these three, as in ls_cell_law, only if there are blocks of materials */
-    LS_ROW_VISCOUS = LS_ROW_ELASTIC + LS_CELL_TERMS,
-    LS_ROW_EXCESS = LS_ROW_VISCOUS + LS_CELL_TERMS,
-    LS_CELL_ROWS = LS_ROW_EXCESS + LS_CELL_TERMS
+    LS_ROW_STRETCH = LS_ROW_ROTATION + 4, /* these three are as of the last substep */
+    LS_ROW_SHEAR = LS_ROW_STRETCH + 3,
+    LS_ROW_BENDS = LS_ROW_SHEAR + 3,
+    LS_ROW_LAW = LS_ROW_BENDS + 3 * LS_CELL_BENDS, /* only if there are blocks of materials */
+    LS_CELL_ROWS = LS_ROW_LAW + (int)LS_LAW_TERMS
 };
-
-/* Of a cell on one of its corners: minus mass times displacement, and 0. */
-typedef struct ls_corner_pull {
-    float parts[4];
-} ls_corner_pull;
 
 typedef struct ls_cell_work {
     ls_point *points;
     const uint32_t *corners, *use_starts, *uses;
     const float *fills, *hands;
     float *rows;
-    ls_corner_pull *pulls;           /* eight for each cell */
+    float *pulls; /* on each cell's corners: minus mass times displacement. This and the next have one to spare */
+    const ls_vec3 *lifts;            /* by point: what its vertices' supports add to its `moved`. May be NULL */
     float *losses;                   /* by cell: the energy that its excess viscosity takes in a substep */
     const ls_material_block *blocks; /* the whole table */
     uint64_t key;
-    ls_cell_law law; /* of the cells that have no block */
-    ls_vec3 spacing, inverse_spacing;
+    ls_cell_law law;        /* of the cells that have no block */
+    ls_vec3 spacing, scale; /* the second is a quarter over the first */
+    float bend_weights[LS_CELL_BENDS];
     float density, substep, point_mass;
     uint32_t cell_count, padded;
     uint32_t row_count, wants_losses;
-    uint32_t unused;
 } ls_cell_work;
 
 LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)
@@ -63,7 +60,7 @@ typedef struct ls_rigid_motion {
 
 typedef struct ls_calming_work {
     ls_point *points;
-    const float *losses, *loads;
+    const float *losses;
     float *earlier; /* three columns: each point's `moved` before the substep's forces */
     float *sums;    /* LS_MOTION_SUMS columns of `sum_count`, which is a batch for each run */
     ls_rigid_motion *motion;
@@ -72,6 +69,14 @@ typedef struct ls_calming_work {
     float period; /* the substeps that one calming stands for */
     uint32_t unused;
 } ls_calming_work;
+
+/* One row, of masses times displacements. */
+typedef struct ls_vertex_push {
+    ls_vec3 support; /* what shapes are expected to give it in the next substep */
+    float unused_a;
+    ls_vec3 change; /* what the last pass found that it lacked */
+    float unused_b;
+} ls_vertex_push;
 
 /* The collision mesh. Its vertices stand in as the points of `skin`, which meet shapes as any others do. */
 typedef struct ls_vertex_work {
@@ -83,9 +88,13 @@ typedef struct ls_vertex_work {
     const uint32_t *bearers, *link_starts;
     const ls_vertex_link *links;
     const ls_point_tally *tallies; /* of the shapes that press into triangles */
-    float *carried;                /* three columns: each vertex's `moved` before any contact */
+    float *carried;                /* four columns: each vertex's `moved` before the pass, and its inverse mass alone */
     float *wants;                  /* by vertex: how far its contacts would push it */
-    float *loads;                  /* by point: its parts of those */
+    uint64_t *loads;               /* by point: its parts of those, as a sum of integers */
+    ls_vertex_push *pushes;
+    ls_vec3 *lifts;
+    uint32_t is_trial; /* 1 if the pass only improves the supports, and pushes no body by them */
+    uint32_t unused;
 } ls_vertex_work;
 
 /* A triangle of the collision mesh, for a quick first test. */

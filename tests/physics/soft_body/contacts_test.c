@@ -49,13 +49,10 @@ START_TEST(slab_sinks_into_a_block_by_hookes_law_and_both_sleep)
     ls_shape_def shape = ls_shape_box(0.3f, 0.05f, 0.3f);
     shape.density = (float)(mass / 0.036);
     const double start = height + 2 * JELLY_GAP + 0.05;
-    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, start, 0);
-    def.linear_damping = _i == 3 ? 3.0f : 0; /* so heavy a load bounces for long */
-    const ls_body slab = add_solid(world, def, shape);
+    const ls_body slab = add_dynamic(world, shape, 0, start, 0);
     run_steps(world, 300);
     const double sunk = GRAVITY * height / modulus * (mass / area + 1000 * height / 2);
-    ck_assert_double_eq_tol((start - position_of(world, slab).y) / sunk, 1,
-                            _i == 3 ? 0.15 : 0.1); /* at 80 kPa, the contacts give 2 mm too */
+    ck_assert_double_eq_tol((start - position_of(world, slab).y) / sunk, 1, 0.1);
     ck_assert(deformable_sleeps(world, block.handle) && state_of(world, slab).asleep);
     must(ls_body_destroy(world, slab));
     run_steps(world, 120);
@@ -119,7 +116,7 @@ START_TEST(block_holds_on_a_slope_below_its_angle_of_friction_and_slides_above_i
     const double gained = after.velocity.x - before.velocity.x,
                  crept = ls_fixed_to_double(after.center.x - before.center.x);
     if (slope < 0.6)
-        ck_assert_double_lt(fabs(crept), _i ? 5e-3 : 1e-4);
+        ck_assert_double_lt(fabs(crept), 1e-5);
     else
         ck_assert_double_eq_tol(gained / (down * (slope - 0.6)), 1, 0.05);
     ls_world_destroy(world);

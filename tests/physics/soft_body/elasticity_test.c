@@ -188,20 +188,21 @@ static void expect_shape_at_rest(const jelly *made)
     ck_assert_double_eq_tol(least_volume_share(made), 1, 0.01);
 }
 
-START_TEST(body_recovers_from_being_flat_inside_out_a_line_a_point_or_jumbled)
+START_TEST(body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled)
 {
-    static const ls_vec3 scales[] = {{1, 0, 1}, {1, -0.6f, 1}, {1, 0, 0}, {0, 0, 0}, {1, 1, 1}};
+    static const ls_vec3 scales[] = {{1, 0, 1}, {1, -0.6f, 1}, {1, 0, 0}, {0, 0, 0}, {0, 0, 0}};
     const ls_vec3 scale = scales[_i % 5];
     ls_world *world = new_world_with((ls_vec3){0, 0, 0}, false);
     jelly made = _i < 5    ? jelly_of(new_soft_box((ls_vec3){0.5f, 0.5f, 0.5f}, 4), 1e5f, 0.3f, 0)
                  : _i < 10 ? jelly_of(new_soft_ball(0.2f, 5), 2e4f, 0.47f, 0)
                            : jelly_of(new_soft_box((ls_vec3){1, 0.25f, 0.25f}, 8), 1e6f, 0, 0);
     made.def.max_speed = 1000;
+    made.soft.self_collision = _i % 5 != 4; /* which would hold a knot */
     add_jelly(world, &made);
     const cloud now = cloud_of(world, made.handle);
     for (uint32_t i = 0; i < now.count; ++i) {
         const ls_vec3 at = now.positions[i];
-        const float noise = _i % 5 == 4 ? 0.12f : 0, t = (float)(i * i);
+        const float noise = _i % 5 == 4 ? 0.2f : 0, t = (float)(i * i);
         now.positions[i] = (ls_vec3){at.x * scale.x + noise * sinf(7.1f * t), at.y * scale.y + noise * sinf(3.3f * t),
                                      at.z * scale.z + noise * sinf(1.7f * t)};
     }
@@ -220,14 +221,14 @@ START_TEST(block_rises_again_after_a_press_has_crushed_it_flat)
     add_floor(world, 0.6f);
     jelly block = jelly_of(new_soft_box((ls_vec3){0.4f, 0.4f, 0.4f}, 4 + (uint32_t)_i), _i == 1 ? 1e6f : 1e5f,
                            0.2f * (float)_i, 0.2 + JELLY_GAP);
-    block.def.iterations = _i == 1 ? 3 : 1;
     add_jelly(world, &block);
     const ls_body press = add_solid(world, body_at(LS_BODY_KINEMATIC, 0, 0.51, 0), ls_shape_box(2, 0.1f, 2));
     must(ls_body_set_velocity(world, press, (ls_vec3){0, -0.4f, 0}));
     run_steps(world, 60);
     must(ls_body_set_velocity(world, press, (ls_vec3){0, 0, 0}));
     run_steps(world, 15);
-    ck_assert_double_lt(surface_of(&block).upper.y - surface_of(&block).lower.y, 0.2 * 0.4);
+    ck_assert_double_lt(surface_of(&block).upper.y, 0.03);
+    ck_assert_double_gt(surface_of(&block).lower.y, -0.02);
     must(ls_body_set_velocity(world, press, (ls_vec3){0, 1, 0}));
     run_steps(world, 150);
     ck_assert_double_gt(least_volume_share(&block), 0.9);
@@ -252,6 +253,13 @@ START_TEST(body_too_stiff_for_its_substeps_is_as_soft_as_it_says)
 }
 END_TEST
 
+static double sum_of_squared_speeds(const cloud *points)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < points->count; ++i) sum += pow(length_of(points->velocities[i]), 2);
+    return sum;
+}
+
 /* A lone cell vibrates fastest. Its shape runs from a cube to a plate and a rod. */
 START_TEST(cell_at_the_limit_of_its_substeps_gains_no_energy)
 {
@@ -261,13 +269,19 @@ START_TEST(cell_at_the_limit_of_its_substeps_gains_no_energy)
     cell.def.substeps = cell.soft.max_substeps = _i & 1 ? 1 : 8;
     cell.soft.damping = _i < 15 ? 0 : 1;
     add_jelly(world, &cell);
-    const cloud now = cloud_of(world, cell.handle);
+    cloud now = cloud_of(world, cell.handle);
     for (uint32_t i = 0; i < 8; ++i)
         now.velocities[i] = (ls_vec3){sinf(2.1f * (float)(i * i)), sinf(5.0f * (float)i), cosf(0.9f * (float)(i * i))};
     must(ls_deformable_set_points(world, cell.handle, 0, 8, cell.def.position, now.positions, now.velocities));
-    run_steps(world, 60);
-    ck_assert_double_lt(cloud_of(world, cell.handle).top_speed, 1.8);
-    ck_assert_double_gt(least_volume_share(&cell), 0.5);
+    const double energy = sum_of_squared_speeds(&now);
+    for (int second = 0; second < 3; ++second) {
+        run_steps(world, 60);
+        now = cloud_of(world, cell.handle);
+        ck_assert_double_lt(now.top_speed, 1.8);
+        ck_assert_double_lt(sum_of_squared_speeds(&now), energy);
+    }
+    /* With no damping it rings on. */
+    if (cell.soft.damping > 0) expect_shape_at_rest(&cell);
     ls_world_destroy(world);
 }
 END_TEST
@@ -280,7 +294,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, cantilever_sags_as_timoshenkos_beam, 0, 2);
     tcase_add_loop_test(tests, free_bar_rings_at_its_pitch_and_dies_away_by_its_damping, 0, 3);
     tcase_add_loop_test(tests, damping_slows_neither_flight_nor_spin, 0, 2);
-    tcase_add_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_jumbled, 0, 15);
+    tcase_add_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled, 0, 15);
     tcase_add_loop_test(tests, block_rises_again_after_a_press_has_crushed_it_flat, 0, 3);
     tcase_add_test(tests, body_too_stiff_for_its_substeps_is_as_soft_as_it_says);
     tcase_add_loop_test(tests, cell_at_the_limit_of_its_substeps_gains_no_energy, 0, 30);

@@ -28,7 +28,7 @@ static ls_result find_uses(ls_soft_mesh *mesh, ls_error *error)
     }
     sum_up(mesh->use_starts, mesh->point_count);
     for (uint32_t use = count; use-- > 0;)
-        mesh->uses[--mesh->use_starts[mesh->corners[use % LS_CELL_CORNERS * padded + use / LS_CELL_CORNERS]]] = use;
+        mesh->uses[--mesh->use_starts[mesh->corners[use % LS_CELL_CORNERS * padded + use / LS_CELL_CORNERS]]] = 3 * use;
     return LS_OK;
 }
 

@@ -40,7 +40,7 @@ typedef struct ls_soft_mesh {
     float *hands;      /* -1 if it is mirrored, and otherwise 1 */
     uint32_t *places;  /* its lowest corner, as place_in_lattice gives it; they never fall */
     uint64_t *grains;  /* those that hold any of the solid, without mirroring */
-    /* For each point, 8 * cell + corner of wherever it is used. */
+    /* For each point, 3 * (8 * cell + corner) of wherever it is used. */
     uint32_t *use_starts, *uses;
 
     ls_embedding *embeddings; /* padded to a batch with ones of no weight */

@@ -18,4 +18,5 @@
 #include "modules/particles/kernels/pressure.h"
 #include "modules/soft_body/kernels/calming.h"
 #include "modules/soft_body/kernels/folds.h"
+#include "modules/soft_body/kernels/pulls.h"
 #include "modules/soft_body/kernels/stress.h"

@@ -26,13 +26,6 @@ LS_KERNEL lane3 mean_motion(const ls_calming_work *work, uint32_t at, const lane
     return lane3_scale(lane3_add(point->moved, lane3_of(lane_load(x), lane_load(y), lane_load(z))), lane_of(0.5f));
 }
 
-/* What is pinned or pressed has none, and so is left as it is. */
-LS_KERNEL lane calmed_mass(const ls_calming_work *work, uint32_t at, const lane_point *point)
-{
-    return lane_select(lane_positive(lane_load(work->loads + at)), lane_of(0.0f),
-                       lane_inverse(point->inverse_mass * work->point_mass));
-}
-
 /* Each point is measured from the first, which keeps the sums small. */
 LS_KERNEL void sum_motion(const ls_calming_work *work, uint32_t at, uint32_t worker)
 {
@@ -42,7 +35,7 @@ LS_KERNEL void sum_motion(const ls_calming_work *work, uint32_t at, uint32_t wor
     for (int i = 0; i < LS_MOTION_SUMS; ++i) sums[i] = lane_of(0.0f);
     for (uint32_t i = first; i < u32_min(first + LS_CALMING_RUN, work->padded_points); i += LS_CONSTRAINT_BATCH) {
         const lane_point point = read_points(work->points + i);
-        const lane mass = calmed_mass(work, i, &point);
+        const lane mass = lane_inverse(point.inverse_mass * work->point_mass);
         const lane3 arm = lane3_sub(point.position, lane3_spread(work->points->position));
         const lane3 moved = lane3_sub(mean_motion(work, i, &point), lane3_spread(work->points->moved));
         const lane3 moment = lane3_scale(arm, mass), momentum = lane3_scale(moved, mass);
@@ -107,6 +100,6 @@ LS_KERNEL void calm_points(const ls_calming_work *work, uint32_t at, uint32_t wo
                                     lane3_sub(point.position, lane3_spread(motion->center)));
     const lane3 calmed =
         lane3_add_scaled(point.moved, lane3_sub(rigid, mean_motion(work, at, &point)), lane_of(motion->lost));
-    point.moved = lane3_select(lane_positive(calmed_mass(work, at, &point)), calmed, point.moved);
+    point.moved = lane3_select(lane_positive(point.inverse_mass), calmed, point.moved);
     write_points(work->points + at, &point);
 }

@@ -1,13 +1,14 @@
-/* The strain of a cell's five tetrahedra, which share one rotation. In the cell's own frame their edges lie along the
- * axes, so strains are plain differences. */
+/* How a cell is deformed. Sums and differences of its corners give seven modes: three hold the mean deformation of its
+ * five tetrahedra, and four *bends* say how each differs from that. */
 #pragma once
 #include "modules/deformable/kernels/point_lanes.h"
 #include "modules/soft_body/kernels/turning.h"
 #include "modules/soft_body/work.h"
 
 typedef struct lane_cell {
-    lane3 corners[LS_CELL_CORNERS]; /* from the first */
-    lane3 inverse;                  /* of its sides, with x negative if it is mirrored */
+    lane_mat3 mean;
+    lane3 bends[LS_CELL_BENDS];
+    lane3 scale; /* a quarter over each side, with x negative if it is mirrored */
     float *rows;
 } lane_cell;
 
@@ -21,28 +22,16 @@ LS_KERNEL void set_cell_row(const lane_cell *cell, uint32_t row, lane value)
     lane_store(cell->rows + (size_t)row * LS_CONSTRAINT_BATCH, value);
 }
 
-LS_KERNEL void read_cell(const ls_cell_work *work, uint32_t at, bool as_it_was, lane_cell *cell)
+LS_KERNEL lane3 cell_rows(const lane_cell *cell, uint32_t first)
 {
-    const lane_point first = gather_points(work->points, work->corners + at);
-    cell->corners[0] = lane3_zero();
-    LS_UNROLL for (size_t i = 1; i < LS_CELL_CORNERS; ++i)
-    {
-        const lane_point point = gather_points(work->points, work->corners + i * work->padded + at);
-        cell->corners[i] = lane3_sub(point.position, first.position);
-        if (as_it_was) cell->corners[i] = lane3_sub(cell->corners[i], lane3_sub(point.moved, first.moved));
-    }
-    cell->inverse = lane3_spread(work->inverse_spacing);
-    cell->inverse.x = cell->inverse.x * lane_load(work->hands + at);
-    cell->rows = rows_of_cell(work, at);
+    return lane3_of(cell_row(cell, first), cell_row(cell, first + 1), cell_row(cell, first + 2));
 }
 
-/* For the four corners of one tetrahedron or its opposite: along each axis, those on the high side less the others. */
-LS_KERNEL lane_mat3 across_corners(lane3 x, lane3 y, lane3 z, lane3 all)
+LS_KERNEL void set_cell_rows(const lane_cell *cell, uint32_t first, lane3 value)
 {
-    const lane3 along = lane3_sub(all, z), around = lane3_sub(x, y);
-    const lane_mat3 m = {lane3_add(along, around), lane3_sub(along, around),
-                         lane3_sub(lane3_add(all, z), lane3_add(x, y))};
-    return m;
+    set_cell_row(cell, first, value.x);
+    set_cell_row(cell, first + 1, value.y);
+    set_cell_row(cell, first + 2, value.z);
 }
 
 LS_KERNEL lane_mat3 scale_columns(lane_mat3 m, lane3 by)
@@ -51,75 +40,71 @@ LS_KERNEL lane_mat3 scale_columns(lane_mat3 m, lane3 by)
     return scaled;
 }
 
-/* Over the five, by volume. The corners of the central tetrahedron count twice, and each has the opposite of another.
- */
-LS_KERNEL lane_mat3 mean_deformation(const lane_cell *cell)
+LS_KERNEL void sum_and_differ(lane3 *low, lane3 *high)
 {
-    const lane3 *c = cell->corners;
-    const lane_mat3 sums =
-        across_corners(lane3_sub(lane3_add(c[1], c[1]), c[6]), lane3_sub(lane3_add(c[2], c[2]), c[5]),
-                       lane3_sub(lane3_add(c[4], c[4]), c[3]), lane3_add(c[7], c[7]));
-    return scale_columns(sums, lane3_scale(cell->inverse, lane_of(1.0f / 6.0f)));
+    const lane3 sum = lane3_add(*low, *high);
+    *high = lane3_sub(*high, *low);
+    *low = sum;
 }
 
-/* Stores the rotation, and takes it out of the corners. */
-LS_KERNEL lane_mat3 unturn_cell(lane_cell *cell, lane_quat rotation)
+/* Mode m is the sum of the corners, each negated once for every axis of m's bits on whose low side it lies. */
+LS_KERNEL void read_cell(const ls_cell_work *work, uint32_t at, bool as_it_was, lane_cell *cell)
 {
-    const lane_mat3 axes = lane_mat3_from_quat(rotation);
-    lane parts[4];
-    lane_quat_put(parts, rotation);
-    LS_UNROLL for (uint32_t i = 0; i < 4; ++i) set_cell_row(cell, LS_ROW_ROTATION + i, parts[i]);
-    LS_UNROLL for (uint32_t i = 1; i < LS_CELL_CORNERS; ++i) cell->corners[i] =
-        lane_mat3_apply_transposed(axes, cell->corners[i]);
-    return axes;
-}
-
-/* xx, yy and zz, and then twice xy, xz and yz. */
-LS_KERNEL void find_strain(const lane_cell *cell, uint32_t tetrahedron, lane strain[6])
-{
-    const lane3 *c = cell->corners;
-    lane_mat3 f;
-    if (tetrahedron == LS_CENTRAL_TETRAHEDRON) {
-        f = scale_columns(across_corners(c[1], c[2], c[4], c[7]), lane3_scale(cell->inverse, lane_of(0.5f)));
-    } else {
-        const uint32_t i = tetrahedron_corner(tetrahedron, 0);
-        const lane_mat3 edges = {lane3_sub(c[i | 1], c[i & 6]), lane3_sub(c[i | 2], c[i & 5]),
-                                 lane3_sub(c[i | 4], c[i & 3])};
-        f = scale_columns(edges, cell->inverse);
+    lane3 modes[LS_CELL_CORNERS];
+    LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; ++i)
+    {
+        const lane_point point = gather_points(work->points, work->corners + i * work->padded + at);
+        modes[i] = as_it_was ? lane3_sub(point.position, point.moved) : point.position;
+        if (i & 1) sum_and_differ(&modes[i - 1], &modes[i]);
+        if ((i & 3) != 3) continue;
+        sum_and_differ(&modes[i - 3], &modes[i - 1]);
+        sum_and_differ(&modes[i - 2], &modes[i]);
     }
-    lane3_put(strain, lane3_of(f.x.x - 1.0f, f.y.y - 1.0f, f.z.z - 1.0f));
-    lane3_put(strain + 3, lane3_of(f.x.y + f.y.x, f.x.z + f.z.x, f.y.z + f.z.y));
+    LS_UNROLL for (size_t i = 0; i < 4; ++i) sum_and_differ(&modes[i], &modes[i + 4]);
+    cell->scale = lane3_spread(work->scale);
+    cell->scale.x = cell->scale.x * lane_load(work->hands + at);
+    cell->rows = rows_of_cell(work, at);
+    cell->bends[0] = modes[6], cell->bends[1] = modes[5], cell->bends[2] = modes[3], cell->bends[3] = modes[7];
+    const lane third = lane_of(1.0f / 3.0f);
+    const lane_mat3 sums = {lane3_add_scaled(modes[1], modes[6], third), lane3_add_scaled(modes[2], modes[5], third),
+                            lane3_add_scaled(modes[4], modes[3], third)};
+    cell->mean = scale_columns(sums, cell->scale);
 }
 
-LS_KERNEL lane swelling_by(const lane strain[6], uint32_t tetrahedron)
+/* Stores the rotation, and returns its axes. */
+LS_KERNEL lane_mat3 keep_rotation(const lane_cell *cell, lane_quat rotation)
 {
-    return (strain[0] + strain[1] + strain[2]) * (tetrahedron == LS_CENTRAL_TETRAHEDRON ? 1.0f / 3.0f : 1.0f / 6.0f);
+    set_cell_rows(cell, LS_ROW_ROTATION, lane_quat_vector(rotation));
+    set_cell_row(cell, LS_ROW_ROTATION + 3, rotation.w);
+    return lane_mat3_from_quat(rotation);
 }
 
-/* Nothing is kept between steps: the last substep's shape follows from the velocities. */
+LS_KERNEL lane3 stretch_of(lane_mat3 seen)
+{
+    return lane3_of(seen.x.x - 1.0f, seen.y.y - 1.0f, seen.z.z - 1.0f);
+}
+
+/* Twice yz, xz and xy of the strain. */
+LS_KERNEL lane3 shear_of(lane_mat3 seen)
+{
+    return lane3_of(seen.y.z + seen.z.y, seen.x.z + seen.z.x, seen.x.y + seen.y.x);
+}
+
+/* No shape is kept between steps: that of the last substep follows from the velocities. */
 LS_KERNEL void prepare_cells(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
     const lane fill = lane_load(work->fills + at);
     lane_cell cell;
-    lane_sym3 ease;
-    lane swelling = lane_of(0.0f);
     (void)worker;
     read_cell(work, at, true, &cell);
-    const lane_mat3 mean = mean_deformation(&cell);
-    unturn_cell(&cell, follow_rotation(nearest_rotation(mean), mean, &ease));
-    LS_UNROLL for (uint32_t t = 0; t < LS_CELL_TETRAHEDRA; ++t)
-    {
-        lane strain[6];
-        find_strain(&cell, t, strain);
-        LS_UNROLL for (uint32_t i = 0; i < 6; ++i) set_cell_row(&cell, LS_ROW_STRAINS + 6 * t + i, strain[i]);
-        swelling = swelling + swelling_by(strain, t);
-    }
-    set_cell_row(&cell, LS_ROW_SWELLING, swelling);
-    for (uint32_t i = 0; work->row_count == LS_CELL_ROWS && i < LS_CELL_TERMS; ++i) {
-        set_cell_row(&cell, LS_ROW_ELASTIC + i, fill * work->law.elastic[i]);
-        set_cell_row(&cell, LS_ROW_VISCOUS + i, fill * work->law.viscous[i]);
-        set_cell_row(&cell, LS_ROW_EXCESS + i, fill * work->law.excess[i]);
-    }
+    const lane_mat3 axes = keep_rotation(&cell, refine_rotation(nearest_rotation(cell.mean), cell.mean));
+    const lane_mat3 seen = seen_along(axes, cell.mean);
+    set_cell_rows(&cell, LS_ROW_STRETCH, stretch_of(seen));
+    set_cell_rows(&cell, LS_ROW_SHEAR, shear_of(seen));
+    LS_UNROLL for (uint32_t i = 0; i < LS_CELL_BENDS; ++i) set_cell_rows(&cell, LS_ROW_BENDS + 3 * i, cell.bends[i]);
+    if (work->row_count != LS_CELL_ROWS) return;
+    for (uint32_t i = 0; i < LS_LAW_OWN_SHARE; ++i) set_cell_row(&cell, LS_ROW_LAW + i, fill * work->law.terms[i]);
+    set_cell_row(&cell, LS_ROW_LAW + (int)LS_LAW_OWN_SHARE, lane_of(work->law.terms[LS_LAW_OWN_SHARE]));
 }
 
 LS_KERNEL void lay_materials(const ls_cell_work *work, uint32_t at, uint32_t worker)
@@ -132,10 +117,8 @@ LS_KERNEL void lay_materials(const ls_cell_work *work, uint32_t at, uint32_t wor
         const ls_cell_moduli moduli = moduli_of(block, LS_CELL_TETRAHEDRA * k, work->spacing);
         const ls_cell_law law = law_of(&moduli, work->density, work->substep);
         float *rows = rows_of_cell(work, cell);
-        for (size_t i = 0; i < LS_CELL_TERMS; ++i) {
-            rows[(LS_ROW_ELASTIC + i) * LS_CONSTRAINT_BATCH] = work->fills[cell] * law.elastic[i];
-            rows[(LS_ROW_VISCOUS + i) * LS_CONSTRAINT_BATCH] = work->fills[cell] * law.viscous[i];
-            rows[(LS_ROW_EXCESS + i) * LS_CONSTRAINT_BATCH] = work->fills[cell] * law.excess[i];
-        }
+        for (size_t i = 0; i < LS_LAW_TERMS; ++i)
+            rows[(LS_ROW_LAW + i) * LS_CONSTRAINT_BATCH] =
+                (i == LS_LAW_OWN_SHARE ? 1.0f : work->fills[cell]) * law.terms[i];
     }
 }

@@ -9,12 +9,24 @@ LS_KERNEL lane3 skew_of(lane_mat3 m)
     return lane3_of(m.y.z - m.z.y, m.z.x - m.x.z, m.x.y - m.y.x);
 }
 
+LS_KERNEL lane_mat3 seen_along(lane_mat3 axes, lane_mat3 m)
+{
+    const lane_mat3 seen = {lane_mat3_apply_transposed(axes, m.x), lane_mat3_apply_transposed(axes, m.y),
+                            lane_mat3_apply_transposed(axes, m.z)};
+    return seen;
+}
+
+LS_KERNEL lane size_of_matrix(lane_mat3 m)
+{
+    return lane_sqrt(lane3_dot(m.x, m.x) + lane3_dot(m.y, m.y) + lane3_dot(m.z, m.z));
+}
+
 /* From nothing. It is the leading eigenvector of a 4 by 4 matrix (Horn, 1987), which squaring brings out. */
 LS_KERNEL lane_quat nearest_rotation(lane_mat3 f)
 {
-    enum { SQUARINGS = 5 };
-    const lane size = lane_sqrt(lane3_dot(f.x, f.x) + lane3_dot(f.y, f.y) + lane3_dot(f.z, f.z));
-    const lane trace = f.x.x + f.y.y + f.z.z, shift = 1.7321f * size + 1e-6f, rest = shift - trace;
+    enum { SQUARINGS = 4 };
+    const lane size = size_of_matrix(f);
+    const lane trace = f.x.x + f.y.y + f.z.z, shift = 0.7f * size + 1e-6f, rest = shift - trace;
     const lane3 skew = skew_of(f);
     lane m[4][4] = {{2.0f * f.x.x + rest, f.x.y + f.y.x, f.x.z + f.z.x, skew.x},
                     {f.x.y + f.y.x, 2.0f * f.y.y + rest, f.y.z + f.z.y, skew.y},
@@ -56,16 +68,43 @@ LS_KERNEL lane_sym3 turning_ease(lane_mat3 seen)
     return ease;
 }
 
-/* One step of Newton's method (Kugelstadt, Koschier and Bender, 2018). */
-LS_KERNEL lane_quat follow_rotation(lane_quat rotation, lane_mat3 f, lane_sym3 *ease)
+/* One number for that, which is exact for an even stretch, and never overshoots by over a quarter. */
+LS_KERNEL lane rough_ease(lane_mat3 f)
 {
-    const lane_mat3 axes = lane_mat3_from_quat(rotation);
-    const lane_mat3 seen = {lane_mat3_apply_transposed(axes, f.x), lane_mat3_apply_transposed(axes, f.y),
-                            lane_mat3_apply_transposed(axes, f.z)};
-    *ease = turning_ease(seen);
-    const lane_quat turn = lane_quat_of(lane_sym3_apply(*ease, skew_of(seen)), lane_of(2.0f));
-    const lane_quat turned = lane_quat_normalize(lane_quat_mul(rotation, turn));
+    return 0.8660254f / lane_max(size_of_matrix(f), lane_of(0.5f));
+}
+
+/* Turns it a little further, about its own axes. */
+LS_KERNEL lane_quat turn_further(lane_quat rotation, lane3 turn)
+{
+    const lane_quat turned = lane_quat_normalize(lane_quat_mul(rotation, lane_quat_of(turn, lane_of(2.0f))));
     /* Rounds away what is tiny, whose products would be subnormal and slow. */
     const lane3 grain = lane3_spread(vec3_all(1e-3f));
     return lane_quat_of(lane3_sub(lane3_add(lane_quat_vector(turned), grain), grain), turned.w);
+}
+
+/* One step of Newton's method (Kugelstadt, Koschier and Bender, 2018). */
+LS_KERNEL lane_quat refine_rotation(lane_quat rotation, lane_mat3 f)
+{
+    const lane_mat3 seen = seen_along(lane_mat3_from_quat(rotation), f);
+    return turn_further(rotation, lane_sym3_apply(turning_ease(seen), skew_of(seen)));
+}
+
+/* The same with the rough ease, which keeps up from one substep to the next. */
+LS_KERNEL lane_quat follow_rotation(lane_quat rotation, lane_mat3 f, lane ease)
+{
+    return turn_further(rotation, lane3_scale(skew_of(seen_along(lane_mat3_from_quat(rotation), f)), ease));
+}
+
+/* The rotation also moves with the corners. Its part in the force is a skew stress, which cancels the torque. `skew`
+ * is that torque times the ease. In a badly twisted cell it would be stiffer than the substep can bear. */
+LS_KERNEL lane_mat3 without_torque(lane_mat3 stress, lane3 skew, lane elastic)
+{
+    const lane most = 0.25f * elastic;
+    const lane x = lane_clamp(skew.x, -most, most), y = lane_clamp(skew.y, -most, most),
+               z = lane_clamp(skew.z, -most, most);
+    const lane_mat3 balanced = {lane3_of(stress.x.x, stress.x.y + z, stress.x.z - y),
+                                lane3_of(stress.y.x - z, stress.y.y, stress.y.z + x),
+                                lane3_of(stress.z.x + y, stress.z.y - x, stress.z.z)};
+    return balanced;
 }

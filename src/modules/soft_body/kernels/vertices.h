@@ -1,12 +1,19 @@
 /* The collision mesh's vertices meet shapes as if they were free points, and then hand their impulses to the points
  * that carry them. A point's mass is split among its vertices by how far each is about to be pushed. So a lone contact
- * is solved exactly, a whole face is too, none overshoots, and a contact fades in without a jolt. */
+ * is solved exactly, a whole face is too, none overshoots, and a contact fades in without a jolt.
+ *
+ * One pass leaves a part of an uneven load, by which the body would sink and creep. So each vertex keeps its *support*
+ * from substep to substep, which the points are given beforehand, and a pass finds only what that lacks. */
 #pragma once
 #include "modules/deformable/kernels/contacts.h"
+#include "modules/deformable/kernels/stencils.h"
 #include "modules/soft_body/work.h"
 
 /* Metres: a smaller push counts as this much, which keeps the masses in range. */
 #define LS_LEAST_WANT 1e-10f
+#define LS_MOST_WANT 100.0f
+/* Loads are summed in fixed point, this many times larger. */
+#define LS_LOAD_SCALE 256.0f
 
 /* A vertex that is largely on attached points meets no shapes, as they do not. */
 LS_KERNEL void excuse_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
@@ -22,7 +29,7 @@ LS_KERNEL void excuse_vertices(const ls_vertex_work *work, uint32_t at, uint32_t
 LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
     const void *rows[LS_LANES];
-    lane row[8];
+    lane row[8], give = lane_of(0.0f);
     lane_point vertex = {lane3_zero(), lane_of(0.0f), lane3_zero(), lane_of(0.0f)};
     (void)worker;
     LS_EACH_LANE (i) rows[i] = work->embeddings + at + i;
@@ -33,6 +40,7 @@ LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
         const lane_point point = point_in_rows(rows);
         vertex.position = lane3_add_scaled(vertex.position, point.position, row[4 + k]);
         vertex.moved = lane3_add_scaled(vertex.moved, point.moved, row[4 + k]);
+        give = give + row[4 + k] * row[4 + k] * point.inverse_mass;
     }
     /* One that is not weighed later has as good as no mass, so whatever then pushes it feels nothing. Padding has no
      * weights. */
@@ -41,12 +49,25 @@ LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     lane_store(work->carried + at, vertex.moved.x);
     lane_store(work->carried + work->skin.padded + at, vertex.moved.y);
     lane_store(work->carried + 2 * (size_t)work->skin.padded + at, vertex.moved.z);
+    lane_store(work->carried + 3 * (size_t)work->skin.padded + at, give);
+}
+
+LS_KERNEL lane3 supports_at(const ls_vertex_work *work, uint32_t at)
+{
+    const void *rows[LS_LANES];
+    lane row[8];
+    LS_EACH_LANE (i) rows[i] = work->pushes + at + i;
+    lane_gather(rows, 0, row);
+    return lane3_at(row);
 }
 
 LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
     const uint32_t most = most_in_lanes(work->skin.contact_counts + at);
-    lane want = lane_of(0.0f);
+    const lane3 support = lane3_abs(supports_at(work, at));
+    const lane borne = support.x + support.y + support.z;
+    const lane give = lane_load(work->carried + 3 * (size_t)work->skin.padded + at);
+    lane want = lane_select(lane_positive(borne), lane_max(borne * give, lane_of(LS_LEAST_WANT)), lane_of(0.0f));
     (void)worker;
     for (uint32_t index = 0; index < most; ++index) {
         const lane_point vertex = read_points(work->skin.points + at);
@@ -69,11 +90,14 @@ LS_KERNEL void add_presses(const ls_vertex_work *work, uint32_t at, uint32_t wor
 
 LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
-    float load = 0.0f;
+    const ls_embedding *embedding = &work->embeddings[at];
     (void)worker;
-    for (uint32_t i = work->link_starts[at]; i < work->link_starts[at + 1]; ++i)
-        load += work->links[i].weight * work->wants[work->links[i].vertex];
-    work->loads[work->bearers[at]] = load;
+    if (!(work->wants[at] > 0.0f)) return;
+    const float want = float_min(work->wants[at], LS_MOST_WANT) * LS_LOAD_SCALE;
+    for (uint32_t i = 0; i < 4; ++i)
+        if (embedding->weights[i] > 0.0f)
+            add_to_shared(&work->skin, &work->loads[embedding->points[i]],
+                          (uint64_t)fixed_from_float(embedding->weights[i] * want) + 1);
 }
 
 LS_KERNEL void weigh_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
@@ -82,31 +106,87 @@ LS_KERNEL void weigh_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     float give = 0.0f, unpinned = 0.0f;
     (void)worker;
     if (!(work->wants[at] > 0.0f)) return;
+    const float over_want = 1.0f / (float_min(work->wants[at], LS_MOST_WANT) * LS_LOAD_SCALE);
     for (uint32_t i = 0; i < 4; ++i) {
         const uint32_t point = embedding->points[i];
         const float weight = embedding->weights[i];
         if (weight == 0.0f) continue;
-        give += weight * work->points[point].inverse_mass * (work->loads[point] / work->wants[at]);
+        give +=
+            weight * work->points[point].inverse_mass * (float_from_fixed((ls_fixed)work->loads[point]) * over_want);
         unpinned += weight * weight * work->inverse_shares[point];
     }
     /* Beside a pin, a vertex would otherwise be a long lever on the points that are free. */
     work->skin.points[at].inverse_mass = float_max(give, 0.5f * unpinned / work->skin.point_mass);
 }
 
+/* Takes each vertex's own support back, so that its contacts are solved for the whole of it. */
+LS_KERNEL void release_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    if (!mask_any(lane_positive(lane_load(work->wants + at)))) return;
+    lane_point vertex = read_points(work->skin.points + at);
+    vertex.moved = lane3_add_scaled(vertex.moved, supports_at(work, at), -vertex.inverse_mass);
+    write_points(work->skin.points + at, &vertex);
+}
+
+/* A support only stops a vertex. If it also kept what closes a gap or undoes an overlap, it would overshoot. */
+LS_KERNEL void solve_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const lane_mask is_weighed = lane_positive(lane_load(work->wants + at));
+    if (!mask_any(is_weighed)) return;
+    const uint32_t most = most_in_lanes(work->skin.contact_counts + at);
+    lane_point vertex = read_points(work->skin.points + at);
+    const float *x = work->carried + at, *y = x + work->skin.padded, *z = y + work->skin.padded;
+    const lane3 before = lane3_sub(vertex.moved, lane3_of(lane_load(x), lane_load(y), lane_load(z)));
+    lane3 given = lane3_zero(), support = lane3_zero();
+    for (uint32_t index = 0; index < most; ++index) {
+        lane_touch touch;
+        lane_answer answer;
+        read_touch(&work->skin, at, index, vertex.position, &touch);
+        touch.exists = mask_and(touch.exists, is_weighed);
+        if (!answer_touch(&work->skin, &touch, &vertex, &answer)) continue;
+        const lane closing = lane_max(lane3_dot(touch.normal, lane3_sub(touch.carried, vertex.moved)), lane_of(0.0f));
+        const lane3 stopping = lane3_add_scaled(answer.change, touch.normal, answer.share * closing - answer.push);
+        support = lane3_select(answer.pushes, lane3_add(support, stopping), support);
+        given = lane3_select(answer.pushes, lane3_add(given, answer.change), given);
+        vertex.moved = lane3_select(answer.pushes, lane3_add(vertex.moved, answer.change), vertex.moved);
+        if (!work->is_trial && work->skin.proxy_count > 1)
+            tally_reactions(&work->skin, at, &touch, mask_bits(answer.pushes), answer.change, worker);
+    }
+    const lane mass = lane_inverse(vertex.inverse_mass);
+    void *rows[LS_LANES];
+    lane row[8];
+    twist_put(row, twist_of(lane3_stored(lane3_scale(support, mass)),
+                            lane3_scale(lane3_add(before, work->is_trial ? support : given), mass)));
+    LS_EACH_LANE (i) rows[i] = work->pushes + at + i;
+    lane_scatter(rows, 0, row);
+}
+
+/* Before the first substep. */
+LS_KERNEL void lift_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    const uint32_t point = work->bearers[at];
+    ls_vec3 lift = vec3_all(0.0f);
+    (void)worker;
+    for (uint32_t i = work->link_starts[at]; i < work->link_starts[at + 1]; ++i)
+        lift = vec3_add_scaled(lift, work->pushes[work->links[i].vertex].support, work->links[i].weight);
+    work->lifts[point] = vec3_stored(vec3_scale(lift, work->points[point].inverse_mass));
+}
+
 LS_KERNEL void move_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
-    const size_t padded = work->skin.padded;
-    ls_point *point = &work->points[work->bearers[at]];
-    ls_vec3 push = vec3_all(0.0f);
+    const uint32_t number = work->bearers[at];
+    ls_point *point = &work->points[number];
+    ls_vec3 push = vec3_all(0.0f), lift = vec3_all(0.0f);
     (void)worker;
-    if (!(work->loads[work->bearers[at]] > 0.0f)) return;
+    if (!work->loads[number]) return;
+    work->loads[number] = 0;
     for (const ls_vertex_link *link = work->links + work->link_starts[at];
          link < work->links + work->link_starts[at + 1]; ++link) {
         if (!(work->wants[link->vertex] > 0.0f)) continue;
-        const ls_point *vertex = &work->skin.points[link->vertex];
-        const float *carried = work->carried + link->vertex;
-        push = vec3_add_scaled(push, vec3_sub(vertex->moved, vec3_of(carried[0], carried[padded], carried[2 * padded])),
-                               link->weight / vertex->inverse_mass);
+        push = vec3_add_scaled(push, work->pushes[link->vertex].change, link->weight);
+        lift = vec3_add_scaled(lift, work->pushes[link->vertex].support, link->weight);
     }
     point->moved = vec3_add(point->moved, vec3_stored(vec3_scale(push, point->inverse_mass)));
+    work->lifts[number] = vec3_stored(vec3_scale(lift, point->inverse_mass));
 }
