@@ -315,7 +315,8 @@ static void add_soft_body(const tour *t, ls_world *world)
     ls_soft_body_def soft = ls_soft_body_default(t->assets[TOUR_SOFT]);
     ls_deformable_def def = ls_deformable_default();
     def.key = JELLY;
-    def.position = ls_position_from_doubles(0, 19.3, 30);
+    def.position = ls_position_from_doubles(0, 19.42, 30);
+    def.velocity.y = 1; /* into the scoop */
     def.substeps = soft.max_substeps = 2;
     GIVE(ls_soft_body_create(world, &def, &soft, NULL));
     GIVE(ls_soft_body_set_material(world, (ls_deformable){JELLY}, 1, 3, &stiff));

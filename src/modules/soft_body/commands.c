@@ -108,7 +108,8 @@ static ls_result read_def(ls_world *world, const ls_soft_body_def *given, ls_sof
     *whole = ls_soft_body_default(NULL);
     LS_TRY(ls_world_check_writable(world));
     LS_TRY(ls_read_definition(given, whole, sizeof *whole, "ls_soft_body_def", &world->error));
-    return whole->reserved ? LS_FAIL(&world->error, LS_ERROR_INVALID, "ls_soft_body_def's reserved must be 0") : LS_OK;
+    LS_CHECK_RESERVED(whole->reserved, "ls_soft_body_def", &world->error);
+    return LS_OK;
 }
 
 ls_result ls_soft_body_create(ls_world *world, const ls_deformable_def *def, const ls_soft_body_def *soft,

@@ -219,12 +219,21 @@ static void take_substep(soft_run *soft, uint32_t substep, uint32_t passes)
     if (passes) collide_skin(soft, searches && !trials, false);
 }
 
+/* Drag must not slow what gravity adds in the same substep, or a body at rest would weigh less. */
+static void set_drag(ls_point_run *run)
+{
+    const float decay = float_max(1.0f - run->work.substep * run->record->options.damping, 0.01f);
+    run->work.gain = vec3_scale(run->work.gain, 1.0f / decay);
+    run->work.decay = decay;
+}
+
 void ls_simulate_soft_body(ls_point_run *run)
 {
     soft_run soft = {.run = run,
                      .body = find_soft_body(&run->world->state, run->record->key),
                      .mesh = ls_asset_soft_mesh(run->asset)};
     if (!soft.body) return;
+    set_drag(run);
     start_cells(&soft);
     start_skin(&soft);
     start_calming(&soft);

@@ -17,7 +17,7 @@ void ls_soft_mesh_def_init(ls_soft_mesh_def *def, uint32_t size)
 
 static ls_result check_definition(const ls_mesh_def *model, const ls_soft_mesh_def *def, ls_error *error)
 {
-    if (def->reserved) return LS_FAIL(error, LS_ERROR_INVALID, "ls_soft_mesh_def's reserved must be 0");
+    LS_CHECK_RESERVED(def->reserved, "ls_soft_mesh_def", error);
     if (model->triangle_count > LS_MAX_SOFT_MESH_TRIANGLES)
         return LS_FAIL(error, LS_ERROR_LIMIT, "a soft mesh has at most %d triangles, not %u",
                        LS_MAX_SOFT_MESH_TRIANGLES, (unsigned)model->triangle_count);
