@@ -1,6 +1,12 @@
 #include "core/dynamics/actives.h"
 
 #include "core/base/parallel.h"
+#include "core/dynamics/effort.h"
+#include "core/state/part_keys.h"
+
+_Static_assert(LS_BONE_KEY_SHIFT == 2 + LS_PART_OWNER_BITS + LS_PART_NUMBER_BITS &&
+                   LS_BONE_KEY_BITS == (LS_FIRST_PART_KEY >> LS_BONE_KEY_SHIFT | LS_PARTS_OF_RAGDOLL),
+               "bones are told by their keys");
 
 enum { BODIES_FOR_EACH_JOB = 1024, LEAST_CHUNK = 1024, CHUNKS_FOR_EACH_THREAD = 2 };
 
@@ -74,6 +80,9 @@ static void seat_bodies(void *context, uint32_t begin, uint32_t end, uint32_t wo
                                 : body_has_velocity(read_body(job->state, ids[i])) ? LS_CARRIER
                                                                                    : LS_STILL;
         take_seat(&seats[i + 1], parent, link);
+        if (link->substeps > 1)
+            seats[i + 1].substeps =
+                (uint8_t)substeps_asked(read_body(job->state, ids[i]), &read_settings(job->state)->tuning);
     }
 }
 

@@ -12,6 +12,8 @@ struct ls_islands;
 typedef struct ls_solver_guest ls_solver_guest;
 
 struct ls_solver_guest {
+    /* The bodies have their seats, whose substeps it may raise. */
+    void (*ask_for_substeps)(ls_solver_guest *self, struct ls_islands *islands);
     /* The bodies have their islands and posts. It takes its constraints with ls_actives_withdraw, and marks the islands
      * of its tasks LS_HELD_BY_GUEST. False when out of memory. */
     bool (*claim)(ls_solver_guest *self, struct ls_islands *islands);

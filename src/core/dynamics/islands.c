@@ -160,6 +160,7 @@ bool ls_islands_build(ls_islands *islands, const ls_state *state, const ls_job_s
     if (!reserve_by_body(islands, allocator, body_count) || !ls_actives_collect(&islands->actives, state, jobs))
         return false;
     const ls_tuning *tuning = &read_settings(state)->tuning;
+    for (ls_solver_guest *guest = islands->guests; guest; guest = guest->next) guest->ask_for_substeps(guest, islands);
     const ls_effort least = {(uint8_t)tuning->substeps, (uint8_t)tuning->iterations};
     if (!form_groups(islands, allocator, measure_islands(islands, body_count, least) / 2, jobs->thread_count))
         return false;

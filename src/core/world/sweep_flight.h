@@ -23,6 +23,14 @@ void ls_flight_resume(const ls_state *state, ls_flight *flight);
 /* The inner radius of a convex shape; the contact margin for any other. */
 float ls_sweep_thickness(const ls_state *state, uint32_t shape);
 
+/* By the shorter way. */
+static inline ls_quat quat_part_way(ls_quat from, ls_quat to, float time)
+{
+    const float ahead = quat_dot(from, to) < 0.0f ? -time : time;
+    return quat_normalize(quat_of(vec3_add_scaled(vec3_scale(quat_vector(from), 1.0f - time), quat_vector(to), ahead),
+                                  from.w * (1.0f - time) + to.w * ahead));
+}
+
 static inline bool flight_is_halted(const ls_flight *flight)
 {
     return flight->impacts >= LS_MOST_IMPACTS;

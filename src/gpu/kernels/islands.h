@@ -2,6 +2,7 @@
 #pragma once
 #include "gpu/kernels/places.h"
 
+#include "core/dynamics/effort.h"
 #include "core/dynamics/rest.h"
 #include "core/dynamics/step_constants.h"
 
@@ -30,7 +31,7 @@ LS_KERNEL void seat_bodies(const ls_step_work *work, uint32_t thread)
         seat.iterations = spot.state->tuning.iterations;
         if (body->type == LS_BODY_DYNAMIC) {
             seat.parent = thread;
-            seat.substeps = u32_max(seat.substeps, body->options.substeps);
+            seat.substeps = u32_max(seat.substeps, substeps_asked(body, &spot.state->tuning));
             seat.iterations = u32_max(seat.iterations, body->options.iterations);
         } else if (body_has_velocity(body)) {
             seat.parent = SEAT_CARRIER;

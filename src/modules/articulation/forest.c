@@ -221,6 +221,15 @@ static void order_couplings(ls_forest_work *forest, const ls_actives *actives)
     }
 }
 
+static void ask_for_substeps(ls_solver_guest *guest, ls_islands *islands)
+{
+    const ls_forest_work *forest = (const ls_forest_work *)guest;
+    for (const ls_link_tree *tree = forest->trees.items; tree < forest->trees.items + forest->trees.count; ++tree) {
+        ls_seat *seat = &islands->actives.seats.items[seat_of_link(forest, islands, tree->links + 1)];
+        seat->substeps = (uint8_t)u32_max(seat->substeps, ls_link_tree_substeps(tree, forest->state));
+    }
+}
+
 static bool claim(ls_solver_guest *guest, ls_islands *islands)
 {
     ls_forest_work *forest = (ls_forest_work *)guest;
@@ -281,7 +290,7 @@ bool ls_gather_trees(ls_world *world)
     if (!forest || !LS_RESERVE(allocator, forest->order, 2 * (uint64_t)state->tables[LS_SECTION_LINKS].count) ||
         !LS_RESERVE(allocator, forest->link_at, ls_table_awake_count(&state->tables[LS_SECTION_BODIES])))
         return false;
-    forest->guest = (ls_solver_guest){claim, count_tasks, after_stage, NULL};
+    forest->guest = (ls_solver_guest){ask_for_substeps, claim, count_tasks, after_stage, NULL};
     forest->state = state;
     forest->trees.count = forest->links.count = forest->freedoms.count = forest->drives.count = 0;
     const ls_sort_item *items = forest->order.items;

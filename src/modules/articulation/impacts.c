@@ -1,24 +1,18 @@
 /* Continuous collision follows each body by itself, so a link that it stops is left off its joints. The whole tree then
  * goes back to where it was at its first impact, and keeps the velocities that the impacts gave. The next step finds
  * the contact, and solves it through the joints. */
+#include "core/world/sweep_flight.h"
 #include "modules/articulation/tree.h"
-
-static ls_quat part_way(ls_quat from, ls_quat to, float time)
-{
-    const float ahead = quat_dot(from, to) < 0.0f ? -time : time;
-    return quat_normalize(quat_of(vec3_add_scaled(vec3_scale(quat_vector(from), 1.0f - time), quat_vector(to), ahead),
-                                  from.w * (1.0f - time) + to.w * ahead));
-}
 
 static void rewind_tree(ls_world *world, ls_link_tree *tree, float time)
 {
     ls_link *base = tree->links;
     if (is_floating(tree)) {
-        base->rotation = part_way(base->starting_rotation, base->rotation, time);
+        base->rotation = quat_part_way(base->starting_rotation, base->rotation, time);
         base->shift = vec3_scale(base->shift, time);
     }
     LS_EACH_LINK (link, tree) {
-        link->relative = part_way(link->starting_relative, link->relative, time);
+        link->relative = quat_part_way(link->starting_relative, link->relative, time);
         link->slide = link->starting_slide + (link->slide - link->starting_slide) * time;
         ls_link_place(link);
     }

@@ -246,6 +246,7 @@ void ls_link_tree_integrate(ls_link_tree *tree)
 {
     const ls_step_constants *constants = tree->constants;
     ls_vec3 moment = vec3_all(0.0f);
+    ls_link_tree_keep_caps(tree);
     ls_link_tree_bank(tree);
     for (ls_link *link = tree->links; link < tree->links + tree->link_count; ++link) {
         const ls_quat turn =

@@ -73,6 +73,7 @@ struct ls_link {
     /* About the centre of mass. */
     ls_spatial velocity;
     ls_spatial load;    /* the impulses on it that its velocity does not show: its joints bear them, or have yet to */
+    ls_spatial brake;   /* see caps.c */
     ls_vec3 precession; /* half the substep's gyroscopic impulse */
 
     /* About the pivot. */
@@ -182,6 +183,13 @@ void ls_link_tree_store(const ls_link_tree *tree);
 /* The node of a kinematic body, and its move in one substep. */
 ls_node ls_carrier_node(const ls_body_record *body, const ls_tuning *tuning);
 void ls_carrier_integrate(ls_node *node, float substep);
+
+/* caps.c */
+void ls_link_tree_keep_caps(ls_link_tree *tree);
+
+/* pace.c */
+/* How many it asks of its island. It need not have been loaded. */
+uint32_t ls_link_tree_substeps(const ls_link_tree *tree, const ls_state *state);
 
 /* steadying.c */
 void ls_link_tree_steady(ls_link_tree *tree);

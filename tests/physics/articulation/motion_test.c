@@ -39,12 +39,12 @@ END_TEST
 static const struct {
     double lengths[2];
     float masses[2];
-    uint32_t type, substeps;
-} pendulums[] = {{{1, 1}, {1, 1}, LS_JOINT_HINGE, 1},    {{0.5, 0.5}, {1, 3}, LS_JOINT_HINGE, 1},
-                 {{3, 3}, {1, 1}, LS_JOINT_HINGE, 1},    {{1, 0.3}, {1, 1}, LS_JOINT_HINGE, 1},
-                 {{0.3, 1}, {1, 1}, LS_JOINT_HINGE, 1},  {{1, 1}, {100, 1}, LS_JOINT_HINGE, 1},
-                 {{1, 1}, {1, 5}, LS_JOINT_HINGE, 1},    {{1, 1}, {1, 1}, LS_JOINT_BALL, 1},
-                 {{0.5, 0.5}, {2, 1}, LS_JOINT_BALL, 1}, {{0.1, 0.1}, {1, 1}, LS_JOINT_HINGE, 16}};
+    uint32_t type;
+} pendulums[] = {{{1, 1}, {1, 1}, LS_JOINT_HINGE},    {{0.5, 0.5}, {1, 3}, LS_JOINT_HINGE},
+                 {{3, 3}, {1, 1}, LS_JOINT_HINGE},    {{1, 0.3}, {1, 1}, LS_JOINT_HINGE},
+                 {{0.3, 1}, {1, 1}, LS_JOINT_HINGE},  {{1, 1}, {100, 1}, LS_JOINT_HINGE},
+                 {{1, 1}, {1, 10}, LS_JOINT_HINGE},   {{1, 1}, {1, 1}, LS_JOINT_BALL},
+                 {{0.1, 0.1}, {2, 1}, LS_JOINT_BALL}, {{0.1, 0.1}, {1, 1}, LS_JOINT_HINGE}};
 enum { PENDULUMS = sizeof pendulums / sizeof *pendulums };
 
 /* A rod, or a small bob on a weightless one. */
@@ -65,9 +65,6 @@ static double energy_error(int which, bool bobs, const double angles[2])
     const spot elbow = swung(origin, angles[0], lengths[0]), end = swung(elbow, angles[1], lengths[1]);
     const ls_body upper = add_arm(world, origin, elbow, masses[0], bobs),
                   lower = add_arm(world, elbow, end, masses[1], bobs);
-    ls_body_def options = ls_body_default();
-    options.substeps = pendulums[which].substeps;
-    must(ls_body_set_options(world, upper, &options));
     add_link(world, type, add_ground(world), upper, origin, Z_AXIS);
     const ls_joint second = add_link(world, type, upper, lower, elbow, Z_AXIS);
     if (type == LS_JOINT_BALL) must(ls_link_set_speed(world, second, (ls_vec3){0, 1, 2}));

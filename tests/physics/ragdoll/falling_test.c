@@ -46,9 +46,9 @@ static void expect_sound(fall seen, uint32_t kind)
 {
     const bool jointed = kind == LS_RAGDOLL_JOINTED;
     ck_assert_int_lt(seen.steps, MOST_STEPS);
-    ck_assert_double_lt(seen.excess, jointed ? 10 : 1);
-    ck_assert_double_lt(seen.resting_excess, jointed ? 2 : 0.1);
-    ck_assert_double_lt(seen.gap, jointed ? 0.04 : 1e-5);
+    ck_assert_double_lt(seen.excess, jointed ? 3 : 1);
+    ck_assert_double_lt(seen.resting_excess, jointed ? 1 : 0.1);
+    ck_assert_double_lt(seen.gap, jointed ? 0.02 : 1e-5);
     ck_assert_double_lt(seen.gain, 0.05);
 }
 
