@@ -175,6 +175,7 @@ void ls_drives_aim(ls_link *link, bool relaxing)
     const float fastest =
         link->type == LS_JOINT_SLIDER ? constants->tuning.max_speed : constants->tuning.max_angular_speed;
     LS_EACH_DRIVE (drive, link) {
+        if (drive->grip > 0.0f) continue;
         if (!is_rotation(drive))
             aim_axis(drive, constants, relaxing);
         else if (drive->kind == LS_DRIVE_ROTATION_MOTOR)

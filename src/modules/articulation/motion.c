@@ -97,6 +97,7 @@ static void load_drives(ls_link_tree *tree, const ls_state *state)
     LS_EACH_LINK_INWARD (link, tree) {
         if (link->parent->parent) add_moved_inertia(&link->parent->articulated, &link->articulated, link->span);
         if (link->frames) ls_drives_load(link, state);
+        ls_friction_load(link);
     }
 }
 
@@ -150,6 +151,7 @@ void ls_link_tree_begin_substep(ls_link_tree *tree)
         link->precession = vec3_all(0.0f);
         LS_EACH_DRIVE (drive, link) drive->banked = 0.0f;
         ls_drives_aim(link, false);
+        ls_friction_aim(link);
     }
     tree->factored = false;
     ls_link_tree_foresee(tree);
@@ -261,6 +263,7 @@ void ls_link_tree_integrate(ls_link_tree *tree)
         link->load.angular = quat_rotate(turn, link->precession);
         link->curve = spatial_zero();
         ls_drives_aim(link, true);
+        ls_friction_aim(link);
     }
     if (is_floating(tree)) keep_center(tree, moment);
     tree->factored = false;

@@ -30,6 +30,7 @@ typedef struct ls_drive {
     float leeway;   /* how far past a hard bound the substep may leave its axis */
     float inertia;  /* that a spring's frequency is for */
     float speed, firmness, least, most;
+    float grip;            /* the greatest impulse of a ragdoll's friction; otherwise 0 */
     float earlier;         /* its impulse before the velocities were last found */
     float impulse, banked; /* over the substep, and the part that the loads no longer hold */
 } ls_drive;
@@ -211,6 +212,12 @@ void ls_drives_foresee(ls_link *link, ls_quat parent_turn, ls_quat own_turn);
 /* The turn that takes a link back to the hard limits that the substep has carried it past. */
 ls_vec3 ls_drives_overshoot(const ls_link *link);
 void ls_drives_store(const ls_link *link);
+
+/* friction.c */
+/* After ls_drives_load. */
+void ls_friction_load(ls_link *link);
+/* It changes the firmness, so the tree must be factored again. */
+void ls_friction_aim(ls_link *link);
 
 /* active_set.c */
 /* Lets go of the drives that have passed their bounds, or with `all` of each that has any. Returns whether it did. */

@@ -153,6 +153,37 @@ START_TEST(the_humanoid_is_the_same_in_any_unit)
 }
 END_TEST
 
+/* A ball of 10 kg on a pivot at its centre, whose friction is 2 N m, is twisted for two seconds and then let go. */
+START_TEST(friction_holds_a_lesser_torque_and_takes_its_own_from_a_greater)
+{
+    const double torque = _i / 4 ? 3 : 1.5, friction = 2, inertia = 0.4 * 10 * 0.5 * 0.5;
+    ls_world *world = new_workshop(false);
+    ls_bone_def bones[2] = {ls_bone_default(), ls_bone_default()};
+    bones[1].parent = 0;
+    bones[1].shape = ls_shape_sphere(0.5f);
+    bones[1].mass = 10;
+    bones[1].friction = (float)friction;
+    bones[1].joint_type = _i / 2 % 2 ? LS_JOINT_HINGE : LS_JOINT_BALL;
+    ls_ragdoll_def def = ls_ragdoll_default((uint32_t)_i % 2, bones, 2);
+    def.angular_damping = 0;
+    ls_ragdoll doll;
+    must(ls_ragdoll_create(world, &def, &doll));
+    must(ls_ragdoll_set_kinematic(world, doll, 0, true));
+    const ls_body ball = ls_ragdoll_body(doll, 1);
+    for (int step = 0; step < 120; ++step) {
+        must(ls_body_apply_torque(world, ball, (ls_vec3){(float)torque, 0, 0}));
+        run_steps(world, 1);
+    }
+    const double speed = 2 * fmax(torque - friction, 0) / inertia;
+    ck_assert_double_eq_tol(state_of(world, ball).angular_velocity.x, speed, 1e-5 + 0.01 * speed);
+    run_steps(world, 120);
+    ck_assert_double_eq_tol(angle_between(state_of(world, ball).rotation, upright),
+                            speed + speed * speed * inertia / (2 * friction), 1e-4 + 0.01 * speed);
+    ck_assert_double_eq_tol(state_of(world, ball).angular_velocity.x, 0, 1e-5);
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     if (getenv("LOCKSTEP_RAGDOLL_DROPS")) tcase_set_timeout(tests, 0);
@@ -160,5 +191,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_heap_of_them_comes_to_rest, 0, 2);
     tcase_add_loop_test(tests, a_blow_moves_its_centre_by_the_impulse_over_its_whole_mass, 0, 2);
     tcase_add_loop_test(tests, thrown_at_a_thin_wall_it_stays_whole_and_on_its_side, 0, 2);
+    tcase_add_loop_test(tests, friction_holds_a_lesser_torque_and_takes_its_own_from_a_greater, 0, 8);
     tcase_add_loop_test(tests, the_humanoid_is_the_same_in_any_unit, 0, 2);
 }
