@@ -6,7 +6,7 @@
 #include "modules/articulation/tree.h"
 
 /* Times the inertia of all that is beyond the joint. */
-#define FIRMNESS 4.0f
+#define FIRMNESS 1.5f
 /* Radians a second. What could stop that within a substep is a brake, and is left to hold exactly. */
 #define STRONGEST 20.0f
 
