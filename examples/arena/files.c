@@ -32,10 +32,15 @@ bool files_check_folder(const char *folder)
 ls_result files_open_recorder(const char *folder, ls_world *world, const ls_recorder_def *def, ls_recorder **recorder)
 {
     char path[MAX_PATH_BYTES];
-    FILE *file = create_numbered(folder, "arena", path);
-    if (!file || fclose(file) != 0) return LS_ERROR_IO;
-    printf("recording to %s\n", path);
-    return ls_recorder_open_file(world, path, def, recorder);
+    ls_recorder_def careful = *def;
+    careful.never_overwrite = 1;
+    ls_result result = LS_ERROR_EXISTS;
+    for (unsigned number = 1; result == LS_ERROR_EXISTS; ++number) {
+        (void)snprintf(path, sizeof path, "%s/arena-%04u.lsr", folder, number);
+        result = ls_recorder_open_file(world, path, &careful, recorder);
+    }
+    if (result == LS_OK) printf("recording to %s\n", path);
+    return result;
 }
 
 bool files_write_report(const char *folder, const ls_desync *desync)

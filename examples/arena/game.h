@@ -69,7 +69,7 @@ ls_result level_add_player(ls_world *world, uint32_t seat);
 ls_result level_line_up(ls_world *world, uint32_t players, uint64_t seed);
 
 /* rules.c */
-ls_result rules_step(game_state *game, ls_world *world, ls_match *match, const ls_match_step *step);
+ls_result rules_step(game_state *game, ls_world *world, const ls_match_step *step);
 
 /* bot.c */
 player_input bot_input(const ls_world *world, uint32_t seat, uint64_t step);

@@ -44,7 +44,7 @@ static ls_result control(game_state *game, ls_world *world, ls_match *match, uin
     return LS_OK;
 }
 
-static ls_result referee(game_state *game, ls_world *world, ls_match *match, const ls_match_step *step)
+static ls_result referee(game_state *game, ls_world *world, const ls_match_step *step)
 {
     const uint64_t clock = step->number % ROUND_STEPS;
     if (clock == ROUND_STEPS - 1) *game = (game_state){.steps_to_kickoff = 1};
@@ -56,15 +56,15 @@ static ls_result referee(game_state *game, ls_world *world, ls_match *match, con
     const uint32_t team = ball_x > 0 ? BLUE : ORANGE;
     ++game->score[team];
     game->steps_to_kickoff = CELEBRATION_STEPS;
-    return ls_match_emit(match, &(ls_event){.type = EVENT_GOAL, .a = team});
+    return ls_match_emit(step->match, &(ls_event){.type = EVENT_GOAL, .a = team});
 }
 
-ls_result rules_step(game_state *game, ls_world *world, ls_match *match, const ls_match_step *step)
+ls_result rules_step(game_state *game, ls_world *world, const ls_match_step *step)
 {
     for (uint32_t seat = 0; seat < LS_MAX_PLAYERS; ++seat) {
         if (step->left >> seat & 1) TRY(ls_body_destroy(world, player_body(seat)));
         if (step->joined >> seat & 1) TRY(level_add_player(world, seat));
-        if (step->players >> seat & 1) TRY(control(game, world, match, seat, step->inputs[seat]));
+        if (step->players >> seat & 1) TRY(control(game, world, step->match, seat, step->inputs[seat]));
     }
-    return referee(game, world, match, step);
+    return referee(game, world, step);
 }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-enum { SEAT_WAIT_MS = 10000, JOIN_WAIT_SECONDS = 30 };
+enum { SEAT_WAIT_MS = 10000 };
 
 static void read_input(void *context, uint64_t step, void *input)
 {
@@ -17,7 +17,7 @@ static ls_result step_game(void *context, ls_world *world, const ls_match_step *
     /* The mistake that --sabotage shows: a rule that reads what the other peers do not have. */
     if (session->options->sabotage && step->joined >> session->seat & 1)
         TRY(ls_body_apply_impulse(world, (ls_body){BALL}, (ls_vec3){0, 0, 1}));
-    return rules_step(&session->game, world, session->match, step);
+    return rules_step(&session->game, world, step);
 }
 
 static ls_result open_recorder(void *context, ls_world *world, const ls_recorder_def *def, ls_recorder **recorder)
@@ -96,8 +96,8 @@ static void handle_desync(game_session *session)
 static bool handle_notices(game_session *session, uint64_t now_ns)
 {
     for (ls_match_notice notice = {.size = sizeof notice}; ls_match_next_notice(session->match, &notice);) {
-        if (notice.kind == LS_NOTICE_MISMATCH && session->status.phase == LS_MATCH_JOINING)
-            return fail("%s", notice.text);
+        const bool refused = notice.kind == LS_NOTICE_MISMATCH && session->status.phase == LS_MATCH_JOINING;
+        if (refused || notice.kind == LS_NOTICE_JOIN_FAILED) return fail("%s", notice.text);
         puts(notice.text);
         if (notice.kind == LS_NOTICE_DESYNC) handle_desync(session);
         session->notice = notice;
@@ -106,16 +106,13 @@ static bool handle_notices(game_session *session, uint64_t now_ns)
     return true;
 }
 
-/* A match waits for ever in two phases, and leaves it to the game to give up. */
-static bool limit_waiting(game_session *session, uint64_t seconds_in_phase)
+/* A match that is cut off waits for ever, and leaves it to the game to give up. */
+static void limit_waiting(game_session *session, uint64_t seconds_in_phase)
 {
     const ls_match_status *status = &session->status;
     if (status->phase == LS_MATCH_CUT_OFF && seconds_in_phase >= session->options->timeout_seconds)
         for (uint32_t seat = 0; seat < LS_MAX_PLAYERS; ++seat)
             if (status->waiting_for >> seat & 1) ls_match_drop(session->match, seat);
-    if (status->phase == LS_MATCH_JOINING && seconds_in_phase >= JOIN_WAIT_SECONDS)
-        return fail("the match has not let this player in for %d seconds", JOIN_WAIT_SECONDS);
-    return true;
 }
 
 bool session_update(game_session *session, uint64_t now_ns)
@@ -128,7 +125,8 @@ bool session_update(game_session *session, uint64_t now_ns)
     const uint32_t last_phase = session->status.phase;
     ls_match_get_status(match, &session->status);
     if (session->status.phase != last_phase) session->phase_start_ns = now_ns;
-    return handle_notices(session, now_ns) && limit_waiting(session, (now_ns - session->phase_start_ns) / 1000000000);
+    limit_waiting(session, (now_ns - session->phase_start_ns) / 1000000000);
+    return handle_notices(session, now_ns);
 }
 
 void session_close(game_session *session)

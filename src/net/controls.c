@@ -7,15 +7,20 @@ ls_result ls_match_check_idle(ls_match *match)
     return match->updating ? LS_FAIL(&match->error, LS_ERROR_BUSY, "a callback cannot make this call") : LS_OK;
 }
 
+void ls_start_leaving(ls_match *match)
+{
+    match->stop_at = match->final;
+    match->stage = LS_LEAVING;
+    match->leaving_since = match->now;
+}
+
 ls_result ls_match_leave(ls_match *match, uint64_t state)
 {
     LS_TRY(ls_match_check_idle(match));
     if (match->stage >= LS_LEAVING) return LS_OK;
-    match->stop_at = later(earlier(state, LS_LAST_STEP), match->final);
+    match->stop_at = earlier(state, LS_LAST_STEP);
     match->finished_at = 0;
-    if (state > match->final) return LS_OK;
-    match->stage = LS_LEAVING;
-    match->leaving_since = match->now;
+    if (state <= match->final) ls_start_leaving(match);
     return LS_OK;
 }
 

@@ -162,6 +162,7 @@ ls_result ls_feed_receive(ls_match *match, uint32_t from, uint32_t flags, ls_rea
     LS_TRY(ls_packet_end(match, packet, true, "feed"));
     if (!match_is_running(match) || match_is_ready(match) || from != match_leader(match)) return LS_OK;
     ls_note_times(&match->links[from].round_trip, times, match->now);
+    match->served_at = match->now;
     if ((flags & TOO_OLD) && first == match->confirmed) match->needs_state = true;
 
     uint64_t end = match->final + LS_FRAMES_AHEAD;

@@ -61,6 +61,7 @@ ls_result ls_chunk_receive(ls_match *match, uint32_t from, ls_reader *packet)
     memcpy(fetch->packed.items + start, bytes, length);
     fetch->has_chunk.items[index] = 1;
     --fetch->missing;
+    if (kind == LS_CARGO_STATE) match->served_at = match->now;
     if (index) fetch->progress_at = match->now;
     return LS_OK;
 }

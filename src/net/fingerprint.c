@@ -14,11 +14,11 @@ static const ls_layout *settings_layout(void)
 static void put_assets(ls_draft *draft, const ls_match *match)
 {
     uint64_t sum = 0;
-    for (uint32_t i = 0; i < match->assets.count; ++i) sum += ls_asset_get_name(match->assets.items[i]).low;
+    for (uint32_t i = 0; i < match->assets.count; ++i) sum += match->assets.items[i].name.low;
     ls_put(draft, sum, 8);
     ls_put(draft, match->assets.count, 4);
     for (uint32_t i = 0; i < match->assets.count && match->assets.count <= LISTED_ASSETS; ++i)
-        ls_put(draft, ls_asset_get_name(match->assets.items[i]).high >> 32, ASSET_PREFIX_BYTES);
+        ls_put(draft, match->assets.items[i].name.high >> 32, ASSET_PREFIX_BYTES);
 }
 
 void ls_fingerprint_take(ls_match *match)

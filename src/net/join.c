@@ -13,7 +13,7 @@ static ls_result pack_world(ls_match *match, ls_world *world, ls_asset_list *ass
     if (!room) return LS_OUT_OF_MEMORY(&match->error);
     LS_TRY(ls_from_world(match, world, ls_world_serialize(world, room, size)));
     for (uint32_t i = 0; i < assets->count; ++i) {
-        if (ls_assets_have(&match->assets, assets->items[i])) continue;
+        if (ls_asset_set_find(&match->assets, ls_asset_get_name(assets->items[i]))) continue;
         ls_span asset;
         asset.bytes = ls_asset_bytes(assets->items[i], &asset.size);
         ls_write_part(cargo, asset);
@@ -44,7 +44,8 @@ ls_result ls_state_pack(ls_match *match, ls_writer *cargo)
 static ls_result gather_assets(ls_match *match, ls_reader *reader, ls_asset_list *assets)
 {
     for (uint32_t i = 0; i < match->assets.count; ++i)
-        if (!ls_assets_add(assets, &match->allocator, match->assets.items[i])) return LS_OUT_OF_MEMORY(&match->error);
+        if (!ls_assets_add(assets, &match->allocator, match->assets.items[i].asset))
+            return LS_OUT_OF_MEMORY(&match->error);
     while (reader->left && !reader->failed) {
         const ls_span part = ls_read_part(reader);
         if (!part.size) return LS_FAIL(&match->error, LS_ERROR_DAMAGED, "an asset in it is cut short");
@@ -89,7 +90,21 @@ static void go_on_from_loaded(ls_match *match)
     for (ls_cargo_kind kind = 0; kind < LS_CARGO_KINDS; ++kind) match->offers[kind].serial = 0;
 }
 
-static ls_result load(ls_match *match, ls_span cargo, ls_asset_list *assets)
+/* Loading the state now would skip the events of the steps before it. */
+static bool is_on_its_way_to(const ls_match *match, uint64_t state)
+{
+    return state > match->final && match_is_running(match) && !match->needs_state;
+}
+
+static void tell_of_skipped_steps(ls_match *match, uint32_t source)
+{
+    const uint64_t first = match->events.told_upto;
+    if (!match->has_run || match->final <= first) return;
+    ls_notify(match, LS_NOTICE_SKIPPED, source, (uint32_t)earlier(match->final - first, UINT32_MAX), first,
+              "steps %" PRIu64 " to %" PRIu64 " were not run here", first, match->final - 1);
+}
+
+static ls_result load(ls_match *match, ls_fetch *fetch, ls_span cargo, ls_asset_list *assets)
 {
     ls_reader reader = ls_reader_of(cargo.bytes, cargo.size);
     const uint64_t state = ls_take_step(&reader);
@@ -103,6 +118,10 @@ static ls_result load(ls_match *match, ls_span cargo, ls_asset_list *assets)
     if (reader.failed) return LS_FAIL(&match->error, LS_ERROR_DAMAGED, "it is cut short");
     if (!can_go_on_from(match, state))
         return LS_FAIL(&match->error, LS_ERROR_LIMIT, "this peer lacks the inputs to go on from state %" PRIu64, state);
+    if (is_on_its_way_to(match, state)) {
+        fetch->held_until = state;
+        return LS_OK;
+    }
     LS_TRY(gather_assets(match, &reader, assets));
 
     /* From here a failure leaves the world and the game to be restored. */
@@ -116,15 +135,16 @@ static ls_result load(ls_match *match, ls_span cargo, ls_asset_list *assets)
         return LS_FAIL(&match->error, LS_ERROR_DAMAGED, "its world is not at the state that it names");
     LS_TRY(ls_simulation_restart(match, &last, chain));
     go_on_from_loaded(match);
+    tell_of_skipped_steps(match, fetch->from);
     return LS_OK;
 }
 
-static ls_result unpack_and_load(ls_match *match, const ls_fetch *fetch)
+static ls_result unpack_and_load(ls_match *match, ls_fetch *fetch)
 {
     ls_writer cargo = {.allocator = &match->allocator};
     ls_asset_list assets = {0};
     ls_result result = ls_cargo_unpack(match, (ls_span){fetch->packed.items, fetch->packed.count}, &cargo);
-    if (result == LS_OK) result = load(match, ls_span_of(&cargo), &assets);
+    if (result == LS_OK) result = load(match, fetch, ls_span_of(&cargo), &assets);
     ls_assets_free(&assets, &match->allocator);
     ls_writer_free(&cargo);
     return result;
@@ -133,6 +153,7 @@ static ls_result unpack_and_load(ls_match *match, const ls_fetch *fetch)
 void ls_join_again(ls_match *match)
 {
     match->stage = LS_JOINING;
+    match->served_at = match->now;
     match->roster = (ls_roster){0};
     match->source = LS_NO_SEAT;
     match->cut_off = match->needs_state = false;
@@ -141,8 +162,19 @@ void ls_join_again(ls_match *match)
     for (uint32_t seat = 0; seat < LS_MAX_SEATS; ++seat) match->links[seat].greeting.answered_at = 0;
 }
 
+static void give_up_if_unserved(ls_match *match)
+{
+    if (match->stage == LS_GATHERING || match_is_ready(match)) match->served_at = match->now;
+    const uint32_t limit = match->def.join_timeout_ms;
+    if (match->stage >= LS_LEAVING || !limit || since(match, match->served_at) < limit * LS_MILLISECOND) return;
+    ls_notify(match, LS_NOTICE_JOIN_FAILED, match->def.seat, 0, match->final,
+              "no leader has sent a state or steps for %u ms, so the match ends here", limit);
+    ls_start_leaving(match);
+}
+
 ls_result ls_join_tend(ls_match *match)
 {
+    give_up_if_unserved(match);
     ls_fetch *fetch = &match->fetches[LS_CARGO_STATE];
     const uint32_t leader = match_leader(match);
     if (match->stage >= LS_LEAVING) return LS_OK;
@@ -153,11 +185,11 @@ ls_result ls_join_tend(ls_match *match)
     LS_TRY(ls_fetch_tend(match, LS_CARGO_STATE));
 
     /* An open inquiry needs the states that a load would throw away. */
-    if (ls_fetch_is_whole(fetch) && !match->inquiry.open) {
+    if (ls_fetch_is_whole(fetch) && !match->inquiry.open && !is_on_its_way_to(match, fetch->held_until)) {
         const ls_result result = unpack_and_load(match, fetch);
         if (result == LS_ERROR_MEMORY) return result;
         if (result != LS_OK) fetch->failure = match->error;
-        if (result == LS_OK) {
+        if (result == LS_OK && !is_on_its_way_to(match, fetch->held_until)) {
             ls_notify(match, LS_NOTICE_STATE_LOADED, fetch->from, 0, match->final,
                       "state %" PRIu64 " has been loaded from seat %u", match->final, fetch->from);
             ls_fetch_stop(match, LS_CARGO_STATE);

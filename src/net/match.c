@@ -89,13 +89,10 @@ static ls_result set_up(ls_match *match)
         match->states[i] = def->states[i];
         match->states[i].name = memcpy(match->state_names[i], def->states[i].name, strlen(def->states[i].name) + 1);
     }
-    bool has_memory = ls_assets_add_those_of(&match->assets, &match->allocator, match->world);
-    for (uint32_t i = 0; i < def->asset_count && has_memory; ++i)
-        has_memory = ls_assets_add(&match->assets, &match->allocator, def->assets[i]);
+    const bool has_memory = ls_shared_assets_gather(match, def->assets, def->asset_count);
     def->states = NULL;
     def->assets = NULL;
-    if (!has_memory || !ls_assets_tidy(&match->assets, &match->allocator) ||
-        !ls_frames_reserve(&match->frames, &match->allocator, def->history_steps, def->input_size))
+    if (!has_memory || !ls_frames_reserve(&match->frames, &match->allocator, def->history_steps, def->input_size))
         return LS_OUT_OF_MEMORY(&match->error);
     LS_TRY(ls_simulation_start(match));
     ls_fingerprint_take(match);
@@ -107,7 +104,7 @@ static ls_result set_up(ls_match *match)
     match->open_seats = UINT32_MAX;
     match->source = LS_NO_SEAT;
     /* So that a time of 0 is long ago. */
-    match->now = 10000 * LS_SECOND;
+    match->now = match->served_at = 10000 * LS_SECOND;
     return LS_OK;
 }
 
@@ -143,7 +140,7 @@ void ls_match_destroy(ls_match *match)
     ls_simulation_free(match);
     ls_events_free(match);
     ls_frames_free(&match->frames, &allocator);
-    ls_assets_free(&match->assets, &allocator);
+    ls_shared_assets_free(match);
     for (ls_cargo_kind kind = 0; kind < LS_CARGO_KINDS; ++kind) {
         ls_fetch_stop(match, kind);
         ls_writer_free(&match->offers[kind].packed);

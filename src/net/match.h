@@ -8,6 +8,7 @@
 #pragma once
 #include "core/base/error.h"
 #include "core/base/scalar.h"
+#include "core/state/asset_set.h"
 #include "core/world/observer.h"
 #include "net/assets.h"
 #include "net/events.h"
@@ -105,7 +106,7 @@ struct ls_match {
     ls_match_def def; /* without its arrays */
     ls_game_state states[LS_MAX_GAME_STATES];
     char state_names[LS_MAX_GAME_STATES][LS_MAX_NAME_BYTES + 1];
-    ls_asset_list assets; /* that every peer has, by name */
+    ls_asset_set assets; /* that every peer has */
     ls_allocator allocator;
     ls_world *world;
     ls_recorder *recorder;
@@ -133,8 +134,9 @@ struct ls_match {
     uint32_t source; /* the leader, to a peer that is not in the roster */
     uint32_t ticket; /* names this peer's request to enter it */
     uint64_t hello_at, follow_at, retry_at;
+    uint64_t served_at; /* when it last got a part of a state or of the feed, or needed neither */
     uint8_t lineage;
-    bool needs_state, recording_due;
+    bool needs_state, recording_due, has_run;
 
     ls_link links[LS_MAX_SEATS];
     ls_outbox outbox;
@@ -234,6 +236,9 @@ void ls_notify(ls_match *match, uint32_t kind, uint32_t seat, uint32_t detail, u
     LS_PRINTF(6, 7);
 /* Refuses NULL, and a call from within a callback. */
 ls_result ls_match_check_idle(ls_match *match);
+
+/* Leaves at the last final state. */
+void ls_start_leaving(ls_match *match);
 
 /* play.c: the packets between players. */
 ls_result ls_play_receive(ls_match *match, uint32_t from, uint32_t flags, ls_reader *packet);

@@ -209,6 +209,7 @@ ls_result ls_simulate(ls_match *match)
 {
     ls_simulation *simulation = &match->simulation;
     if (!match_is_running(match)) return restore(match);
+    match->has_run = true;
     if (match->recording_due) {
         LS_TRY(restore(match));
         ls_recording_open(match);

@@ -28,6 +28,7 @@ typedef struct ls_fetch {
     bool active;
     uint32_t from, serial;
     uint64_t subject;
+    uint64_t held_until; /* the state that has come, while this peer is still on its way there; else 0 */
     ls_byte_array packed, has_chunk;
     uint32_t announced; /* the size of a new serial, until there is memory for it */
     uint32_t missing, cursor;

@@ -26,7 +26,7 @@ static ls_result step_game(void *context, ls_world *world, const ls_match_step *
         TRY(ls_body_set_pose(world, (ls_body){BALL}, ls_position_from_doubles(4, 0.6, 1.2), (ls_quat){0, 0, 0, 1}));
         TRY(ls_body_set_velocity(world, (ls_body){BALL}, (ls_vec3){19, 2, -3}));
     }
-    return rules_step(&peer->game, world, peer->match, step);
+    return rules_step(&peer->game, world, step);
 }
 
 static void open_peer(test_peer *peer, uint32_t seat)

@@ -126,6 +126,17 @@ START_TEST(after_rollbacks_a_range_of_one_step_covers_the_pass_that_diverged)
     expect_ok("lockstep trim theirs.lsr --from 24 --to 25 -o piece.lsr");
     expect_status(1, "lockstep diff ours.lsr piece.lsr");
     EXPECT_TEXT(shell_output, "step 24: diverged");
+    expect_status(1, "lockstep diff --overlap ours.lsr piece.lsr");
+}
+END_TEST
+
+START_TEST(a_part_of_a_replay_differs_from_the_whole_unless_only_the_overlap_is_compared)
+{
+    expect_ok("lockstep run pile --scale 0.002 --steps 12 -o whole.lsr && "
+              "lockstep trim whole.lsr --from 8 -o late.lsr && lockstep trim whole.lsr --to 4 -o early.lsr");
+    expect_status(1, "lockstep diff whole.lsr late.lsr");
+    expect_ok("lockstep diff --overlap whole.lsr late.lsr && lockstep diff --overlap early.lsr whole.lsr");
+    expect_status(1, "lockstep diff --overlap early.lsr late.lsr");
 }
 END_TEST
 
@@ -188,6 +199,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_miscompiled_build_is_traced_to_the_field_by_the_commands_that_are_printed, 0, 2);
     tcase_add_test(tests, a_machine_that_reproduces_neither_asks_both);
     tcase_add_test(tests, after_rollbacks_a_range_of_one_step_covers_the_pass_that_diverged);
+    tcase_add_test(tests, a_part_of_a_replay_differs_from_the_whole_unless_only_the_overlap_is_compared);
     tcase_add_test(tests, verify_says_that_it_did_not_check_the_game_hashes);
     tcase_add_test(tests, trim_and_rerecord_say_what_they_wrote_and_spare_every_file_if_refused);
 }

@@ -132,6 +132,33 @@ START_TEST(a_resync_tells_of_no_drop_or_event_twice)
 }
 END_TEST
 
+/* The self-test keeps this peer's confirmed state 30 steps behind the one that it is sent. */
+START_TEST(a_resync_to_a_state_that_lies_ahead_skips_no_event)
+{
+    const uint32_t seat = _i ? SPECTATOR : 1;
+    network *net = network_create(3, _i ? 1 : 3, 10, 0);
+    net->without_balls = true;
+    peer_start(net, 0);
+    ls_match_def def = peer_prepare(net, seat);
+    def.self_test_steps = 30;
+    peer_launch(net, &def);
+    run_ms(net, 1500);
+    const uint64_t confirmed = status_of(net, seat).confirmed;
+    ck_assert_uint_gt(status_of(net, 0).confirmed, confirmed + 20);
+    ck_assert_int_eq(ls_match_resynchronize(net->peers[seat].match, 0), LS_OK);
+    for (uint64_t last = confirmed; !net->peers[seat].notices[LS_NOTICE_STATE_LOADED];) {
+        run_ms(net, 1);
+        const uint64_t now = status_of(net, seat).confirmed;
+        ck_assert(now <= last + def.max_steps && net->now_ms < 4000);
+        last = now;
+    }
+    finish_together(net);
+    ck_assert_uint_eq(net->peers[seat].notices[LS_NOTICE_SKIPPED], 0);
+    if (!_i) ck_assert_uint_eq(net->peers[1].confirmed_digest, net->peers[0].confirmed_digest);
+    network_destroy(net);
+}
+END_TEST
+
 START_TEST(a_player_can_leave_a_peer_that_tests_itself)
 {
     network *net = network_create(1, 3, 20, 0);
@@ -213,6 +240,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_resync_mends_a_desync_and_a_later_one_is_found_again, 0, 2);
     tcase_add_loop_test(tests, a_resync_of_everyone_raises_no_second_alarm, 0, 2);
     tcase_add_test(tests, a_resync_tells_of_no_drop_or_event_twice);
+    tcase_add_loop_test(tests, a_resync_to_a_state_that_lies_ahead_skips_no_event, 0, 2);
     tcase_add_test(tests, a_player_can_leave_a_peer_that_tests_itself);
     tcase_add_test(tests, a_spectator_finds_its_own_desync_and_troubles_no_player);
     tcase_add_test(tests, a_peer_that_vanishes_leaves_a_report_of_one_side);

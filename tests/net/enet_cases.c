@@ -53,12 +53,17 @@ static void close_seat(network *net, uint32_t seat)
     peer_stop(net, seat);
 }
 
-START_TEST(any_peer_is_a_way_in_even_after_the_host_has_gone)
+START_TEST(any_peer_is_a_way_in_and_to_the_welcome_even_after_the_host_has_gone)
 {
     network *net = network_create(1, 1, 0, 0);
     uint32_t seat = LS_NO_SEAT;
+    unsigned char welcome[LS_MAX_WELCOME_BYTES];
+    for (size_t i = 0; i < sizeof welcome; ++i) welcome[i] = (unsigned char)(i * 7);
+    ls_enet_def host = on_loopback(NULL);
+    host.welcome = welcome;
+    host.welcome_size = sizeof welcome;
     for (uint32_t i = 0; i < 3; ++i) {
-        ck_assert_int_eq(enter(net, on_loopback(i ? transports[i - 1] : NULL), &seat), LS_OK);
+        ck_assert_int_eq(enter(net, i ? on_loopback(transports[i - 1]) : host, &seat), LS_OK);
         ck_assert_uint_eq(seat, i);
     }
     ls_enet_def def = on_loopback(transports[0]);
@@ -74,6 +79,11 @@ START_TEST(any_peer_is_a_way_in_even_after_the_host_has_gone)
     def = on_loopback(transports[1]);
     def.spectator = 1;
     ck_assert(enter(net, def, &seat) == LS_OK && seat == LS_MAX_PLAYERS);
+    for (seat = 0; seat < LS_MAX_SEATS; ++seat) {
+        uint32_t size;
+        const void *bytes = ls_enet_welcome(transports[seat], &size);
+        ck_assert(transports[seat] ? size == sizeof welcome && memcmp(bytes, welcome, size) == 0 : !bytes && !size);
+    }
 
     const uint64_t goal = status_of(net, 1).step + 30;
     for (int i = 0; i < 5000 && status_of(net, 0).agreed < goal; ++i) run_frame(net);
@@ -111,6 +121,11 @@ START_TEST(a_bad_definition_or_a_taken_port_is_named)
     def.port = 70000;
     ck_assert_int_eq(ls_enet_open(&def, &second, &error), LS_ERROR_INVALID);
     EXPECT_TEXT(error.message, "65535");
+    def = on_loopback(NULL);
+    def.welcome = "";
+    def.welcome_size = LS_MAX_WELCOME_BYTES + 1;
+    ck_assert_int_eq(ls_enet_open(&def, &second, &error), LS_ERROR_INVALID);
+    EXPECT_TEXT(error.message, "welcome");
 
     /* The first is never updated, so it does not answer. */
     def = on_loopback(first);
@@ -124,7 +139,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, any_peer_is_a_way_in_even_after_the_host_has_gone);
+    tcase_add_test(tests, any_peer_is_a_way_in_and_to_the_welcome_even_after_the_host_has_gone);
     tcase_add_test(tests, the_directory_is_repeated_and_cannot_move_a_connected_seat);
     tcase_add_test(tests, a_bad_definition_or_a_taken_port_is_named);
 }

@@ -80,10 +80,10 @@ static ls_result play(net_game *game, ls_world *world, const ls_match_step *step
         game->inputs_seen[i % 8] = (unsigned char)(game->inputs_seen[i % 8] * 31 + input[i] + seat);
     /* A wrong guess moves this one by a step or two. */
     if ((step->number + input[step->input_size > 3 ? 3 : 0] % 3) % 32 == 2)
-        LS_TRY(ls_match_emit(game->match, &(ls_event){.type = EVENT_FOOTSTEP, .a = seat}));
+        LS_TRY(ls_match_emit(step->match, &(ls_event){.type = EVENT_FOOTSTEP, .a = seat}));
     if (input[2] < 16) {
         ++game->scores[seat];
-        LS_TRY(ls_match_emit(game->match, &(ls_event){.type = EVENT_SHOT, .a = seat}));
+        LS_TRY(ls_match_emit(step->match, &(ls_event){.type = EVENT_SHOT, .a = seat}));
     }
     const float x = (float)(input[0] - 128) / 8, z = (float)(input[1] - 128) / 8;
     if (!game->without_balls) return pull_to_the_middle(world, ball, x, z);

@@ -224,7 +224,61 @@ START_TEST(a_spectator_that_falls_out_of_the_history_gets_a_new_state)
     set_partition(net, 1, 1U << 31, false);
     run_ms(net, 3000);
     ck_assert(net->peers[31].notices[LS_NOTICE_STATE_LOADED] == 2 && !status_of(net, 0).stalled_ns);
+    const ls_match_notice *skipped = &net->peers[31].last_notice[LS_NOTICE_SKIPPED];
+    ck_assert_uint_eq(net->peers[31].notices[LS_NOTICE_SKIPPED], 1);
+    ck_assert_uint_eq(skipped->step + skipped->detail, net->peers[31].last_notice[LS_NOTICE_STATE_LOADED].step);
+    ck_assert(skipped->detail > 20 * 60 - 30 && skipped->detail < 23 * 60);
     conclude(net, 0);
+}
+END_TEST
+
+/* The only player goes, with a goodbye or without, at each stage of the newcomer's joining. */
+START_TEST(a_newcomer_gives_up_when_no_one_is_left_to_let_it_in)
+{
+    const uint32_t seat = _i % 3 == 2 ? LS_MAX_PLAYERS : 1;
+    network *net = network_create(_i, 1, 30, 0);
+    net->unrecorded = net->without_balls = true;
+    peer_start(net, 0);
+    run_ms(net, 500);
+    ls_match_def def = peer_prepare(net, seat);
+    def.join_timeout_ms = 4000;
+    peer_launch(net, &def);
+    run_ms(net, 40 * (uint64_t)(_i / 3));
+    if (_i % 3 == 1) {
+        ck_assert_int_eq(ls_match_leave(net->peers[0].match, 0), LS_OK);
+        run_until_phase(net, 0, LS_MATCH_ENDED, 1000);
+    }
+    peer_stop(net, 0);
+    run_ms(net, 3000);
+    ck_assert_uint_eq(net->peers[seat].notices[LS_NOTICE_JOIN_FAILED], 0);
+    run_ms(net, 2000);
+    /* One that had got in plays on after a goodbye, and is cut off without one. */
+    const uint32_t phase = status_of(net, seat).phase;
+    const bool got_in = phase == (_i % 3 == 1 ? LS_MATCH_PLAYING : LS_MATCH_CUT_OFF);
+    ck_assert_msg(got_in ? _i / 3 > 5 : phase == LS_MATCH_ENDED, "the phase is %u", phase);
+    ck_assert_uint_eq(net->peers[seat].notices[LS_NOTICE_JOIN_FAILED], !got_in);
+    network_destroy(net);
+}
+END_TEST
+
+START_TEST(the_join_time_out_spares_a_slow_transfer_a_spectator_and_a_waiting_founder)
+{
+    network *net = network_create(2, 3, 20, 0);
+    net->rocks = 2000;
+    net->unrecorded = net->without_balls = true;
+    for (uint32_t i = 0; i < 3; ++i) {
+        ls_match_def def = peer_prepare(net, i < 2 ? i : LS_MAX_PLAYERS);
+        def.join_timeout_ms = 700;
+        def.transfer_rate = 16 << 10;
+        peer_launch(net, &def);
+        run_ms(net, 1000);
+    }
+    ck_assert_uint_eq(status_of(net, LS_MAX_PLAYERS).phase, LS_MATCH_JOINING);
+    run_until_phase(net, LS_MAX_PLAYERS, LS_MATCH_WATCHING, 10000);
+    run_ms(net, 1000);
+    finish_together(net);
+    for (uint32_t seat = 0; seat <= LS_MAX_PLAYERS; ++seat) ck_assert(!net->peers[seat].notices[LS_NOTICE_JOIN_FAILED]);
+    network_destroy(net);
 }
 END_TEST
 
@@ -240,4 +294,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_game_may_drop_a_player_and_close_the_seat_or_go_on_alone);
     tcase_add_test(tests, a_large_state_and_a_new_asset_reach_a_joiner_through_heavy_loss);
     tcase_add_test(tests, a_spectator_that_falls_out_of_the_history_gets_a_new_state);
+    tcase_add_loop_test(tests, a_newcomer_gives_up_when_no_one_is_left_to_let_it_in, 0, 45);
+    tcase_add_test(tests, the_join_time_out_spares_a_slow_transfer_a_spectator_and_a_waiting_founder);
 }

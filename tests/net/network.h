@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_RECORDINGS = 8, NOTICE_KINDS = LS_NOTICE_RECORDING + 1, WHEEL_MS = 2048 };
+enum { MOST_RECORDINGS = 8, NOTICE_KINDS = LS_NOTICE_SKIPPED + 1, WHEEL_MS = 2048 };
 
 typedef struct byte_buffer {
     unsigned char *bytes;

@@ -23,7 +23,8 @@ typedef enum option_flag {
     OPTION_JUNIT = 1 << 15,
     OPTION_ARTIFACTS = 1 << 16,
     OPTION_AROUND = 1 << 17,
-    OPTION_HELP = 1 << 18
+    OPTION_OVERLAP = 1 << 18,
+    OPTION_HELP = 1 << 19
 } option_flag;
 
 enum { MAX_JOBS = 256, MAX_OWN_OPTIONS = 24, MAX_REPEATED_OPTIONS = 2, MAX_OWN_VALUES = 256 };

@@ -17,6 +17,7 @@ static exit_status compare(const command_line *line, ls_replay *a, ls_replay *b,
         return STATUS_OK;
     }
     fputs(difference.text, stdout);
+    if (difference.kind == LS_DIFFERENCE_LENGTH && has_option(line, OPTION_OVERLAP)) return STATUS_OK;
     return difference.kind == LS_DIFFERENCE_REVISION ? STATUS_OTHER_REVISION : STATUS_DIFFERENT;
 }
 
@@ -54,9 +55,10 @@ const cli_command diff_command = {
     .operands = "A.lsr B.lsr",
     .least_operands = 1,
     .most_operands = 2,
-    .options = OPTION_THREADS | OPTION_BACKEND | OPTION_STRICT,
+    .options = OPTION_THREADS | OPTION_BACKEND | OPTION_STRICT | OPTION_OVERLAP,
     .details = "Compares the states, commands, inputs, query answers and game hashes of two\n"
                "replays, and not their marks, lines or metadata.\n"
+               "Replays of other lengths differ, unless --overlap is given.\n"
                "A match's desync report holds two replays, and takes the place of both.\n"
                "Exit status: 0 equal, 1 different, 2 bad input, 3 other physics revisions.\n",
     .run = diff_files,

@@ -28,6 +28,7 @@ static const struct poptOption all_options[] = {
     {"junit", 0, POPT_ARG_STRING, NULL, OPTION_JUNIT, "also write the results as JUnit XML", "FILE"},
     {"json", 0, POPT_ARG_NONE, NULL, OPTION_JSON, "print one JSON object", NULL},
     {"strict", 0, POPT_ARG_NONE, NULL, OPTION_STRICT, "refuse a replay that was cut short", NULL},
+    {"overlap", 0, POPT_ARG_NONE, NULL, OPTION_OVERLAP, "compare only the steps that both have", NULL},
     {"help", 'h', POPT_ARG_NONE, NULL, OPTION_HELP, "show this help", NULL},
 };
 

@@ -6,7 +6,7 @@
 /* What a caller says as it connects, above a byte for the seat that it wants. */
 enum { MEMBER = 0x4c530100, NEWCOMER = 0x4c530200, ANY_PLAYER = 0xfe, ANY_SPECTATOR = 0xff };
 /* A directory has the receiver's seat, the sender's, and then a seat and an address for each other peer. */
-enum { DIRECTORY, GO_TO, NO_SEAT_FREE };
+enum { DIRECTORY, GO_TO, NO_SEAT_FREE, WELCOME };
 enum { ADDRESS_BYTES = 6, ENTRY_BYTES = 1 + ADDRESS_BYTES, HEAD_BYTES = 3 };
 enum { DIRECTORY_INTERVAL_MS = 1000 };
 enum { CALL_INTERVAL_MS = 500, LEAST_TIMEOUT_MS = 2000, MOST_TIMEOUT_MS = 4000, FORGET_MS = 120000 };
@@ -101,6 +101,14 @@ static void attach(ls_enet *enet, uint32_t seat, ENetPeer *peer)
     enet->directory_changed = true;
 }
 
+/* It goes ahead of the directory that gives the seat, on the same ordered channel. */
+static void send_welcome(const ls_enet *enet, ENetPeer *peer)
+{
+    unsigned char bytes[1 + LS_MAX_WELCOME_BYTES] = {WELCOME};
+    memcpy(bytes + 1, enet->welcome, enet->welcome_size);
+    send_message(peer, bytes, 1 + enet->welcome_size);
+}
+
 static void meet_newcomer(ls_enet *enet, ENetPeer *peer, uint32_t wanted)
 {
     unsigned char answer[1 + ADDRESS_BYTES] = {NO_SEAT_FREE};
@@ -110,6 +118,7 @@ static void meet_newcomer(ls_enet *enet, ENetPeer *peer, uint32_t wanted)
         if (seat != LS_NO_SEAT) {
             set_seat(enet, seat, true, peer->address);
             attach(enet, seat, peer);
+            send_welcome(enet, peer);
             return;
         }
     } else {
@@ -169,7 +178,12 @@ void ls_enet_on_message(ls_enet *enet, ENetPeer *peer, const ENetPacket *message
     const unsigned char *bytes = message->data;
     const size_t size = message->dataLength;
     if (size >= HEAD_BYTES && bytes[0] == DIRECTORY) take_directory(enet, peer, bytes, size);
-    if (size != 1 + ADDRESS_BYTES || peer != enet->door.peer) return;
+    if (!size || peer != enet->door.peer) return;
+    if (bytes[0] == WELCOME && size <= 1 + LS_MAX_WELCOME_BYTES) {
+        enet->welcome_size = (uint32_t)size - 1;
+        memcpy(enet->welcome, bytes + 1, enet->welcome_size);
+    }
+    if (size != 1 + ADDRESS_BYTES) return;
     if (bytes[0] == NO_SEAT_FREE) enet->refused = true;
     if (bytes[0] == GO_TO) enet->door.address = take_address(bytes + 1, peer);
 }

@@ -33,6 +33,8 @@ static ls_result check_def(const ls_enet_def *def, ls_error *error)
         fault = "there is no such seat";
     else if (!def->join_address && (def->spectator || (def->seat != LS_NO_SEAT && def->seat != 0)))
         fault = "a host plays in seat 0";
+    else if (def->welcome_size > LS_MAX_WELCOME_BYTES || (def->welcome_size && (!def->welcome || def->join_address)))
+        fault = "only a host has a welcome, of at most 1,024 bytes, and it cannot be NULL";
     return fault ? fail(error, LS_ERROR_INVALID, "the ls_enet_def is wrong: ", fault) : LS_OK;
 }
 
@@ -48,6 +50,8 @@ static ls_result start(ls_enet *enet, const ls_enet_def *def, ls_error *error)
         enet->request = ls_enet_request(def->seat, def->spectator);
         enet->seat = enet->leader = LS_NO_SEAT;
     }
+    if (def->welcome_size) memcpy(enet->welcome, def->welcome, def->welcome_size);
+    enet->welcome_size = def->welcome_size;
     enet->host = enet_host_create(&address, MOST_CONNECTIONS, CHANNELS, 0, 0);
     if (!enet->host) {
         char port[16];
@@ -124,6 +128,13 @@ ls_result ls_enet_wait_for_seat(ls_enet *enet, uint32_t wait_ms, uint32_t *seat,
     }
     *seat = enet->seat;
     return LS_OK;
+}
+
+const void *ls_enet_welcome(const ls_enet *enet, uint32_t *size)
+{
+    const bool has_one = enet && enet->seat != LS_NO_SEAT && enet->welcome_size;
+    if (size) *size = has_one ? enet->welcome_size : 0;
+    return has_one ? enet->welcome : NULL;
 }
 
 static void send_packets(ls_enet *enet, const ls_match *match)

@@ -23,6 +23,8 @@ struct ls_enet {
     ls_enet_seat seats[LS_MAX_SEATS];
     bool directory_changed;
     uint32_t published_ms;
+    uint32_t welcome_size;
+    unsigned char welcome[LS_MAX_WELCOME_BYTES]; /* every peer keeps it, as any may come to lead */
 
     /* Until it has a seat. */
     ls_enet_seat door;
