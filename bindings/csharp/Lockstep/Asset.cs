@@ -33,67 +33,44 @@ namespace Lockstep
         }
 
         /// <summary>Three indices for each triangle, as Unity and Godot give them.</summary>
-        public static Asset Mesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) => OfTriangles(vertices, indices, false);
-
-        /// <summary>For ClothDef, from arrays like those of Mesh.</summary>
-        public static Asset Cloth(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) => OfTriangles(vertices, indices, true);
-
-        static Asset OfTriangles(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, bool isCloth)
-        {
-            Error error;
-            IntPtr asset;
-            fixed (Vec3* firstVertex = vertices)
-            fixed (int* firstIndex = indices)
-            {
-                MeshDef def = MeshDef.Empty;
-                def.Vertices = firstVertex;
-                def.VertexCount = (uint)vertices.Length;
-                def.Indices = (uint*)firstIndex;
-                def.TriangleCount = CountTriangles(indices);
-                int result = isCloth ? Native.ls_cloth_cook(&def, null, &asset, &error) : Native.ls_mesh_create(&def, null, &asset, &error);
-                LockstepException.Check(result, &error);
-            }
-            return new Asset(asset);
-        }
+        public static Asset Mesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices) =>
+            Cook(vertices, indices, 0, (mesh, _, asset, error) => Native.ls_mesh_create(mesh, null, asset, error));
 
         /// <summary>A mesh that has an inside, and so can be concave and move.</summary>
-        public static Asset SolidMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, SolidMeshDef? options = null)
-        {
-            Error error;
-            IntPtr asset;
-            fixed (Vec3* firstVertex = vertices)
-            fixed (int* firstIndex = indices)
-            {
-                SolidMeshDef def = options ?? SolidMeshDef.Default;
-                def.Vertices = firstVertex;
-                def.VertexCount = (uint)vertices.Length;
-                def.Indices = (uint*)firstIndex;
-                def.TriangleCount = CountTriangles(indices);
-                LockstepException.Check(Native.ls_solid_mesh_create(&def, null, &asset, &error), &error);
-            }
-            return new Asset(asset);
-        }
+        public static Asset SolidMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, SolidMeshDef? options = null) =>
+            Cook(vertices, indices, options ?? SolidMeshDef.Default,
+                (mesh, def, asset, error) => Native.ls_solid_mesh_create(mesh, &def, null, asset, error));
+
+        /// <summary>For ClothDef.</summary>
+        public static Asset ClothMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, ClothMeshDef? options = null) =>
+            Cook(vertices, indices, options ?? ClothMeshDef.Default,
+                (mesh, def, asset, error) => Native.ls_cloth_mesh_create(mesh, &def, null, asset, error));
 
         /// <summary>For SoftBodyDef, from a closed mesh.</summary>
-        public static Asset SoftMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, SoftMeshDef? options = null)
+        public static Asset SoftMesh(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, SoftMeshDef? options = null) =>
+            Cook(vertices, indices, options ?? SoftMeshDef.Default,
+                (mesh, def, asset, error) => Native.ls_soft_mesh_create(mesh, &def, null, asset, error));
+
+        delegate int Cooker<TOptions>(MeshDef* mesh, TOptions options, IntPtr* asset, Error* error);
+
+        static Asset Cook<TOptions>(ReadOnlySpan<Vec3> vertices, ReadOnlySpan<int> indices, TOptions options, Cooker<TOptions> cooker)
         {
+            if (indices.Length % 3 != 0)
+                throw new ArgumentException("a triangle has three", nameof(indices));
             Error error;
             IntPtr asset;
             fixed (Vec3* firstVertex = vertices)
             fixed (int* firstIndex = indices)
             {
-                SoftMeshDef def = options ?? SoftMeshDef.Default;
-                def.Vertices = firstVertex;
-                def.VertexCount = (uint)vertices.Length;
-                def.Indices = (uint*)firstIndex;
-                def.TriangleCount = CountTriangles(indices);
-                LockstepException.Check(Native.ls_soft_mesh_create(&def, null, &asset, &error), &error);
+                MeshDef mesh = MeshDef.Empty;
+                mesh.Vertices = firstVertex;
+                mesh.VertexCount = (uint)vertices.Length;
+                mesh.Indices = (uint*)firstIndex;
+                mesh.TriangleCount = (uint)indices.Length / 3;
+                LockstepException.Check(cooker(&mesh, options, &asset, &error), &error);
             }
             return new Asset(asset);
         }
-
-        static uint CountTriangles(ReadOnlySpan<int> indices) =>
-            indices.Length % 3 == 0 ? (uint)indices.Length / 3 : throw new ArgumentException("a triangle has three", nameof(indices));
 
         /// <summary>A convex shape in chunks, for World.DestructibleCreate.</summary>
         public static Asset Fracture(ShapeDef shape, FractureDef def)

@@ -68,12 +68,12 @@ namespace Lockstep.Tests
         public static void Cloth_and_a_soft_body_are_cooked()
         {
             Vec3[] corners = { default, new Vec3(1, 0, 0), new Vec3(0, 1, 0), new Vec3(0, 0, 1) };
-            using Asset sheet = Asset.Cloth(corners, new[] { 0, 1, 3, 0, 3, 2 });
+            using Asset sheet = Asset.ClothMesh(corners, new[] { 0, 1, 3, 0, 3, 2 });
             using Asset block = Asset.SoftMesh(corners, new[] { 0, 1, 3, 0, 3, 2, 0, 2, 1, 1, 2, 3 });
             using var world = new World();
             ClothDef cloth = ClothDef.Default;
             SoftBodyDef soft = SoftBodyDef.Default;
-            (cloth.Asset, soft.Mesh) = (sheet.Handle, block.Handle);
+            (cloth.Mesh, soft.Mesh) = (sheet.Handle, block.Handle);
             Expect.That(world.DeformableGetState(world.ClothCreate(DeformableDef.Default, cloth)).TriangleCount == 2);
             Expect.That(world.DeformableGetState(world.SoftBodyCreate(DeformableDef.Default, soft)).PointCount > 4);
         }

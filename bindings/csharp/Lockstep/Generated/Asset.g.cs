@@ -36,17 +36,12 @@ namespace Lockstep
         public uint TurnedTriangles;
         public uint ClosedHoles;
         public uint ThickenedSheets;
+        public fixed uint Reserved[4];
     }
 
     public unsafe partial struct SolidMeshDef
     {
         public uint Size;
-        /// <summary>These five are as in ls_mesh_def, but the triangles may be wound either way.</summary>
-        public uint VertexCount;
-        public Vec3* Vertices;
-        public uint* Indices;
-        public byte* Materials;
-        public uint TriangleCount;
         /// <summary>Cells of the distance field along the mesh's longest side; 32. Contacts are exact at any
         /// resolution.</summary>
         public uint Resolution;
@@ -90,7 +85,7 @@ namespace Lockstep
     {
         /// <summary>set it to sizeof(ls_asset_info)</summary>
         public uint Size;
-        /// <summary>as in its bytes: docs/asset-format.md</summary>
+        /// <summary>LS_ASSET_HULL and so on</summary>
         public uint Kind;
         /// <summary>the LS_SHAPE_* that takes it; for a deformable's asset, LS_NO_SHAPE_TYPE</summary>
         public uint ShapeType;
@@ -117,6 +112,13 @@ namespace Lockstep
 
     public static partial class Ls
     {
+        public const uint AssetHull = 1;
+        public const uint AssetMesh = 2;
+        public const uint AssetHeightField = 3;
+        public const uint AssetSolidMesh = 4;
+        public const uint AssetFracture = 5;
+        public const uint AssetCloth = 6;
+        public const uint AssetSoftMesh = 7;
         public const uint MaxHullPoints = 1000000;
         public const uint MaxHullVertices = 255;
         public const uint Hole = 255;
@@ -145,11 +147,11 @@ namespace Lockstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ls_solid_mesh_def_init(SolidMeshDef* def, uint size);
         /// <summary>Cooks a mesh that has an inside, and so can be concave and move: its triangles, a signed distance
-        /// field and its mass properties. Parts may overlap. The triangles that repairs add are numbered from
-        /// `triangle_count` on. A mesh under 1 mm long, or with no volume, is LS_ERROR_INVALID. Other errors, ownership
-        /// and threads are as for ls_mesh_create.</summary>
+        /// field and its mass properties. `def` may be NULL. Triangles may be wound either way, and parts may overlap.
+        /// The triangles that repairs add are numbered from `triangle_count` on. A mesh under 1 mm long, or with no
+        /// volume, is LS_ERROR_INVALID. Other errors, ownership and threads are as for ls_mesh_create.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int ls_solid_mesh_create(SolidMeshDef* def, Allocator* allocator, IntPtr* solidMesh, Error* error);
+        public static extern int ls_solid_mesh_create(MeshDef* mesh, SolidMeshDef* def, Allocator* allocator, IntPtr* solidMesh, Error* error);
         /// <summary>Errors, ownership and threads are as for ls_mesh_create.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_height_field_create(HeightFieldDef* def, Allocator* allocator, IntPtr* heightField, Error* error);

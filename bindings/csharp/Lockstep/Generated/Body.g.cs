@@ -65,6 +65,7 @@ namespace Lockstep
         public float WakeCounter;
         public uint Flags;
         public ulong UserData;
+        public fixed uint Reserved[8];
     }
 
     /// <summary>In the body's frame. The inertia tensor is diagonal in the axes that `inertia_rotation` turns

@@ -124,6 +124,11 @@ namespace Lockstep
         /// <summary>A further way to go in the next step only, as from an animation. Calls add up.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_character_move(IntPtr world, Body body, Vec3 displacement);
+        /// <summary>The next step turns it to that rotation, whatever its ground does, before it walks. Its up may
+        /// change too. This is no teleport, so its render poses turn smoothly. LS_ERROR_INVALID unless its body is
+        /// kinematic and enabled.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int ls_character_turn(IntPtr world, Body body, Quat rotation);
         /// <summary>Sets its free velocity, which gravity changes and landing ends: a jump, or a blast. It works in the
         /// air too, so look at `footing` first. Gravity has the strength of the world's times the body's gravity_scale,
         /// against its up.</summary>
@@ -191,6 +196,14 @@ namespace Lockstep
         public void CharacterMove(Body body, Vec3 displacement)
         {
             Check(Native.ls_character_move(Handle, body, displacement));
+        }
+
+        /// <summary>The next step turns it to that rotation, whatever its ground does, before it walks. Its up may
+        /// change too. This is no teleport, so its render poses turn smoothly. LS_ERROR_INVALID unless its body is
+        /// kinematic and enabled.</summary>
+        public void CharacterTurn(Body body, Quat rotation)
+        {
+            Check(Native.ls_character_turn(Handle, body, rotation));
         }
 
         /// <summary>Sets its free velocity, which gravity changes and landing ends: a jump, or a blast. It works in the

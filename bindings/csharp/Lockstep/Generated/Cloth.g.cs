@@ -4,12 +4,24 @@ using System.Runtime.InteropServices;
 
 namespace Lockstep
 {
+    /// <summary>How to cook a cloth. There is nothing to choose yet.</summary>
+    public unsafe partial struct ClothMeshDef
+    {
+        public uint Size;
+        /// <summary>0</summary>
+        public uint Reserved;
+
+        public static ClothMeshDef Default { get { ClothMeshDef value; Native.ls_cloth_mesh_def_init(&value, (uint)sizeof(ClothMeshDef)); return value; } }
+    }
+
     public unsafe partial struct ClothDef
     {
         public uint Size;
-        public uint Reserved;
-        /// <summary>from ls_cloth_cook</summary>
-        public IntPtr Asset;
+        /// <summary>It takes as many substeps as its fineness, its speed and the wind need: at least those of its
+        /// ls_deformable_def, and no more than the greater of those and this. From 1 to 256; 32.</summary>
+        public uint MaxSubsteps;
+        /// <summary>from ls_cloth_mesh_create</summary>
+        public IntPtr Mesh;
         /// <summary>kg/m^2; 0.3</summary>
         public float Density;
         /// <summary>m/N, of an edge, and so of any square of the cloth; 0</summary>
@@ -49,29 +61,31 @@ namespace Lockstep
 
     public static unsafe partial class Native
     {
-        /// <summary>Cooks a cloth whose shape at rest is that mesh, and ignores its materials. Triangles hang together
-        /// where they share vertex numbers, so weld the seams first, as ls_mesh_clean does. Triangles with no area are
-        /// dropped, and so are those on the vertices of an earlier one. A vertex with no triangle left is
-        /// LS_ERROR_INVALID, and too many triangles is LS_ERROR_LIMIT. Other errors, ownership and threads are as for
-        /// ls_mesh_create.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int ls_cloth_cook(MeshDef* mesh, Allocator* allocator, IntPtr* cloth, Error* error);
+        public static extern void ls_cloth_mesh_def_init(ClothMeshDef* def, uint size);
+        /// <summary>Cooks a cloth whose shape at rest is that mesh, and ignores its materials and winding. `def` may be
+        /// NULL. Triangles hang together where they share vertex numbers, so weld the seams first, as ls_mesh_clean
+        /// does. Triangles with no area are dropped, and so are those on the vertices of an earlier one. A vertex with
+        /// no triangle left is LS_ERROR_INVALID, and too many triangles is LS_ERROR_LIMIT. Other errors, ownership and
+        /// threads are as for ls_mesh_create.</summary>
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern int ls_cloth_mesh_create(MeshDef* mesh, ClothMeshDef* def, Allocator* allocator, IntPtr* clothMesh, Error* error);
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ls_cloth_def_init(ClothDef* def, uint size);
-        /// <summary>The world keeps its own reference to the asset. `created` may be NULL.</summary>
+        /// <summary>The world keeps its own reference to the mesh. `created` may be NULL.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_cloth_create(IntPtr world, DeformableDef* def, ClothDef* cloth, Deformable* created);
-        /// <summary>Takes the settings, and ignores the asset.</summary>
+        /// <summary>Takes the settings, and ignores the mesh.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_cloth_set(IntPtr world, Deformable cloth, ClothDef* def);
-        /// <summary>`def-&gt;size` must be set. It gets no new reference to the asset.</summary>
+        /// <summary>`def-&gt;size` must be set. It gets no new reference to the mesh.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_cloth_get(IntPtr world, Deformable cloth, ClothDef* def);
     }
 
     public sealed unsafe partial class World
     {
-        /// <summary>The world keeps its own reference to the asset. `created` may be NULL.</summary>
+        /// <summary>The world keeps its own reference to the mesh. `created` may be NULL.</summary>
         public Deformable ClothCreate(in DeformableDef def, in ClothDef cloth)
         {
             Deformable created = default;
@@ -81,14 +95,14 @@ namespace Lockstep
             return created;
         }
 
-        /// <summary>Takes the settings, and ignores the asset.</summary>
+        /// <summary>Takes the settings, and ignores the mesh.</summary>
         public void ClothSet(Deformable cloth, in ClothDef def)
         {
             fixed (ClothDef* defStart = &def)
                 Check(Native.ls_cloth_set(Handle, cloth, defStart));
         }
 
-        /// <summary>`def-&gt;size` must be set. It gets no new reference to the asset.</summary>
+        /// <summary>`def-&gt;size` must be set. It gets no new reference to the mesh.</summary>
         public ClothDef ClothGet(Deformable cloth)
         {
             ClothDef def = ClothDef.Default;

@@ -4,11 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Lockstep
 {
-    /// <summary>Made by ls_mesh_clean, and only to be read. Later releases may add fields at the end.</summary>
+    /// <summary>Made by ls_mesh_clean, and only to be read.</summary>
     public unsafe partial struct CleanMesh
     {
-        /// <summary>ready for ls_mesh_create; its vertices are in the order of first use</summary>
-        public MeshDef Mesh;
         /// <summary>for each triangle, its place in the mesh that was given; rising</summary>
         public uint* SourceTriangles;
         /// <summary>merged into another</summary>
@@ -19,6 +17,10 @@ namespace Lockstep
         public uint DegenerateTriangles;
         /// <summary>with the corners and the front of an earlier one</summary>
         public uint DuplicateTriangles;
+        public fixed uint Reserved[8];
+        /// <summary>ready for ls_mesh_create, with its vertices in the order of first use; last, as it may
+        /// grow</summary>
+        public MeshDef Mesh;
     }
 
     public static unsafe partial class Native

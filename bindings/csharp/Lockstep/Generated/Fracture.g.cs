@@ -16,7 +16,6 @@ namespace Lockstep
         public Vec3* Sites;
         /// <summary>of chunks, 1 to LS_MAX_CHUNKS; 32</summary>
         public uint Count;
-        public uint Reserved;
 
         public static FractureDef Default { get { FractureDef value; Native.ls_fracture_def_init(&value, (uint)sizeof(FractureDef)); return value; } }
     }

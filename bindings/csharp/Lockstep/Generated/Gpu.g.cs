@@ -43,7 +43,6 @@ namespace Lockstep
         public uint VelocityOffset;
         /// <summary>of an ls_vec3 each</summary>
         public uint AngularVelocityOffset;
-        public uint Reserved;
 
         public static GpuBodies Empty => new GpuBodies { Size = (uint)sizeof(GpuBodies) };
     }

@@ -22,7 +22,8 @@ namespace Lockstep
         public float GravityScale;
         /// <summary>only LS_BODY_LOCK_*</summary>
         public uint Flags;
-        public fixed uint Reserved[3];
+        /// <summary>zero</summary>
+        public fixed uint Reserved[7];
     }
 
     /// <summary>Of the definition, the geometry, pose and material count. Its asset is yours to keep
@@ -31,6 +32,7 @@ namespace Lockstep
     {
         public ShapeDef* Def;
         public uint Body;
+        /// <summary>zero</summary>
         public uint Reserved;
     }
 
@@ -70,6 +72,8 @@ namespace Lockstep
         public float Restitution;
         /// <summary>N s along the normal, from ls_immediate_solve</summary>
         public float Impulse;
+        /// <summary>zero</summary>
+        public fixed uint Reserved[8];
         /// <summary>For warm starting. It starts afresh if it is zeroed or spoilt, or if a shape changes.</summary>
         public fixed ulong Cache[28];
     }
@@ -111,7 +115,8 @@ namespace Lockstep
         public Vec3 Force;
         /// <summary>on B, from ls_immediate_solve</summary>
         public Vec3 Torque;
-        public uint Reserved;
+        /// <summary>zero</summary>
+        public fixed uint Reserved[9];
         /// <summary>as a contact's</summary>
         public fixed ulong Cache[25];
     }
@@ -120,6 +125,7 @@ namespace Lockstep
     public unsafe partial struct ImmediateScene
     {
         public uint Size;
+        /// <summary>zero</summary>
         public uint Reserved;
         /// <summary>NULL for those of ls_world_default. Sleep and the hit threshold play no part</summary>
         public Settings* Settings;

@@ -7,6 +7,8 @@ namespace Lockstep
     /// <summary>What a step is made from. Once the step is confirmed it is the same on every peer.</summary>
     public unsafe partial struct MatchStep
     {
+        /// <summary>for ls_match_emit</summary>
+        public IntPtr Match;
         public ulong Number;
         /// <summary>the seats that have an input</summary>
         public uint Players;
@@ -38,6 +40,7 @@ namespace Lockstep
         public IntPtr Memory;
         /// <summary>in bytes; with the functions, the most that `save` writes</summary>
         public uint Size;
+        /// <summary>zero</summary>
         public uint Reserved;
         /// <summary>Both NULL for plain memory. `save` returns how many bytes it wrote. `load` may be given another
         /// peer's bytes, which are untrusted, and refuses them with any result but LS_OK.</summary>
@@ -111,8 +114,9 @@ namespace Lockstep
         public uint EventTypes;
         /// <summary>steps by which a rollback may move an event and leave it the same one, 0 to 64; 4</summary>
         public uint EventDrift;
-        /// <summary>zero</summary>
-        public uint Reserved;
+        /// <summary>A peer that is joining gives up after this long with no part of a leader's state, or word from the
+        /// leader whose state it has: see LS_NOTICE_JOIN_FAILED. 100 to 3,600,000, or 0 for never; 30,000</summary>
+        public uint JoinTimeoutMs;
 
         public static MatchDef Default { get { MatchDef value; Native.ls_match_def_init(&value, (uint)sizeof(MatchDef)); return value; } }
     }

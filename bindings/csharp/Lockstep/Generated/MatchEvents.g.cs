@@ -84,6 +84,11 @@ namespace Lockstep
         public const uint NoticeDesync = 8;
         /// <summary>the recording has stopped or could not start; `detail` is an ls_result</summary>
         public const uint NoticeRecording = 9;
+        /// <summary>`join_timeout_ms` is over, and the match has ended here</summary>
+        public const uint NoticeJoinFailed = 10;
+        /// <summary>A loaded state lay ahead, so `detail` steps from `step` on were not run here, and had no events or
+        /// notices.</summary>
+        public const uint NoticeSkipped = 11;
         public const uint MismatchProtocol = 1;
         public const uint MismatchRevision = 2;
         /// <summary>game_version, match_id, input_size or founders</summary>
@@ -106,8 +111,8 @@ namespace Lockstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern MatchEvent* ls_match_events(IntPtr match, uint* count);
         /// <summary>From the `step` function: an event of the game's own, to be reported as the world's are. Its fields
-        /// are yours, with a type from LS_EVENT_GAME up. LS_ERROR_INVALID at any other time or with a lower type;
-        /// LS_ERROR_MEMORY.</summary>
+        /// are yours, with a type from LS_EVENT_GAME up and the reserved ones 0. LS_ERROR_INVALID if not, or at any
+        /// other time; LS_ERROR_MEMORY.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_match_emit(IntPtr match, WorldEvent* @event);
         /// <summary>Takes the oldest of the last 64 notices; false if there is none. `notice-&gt;size` must be set to

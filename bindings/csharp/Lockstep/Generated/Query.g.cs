@@ -43,10 +43,11 @@ namespace Lockstep
         public static Query Default { get { Query value; Native.ls_query_init(&value, (uint)sizeof(Query)); return value; } }
     }
 
-    /// <summary>Hits are ordered by distance, body key, shape number, triangle, part and point.</summary>
+    /// <summary>Hits are ordered by distance, body key, shape number, deformable key, triangle, part and
+    /// point.</summary>
     public unsafe partial struct Hit
     {
-        /// <summary>for a deformable, a body whose key is 0 and the deformable's key as the number</summary>
+        /// <summary>all 0 if it is on a deformable</summary>
         public Shape Shape;
         /// <summary>on that shape; the position, for a ray that starts inside it</summary>
         public FixedVec3 Point;
@@ -67,6 +68,9 @@ namespace Lockstep
         public uint Part;
         /// <summary>1 if the two overlap at the query's position</summary>
         public uint StartedInside;
+        /// <summary>the cloth or soft body, which then stands for the shape in the above; otherwise 0</summary>
+        public Deformable Deformable;
+        public fixed uint Reserved[6];
     }
 
     public unsafe partial struct Answer

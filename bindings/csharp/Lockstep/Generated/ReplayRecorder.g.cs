@@ -30,6 +30,9 @@ namespace Lockstep
         public uint FlightSeconds;
         /// <summary>for them and their keyframes, all taken at the start; 32 MiB</summary>
         public uint FlightBytes;
+        /// <summary>With 1, whatever is at a path already stays as it is, and the result is LS_ERROR_EXISTS. It holds
+        /// for opening, saving, rerecording and writing a flight; 0</summary>
+        public uint NeverOverwrite;
 
         public static RecorderDef Default { get { RecorderDef value; Native.ls_recorder_def_init(&value, (uint)sizeof(RecorderDef)); return value; } }
     }

@@ -77,6 +77,8 @@ namespace Lockstep
         public Difference* Difference;
         /// <summary>its code is the result, LS_OK too</summary>
         public Error Error;
+        /// <summary>zero</summary>
+        public fixed ulong Reserved[4];
     }
 
     public static partial class Ls

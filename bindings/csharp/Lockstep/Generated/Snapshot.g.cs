@@ -27,8 +27,8 @@ namespace Lockstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_world_serialize(IntPtr world, IntPtr bytes, nuint capacity);
         /// <summary>Replaces the state. The bytes are untrusted: those that fail their check value, or are no sound
-        /// state, are LS_ERROR_DAMAGED. Another physics revision is LS_ERROR_REVISION; ls_world_save_file outlasts
-        /// those. An asset that is neither among `assets` nor in the world already is LS_ERROR_MISSING_ASSET.</summary>
+        /// state, are LS_ERROR_DAMAGED. An earlier physics revision loads, and a later one is LS_ERROR_REVISION. An
+        /// asset that is neither among `assets` nor in the world already is LS_ERROR_MISSING_ASSET.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_world_deserialize(IntPtr world, IntPtr bytes, nuint size, IntPtr* assets, uint assetCount);
         /// <summary>Returns how many assets the world's shapes use, and lends the first `capacity`, in order of

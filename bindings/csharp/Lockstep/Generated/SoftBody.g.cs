@@ -7,11 +7,6 @@ namespace Lockstep
     public unsafe partial struct SoftMeshDef
     {
         public uint Size;
-        /// <summary>These four are as in ls_mesh_def, but the triangles may be wound either way.</summary>
-        public uint VertexCount;
-        public Vec3* Vertices;
-        public uint* Indices;
-        public uint TriangleCount;
         /// <summary>cells along the mesh's longest side, each of five tetrahedra; 8</summary>
         public uint Resolution;
         /// <summary>of the collision mesh, in cells, from 0.25 to 8; 1.5. Longer ones are split</summary>
@@ -20,6 +15,7 @@ namespace Lockstep
         public float LargestHole;
         /// <summary>These three are as in ls_solid_mesh_def, but by default a sheet is an error.</summary>
         public float SheetThickness;
+        /// <summary>must be 0</summary>
         public uint Reserved;
         public SolidMeshRepairs* Repairs;
 
@@ -57,6 +53,7 @@ namespace Lockstep
         public uint MaxSubsteps;
         /// <summary>1</summary>
         public uint SelfCollision;
+        /// <summary>must be 0</summary>
         public uint Reserved;
 
         public static SoftBodyDef Default { get { SoftBodyDef value; Native.ls_soft_body_def_init(&value, (uint)sizeof(SoftBodyDef)); return value; } }
@@ -95,11 +92,11 @@ namespace Lockstep
     {
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern void ls_soft_mesh_def_init(SoftMeshDef* def, uint size);
-        /// <summary>Cooks a closed mesh into tetrahedra that cover it, and a collision mesh that is embedded in them. A
-        /// cell must be at least 0.1 mm long. Repairs, errors, ownership and threads are as for
-        /// ls_solid_mesh_create.</summary>
+        /// <summary>Cooks a closed mesh, wound either way, into tetrahedra that cover it and a collision mesh that is
+        /// embedded in them. `def` may be NULL for the defaults. A cell must be at least 0.1 mm long. Repairs, errors,
+        /// ownership and threads are as for ls_solid_mesh_create.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern int ls_soft_mesh_create(SoftMeshDef* def, Allocator* allocator, IntPtr* softMesh, Error* error);
+        public static extern int ls_soft_mesh_create(MeshDef* mesh, SoftMeshDef* def, Allocator* allocator, IntPtr* softMesh, Error* error);
         /// <summary>The points at rest, valid while the asset lives. NULL and 0 for another kind of asset.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern Vec3* ls_soft_mesh_points(IntPtr softMesh, uint* count);

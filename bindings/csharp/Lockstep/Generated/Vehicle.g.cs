@@ -129,6 +129,8 @@ namespace Lockstep
         public float Handbrake;
         /// <summary>the pedal: 0 to 1, which is open</summary>
         public float Clutch;
+        /// <summary>zero</summary>
+        public fixed uint Reserved[11];
     }
 
     public unsafe partial struct VehicleState
