@@ -20,7 +20,7 @@ LS_API size_t ls_world_serialized_size(const ls_world *world);
 /* LS_ERROR_INVALID if `capacity` is less than ls_world_serialized_size. */
 LS_API ls_result ls_world_serialize(ls_world *world, void *bytes, size_t capacity);
 /* Replaces the state. The bytes are untrusted: those that fail their check value, or are no sound state, are
- * LS_ERROR_DAMAGED. Another physics revision is LS_ERROR_REVISION; ls_world_save_file outlasts those. An asset that is
+ * LS_ERROR_DAMAGED. An earlier physics revision loads, and a later one is LS_ERROR_REVISION. An asset that is
  * neither among `assets` nor in the world already is LS_ERROR_MISSING_ASSET. */
 LS_API ls_result ls_world_deserialize(ls_world *world, const void *bytes, size_t size, ls_asset *const *assets,
                                       uint32_t asset_count);

@@ -31,7 +31,8 @@ void ls_report_line(ls_report *report, const char *unit, uint64_t number)
 
 ls_result ls_report_check_size(const ls_difference *difference, ls_error *error)
 {
-    if (difference && difference->size == sizeof *difference) return LS_OK;
+    const size_t first_releases = offsetof(ls_difference, text) + sizeof difference->text;
+    if (difference && difference->size >= first_releases && difference->size <= sizeof *difference) return LS_OK;
     return LS_FAIL(error, LS_ERROR_INVALID, "the ls_difference is NULL, or its size is not set to sizeof it");
 }
 

@@ -21,10 +21,11 @@ ls_result ls_read_definition(const void *given, void *whole, size_t whole_size, 
     const uint32_t size = size_of(given);
     if (!given) return LS_FAIL(error, LS_ERROR_INVALID, "the %s is NULL", type);
     if (!is_known_size(size, whole_size))
-        return LS_FAIL(error, LS_ERROR_INVALID,
-                       "the %s has size %u, not %zu: start from its default function, with headers no later than the "
-                       "library",
-                       type, size, whole_size);
+        return LS_FAIL(
+            error, LS_ERROR_INVALID,
+            "the %s has size %u, not %zu: start from its default function or set sizeof(%s), with headers no "
+            "later than the library",
+            type, size, whole_size, type);
     memcpy(whole, given, size);
     return LS_OK;
 }

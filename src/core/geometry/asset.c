@@ -1,6 +1,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/hash.h"
+#include "core/base/sized.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/asset_image.h"
 
@@ -138,14 +139,12 @@ ls_result ls_asset_load_in_place(const void *bytes, size_t size, void (*give_bac
     return LS_OK;
 }
 
-ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *def_type, ls_asset **asset,
-                                 ls_error *error)
+ls_result ls_asset_begin_cooking(const void *def, void *whole, size_t whole_size, const char *def_type,
+                                 ls_asset **asset, ls_error *error)
 {
     if (!asset) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the asset is NULL");
     *asset = NULL;
-    if (!def || *(const uint32_t *)def != def_size)
-        return LS_FAIL(error, LS_ERROR_INVALID, "the definition is NULL, or its size is not sizeof(%s)", def_type);
-    return LS_OK;
+    return ls_read_definition(def, whole, whole_size, def_type, error);
 }
 
 ls_result ls_asset_from_writer(ls_writer *writer, ls_asset **asset, ls_error *error)

@@ -22,9 +22,9 @@ static inline bool coordinate_is_canonical(float value)
     return bits[0] == bits[1] && coordinate_is_in_range(value);
 }
 
-/* Checks a public definition's pointer and size, and clears the result. */
-ls_result ls_asset_begin_cooking(const void *def, size_t def_size, const char *def_type, ls_asset **asset,
-                                 ls_error *error);
+/* Clears the result, and lays the caller's definition over `whole`. */
+ls_result ls_asset_begin_cooking(const void *def, void *whole, size_t whole_size, const char *def_type,
+                                 ls_asset **asset, ls_error *error);
 
 /* Each checks the caller's counts and values. `made` is what the points are for, such as "hull". */
 ls_result ls_check_points(const ls_vec3 *points, uint32_t count, const char *made, ls_error *error);

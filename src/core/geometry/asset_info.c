@@ -1,5 +1,6 @@
 /* Describes an asset. */
 #include "core/base/float_mode.h"
+#include "core/base/sized.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/solid/field.h"
 #include "core/geometry/surface/mesh_draft.h"
@@ -88,9 +89,8 @@ static void describe_soft_mesh(const ls_soft_mesh *mesh, ls_asset_info *info)
     info->upper = mesh->bounds.upper;
 }
 
-ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
+static void describe(const ls_asset *asset, ls_asset_info *info)
 {
-    if (!asset || !info || info->size != sizeof *info) return LS_ERROR_INVALID;
     ls_reader bytes = {0};
     bytes.at = ls_asset_bytes(asset, &bytes.left);
     ls_read_bytes(&bytes, 6); /* the magic and the version */
@@ -113,5 +113,12 @@ ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
         info->lower = surface->bounds.lower;
         info->upper = surface->bounds.upper;
     }
-    return LS_OK;
+}
+
+ls_result ls_asset_get_info(const ls_asset *asset, ls_asset_info *info)
+{
+    if (!asset) return LS_ERROR_INVALID;
+    ls_asset_info whole;
+    describe(asset, &whole);
+    return ls_write_definition(info, &whole, sizeof whole);
 }

@@ -178,7 +178,7 @@ static ls_result check_seal(const unsigned char *bytes, size_t size, ls_error *e
     const uint32_t revision = (uint32_t)ls_read_uint(&seal, REVISION_SIZE);
     if (ls_read_uint(&seal, CHECK_SIZE) != XXH3_64bits(bytes, size - CHECK_SIZE))
         return LS_FAIL(error, LS_ERROR_DAMAGED, "the snapshot is damaged or cut short: its check value does not match");
-    if (revision == ls_physics_revision()) return LS_OK;
+    if (revision <= ls_physics_revision()) return LS_OK;
     return LS_FAIL(error, LS_ERROR_REVISION,
                    "the snapshot has physics revision %u and this release has %u, so the two would not step alike",
                    revision, ls_physics_revision());

@@ -103,11 +103,12 @@ ls_result ls_cloth_mesh_create(const ls_mesh_def *mesh, const ls_cloth_mesh_def 
                                ls_asset **cloth_mesh, ls_error *error)
 {
     ls_cloth_mesh_def whole = ls_cloth_mesh_default();
-    LS_TRY(ls_asset_begin_cooking(mesh, sizeof *mesh, "ls_mesh_def", cloth_mesh, error));
+    ls_mesh_def triangles = {0};
+    LS_TRY(ls_asset_begin_cooking(mesh, &triangles, sizeof triangles, "ls_mesh_def", cloth_mesh, error));
     if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_cloth_mesh_def", error));
     if (whole.reserved) return LS_FAIL(error, LS_ERROR_INVALID, "ls_cloth_mesh_def.reserved must be 0");
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(mesh, allocator, cloth_mesh, error);
+    const ls_result result = cook(&triangles, allocator, cloth_mesh, error);
     ls_float_mode_leave(mode);
     return result;
 }

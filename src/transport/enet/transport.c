@@ -25,9 +25,7 @@ void ls_enet_def_init(ls_enet_def *def, uint32_t size)
 static ls_result check_def(const ls_enet_def *def, ls_error *error)
 {
     const char *fault = NULL;
-    if (!def || def->size != sizeof *def)
-        fault = "start it from ls_enet_default";
-    else if (def->port > UINT16_MAX || def->join_port > UINT16_MAX || (def->join_address && !def->join_port))
+    if (def->port > UINT16_MAX || def->join_port > UINT16_MAX || (def->join_address && !def->join_port))
         fault = "a port is at most 65535, and join_address needs join_port";
     else if (def->seat != LS_NO_SEAT && (def->seat >= LS_MAX_SEATS || (def->spectator && def->seat < LS_MAX_PLAYERS)))
         fault = "there is no such seat";
@@ -67,7 +65,11 @@ ls_result ls_enet_open(const ls_enet_def *def, ls_enet **enet, ls_error *error)
 {
     if (!enet) return fail(error, LS_ERROR_INVALID, "the place for the transport is NULL", "");
     *enet = NULL;
-    ls_result result = check_def(def, error);
+    if (!def || def->size <= offsetof(ls_enet_def, welcome) || def->size > sizeof *def)
+        return fail(error, LS_ERROR_INVALID, "the ls_enet_def is wrong: ", "start it from ls_enet_default");
+    ls_enet_def whole = ls_enet_default();
+    memcpy(&whole, def, def->size);
+    ls_result result = check_def(&whole, error);
     if (result != LS_OK) return result;
     if (enet_initialize() != 0) return fail(error, LS_ERROR_IO, "the system's sockets cannot be used", "");
     ls_enet *made = calloc(1, sizeof *made);
@@ -75,7 +77,7 @@ ls_result ls_enet_open(const ls_enet_def *def, ls_enet **enet, ls_error *error)
         enet_deinitialize();
         return fail(error, LS_ERROR_MEMORY, "out of memory", "");
     }
-    result = start(made, def, error);
+    result = start(made, &whole, error);
     if (result == LS_OK)
         *enet = made;
     else

@@ -319,6 +319,31 @@ START_TEST(displacements_add_up_and_last_one_step)
 }
 END_TEST
 
+static double heading(const rig *r, float alpha)
+{
+    ls_render_pose pose;
+    must(ls_world_render_poses(r->world, alpha, &r->walker, 1, &pose));
+    const spot ahead = rig_spot(r, ls_quat_rotate(pose.rotation, (ls_vec3){0, 0, 1}));
+    return atan2(ahead.x, ahead.z);
+}
+
+START_TEST(a_turn_takes_one_step_is_drawn_smoothly_and_does_not_disturb_the_walk)
+{
+    rig r = rig_open_furnished(_i % RIG_VARIANTS);
+    const double speed = _i < RIG_VARIANTS ? 0 : 3;
+    rig_walk(&r, speed, 0, 59);
+    must(ls_character_turn(r.world, r.walker, ls_quat_mul(r.frame, ls_quat_from_axis_angle((ls_vec3){0, 1, 0}, 1))));
+    NEAR(heading(&r, 1), 0, 1e-4);
+    NEAR(distance_between(rig_walk(&r, speed, 0, 1), (spot){speed, 0, 0}), 0, 2e-3);
+    ck_assert_uint_eq(walker_state(&r).footing, LS_FOOTING_GROUND);
+    for (int quarter = 0; quarter <= 4; ++quarter) NEAR(heading(&r, (float)quarter / 4), quarter / 4.0, 1e-4);
+    run_steps(r.world, 2);
+    NEAR(heading(&r, 0.5f), 1, 1e-4);
+    ck_assert_int_eq(ls_character_turn(r.world, r.walker, (ls_quat){0, 0, 0, 0}), LS_ERROR_INVALID);
+    rig_close(&r);
+}
+END_TEST
+
 START_TEST(it_steps_over_the_sill_of_a_door_that_it_just_fits)
 {
     const double speed = paces[_i / RIG_VARIANTS];
@@ -371,6 +396,8 @@ void add_tests(TCase *tests)
     add_sampled_loop_test(tests, no_speed_takes_it_through_a_thin_wall_or_floor, 0, RIG_VARIANTS);
     add_sampled_loop_test(tests, it_gets_out_of_a_floor_and_a_wall_by_the_shortest_way, 0, RIG_VARIANTS);
     add_sampled_loop_test(tests, displacements_add_up_and_last_one_step, 0, RIG_VARIANTS);
+    add_sampled_loop_test(tests, a_turn_takes_one_step_is_drawn_smoothly_and_does_not_disturb_the_walk, 0,
+                          2 * RIG_VARIANTS);
     add_sampled_loop_test(tests, it_steps_over_the_sill_of_a_door_that_it_just_fits, 0, RIG_VARIANTS * PACES);
     add_sampled_loop_test(tests, jumping_does_not_get_it_up_a_wall_whose_courses_are_not_quite_flush, 0, RIG_VARIANTS);
 }

@@ -35,7 +35,35 @@ START_TEST(a_save_that_fails_leaves_the_last_one_whole)
 }
 END_TEST
 
+START_TEST(never_overwrite_keeps_a_file_from_recording_saving_and_a_flight)
+{
+    const char *const path = "never_overwrite_test.lsr";
+    (void)remove(path);
+    ls_world *world = new_world();
+    ls_recorder_def def = ls_recorder_default();
+    def.never_overwrite = 1;
+    def.flight_bytes = 1 << 16;
+    ls_recorder *flight = NULL, *recorder = NULL;
+    must(ls_recorder_open_flight(world, &def, &flight));
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        run_steps(world, 1);
+        const ls_result result = _i == 0   ? ls_recorder_open_file(world, path, &def, &recorder)
+                                 : _i == 1 ? ls_world_save_file(world, path, &def)
+                                           : ls_recorder_write_flight(flight, path, NULL);
+        ck_assert_int_eq(result, attempt ? LS_ERROR_EXISTS : LS_OK);
+        if (attempt && _i < 2) ck_assert(strstr(ls_world_error(world), path) && !recorder);
+        must(ls_recorder_close(recorder));
+    }
+    must(ls_recorder_close(flight));
+    must(ls_world_load_file(world, path));
+    ck_assert_uint_eq(ls_world_step_number(world), 1);
+    ck_assert_int_eq(remove(path), 0);
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, never_overwrite_keeps_a_file_from_recording_saving_and_a_flight, 0, 3);
     tcase_add_test(tests, a_save_that_fails_leaves_the_last_one_whole);
 }

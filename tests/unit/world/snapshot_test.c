@@ -114,16 +114,16 @@ START_TEST(a_snapshot_with_any_bit_changed_or_cut_anywhere_is_refused)
 }
 END_TEST
 
-START_TEST(a_snapshot_of_another_physics_revision_is_refused_as_such)
+START_TEST(a_snapshot_of_an_earlier_physics_revision_loads_and_of_a_later_one_is_refused)
 {
     ls_world *world = new_world();
     size_t size;
     unsigned char *bytes = serialized(world, &size);
-    ++bytes[size - LS_SEAL_SIZE];
+    ls_store_uint(bytes + size - LS_SEAL_SIZE, _i ? ls_physics_revision() + 1 : ls_physics_revision() - 1, 4);
     const uint64_t check = XXH3_64bits(bytes, size - 8);
     for (size_t i = 0; i < 8; ++i) bytes[size - 8 + i] = (unsigned char)(check >> 8 * i);
-    ck_assert_int_eq(ls_world_deserialize(world, bytes, size, NULL, 0), LS_ERROR_REVISION);
-    ck_assert(strstr(ls_world_error(world), "physics revision"));
+    ck_assert_int_eq(ls_world_deserialize(world, bytes, size, NULL, 0), _i ? LS_ERROR_REVISION : LS_OK);
+    if (_i) ck_assert(strstr(ls_world_error(world), "physics revision"));
     free(bytes);
     ls_world_destroy(world);
 }
@@ -173,6 +173,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_snapshot_keeps_its_assets_alive_and_no_longer);
     tcase_add_test(tests, a_missing_asset_is_named_and_the_world_is_left_as_it_was);
     tcase_add_test(tests, a_snapshot_with_any_bit_changed_or_cut_anywhere_is_refused);
-    tcase_add_test(tests, a_snapshot_of_another_physics_revision_is_refused_as_such);
+    tcase_add_loop_test(tests, a_snapshot_of_an_earlier_physics_revision_loads_and_of_a_later_one_is_refused, 0, 2);
     tcase_add_test(tests, an_image_with_a_byte_changed_is_refused_or_is_a_state_that_steps_alike_everywhere);
 }

@@ -2,6 +2,7 @@
  * ever smaller turns; the sizes are then measured on all the points. */
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
+#include "core/base/sized.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/cooking/ball.h"
 #include "core/geometry/mass.h"
@@ -220,13 +221,13 @@ static LS_NOINLINE ls_result fit_shape(const ls_vec3 *points, uint32_t count, co
 ls_result ls_shape_fit(const ls_vec3 *points, uint32_t count, const ls_allocator *allocator, ls_shape_def *shape,
                        ls_error *error)
 {
-    if (!shape || shape->size != sizeof *shape)
-        return LS_FAIL(error, LS_ERROR_INVALID, "the definition is NULL, or its size is not sizeof(ls_shape_def)");
-    if (shape->type != LS_SHAPE_BOX && shape->type != LS_SHAPE_SPHERE && shape->type != LS_SHAPE_CAPSULE)
+    ls_shape_def whole = {0};
+    LS_TRY(ls_read_definition(shape, &whole, sizeof whole, "ls_shape_def", error));
+    if (whole.type != LS_SHAPE_BOX && whole.type != LS_SHAPE_SPHERE && whole.type != LS_SHAPE_CAPSULE)
         return LS_FAIL(error, LS_ERROR_INVALID, "only a box, sphere or capsule can be fitted, not a shape of type %u",
-                       (unsigned)shape->type);
+                       (unsigned)whole.type);
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = fit_shape(points, count, allocator, shape, error);
+    const ls_result result = fit_shape(points, count, allocator, &whole, error);
     ls_float_mode_leave(mode);
-    return result;
+    return result == LS_OK ? ls_write_definition(shape, &whole, sizeof whole) : result;
 }

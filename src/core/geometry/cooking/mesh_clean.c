@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/hash.h"
+#include "core/base/sized.h"
 #include "core/geometry/asset_format.h"
 #include "core/geometry/surface/mesh_draft.h"
 
@@ -215,10 +216,10 @@ ls_result ls_mesh_clean(const ls_mesh_def *def, float weld_distance, const ls_al
 {
     if (!cleaned) return LS_FAIL(error, LS_ERROR_INVALID, "the pointer that receives the mesh is NULL");
     *cleaned = NULL;
-    if (!def || def->size != sizeof *def)
-        return LS_FAIL(error, LS_ERROR_INVALID, "the definition is NULL, or its size is not sizeof(ls_mesh_def)");
+    ls_mesh_def whole = {0};
+    LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_mesh_def", error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = clean_mesh(def, weld_distance, allocator, cleaned, error);
+    const ls_result result = clean_mesh(&whole, weld_distance, allocator, cleaned, error);
     ls_float_mode_leave(mode);
     return result;
 }

@@ -141,11 +141,12 @@ static LS_NOINLINE ls_result cook(const ls_mesh_def *model, const ls_soft_mesh_d
 ls_result ls_soft_mesh_create(const ls_mesh_def *mesh, const ls_soft_mesh_def *def, const ls_allocator *allocator,
                               ls_asset **soft_mesh, ls_error *error)
 {
-    LS_TRY(ls_asset_begin_cooking(mesh, sizeof *mesh, "ls_mesh_def", soft_mesh, error));
+    ls_mesh_def triangles = {0};
+    LS_TRY(ls_asset_begin_cooking(mesh, &triangles, sizeof triangles, "ls_mesh_def", soft_mesh, error));
     ls_soft_mesh_def whole = defaults;
     if (def) LS_TRY(ls_read_definition(def, &whole, sizeof whole, "ls_soft_mesh_def", error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(mesh, &whole, allocator, soft_mesh, error);
+    const ls_result result = cook(&triangles, &whole, allocator, soft_mesh, error);
     ls_float_mode_leave(mode);
     return result;
 }

@@ -100,9 +100,10 @@ static LS_NOINLINE ls_result cook(const ls_height_field_def *def, const ls_alloc
 ls_result ls_height_field_create(const ls_height_field_def *def, const ls_allocator *allocator, ls_asset **height_field,
                                  ls_error *error)
 {
-    LS_TRY(ls_asset_begin_cooking(def, sizeof *def, "ls_height_field_def", height_field, error));
+    ls_height_field_def whole = {0};
+    LS_TRY(ls_asset_begin_cooking(def, &whole, sizeof whole, "ls_height_field_def", height_field, error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(def, allocator, height_field, error);
+    const ls_result result = cook(&whole, allocator, height_field, error);
     ls_float_mode_leave(mode);
     return result;
 }

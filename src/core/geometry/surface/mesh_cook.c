@@ -88,9 +88,10 @@ static LS_NOINLINE ls_result cook(const ls_mesh_def *def, const ls_allocator *al
 
 ls_result ls_mesh_create(const ls_mesh_def *def, const ls_allocator *allocator, ls_asset **mesh, ls_error *error)
 {
-    LS_TRY(ls_asset_begin_cooking(def, sizeof *def, "ls_mesh_def", mesh, error));
+    ls_mesh_def whole = {0};
+    LS_TRY(ls_asset_begin_cooking(def, &whole, sizeof whole, "ls_mesh_def", mesh, error));
     const ls_float_mode mode = ls_float_mode_enter();
-    const ls_result result = cook(def, allocator, mesh, error);
+    const ls_result result = cook(&whole, allocator, mesh, error);
     ls_float_mode_leave(mode);
     return result;
 }
