@@ -31,6 +31,8 @@ endforeach()
 foreach(name IN ITEMS determinism.golden unit.replay.inspect.extract)
   target_compile_definitions(${name} PRIVATE GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/determinism/golden")
 endforeach()
+target_compile_definitions(compatibility.stored_files
+                           PRIVATE RELEASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/compatibility")
 include(unit/base/Variants.cmake)
 
 add_subdirectory(arena)

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,7 @@ class Member:
     name: str
     type: Type
     comment: str
+    spelling: str  # of the type, in C
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class Function:
     returns_code: bool
     parameters: list[Member]
     comment: str
+    returns: str  # as C spells it
 
 
 @dataclass
@@ -66,10 +69,12 @@ class Header:
     constants: list[str] = field(default_factory=list)
     structs: list[Struct] = field(default_factory=list)
     functions: list[Function] = field(default_factory=list)
+    inlines: list[Function] = field(default_factory=list)
+    typedefs: dict[str, str] = field(default_factory=dict)
 
 
-def run(*command: str | Path) -> str:
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+def run(*command: str | Path, source: str = "") -> str:
+    return subprocess.run(command, input=source, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
 def children(node: Node, kind: str) -> list[Node]:
@@ -82,24 +87,27 @@ def comment_of(node: Node) -> str:
 
 
 class Api:
-    """All that <lockstep/lockstep.h> declares, by header."""
+    """All that some public headers declare or include, by header."""
 
-    def __init__(self, include: Path) -> None:
-        self.include = include
+    def __init__(self, include: Path, tops: Sequence[str] = ("lockstep.h",)) -> None:
+        self.include, self.tops = include, tops
         self.headers: dict[str, Header] = {}
         self.structs: dict[str, Struct] = {}
         self.aliases: dict[str, str] = {}
         self.comments: dict[str, str] = {}
-        top = include / "lockstep" / "lockstep.h"
-        dump = run("clang", "-fsyntax-only", "-fparse-all-comments", "-Xclang", "-ast-dump=json", top)
-        path = top
+        flags = ["-fsyntax-only", "-fparse-all-comments", "-Xclang", "-ast-dump=json", f"-I{include}"]
+        dump = run("clang", *flags, "-xc", "-", source=self.includes())
+        path = Path()
         for node in json.loads(dump)["inner"]:
             # clang names a file only where it changes.
             place = node["loc"].get("expansionLoc", node["loc"])
             path = Path(place.get("file", path))
             if path.parent.name == "lockstep":
                 self.add(self.headers.setdefault(path.stem, Header()), node)
-        self.add_macros(top.parent)
+        self.add_macros(include / "lockstep")
+
+    def includes(self) -> str:
+        return "".join(f"#include <lockstep/{name}>\n" for name in self.tops)
 
     def type_of(self, text: str) -> Type:
         if "(" in text:
@@ -110,12 +118,15 @@ class Api:
         return Type(named.base, named.pointers + text.count("*"), text.startswith("const "), lengths)
 
     def members(self, node: Node, kind: str) -> list[Member]:
-        return [Member(m["name"], self.type_of(m["type"]["qualType"]), comment_of(m)) for m in children(node, kind)]
+        spelt = ((member, member["type"]["qualType"]) for member in children(node, kind))
+        return [Member(member["name"], self.type_of(text), comment_of(member), text) for member, text in spelt]
 
     def add(self, header: Header, node: Node) -> None:
         kind, name, text = node["kind"], node.get("name", ""), node.get("type", {}).get("qualType", "")
-        if kind == "TypedefDecl" and not text.startswith("struct ") and name not in SCALARS:
-            self.aliases[name] = text
+        if kind == "TypedefDecl":
+            header.typedefs[name] = text
+            if not text.startswith("struct ") and name not in SCALARS:
+                self.aliases[name] = text
         elif kind == "RecordDecl" and node.get("completeDefinition"):
             if node["tagUsed"] != "struct" or any("isBitfield" in member for member in node["inner"]):
                 raise ValueError(f"{name}: a union or bit-field cannot be mirrored")
@@ -125,11 +136,11 @@ class Api:
             for constant in children(node, "EnumConstantDecl"):
                 header.constants.append(constant["name"])
                 self.comments[constant["name"]] = comment_of(constant)
-        elif kind == "FunctionDecl" and not node.get("inline"):
+        elif kind == "FunctionDecl":
             result = text.split("(")[0].strip()
             parameters = self.members(node, "ParmVarDecl")
-            function = Function(name, self.type_of(result), result == "ls_result", parameters, comment_of(node))
-            header.functions.append(function)
+            function = Function(name, self.type_of(result), result == "ls_result", parameters, comment_of(node), result)
+            (header.inlines if node.get("inline") else header.functions).append(function)
 
     def add_macros(self, folder: Path) -> None:
         seen = {"LS_API", "LS_VISIBLE"}
@@ -141,7 +152,7 @@ class Api:
 
     def output_of(self, statements: list[str], preamble: str = "") -> str:
         """Compiles and runs C statements against the headers."""
-        head = "#include <lockstep/lockstep.h>\n#include <stdio.h>\n"
+        head = self.includes() + "#include <stdio.h>\n"
         with tempfile.TemporaryDirectory() as folder:
             source, program = Path(folder, "probe.c"), Path(folder, "probe")
             source.write_text(f"{head}{preamble}\nint main(void) {{\n" + "\n".join(statements) + "\n}\n")
