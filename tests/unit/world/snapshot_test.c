@@ -1,3 +1,4 @@
+#include "core/base/bytes.h"
 #include "core/base/hash.h"
 #include "core/world/serialize.h"
 #include "support/chaos.h"
