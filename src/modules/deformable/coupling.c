@@ -1,99 +1,9 @@
 /* A deformable is stepped before the bodies, against proxies of them that its points can push. What a proxy took is
  * then given to its body, as a force for the solver.
  *
- * A proxy has to foresee what else will act on its body. It leans on, and hangs from, what cannot move. Joints and
- * dynamic bodies are taken to do as they did in the last step. */
-#include "core/state/joint_parts.h"
-#include "modules/deformable/scratch.h"
-
-typedef struct wrench {
-    ls_vec3 force, torque;
-} wrench;
-
-static ls_vec3 center_of(const ls_body_record *body, ls_position origin)
-{
-    return vec3_add(position_difference(body->position, origin), quat_rotate(body->rotation, body->center));
-}
-
-static void add_props(ls_point_run *run, ls_proxy *proxy, uint32_t body, uint32_t id)
-{
-    const ls_state *state = &run->world->state;
-    const ls_contact_record *contact = read_contact(state, id);
-    const ls_constraint_link *link = constraint_link(state, LS_CONTACTS, id);
-    const ls_body_record *base = read_body(state, link->bodies[0]), *rider = read_body(state, link->bodies[1]);
-    const bool rides = link->bodies[1] == body;
-    const ls_body_record *own = rides ? rider : base, *other = rides ? base : rider;
-    const ls_mat3 plane = mat3_around(contact->normal);
-    const ls_vec3 seen = quat_unrotate(base->rotation, position_difference(rider->position, base->position));
-    const float risen = vec3_dot(contact->normal, vec3_sub(seen, contact->reference_position));
-    for (uint32_t i = 0; i < contact->point_count && proxy->prop_count < LS_MAX_PROPS; ++i, ++proxy->prop_count) {
-        const ls_vec3 point =
-            quat_rotate(base->rotation, vec3_add_scaled(vec3_add_scaled(contact->center, plane.y, contact->point_u[i]),
-                                                        plane.z, contact->point_v[i]));
-        const ls_vec3 carried = vec3_add(
-            other->velocity, vec3_cross(other->angular_velocity, vec3_sub(point, center_of(other, rider->position))));
-        const ls_prop prop = {vec3_scale(quat_rotate(base->rotation, contact->normal), rides ? 1.0f : -1.0f),
-                              vec3_sub(point, center_of(own, rider->position)), vec3_scale(carried, run->work.substep),
-                              contact->normal_impulse[i] > 0.0f ? 0.0f : contact->separation[i] + risen,
-                              contact->friction};
-        LS_SCRATCH_PUSH(run->world, props, prop);
-    }
-}
-
-/* A prop from either side, along each axis that the joint locks. */
-static void add_joint_props(ls_point_run *run, ls_proxy *proxy, uint32_t body, uint32_t id)
-{
-    const ls_state *state = &run->world->state;
-    const ls_joint_record *joint = read_joint(state, id);
-    const ls_joint_frame_record frame = ls_joint_frame_of(state, joint->key);
-    const uint32_t *bodies = constraint_link(state, LS_JOINTS, id)->bodies;
-    const ls_body_record *a = read_body(state, bodies[0]), *b = read_body(state, bodies[1]);
-    const ls_body_record *own = bodies[0] == body ? a : b, *other = bodies[0] == body ? b : a;
-    const ls_vec3 point = quat_rotate(b->rotation, joint->anchor_b);
-    const ls_vec3 carried =
-        vec3_add(other->velocity, vec3_cross(other->angular_velocity, vec3_sub(point, center_of(other, b->position))));
-    const ls_mat3 axes = mat3_from_quat(quat_mul(a->rotation, frame.rotation_a));
-    const ls_vec3 normals[] = {axes.x, vec3_neg(axes.x), axes.y, vec3_neg(axes.y), axes.z, vec3_neg(axes.z)};
-    for (uint32_t i = 0; i < LS_COUNT_OF(normals) && proxy->prop_count < LS_MAX_PROPS; ++i) {
-        if (!(frame.locked >> (LS_AXIS_X + i / 2) & 1)) continue;
-        const ls_prop prop = {normals[i], vec3_sub(point, center_of(own, b->position)),
-                              vec3_scale(carried, run->work.substep), 0.0f, 0.0f};
-        LS_SCRATCH_PUSH(run->world, props, prop);
-        ++proxy->prop_count;
-    }
-}
-
-/* Returns whether a joint or a dynamic body acts on it. */
-static bool find_props(ls_point_run *run, ls_proxy *proxy, uint32_t body)
-{
-    const ls_state *state = &run->world->state;
-    ls_deformable_scratch *scratch = deformable_scratch(run->world);
-    bool is_held = false;
-    scratch->contacts.count = 0;
-    LS_EACH_EDGE (edge, state, LS_JOINTS, body) {
-        if (constraint_link(state, LS_JOINTS, edge / 2)->broken) continue;
-        is_held = true;
-        /* No contact's key begins with 0. */
-        const ls_sort_item item = {{0, read_joint(state, edge / 2)->key}, edge / 2};
-        if (body_link(state, body_across(state, LS_JOINTS, edge))->type < LS_BODY_DYNAMIC)
-            LS_SCRATCH_PUSH(run->world, contacts, item);
-    }
-    LS_EACH_EDGE (edge, state, LS_CONTACTS, body) {
-        const ls_contact_record *contact = read_contact(state, edge / 2);
-        if (!contact->point_count) continue;
-        if (body_link(state, body_across(state, LS_CONTACTS, edge))->type == LS_BODY_DYNAMIC)
-            is_held |= contact->step_impulse > 0.0f;
-        else
-            LS_SCRATCH_PUSH(run->world, contacts,
-                            ls_record_sort_item(ls_section_layout(LS_SECTION_CONTACTS), contact, edge / 2));
-    }
-    ls_list_sort(run->world, &scratch->contacts);
-    proxy->first_prop = scratch->props.count;
-    for (uint32_t i = 0; i < scratch->contacts.count; ++i)
-        (scratch->contacts.items[i].key[0] ? add_props : add_joint_props)(run, proxy, body,
-                                                                          (uint32_t)scratch->contacts.items[i].value);
-    return is_held;
-}
+ * A proxy has to foresee what else will act on its body. It has props for what cannot move, and for what rides on
+ * it. All else is taken to do as it did in the last step. */
+#include "modules/deformable/props.h"
 
 static bool is_waiting(const ls_deformable_scratch *scratch, uint64_t deformable)
 {
@@ -103,7 +13,7 @@ static bool is_waiting(const ls_deformable_scratch *scratch, uint64_t deformable
 }
 
 /* The last step's loads on a body: of the run's deformable, or else of those that have yet to be stepped. */
-static wrench old_loads_on(const ls_point_run *run, uint64_t body, bool own)
+static ls_wrench old_loads_on(const ls_point_run *run, uint64_t body, bool own)
 {
     const ls_deformable_scratch *scratch = deformable_scratch(run->world);
     const ls_load_record *loads = scratch->old_loads.items;
@@ -115,27 +25,29 @@ static wrench old_loads_on(const ls_point_run *run, uint64_t body, bool own)
         else
             end = middle;
     }
-    wrench sum = {vec3_all(0.0f), vec3_all(0.0f)};
+    ls_wrench sum = {vec3_all(0.0f), vec3_all(0.0f)};
     for (; at < scratch->old_loads.count && loads[at].body == body; ++at)
         if (own ? loads[at].deformable == run->record->key : is_waiting(scratch, loads[at].deformable))
-            sum = (wrench){vec3_add(sum.force, loads[at].force), vec3_add(sum.torque, loads[at].torque)};
+            sum = (ls_wrench){vec3_add(sum.force, loads[at].force), vec3_add(sum.torque, loads[at].torque)};
     return sum;
 }
 
-static void foresee(const ls_point_run *run, ls_proxy *proxy, const ls_body_record *body, bool is_held)
+static void foresee(const ls_point_run *run, ls_proxy *proxy, const ls_body_record *body, ls_holds holds)
 {
     const ls_vec3 gravity = vec3_scale(read_settings(&run->world->state)->tuning.gravity, body->options.gravity_scale);
-    const wrench loads = old_loads_on(run, body->key, is_held);
+    const ls_wrench loads = old_loads_on(run, body->key, holds.is_held);
     ls_vec3 linear =
         vec3_mul(vec3_add_scaled(vec3_add(body->force, loads.force), gravity, body->mass), proxy->mobility);
     ls_vec3 angular = sym3_apply(proxy->inverse_inertia, vec3_add(body->torque, loads.torque));
-    if (is_held) {
+    if (holds.is_held) {
         /* More than would balance the load and the weight was a blow, and is not expected again. */
         const ls_vec3 pushed = vec3_mul(loads.force, proxy->mobility);
         const ls_vec3 twisted = sym3_apply(proxy->inverse_inertia, loads.torque);
+        const ls_vec3 ridden = vec3_mul(holds.riders.force, proxy->mobility);
+        const ls_vec3 rocked = sym3_apply(proxy->inverse_inertia, holds.riders.torque);
         const float weight = 2.0f * vec3_length(gravity);
-        linear = no_longer_than(vec3_sub(body->acceleration, pushed), vec3_length(pushed) + weight);
-        angular = no_longer_than(vec3_sub(body->angular_acceleration, twisted),
+        linear = no_longer_than(vec3_sub(vec3_sub(body->acceleration, pushed), ridden), vec3_length(pushed) + weight);
+        angular = no_longer_than(vec3_sub(vec3_sub(body->angular_acceleration, twisted), rocked),
                                  vec3_length(twisted) + weight * float_inverse(body->reach));
     }
     const float square = run->work.substep * run->work.substep;
@@ -156,7 +68,7 @@ uint32_t ls_add_proxy(ls_point_run *run, uint32_t body)
     const ls_body_record *record = body == LS_NONE ? NULL : read_body(&run->world->state, body);
     if (record) {
         proxy.rotation = record->rotation;
-        proxy.center = center_of(record, run->record->origin);
+        proxy.center = body_center_from(record, run->record->origin);
         proxy.moved = vec3_scale(record->velocity, run->work.substep);
         proxy.turned = vec3_scale(record->angular_velocity, run->work.substep);
         proxy.reach = record->reach;
@@ -169,9 +81,9 @@ uint32_t ls_add_proxy(ls_point_run *run, uint32_t body)
         proxy.inverse_inertia =
             sym3_locked(sym3_from_axes(axes, vec3_of(1.0f / inertia.x, 1.0f / inertia.y, 1.0f / inertia.z)),
                         body_free_axes(record, LS_BODY_LOCK_TURN_X));
-        const bool is_held = find_props(run, &proxy, body);
-        foresee(run, &proxy, record, is_held);
-        owner.is_free = !is_held && !proxy.prop_count;
+        const ls_holds holds = ls_find_props(run, &proxy, body);
+        foresee(run, &proxy, record, holds);
+        owner.is_free = !holds.is_held && !proxy.prop_count;
         run->has_dynamic_proxies = true;
     }
     LS_SCRATCH_PUSH(run->world, proxies, proxy);

@@ -45,17 +45,18 @@ typedef struct ls_proxy {
     ls_vec3 mobility;           /* the inverse mass along each axis, which is 0 if that is locked */
     ls_vec3 gain, angular_gain; /* of `moved` and `turned`, in each substep */
     float reach;
-    uint32_t first_prop, prop_count;
+    uint32_t first_prop, prop_count, rider_count; /* one of the counts is 0 */
     /* What the points have given it, in mass times distance; and the same weighted by how early in the step. */
     ls_vec3 push, twist, early_push, early_twist;
     uint32_t touched;
 } ls_proxy;
 
-/* Where a dynamic body touches one that it cannot move. */
+/* Where a dynamic body touches one that it cannot move; or a rider, which is a point mass that weighs on it. */
 typedef struct ls_prop {
     ls_vec3 normal, arm;
     ls_vec3 moved; /* by the other body's surface, in a substep */
     float gap, friction;
+    float inverse_mass, gain; /* of a rider, along the normal */
 } ls_prop;
 
 /* Sums onto a proxy: fixed-point metres, for a point of the record's `point_mass`. */

@@ -64,7 +64,8 @@ void ls_adapt_substeps(ls_point_run *run, const ls_squeeze *lent)
         for (uint32_t i = 0; i < run->executor->workers; ++i)
             sum += squeezes[i].sums[phase], count += squeezes[i].counts[phase];
         const float mean = float_from_fixed((ls_fixed)sum) / (float)u32_max((uint32_t)count, 1);
-        const float squeezed = phase == LS_PARTICLE_GRANULAR ? float_min(mean, most_overlap(run)) : mean;
+        const float squeezed =
+            phase == LS_PARTICLE_GRANULAR && !run->has_dynamic_proxies ? float_min(mean, most_overlap(run)) : mean;
         const float allowed = tolerance_of(system, phase);
         is_soft |= squeezed > allowed;
         may_ease &= squeezed <= 0.75f * allowed * kept * kept;

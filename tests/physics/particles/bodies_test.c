@@ -30,6 +30,28 @@ START_TEST(box_floats_as_deep_as_its_density_says)
 }
 END_TEST
 
+START_TEST(raft_with_five_times_its_weight_on_it_floats_calmly)
+{
+    const double half = 0.35, depth = 0.3;
+    ls_world *world = new_world();
+    add_tank(world, half, half);
+    fill_box(world, add_particles_of(world, plain_water()), 0, (spot){-half, 0, -half}, (spot){half, depth, half});
+    ls_shape_def hull = ls_shape_box(0.22f, 0.1f, 0.24f), cargo = ls_shape_box(0.11f, 0.025f, 0.12f);
+    hull.density = 60;
+    cargo.density = 5 * 16 * hull.density;
+    const ls_body raft = add_dynamic(world, hull, 0, depth + 0.1, 0);
+    add_dynamic(world, cargo, 0, depth + 0.225, 0);
+    run_steps(world, 180);
+    for (int step = 0; step < 30; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_lt(length_of(state_of(world, raft).velocity), 0.03);
+    }
+    const double submerged = (depth + 0.1 - position_of(world, raft).y) / (1 - 0.22 * 0.24 / (half * half)) / 0.2;
+    ck_assert_double_eq_tol(submerged / 0.36, 1, 0.1);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(stone_sinks_and_a_balloon_stays_calmly_on_top)
 {
     ls_world *world = new_world();
@@ -136,6 +158,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, box_floats_as_deep_as_its_density_says, 0, 6);
+    tcase_add_test(tests, raft_with_five_times_its_weight_on_it_floats_calmly);
     tcase_add_test(tests, stone_sinks_and_a_balloon_stays_calmly_on_top);
     tcase_add_loop_test(tests, bucket_holds_water_that_is_dropped_into_it, 0, 3);
     tcase_add_loop_test(tests, splash_on_a_body_conserves_momentum, 0, LS_PARTICLE_DUST);

@@ -16,21 +16,27 @@ LS_KERNEL void push_proxy(ls_proxy *proxy, ls_vec3 push, ls_vec3 twist)
         vec3_stored_within(vec3_add(proxy->turned, sym3_apply(proxy->inverse_inertia, twist)), LS_MAX_PROXY_TURN);
 }
 
+LS_KERNEL uint32_t props_of(const ls_proxy *proxy)
+{
+    return proxy->prop_count + proxy->rider_count;
+}
+
 /* So that a body on the ground is as firm to the points as it will be to the solver. */
 LS_KERNEL_ROUTINE void lean_on_props(const ls_point_work *work, ls_proxy *proxy)
 {
     enum { ROUNDS = 8 };
     float borne[LS_MAX_PROPS];
     ls_vec3 held[LS_MAX_PROPS];
-    const uint32_t count = proxy->prop_count;
+    const uint32_t count = props_of(proxy);
     for (uint32_t i = 0; i < count; ++i) borne[i] = 0.0f, held[i] = vec3_all(0.0f);
     for (uint32_t round = 0; round < ROUNDS; ++round)
         for (uint32_t i = 0; i < count; ++i) {
-            const ls_prop *prop = &work->props[proxy->first_prop + i];
+            ls_prop *prop = &work->props[proxy->first_prop + i];
             const ls_vec3 relative = vec3_sub(proxy_motion_at(proxy, prop->arm), prop->moved);
             const float rise = vec3_dot(relative, prop->normal);
-            const float total = float_max(
-                borne[i] - (float_max(prop->gap, 0.0f) + rise) / proxy_give(proxy, prop->arm, prop->normal), 0.0f);
+            const float yield = proxy_give(proxy, prop->arm, prop->normal) + prop->inverse_mass;
+            const float total = float_max(borne[i] - (float_max(prop->gap, 0.0f) + rise) / yield, 0.0f);
+            prop->moved = vec3_add_scaled(prop->moved, prop->normal, (borne[i] - total) * prop->inverse_mass);
             const ls_vec3 slip = vec3_add_scaled(relative, prop->normal, -rise);
             const float give = proxy_give(proxy, prop->arm, vec3_scale(slip, float_inverse(vec3_length(slip))));
             const ls_vec3 grip = no_longer_than(vec3_add_scaled(held[i], slip, -0.5f / give), prop->friction * total);
@@ -48,14 +54,18 @@ LS_KERNEL void advance_proxies(const ls_point_work *work, uint32_t at, uint32_t 
     if (work->is_under_way) {
         proxy->center = vec3_add(proxy->center, proxy->moved);
         proxy->rotation = quat_normalize(quat_mul(quat_of(vec3_scale(proxy->turned, 0.5f), 1.0f), proxy->rotation));
-        for (uint32_t i = 0; i < proxy->prop_count; ++i) {
+        for (uint32_t i = 0; i < props_of(proxy); ++i) {
             ls_prop *prop = &work->props[proxy->first_prop + i];
             prop->gap += vec3_dot(prop->normal, vec3_sub(proxy_motion_at(proxy, prop->arm), prop->moved));
         }
     }
     proxy->moved = vec3_stored_within(vec3_add(proxy->moved, proxy->gain), LS_MAX_PROXY_MOVE);
     proxy->turned = vec3_stored_within(vec3_add(proxy->turned, proxy->angular_gain), LS_MAX_PROXY_TURN);
-    if (proxy->prop_count) lean_on_props(work, proxy);
+    for (uint32_t i = 0; i < proxy->rider_count; ++i) {
+        ls_prop *rider = &work->props[proxy->first_prop + i];
+        rider->moved = vec3_add_scaled(rider->moved, rider->normal, rider->gain);
+    }
+    if (props_of(proxy)) lean_on_props(work, proxy);
 }
 
 LS_KERNEL void share_proxies(const ls_point_work *work, uint32_t at, uint32_t worker)
@@ -103,9 +113,11 @@ LS_KERNEL void push_proxies(const ls_point_work *work, uint32_t at, uint32_t wor
     proxy->early_twist = vec3_add_scaled(proxy->early_twist, twist, work->earliness);
     const ls_vec3 moved = proxy->moved, turned = proxy->turned;
     push_proxy(proxy, push, twist);
-    if (!proxy->prop_count) return;
+    if (!props_of(proxy)) return;
     const float unpropped = travel_since(proxy, moved, turned);
     lean_on_props(work, proxy);
+    /* Riders leave it free to rock, which firmness cannot say. */
+    if (proxy->rider_count) return;
     const float borne =
         float_clamp(1.0f - travel_since(proxy, moved, turned) * float_inverse(unpropped), 0.0f, LS_MAX_BORNE);
     proxy->firmness = vec3_stored(vec3_scale(push, -float_sqrt(borne) * float_inverse(vec3_length(push))));
