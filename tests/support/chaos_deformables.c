@@ -125,6 +125,9 @@ ls_result chaos_direct_deformable(dice *d)
     const ls_body body = {below(d, 3) ? any_key(d) : 0};
     const uint32_t point = below(d, 4);
     const float share = up_to(d, 1);
+    /* Mostly a command of its own kind. */
+    ls_deformable_state state = {.size = sizeof state, .kind = below(d, sizeof directors / sizeof *directors)};
+    if (below(d, 8)) ls_deformable_get_state(d->world, deformable, &state);
     switch (below(d, 16)) {
     case 0: return ls_deformable_destroy(d->world, deformable);
     case 1: return ls_deformable_set_options(d->world, deformable, &def);
@@ -136,6 +139,6 @@ ls_result chaos_direct_deformable(dice *d)
     case 7:
     case 8:
     case 9: return create(d, deformable);
-    default: return directors[below(d, sizeof directors / sizeof *directors)](d, deformable);
+    default: return directors[state.kind](d, deformable);
     }
 }

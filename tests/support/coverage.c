@@ -120,7 +120,8 @@ static void find_field_gaps(gaps *found, const ls_layout *layout, const ls_field
     if (bounded && strstr(field->name, "flags"))
         for (uint32_t bit = 1; bit <= most; bit *= 2)
             WANT(found, seen->bits & bit, "%s with flag %u", layout->name, bit);
-    if (strcmp(field->name, "reserved") == 0 || (seen->bits == 1 && seen->small_values == 3)) return;
+    const bool must_be_zero = field->type == LS_FIELD_U32 && field->most == 0;
+    if (must_be_zero || strcmp(field->name, "reserved") == 0 || (seen->bits == 1 && seen->small_values == 3)) return;
     for (uint32_t i = 0; i < elements_of(field); ++i)
         WANT(found, seen->varied[i], "%s.%s[%u]", layout->name, field->name, i);
 }
