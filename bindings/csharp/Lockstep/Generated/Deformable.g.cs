@@ -19,6 +19,7 @@ namespace Lockstep
     public unsafe partial struct DeformableDef
     {
         public uint Size;
+        /// <summary>0</summary>
         public uint Reserved;
         /// <summary>0 takes one from the counter</summary>
         public ulong Key;
@@ -51,7 +52,8 @@ namespace Lockstep
         /// <summary>these four are as for a shape</summary>
         public uint Mask;
         public int Group;
-        public uint ReservedToo;
+        /// <summary>0: none is defined yet. Behaviour that is added later will be asked for here</summary>
+        public uint Flags;
         public ulong UserData;
 
         public static DeformableDef Default { get { DeformableDef value; Native.ls_deformable_def_init(&value, (uint)sizeof(DeformableDef)); return value; } }
@@ -73,7 +75,8 @@ namespace Lockstep
         public FixedVec3 Upper;
         /// <summary>of any point, m/s</summary>
         public float TopSpeed;
-        public uint Reserved;
+        /// <summary>that its next step will take</summary>
+        public uint Substeps;
 
         public static DeformableState Empty => new DeformableState { Size = (uint)sizeof(DeformableState) };
     }

@@ -14,7 +14,7 @@ namespace Lockstep
         public float Friction;
         /// <summary>the share of the system's friction that it has against shapes; 1 for grains and dust</summary>
         public float Grip;
-        /// <summary>m^2/s; 0.002 for a fluid or gas</summary>
+        /// <summary>m^2/s, against shapes too; 0.002 for a fluid or gas</summary>
         public float Viscosity;
         /// <summary>N/m; 0</summary>
         public float SurfaceTension;
@@ -33,14 +33,16 @@ namespace Lockstep
     public unsafe partial struct ParticlesDef
     {
         public uint Size;
-        /// <summary>metres, up to 10,000: a particle farther from the system's position along any axis is removed;
-        /// 256</summary>
+        /// <summary>Metres, up to 10,000; 256. A particle farther from the system's position along any axis is
+        /// removed.</summary>
         public float Range;
         /// <summary>m/s; 0</summary>
         public Vec3 Wind;
-        /// <summary>While its fluid is squeezed by more than this share on average, as when it is deep, the system
-        /// takes more substeps than its options say, up to `max_substeps`; 0.004 and 32.</summary>
+        /// <summary>the share by which a fluid is squeezed; 0.004</summary>
         public float Compression;
+        /// <summary>of grains, as a share of their diameter; 0.015</summary>
+        public float Overlap;
+        /// <summary>1 to 256; 64</summary>
         public uint MaxSubsteps;
 
         public static ParticlesDef Default { get { ParticlesDef value; Native.ls_particles_def_init(&value, (uint)sizeof(ParticlesDef)); return value; } }
@@ -93,7 +95,7 @@ namespace Lockstep
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_particles_remove_within(IntPtr world, Deformable system, FixedVec3 center, Vec3 halfExtents, uint materials);
         /// <summary>Removes those with `count` ids from `first` on, which may be gone already. The lowest are the
-        /// oldest.</summary>
+        /// oldest. Ids, and so this run, wrap round to 0 after UINT32_MAX.</summary>
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern int ls_particles_remove(IntPtr world, Deformable system, uint first, uint count);
         /// <summary>As ls_deformable_points, and in the same order.</summary>
@@ -158,7 +160,7 @@ namespace Lockstep
         }
 
         /// <summary>Removes those with `count` ids from `first` on, which may be gone already. The lowest are the
-        /// oldest.</summary>
+        /// oldest. Ids, and so this run, wrap round to 0 after UINT32_MAX.</summary>
         public void ParticlesRemove(Deformable system, uint first, uint count)
         {
             Check(Native.ls_particles_remove(Handle, system, first, count));
