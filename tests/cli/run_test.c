@@ -146,6 +146,17 @@ START_TEST(bench_times_the_run_that_run_makes)
 }
 END_TEST
 
+START_TEST(a_scene_in_immediate_mode_is_recorded_and_its_arrays_are_verified)
+{
+    expect_ok("lockstep run immediate --steps 20 -o i.lsr && lockstep verify i.lsr --backend scalar --json");
+    EXPECT_TEXT(shell_output, "\"unchecked_game_hashes\": 0");
+    expect_ok("lockstep info i.lsr");
+    EXPECT_TEXT(shell_output, "20 game hashes");
+    expect_status(2, "lockstep bench immediate");
+    EXPECT_TEXT(shell_errors, "immediate mode has no stages");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     use_scratch_folders(tests);
@@ -157,5 +168,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_killed_run_leaves_a_replay_that_verifies);
     tcase_add_test(tests, an_interrupted_run_completes_its_recording);
     tcase_add_test(tests, the_progress_bar_is_for_terminals_only);
+    tcase_add_test(tests, a_scene_in_immediate_mode_is_recorded_and_its_arrays_are_verified);
     tcase_add_test(tests, bench_times_the_run_that_run_makes);
 }

@@ -1,6 +1,7 @@
 /* What must change no bit on the GPU: the block size, the slot among other worlds, switching and rollback. */
 #include "gpu_worlds.h"
 #include "support/expect.h"
+#include "support/linkages.h"
 #include "support/subjects.h"
 
 START_TEST(a_subject_has_the_processors_hash_at_every_step)
@@ -176,8 +177,26 @@ START_TEST(a_missing_gpu_is_an_error_and_never_the_processor)
 }
 END_TEST
 
+/* With no link awake the device solves them, and so must choose their substeps by the same rule. */
+START_TEST(a_jointed_ragdoll_lands_with_the_same_bits)
+{
+    ls_world *worlds[2] = {new_gpu_world(0), new_world()};
+    for (int i = 0; i < 2; ++i) {
+        add_floor(worlds[i], 0.6f);
+        add_humanoid(worlds[i], LS_RAGDOLL_JOINTED, 1, (spot){0, 0.3, 0}, (ls_quat){0.3f, 0, 0.1f, 1},
+                     (ls_vec3){1, -6, 0});
+    }
+    for (int step = 0; step < 20; ++step) {
+        for (int i = 0; i < 2; ++i) run_steps(worlds[i], 1);
+        expect_same_state(worlds[0], worlds[1]);
+    }
+    for (int i = 0; i < 2; ++i) ls_world_destroy(worlds[i]);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_jointed_ragdoll_lands_with_the_same_bits);
     /* The stand-in has no blocks. */
     const int sizes = ls_device_is_present() ? BLOCK_SIZES : 1;
     add_sampled_loop_test(tests, a_subject_has_the_processors_hash_at_every_step, 0, SUBJECT_COUNT * sizes);

@@ -199,7 +199,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_pendulum_has_the_period_of_its_length_and_amplitude, 0, 4);
-    tcase_add_loop_test(tests, a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds, 0, 2 * PENDULUMS);
+    add_sampled_loop_test(tests, a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds, 0,
+                          2 * PENDULUMS);
     tcase_add_loop_test(tests, thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy, 0, 12);
     tcase_add_loop_test(tests, a_floating_articulation_keeps_its_momentum, 0, 2);
     tcase_add_test(tests, a_bead_on_a_turning_rod_slides_out_as_the_hyperbolic_cosine);
