@@ -9,6 +9,9 @@ enum { ROUNDS = 3 };
 /* A substep's curves follow from its velocities and change them, so they are found again until they agree this well. */
 enum { MOST_FORESIGHTS = 6 };
 #define AGREEMENT 1e-7f
+/* Curves that still differ by this much would give energy, as when light links snap taut under a load. The substep
+ * then moves along tangents, which loses some. */
+#define DISCORD 1e-5f
 
 static void write_nodes(const ls_link_tree *tree, const ls_solver_work *work)
 {
@@ -64,8 +67,13 @@ static void follow_curves(ls_link_tree *tree)
         const float change = ls_link_tree_foresee(tree);
         if (!round) ls_link_tree_foresee_limits(tree);
         ls_link_tree_respond(tree);
-        if (!(change > AGREEMENT && change < 0.25f * last)) break;
+        const bool converges = change > AGREEMENT && change < 0.25f * last;
         last = change;
+        if (!converges) break;
+    }
+    if (last > DISCORD) {
+        LS_EACH_LINK (link, tree) link->curve = spatial_zero();
+        ls_link_tree_respond(tree);
     }
     ls_link_tree_settle(tree, false);
 }

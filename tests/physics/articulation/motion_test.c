@@ -125,6 +125,30 @@ START_TEST(thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy)
 }
 END_TEST
 
+/* The third of five rods of 1 kg is from a tonne to a million, and jerks the two above it straight as it falls. */
+START_TEST(a_chain_that_snaps_taut_gains_no_energy)
+{
+    const float load = 1e3f * powf(10, (float)_i);
+    ls_world *world = new_workshop(true);
+    ls_body last = add_ground(world), heavy = last;
+    for (int i = 0; i < 5; ++i) {
+        const ls_body rod = add_rod(world, (spot){i, 0, 0}, (spot){i + 1, 0, 0}, 0.1f, 1);
+        add_link(world, i % 2 ? LS_JOINT_BALL : LS_JOINT_HINGE, last, rod, (spot){i, 0, 0}, Z_AXIS);
+        if (i == 2) heavy = rod;
+        last = rod;
+    }
+    run_steps(world, 20);
+    must(ls_body_override_mass(world, heavy, LS_MASS_TOTAL, &(ls_mass){.mass = load}));
+    const totals start = totals_of(world);
+    for (int step = 0; step < 120; ++step) {
+        run_steps(world, 1);
+        const totals now = totals_of(world);
+        ck_assert_double_lt(now.kinetic + now.potential - start.kinetic - start.potential, 0.02 * load * GRAVITY * 2.5);
+    }
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* With every type of joint, and with or without motors at work. */
 START_TEST(a_floating_articulation_keeps_its_momentum)
 {
@@ -202,6 +226,7 @@ void add_tests(TCase *tests)
     add_sampled_loop_test(tests, a_double_pendulum_keeps_its_energy_within_two_percent_for_ten_seconds, 0,
                           2 * PENDULUMS);
     tcase_add_loop_test(tests, thirty_links_under_a_thousandfold_load_do_not_part_or_gain_energy, 0, 12);
+    tcase_add_loop_test(tests, a_chain_that_snaps_taut_gains_no_energy, 0, 7);
     tcase_add_loop_test(tests, a_floating_articulation_keeps_its_momentum, 0, 2);
     tcase_add_test(tests, a_bead_on_a_turning_rod_slides_out_as_the_hyperbolic_cosine);
     tcase_add_loop_test(tests, a_joint_force_accelerates_all_that_is_beyond_it, 0, 2);
