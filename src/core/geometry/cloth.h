@@ -25,6 +25,11 @@ typedef struct ls_chord_batch {
     float lengths[LS_CONSTRAINT_BATCH];
 } ls_chord_batch;
 
+/* For each of a batch of vertices, the ends of two lines that cross near it and give its normal. */
+typedef struct ls_span_batch {
+    uint32_t points[4][LS_CONSTRAINT_BATCH];
+} ls_span_batch;
+
 typedef struct ls_cloth {
     ls_skin skin; /* with the vertices, and the counts */
     const uint32_t *indices;
@@ -33,6 +38,7 @@ typedef struct ls_cloth {
     const uint32_t *fans;       /* the other two corners of each triangle at a vertex */
     const ls_panel_batch *panels;
     const ls_chord_batch *chords;
+    const ls_span_batch *spans;
     ls_colouring colouring, chord_colouring;
     float area;
 } ls_cloth;
@@ -79,3 +85,5 @@ typedef struct ls_chord_plan {
 bool ls_plan_chords(const ls_cloth_fans *mesh, const ls_allocator *allocator, ls_chord_plan *plan);
 void ls_chord_plan_free(ls_chord_plan *plan, const ls_allocator *allocator);
 void ls_fill_chords(const ls_chord_plan *plan, uint32_t vertex_count, ls_chord_batch *batches);
+/* `batches` is all zero. */
+void ls_fill_spans(const ls_cloth_fans *mesh, ls_span_batch *batches);

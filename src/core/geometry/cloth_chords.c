@@ -1,7 +1,10 @@
 /* Lays chords across a cloth. They start at knots, no two of which are neighbours, and follow the straightest edges. */
 #include "core/geometry/cloth.h"
 
-enum { CHORD_EDGES = 8 };
+/* A load is carried by chords of each of these lengths in edges, and the short ones also carry it round a curve. */
+static const uint32_t chord_edges[] = {24, 8, 3};
+/* Each way from a vertex. Air that saw shorter ripples would make them grow. */
+enum { SPAN_EDGES = 3 };
 
 /* The cosine of the sharpest turn, and the sine of the steepest edge that counts as lying in a plane. */
 #define STRAIGHT_ENOUGH 0.8f
@@ -13,10 +16,10 @@ static ls_vec3 heading_to(const ls_cloth_fans *mesh, uint32_t from, uint32_t to)
     return vec3_scale(way, 1.0f / vec3_length(way));
 }
 
-static uint32_t straight_on(const ls_cloth_fans *mesh, uint32_t from, ls_vec3 heading)
+static uint32_t straight_on(const ls_cloth_fans *mesh, uint32_t from, ls_vec3 heading, float least_cosine)
 {
     uint32_t best = LS_NONE;
-    float most = STRAIGHT_ENOUGH;
+    float most = least_cosine;
     for (uint32_t i = mesh->starts[from]; i < mesh->starts[from + 1]; ++i) {
         const float cosine = vec3_dot(heading, heading_to(mesh, from, mesh->corners[i]));
         if (cosine > most) most = cosine, best = mesh->corners[i];
@@ -25,19 +28,19 @@ static uint32_t straight_on(const ls_cloth_fans *mesh, uint32_t from, ls_vec3 he
 }
 
 /* Over a plane its length is the straight way. Elsewhere it is that of its edges, which is never too short. */
-static uint32_t follow(const ls_cloth_fans *mesh, uint32_t start, uint32_t corner, float *length)
+static uint32_t follow(const ls_cloth_fans *mesh, uint32_t start, uint32_t corner, uint32_t most_edges, float *length)
 {
     const ls_vec3 heading = heading_to(mesh, start, mesh->corners[corner]);
     const ls_vec3 front = vec3_cross(heading, heading_to(mesh, start, mesh->corners[corner ^ 1]));
     uint32_t end = start;
     bool is_flat = true;
     *length = 0.0f;
-    for (uint32_t edges = 0, next = mesh->corners[corner]; edges < CHORD_EDGES && next != LS_NONE; ++edges) {
+    for (uint32_t edges = 0, next = mesh->corners[corner]; edges < most_edges && next != LS_NONE; ++edges) {
         const ls_vec3 last = heading_to(mesh, end, next);
         is_flat &= float_abs(vec3_dot(front, last)) < FLAT_ENOUGH * vec3_length(front);
         *length += vec3_length(vec3_sub(mesh->vertices[next], mesh->vertices[end]));
         end = next;
-        next = straight_on(mesh, end, is_flat ? heading : last);
+        next = straight_on(mesh, end, is_flat ? heading : last, STRAIGHT_ENOUGH);
     }
     if (is_flat) *length = vec3_length(vec3_sub(mesh->vertices[end], mesh->vertices[start]));
     return end;
@@ -59,7 +62,7 @@ static bool is_repeat(const ls_cloth_fans *mesh, uint32_t vertex, uint32_t corne
 }
 
 /* A vertex takes only so many, which bounds the colours. */
-static bool lay_chords(const ls_cloth_fans *mesh, const unsigned char *is_knot, unsigned char *taken,
+static bool lay_chords(const ls_cloth_fans *mesh, const unsigned char *is_knot, unsigned char *taken, uint32_t edges,
                        const ls_allocator *allocator, ls_chord_plan *plan)
 {
     enum { MOST_AT_VERTEX = 12 };
@@ -67,7 +70,7 @@ static bool lay_chords(const ls_cloth_fans *mesh, const unsigned char *is_knot, 
         for (uint32_t i = mesh->starts[start]; is_knot[start] && i < mesh->starts[start + 1]; ++i) {
             if (taken[start] == MOST_AT_VERTEX || is_repeat(mesh, start, i)) continue;
             float length;
-            const uint32_t end = follow(mesh, start, i, &length);
+            const uint32_t end = follow(mesh, start, i, edges, &length);
             /* An earlier knot has most likely come the other way. */
             if (end == mesh->corners[i] || (is_knot[end] && end <= start) || taken[end] == MOST_AT_VERTEX) continue;
             ++taken[start], ++taken[end];
@@ -83,7 +86,11 @@ bool ls_plan_chords(const ls_cloth_fans *mesh, const ls_allocator *allocator, ls
     unsigned char *marks = ls_allocate_zeroed(allocator, mesh->vertex_count, 2);
     if (!marks) return false;
     choose_knots(mesh, marks);
-    const bool laid = lay_chords(mesh, marks, marks + mesh->vertex_count, allocator, plan);
+    bool laid = true;
+    for (size_t i = 0; i < LS_COUNT_OF(chord_edges) && laid; ++i) {
+        memset(marks + mesh->vertex_count, 0, mesh->vertex_count);
+        laid = lay_chords(mesh, marks, marks + mesh->vertex_count, chord_edges[i], allocator, plan);
+    }
     ls_release(allocator, marks, mesh->vertex_count, 2);
     return laid && ls_colour_constraints(plan->points.items, 2, plan->lengths.count, mesh->vertex_count, allocator,
                                          &plan->order, &plan->starts);
@@ -106,5 +113,32 @@ void ls_fill_chords(const ls_chord_plan *plan, uint32_t vertex_count, ls_chord_b
             batch->points[i][at] =
                 chord == LS_NONE ? spare_point(vertex_count, place) : plan->points.items[2 * chord + i];
         batch->lengths[at] = chord == LS_NONE ? 0.0f : plan->lengths.items[chord];
+    }
+}
+
+/* Where the way along that heading ends after a few edges, or at the cloth's border. */
+static uint32_t span_end(const ls_cloth_fans *mesh, uint32_t from, ls_vec3 heading)
+{
+    for (uint32_t edges = 0; edges < SPAN_EDGES; ++edges) {
+        const uint32_t next = straight_on(mesh, from, heading, 0.5f);
+        if (next == LS_NONE) break;
+        from = next;
+    }
+    return from;
+}
+
+void ls_fill_spans(const ls_cloth_fans *mesh, ls_span_batch *batches)
+{
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count; ++vertex) {
+        const uint32_t first = mesh->starts[vertex];
+        const ls_vec3 along = heading_to(mesh, vertex, mesh->corners[first]);
+        ls_vec3 across = along;
+        for (uint32_t i = first + 1; i < mesh->starts[vertex + 1]; ++i) {
+            const ls_vec3 other = heading_to(mesh, vertex, mesh->corners[i]);
+            if (i == first + 1 || float_abs(vec3_dot(along, other)) < float_abs(vec3_dot(along, across))) across = other;
+        }
+        const ls_vec3 headings[4] = {along, vec3_neg(along), across, vec3_neg(across)};
+        for (uint32_t i = 0; i < 4; ++i)
+            batches[vertex / LS_CONSTRAINT_BATCH].points[i][vertex % LS_CONSTRAINT_BATCH] = span_end(mesh, vertex, headings[i]);
     }
 }

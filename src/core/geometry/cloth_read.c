@@ -107,14 +107,15 @@ static void free_draft(draft *mesh, const ls_allocator *allocator)
 
 /* Where each array begins in the asset's memory, after the panels. */
 typedef struct layout {
-    size_t chords, skin, vertices, indices, shares, fan_starts, fans, starts, chord_starts, end;
+    size_t chords, spans, skin, vertices, indices, shares, fan_starts, fans, starts, chord_starts, end;
 } layout;
 
 static layout layout_of(const draft *mesh)
 {
     const size_t vertices = mesh->vertices.count, corners = mesh->indices.count, word = sizeof(uint32_t);
     layout at = {.chords = mesh->plan.order.count / LS_CONSTRAINT_BATCH * sizeof(ls_panel_batch)};
-    at.skin = at.chords + mesh->chords.order.count / LS_CONSTRAINT_BATCH * sizeof(ls_chord_batch);
+    at.spans = at.chords + mesh->chords.order.count / LS_CONSTRAINT_BATCH * sizeof(ls_chord_batch);
+    at.skin = at.spans + u32_divide_up(mesh->vertices.count, LS_CONSTRAINT_BATCH) * sizeof(ls_span_batch);
     at.vertices = at.skin + ls_skin_size(mesh->indices.count / 3);
     at.indices = at.vertices + vertices * sizeof(ls_vec3);
     at.shares = at.indices + corners * word;
@@ -168,6 +169,8 @@ static bool fill(const draft *mesh, char *memory, const ls_allocator *allocator,
     cloth->panels = (void *)memory;
     cloth->area = share_mass(mesh, (void *)(memory + at.shares));
     ls_fill_chords(&mesh->chords, mesh->vertices.count, (void *)(memory + at.chords));
+    cloth->spans = (void *)(memory + at.spans);
+    ls_fill_spans(&(ls_cloth_fans){vertices, cloth->fan_starts, cloth->fans, mesh->vertices.count}, (void *)(memory + at.spans));
     ls_fill_panels(&mesh->plan, vertices, mesh->vertices.count, (void *)memory);
     return ls_skin_build(vertices, mesh->vertices.count, cloth->indices, mesh->indices.count / 3, memory + at.skin,
                          allocator, &cloth->skin);

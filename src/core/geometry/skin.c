@@ -11,7 +11,7 @@ static size_t triangles_size(uint32_t triangle_count)
 size_t ls_skin_size(uint32_t triangle_count)
 {
     return triangles_size(triangle_count) +
-           u32_divide_up(triangle_count, LS_PATCH_TRIANGLES) * sizeof(ls_patch_neighbours);
+           u32_divide_up(triangle_count, LS_PATCH_TRIANGLES) * sizeof(ls_skin_patch);
 }
 
 static ls_vec3 corner_sum(const ls_vec3 *vertices, const uint32_t *corners)
@@ -54,6 +54,40 @@ static void sort_corners(const ls_skin *skin, bool edges, ls_sort_item *items)
     ls_sort(items, items + count, count);
 }
 
+static void turn_over(ls_skin_triangle *triangle)
+{
+    const uint32_t second = triangle->corners[1];
+    triangle->corners[1] = triangle->corners[2];
+    triangle->corners[2] = second;
+}
+
+/* Follows the triangles that each is wound by. `links` has such a triangle times two, plus one if it is wound the other
+ * way, and the result is in that form too. */
+static uint32_t first_of_piece(uint32_t *links, uint32_t triangle)
+{
+    uint32_t opposed = 0;
+    for (; links[triangle] / 2 != triangle; triangle = links[triangle] / 2) {
+        links[triangle] = links[links[triangle] / 2] ^ (links[triangle] & 1);
+        opposed ^= links[triangle] & 1;
+    }
+    return 2 * triangle + opposed;
+}
+
+/* From corners sorted by edge. Whether the surface is folded is told by the way that near triangles face. */
+static void wind_alike(ls_skin_triangle *triangles, uint32_t count, const ls_sort_item *items, uint32_t *links)
+{
+    for (uint32_t i = 0; i < count; ++i) links[i] = 2 * i;
+    for (uint32_t i = 1; i < 3 * count; ++i) {
+        if (items[i].key[0] != items[i - 1].key[0]) continue;
+        const uint32_t a = (uint32_t)items[i].value, b = (uint32_t)items[i - 1].value;
+        const uint32_t by_a = first_of_piece(links, a / 3), by_b = first_of_piece(links, b / 3);
+        const uint32_t opposed = triangles[a / 3].corners[a % 3] == triangles[b / 3].corners[b % 3];
+        if (by_a / 2 != by_b / 2) links[u32_max(by_a, by_b) / 2] = u32_min(by_a, by_b) ^ (u32_max(by_a, by_b) & 1) ^ opposed;
+    }
+    for (uint32_t i = 0; i < count; ++i)
+        if (first_of_piece(links, i) & 1) turn_over(&triangles[i]);
+}
+
 static void give_to_owners(ls_skin_triangle *triangles, const ls_sort_item *items, uint32_t count, uint32_t first_bit)
 {
     for (uint32_t i = 0; i < count; ++i)
@@ -75,38 +109,46 @@ static bool is_of_a_piece(const ls_skin *skin, uint32_t patch)
     return !apart;
 }
 
-static void add_neighbour(ls_patch_neighbours *neighbours, uint32_t patch, uint32_t other)
+static void add_neighbour(ls_skin_patch *patches, uint32_t patch, uint32_t other)
 {
-    if (neighbours[patch].patches[0] == LS_NONE || neighbours[other].patches[0] == LS_NONE) return;
-    uint32_t *patches = neighbours[patch].patches, at = 0;
-    while (at < LS_PATCH_NEIGHBOURS && patches[at] != other && patches[at] != LS_NONE) ++at;
-    if (at < LS_PATCH_NEIGHBOURS) patches[at] = other;
+    if (patches[patch].neighbours[0] == LS_NONE || patches[other].neighbours[0] == LS_NONE) return;
+    uint32_t *neighbours = patches[patch].neighbours, at = 0;
+    while (at < LS_PATCH_NEIGHBOURS && neighbours[at] != other && neighbours[at] != LS_NONE) ++at;
+    if (at < LS_PATCH_NEIGHBOURS) neighbours[at] = other;
 }
 
 /* From corners sorted by vertex. A neighbour that is left out only costs time. */
-static void find_neighbours(const ls_skin *skin, const ls_sort_item *items, ls_patch_neighbours *neighbours)
+static void find_neighbours(const ls_skin *skin, const ls_sort_item *items, ls_skin_patch *patches)
 {
     enum { PATCH_CORNERS = 3 * LS_PATCH_TRIANGLES };
-    memset(neighbours, 0xff, skin_patch_count(skin) * sizeof *neighbours);
-    for (uint32_t patch = 0; patch < skin_patch_count(skin); ++patch)
-        if (is_of_a_piece(skin, patch)) neighbours[patch].patches[0] = patch;
+    for (uint32_t patch = 0; patch < skin_patch_count(skin); ++patch) {
+        memset(patches[patch].neighbours, 0xff, sizeof patches[patch].neighbours);
+        if (is_of_a_piece(skin, patch)) patches[patch].neighbours[0] = patch;
+    }
     for (uint32_t i = 0, count = 3 * skin->triangle_count; i < count; ++i)
         for (uint32_t k = i + 1; k < u32_min(count, i + LS_PATCH_NEIGHBOURS) && items[k].key[0] == items[i].key[0];
              ++k) {
             const uint32_t a = (uint32_t)items[i].value / PATCH_CORNERS, b = (uint32_t)items[k].value / PATCH_CORNERS;
-            add_neighbour(neighbours, a, b);
-            add_neighbour(neighbours, b, a);
+            add_neighbour(patches, a, b);
+            add_neighbour(patches, b, a);
         }
 }
 
-static void measure_edges(ls_skin *skin)
+/* The patches are all zero. */
+static void describe_patches(ls_skin *skin, ls_skin_patch *patches)
 {
-    const uint32_t count = 3 * skin->triangle_count;
-    for (uint32_t i = 0; i < count; ++i) {
-        const uint32_t *corners = skin->triangles[i / 3].corners;
-        const float length = vec3_length(vec3_sub(skin->rest[corners[i % 3]], skin->rest[corners[(i + 1) % 3]]));
-        skin->mean_edge += (length - skin->mean_edge) / (float)(i + 1);
-        skin->longest_edge = float_max(skin->longest_edge, length);
+    for (uint32_t i = 0; i < skin->triangle_count; ++i) {
+        const uint32_t *corners = skin->triangles[i].corners, at = i % LS_PATCH_TRIANGLES;
+        const ls_vec3 center = corner_sum(skin->rest, corners);
+        ls_skin_patch *patch = &patches[i / LS_PATCH_TRIANGLES];
+        patch->centers.x[at] = center.x, patch->centers.y[at] = center.y, patch->centers.z[at] = center.z;
+        for (uint32_t k = 0; k < 6; ++k) patch->owners[k] |= (skin->triangles[i].owns >> k & 1) << at;
+        for (uint32_t k = 0; k < 3; ++k) {
+            const float length = vec3_length(vec3_sub(skin->rest[corners[k]], skin->rest[corners[(k + 1) % 3]]));
+            patch->mean_edge += (length - patch->mean_edge) / (float)(3 * at + k + 1);
+            skin->mean_edge += (length - skin->mean_edge) / (float)(3 * i + k + 1);
+            skin->longest_edge = float_max(skin->longest_edge, length);
+        }
     }
 }
 
@@ -116,8 +158,9 @@ bool ls_skin_build(const ls_vec3 *vertices, uint32_t vertex_count, const uint32_
     ls_sort_item *items = ls_allocate(allocator, triangle_count, 6 * sizeof *items);
     if (!items) return false;
     ls_skin_triangle *triangles = memory;
-    ls_patch_neighbours *neighbours = (void *)((char *)memory + triangles_size(triangle_count));
-    *skin = (ls_skin){vertices, triangles, neighbours, vertex_count, triangle_count, 0.0f, 0.0f};
+    ls_skin_patch *patches = (void *)((char *)memory + triangles_size(triangle_count));
+    memset(memory, 0, ls_skin_size(triangle_count));
+    *skin = (ls_skin){vertices, triangles, patches, vertex_count, triangle_count, 0.0f, 0.0f};
     for (uint32_t i = 0; i < triangle_count; ++i) items[i] = (ls_sort_item){{0}, i};
     sort_by_place(vertices, indices, items, items + triangle_count, triangle_count);
     for (uint32_t i = 0; i < triangle_count; ++i) {
@@ -125,11 +168,13 @@ bool ls_skin_build(const ls_vec3 *vertices, uint32_t vertex_count, const uint32_
         triangles[i] = (ls_skin_triangle){{corners[0], corners[1], corners[2]}, 0};
     }
     sort_corners(skin, true, items);
+    wind_alike(triangles, triangle_count, items, (void *)(items + (size_t)3 * triangle_count));
+    sort_corners(skin, true, items);
     give_to_owners(triangles, items, 3 * triangle_count, 3);
     sort_corners(skin, false, items);
     give_to_owners(triangles, items, 3 * triangle_count, 0);
-    find_neighbours(skin, items, neighbours);
-    measure_edges(skin);
+    find_neighbours(skin, items, patches);
+    describe_patches(skin, patches);
     ls_release(allocator, items, triangle_count, 6 * sizeof *items);
     return true;
 }

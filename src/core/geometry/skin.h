@@ -1,10 +1,15 @@
 /* A triangle surface that deforms, sorted into patches of near triangles for its collisions. */
 #pragma once
-#include "core/base/memory.h"
-#include "core/geometry/geometry.h"
+#include "core/geometry/colouring.h"
 
 /* A patch is so many triangles in a row, and a region so many patches. */
-enum { LS_PATCH_TRIANGLES = 16, LS_REGION_PATCHES = 32, LS_PATCH_NEIGHBOURS = 16 };
+enum { LS_PATCH_TRIANGLES = LS_CONSTRAINT_BATCH, LS_REGION_PATCHES = LS_CONSTRAINT_BATCH, LS_PATCH_NEIGHBOURS = 25 };
+
+typedef float ls_batch_column[LS_CONSTRAINT_BATCH];
+
+typedef struct ls_vector_batch {
+    ls_batch_column x, y, z;
+} ls_vector_batch;
 
 /* Each vertex and edge belongs to one triangle, so that a pair of them is found once. */
 typedef struct ls_skin_triangle {
@@ -12,15 +17,18 @@ typedef struct ls_skin_triangle {
     uint32_t owns; /* bit i for corner i, and bit 3 + i for the edge from it to the next */
 } ls_skin_triangle;
 
-/* The patches that are all of a piece and share a vertex with this one, itself among them; then LS_NONE. */
-typedef struct ls_patch_neighbours {
-    uint32_t patches[LS_PATCH_NEIGHBOURS];
-} ls_patch_neighbours;
+typedef struct ls_skin_patch {
+    ls_vector_batch centers; /* of its triangles at rest: the sum of each one's corners */
+    /* The patches that are all of a piece and share a vertex with this one, itself among them; then LS_NONE. */
+    uint32_t neighbours[LS_PATCH_NEIGHBOURS];
+    uint32_t owners[6]; /* by bit of `owns`, a bit for each triangle that has it */
+    float mean_edge;
+} ls_skin_patch;
 
 typedef struct ls_skin {
     const ls_vec3 *rest;
     const ls_skin_triangle *triangles;
-    const ls_patch_neighbours *neighbours; /* by patch */
+    const ls_skin_patch *patches;
     uint32_t vertex_count, triangle_count;
     float mean_edge, longest_edge;
 } ls_skin;
@@ -28,6 +36,11 @@ typedef struct ls_skin {
 LS_KERNEL uint32_t skin_patch_count(const ls_skin *skin)
 {
     return u32_divide_up(skin->triangle_count, LS_PATCH_TRIANGLES);
+}
+
+LS_KERNEL uint32_t skin_region_count(const ls_skin *skin)
+{
+    return u32_divide_up(skin_patch_count(skin), LS_REGION_PATCHES);
 }
 
 /* One past its last triangle. */

@@ -1,5 +1,5 @@
 #include "modules/cloth/kernels/air.h"
-#include "modules/cloth/kernels/leashes.h"
+#include "modules/cloth/kernels/burden.h"
 #include "modules/cloth/kernels/panels.h"
 #include "modules/deformable/loops.h"
 

@@ -12,6 +12,7 @@ typedef struct leash_set {
     ls_u32_array pins; /* by tether: its point, or LS_NONE if it is not rigid */
     LS_ARRAY(ls_leash_batch) batches;
     uint32_t leash_count;
+    bool is_rail;
 } leash_set;
 
 typedef struct route {
@@ -39,9 +40,9 @@ static float distance(const ls_vec3 *rest, uint32_t a, uint32_t b)
 }
 
 /* Each group forms about the pin that is farthest from those chosen before. Returns how many there are. */
-static uint32_t group_pins(const ls_vec3 *rest, const ls_u32_array *pins, uint32_t *groups)
+static uint32_t group_pins(const ls_vec3 *rest, const ls_u32_array *pins, uint32_t *groups, uint32_t centers[LS_MAX_LEASHES])
 {
-    uint32_t centers[LS_MAX_LEASHES], count = 0;
+    uint32_t count = 0;
     for (;;) {
         uint32_t farthest = LS_NONE;
         float most = 0.0f;
@@ -57,6 +58,15 @@ static uint32_t group_pins(const ls_vec3 *rest, const ls_u32_array *pins, uint32
         if (count == LS_MAX_LEASHES || farthest == LS_NONE) return count;
         centers[count++] = farthest;
     }
+}
+
+static bool are_in_line(const ls_vec3 *rest, const uint32_t *points, uint32_t count)
+{
+    for (uint32_t i = 2; i < count; ++i) {
+        const ls_vec3 line = vec3_sub(rest[points[1]], rest[points[0]]), way = vec3_sub(rest[points[i]], rest[points[0]]);
+        if (vec3_length(vec3_cross(line, way)) > 0.05f * vec3_dot(line, line)) return false;
+    }
+    return count > 2;
 }
 
 static void offer_route(search *s, uint32_t point, float length, uint32_t tether)
@@ -122,7 +132,9 @@ static bool make_leashes(const ls_point_run *run, leash_store *store, leash_set 
     for (uint32_t i = 0; i < tethers; ++i)
         set->pins.items[i] = pin_of(&deformable_scratch(run->world)->tethers.items[i]);
     set->asset = run->record->asset;
-    set->leash_count = group_pins(cloth->skin.rest, &set->pins, store->groups.items);
+    uint32_t centers[LS_MAX_LEASHES];
+    set->leash_count = group_pins(cloth->skin.rest, &set->pins, store->groups.items, centers);
+    set->is_rail = are_in_line(cloth->skin.rest, centers, set->leash_count);
     for (uint32_t group = 0; group < set->leash_count; ++group) {
         find_routes(cloth, set, store, group);
         for (uint32_t i = 0; i < padded; ++i) {
@@ -167,6 +179,7 @@ void ls_lend_leashes(ls_point_run *run, ls_cloth_work *job)
     }
     const size_t batches = (size_t)(run->work.padded / LS_CONSTRAINT_BATCH) * set->leash_count;
     job->leash_count = set->leash_count;
+    job->hangs_from_rail = set->is_rail;
     job->leashes =
         ls_points_lend_derived(run, LS_SECTION_ATTACHMENTS, set->batches.items, batches, sizeof(ls_leash_batch));
 }

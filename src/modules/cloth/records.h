@@ -4,7 +4,7 @@
 
 #include <lockstep/cloth.h>
 
-#define LS_MAX_BURDEN 1e6f
+#define LS_MAX_BURDEN 1048576.0f
 
 /* The settings of ls_cloth_def. */
 typedef struct ls_fabric {

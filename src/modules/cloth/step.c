@@ -1,7 +1,16 @@
 #include "modules/cloth/step.h"
 
-#include "modules/deformable/scratch.h"
 #include "modules/deformable/skin.h"
+
+/* In radii. Triangles keep a little less than points do, so that the two do not take turns at bearing a load. */
+#define TRIANGLE_CLEARANCE 0.8f
+/* m/s. A plate that sways meets its own wake, so its drag does not vanish with the square of its speed. */
+#define LEAST_AIR_SPEED 0.5f
+/* Of the pressure of a wind that met it square on, about this much loads a cloth that flaps in it. */
+#define GUST_SHARE 0.2f
+/* How many times a second the shortest ripples die away, and the most that one substep takes of them. */
+#define CALMING_RATE 30.0f
+#define MOST_CALMING 0.1f
 
 /* A cloth stretches in proportion to how far its load would move a free point in a substep, over the length of an edge,
  * and to the number of edges across it. It can cross itself once a point goes much more than an edge. */
@@ -12,8 +21,8 @@ uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *re
     const ls_skin *skin = &ls_asset_cloth(ls_deformable_asset(state, record))->skin;
     const float gust =
         0.5f * fabric->air_density * fabric->drag * vec3_dot(fabric->wind, fabric->wind) / fabric->density;
-    const float load = vec3_length(tuning->gravity) * float_abs(record->options.gravity_scale) + 0.05f * gust;
-    const float span = float_max(4.5f * float_sqrt((float)skin->vertex_count), 250.0f);
+    const float load = vec3_length(tuning->gravity) * float_abs(record->options.gravity_scale) + GUST_SHARE * gust;
+    const float span = float_max(5.0f * float_sqrt((float)skin->vertex_count), 350.0f);
     float in_a_second = float_sqrt(load * span / skin->mean_edge);
     if (fabric->self_collision) in_a_second = float_max(in_a_second, record->top_speed / skin->mean_edge);
     const float needed = 1.0f + in_a_second / (float)tuning->rate;
@@ -26,10 +35,9 @@ static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const 
     const float softness = (float)run->record->options.iterations / (run->work.substep * run->work.substep);
     const uint32_t batches = cloth->colouring.starts[cloth->colouring.colour_count] / LS_CONSTRAINT_BATCH;
     return (ls_panel_work){.points = run->work.points,
+.calming = float_min(CALMING_RATE * run->work.substep, MOST_CALMING),
                            .panels = ls_points_lend_asset(run, cloth->panels, batches, sizeof *cloth->panels),
-                           .stretch_softness = softness * fabric->stretch_compliance,
-                           .shear_softness = softness * fabric->shear_compliance,
-                           .bend_softness = softness / float_max(fabric->bend_stiffness, 1e-15f)};
+.softness = {softness * fabric->stretch_compliance, softness * fabric->shear_compliance, softness / float_max(fabric->bend_stiffness, 1e-15f)}};
 }
 
 static ls_chord_work chord_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
@@ -40,24 +48,18 @@ static ls_chord_work chord_work(ls_point_run *run, const ls_cloth *cloth, const 
                            .slack = 1.0f + fabric->stretch_limit};
 }
 
-static void prepare_air(ls_point_run *run, const ls_fabric *fabric, ls_cloth_work *job)
+/* Returns how many substeps its normals last. Stale ones would feed the ripples that the wind carries along. */
+static uint32_t prepare_air(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric, ls_cloth_work *job)
 {
     const float ratio = 0.5f * fabric->air_density / fabric->density;
+    const float travel = (vec3_length(fabric->wind) + run->record->top_speed) * run->work.substep;
     job->wind = vec3_scale(fabric->wind, run->work.substep);
+    job->least_speed = LEAST_AIR_SPEED * run->work.substep;
     job->drag = ratio * fabric->drag;
     job->skin_drag = ratio * fabric->skin_drag;
-    job->normals = ls_points_allocate(run, run->work.padded, 3 * sizeof(float));
-    LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, job);
-}
-
-/* A point heavier than a hundredth of a body would kick it, and not just bear it. */
-static float most_burden(const ls_point_run *run)
-{
-    const ls_deformable_scratch *scratch = deformable_scratch(run->world);
-    float heaviest = 0.0f;
-    for (uint32_t i = 0; i < scratch->proxies.count; ++i)
-        heaviest = float_max(heaviest, float_inverse(scratch->proxies.items[i].inverse_mass));
-    return float_clamp(0.01f * heaviest / run->work.point_mass, 1.0f, 1e7f);
+    job->spans = ls_points_lend_asset(run, cloth->spans, run->work.padded / LS_CONSTRAINT_BATCH, sizeof *cloth->spans);
+    job->normals = ls_points_allocate(run, run->work.padded / LS_CONSTRAINT_BATCH, sizeof(ls_vector_batch));
+    return (uint32_t)float_clamp(0.5f * cloth->skin.mean_edge / float_max(travel, LS_TINY), 1.0f, (float)run->substeps);
 }
 
 static void prepare_leashes(ls_point_run *run, const ls_fabric *fabric, ls_cloth_work *job)
@@ -65,11 +67,8 @@ static void prepare_leashes(ls_point_run *run, const ls_fabric *fabric, ls_cloth
     ls_lend_leashes(run, job);
     if (!job->leash_count) return;
     job->slack = 1.0f + fabric->stretch_limit;
-    job->most_burden = most_burden(run);
     job->ends = ls_points_allocate(run, run->work.tether_count, sizeof(ls_leash_end));
-    job->own_inverse_masses = ls_points_allocate(run, run->work.padded, sizeof(float));
-    float *burdens = ls_points_allocate(run, run->work.padded, sizeof(float));
-    if (run->has_dynamic_proxies) job->burdens = burdens;
+    ls_take_up_burden(run, job);
 }
 
 static void pull_leashes(ls_point_run *run, const ls_cloth_work *job)
@@ -96,14 +95,16 @@ void ls_simulate_cloth(ls_point_run *run)
     ls_cloth_work job = {.work = run->work};
     ls_skin_run skin =
         ls_skin_begin(run, &cloth->skin, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
-    job.fan_starts = ls_points_lend_asset(run, cloth->fan_starts, run->work.count + 1, sizeof(uint32_t));
-    job.fans = ls_points_lend_asset(run, cloth->fans, cloth->skin.triangle_count, 6 * sizeof(uint32_t));
-    if (fabric->air_density > 0.0f) prepare_air(run, fabric, &job);
+    skin.job.clearance *= TRIANGLE_CLEARANCE;
+    const uint32_t normals_last = fabric->air_density > 0.0f ? prepare_air(run, cloth, fabric, &job) : 0;
     if (is_limited) prepare_leashes(run, fabric, &job);
+    panels.burden = job.burden;
 
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
-        if (job.normals) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
+        if (run->work.tether_count) LS_POINTS_LAUNCH(run, ease_pins, run->work.tether_count, &run->work);
+        if (normals_last && substep % normals_last == 0) LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, &job);
+        if (normals_last) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
         for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
             if (is_limited) LS_POINTS_LAUNCH_COLOURS(run, pull_chords, &cloth->chord_colouring, &chords, first);
             if (fabric->bend_stiffness > 0.0f)
@@ -112,9 +113,9 @@ void ls_simulate_cloth(ls_point_run *run)
                 LS_POINTS_LAUNCH_COLOURS(run, stretch_panels, &cloth->colouring, &panels, first);
         }
         if (job.leash_count) pull_leashes(run, &job);
-        if (job.burdens) LS_POINTS_LAUNCH(run, burden_points, run->work.count, &job);
         ls_skin_meet_shapes(run, &skin);
-        if (job.burdens) LS_POINTS_LAUNCH(run, relieve_points, run->work.count, &job);
+        if (job.burden) ls_raise_burden(run, &job);
         ls_skin_meet_itself(run, &skin);
     }
+    ls_keep_burden(run, &job);
 }

@@ -19,11 +19,25 @@ typedef struct ls_leash_end {
     uint32_t proxy;
 } ls_leash_end;
 
+/* See kernels/burden.h. */
+typedef struct ls_burden {
+    uint64_t overruns, squares; /* sums in fixed point, over this substep */
+    uint64_t taut; /* how often in this step a body has pressed a point against a leash */
+    float value, rise;          /* it was last multiplied by the rise */
+} ls_burden;
+
+/* Compliances over the substep squared. */
+typedef struct ls_panel_softness {
+    float stretch, shear, bend;
+} ls_panel_softness;
+
 typedef struct ls_panel_work {
     ls_point *points;
     const ls_panel_batch *panels;
+    const ls_burden *burden;
     uint32_t first;
-    float stretch_softness, shear_softness, bend_softness; /* compliances over the substep squared */
+    ls_panel_softness softness;
+    float calming; /* the share of the change in a bend that is undone */
 } ls_panel_work;
 
 typedef struct ls_chord_work {
@@ -36,16 +50,20 @@ typedef struct ls_chord_work {
 typedef struct ls_cloth_work {
     ls_point_work work;
 
-    const uint32_t *fan_starts, *fans;
-    float *normals;        /* three columns of `padded` */
+    const ls_span_batch *spans;
+    ls_vector_batch *normals;
     ls_vec3 wind;          /* in a substep */
+    float least_speed;     /* likewise: slower air drags as if it were this fast */
     float drag, skin_drag; /* the share of its speed through the air that a point loses in a metre */
 
     float slack;       /* a leash's length is multiplied by this */
-    float most_burden; /* how many times heavier a taut leash may make its point */
     uint32_t leash_count;
+    uint32_t hangs_from_rail; /* 1 if it has over two pins, and they are in a line */
     const ls_leash_batch *leashes; /* `leash_count` for each batch of points */
     ls_leash_end *ends;            /* by tether */
-    /* By point, if there are dynamic bodies: how many times heavier it is made, and its inverse mass before. */
-    float *burdens, *own_inverse_masses;
+
+    ls_burden *burden; /* NULL unless it is pinned and may meet dynamic bodies */
+    ls_vector_batch *leashed; /* how far each point was to move before it met shapes */
+    float first_burden, most_burden;
+    float deepest_snag; /* metres past its leash that a point may be dragged on its way round a body */
 } ls_cloth_work;

@@ -31,18 +31,18 @@
     X(solve_tethers, ls_point_work, 1024)  \
     X(find_cells, ls_grid_work, 4096)
 
-#define LS_EACH_SKIN_LANE_KERNEL(X) X(pair_triangles, ls_skin_work, 512)
+#define LS_EACH_SKIN_LANE_KERNEL(X) \
+    X(bound_patches, ls_skin_work, 256) \
+    X(pair_patches, ls_skin_work, 64) \
+    X(aim_skin_pairs, ls_skin_work, 256) \
+    X(test_skin_pairs, ls_skin_work, 256) \
+    X(solve_skin_pairs, ls_skin_work, 256)
 
 #define LS_EACH_SKIN_KERNEL(X)               \
-    X(bound_patches, ls_skin_work, 128)      \
     X(bound_regions, ls_skin_work, 512)      \
-    X(pair_patches, ls_skin_work, 256)       \
-    X(aim_skin_pairs, ls_skin_work, 2048)    \
-    X(test_skin_pairs, ls_skin_work, 256)    \
-    X(solve_skin_pairs, ls_skin_work, 256)   \
     X(seek_skin_presses, ls_skin_work, 64)   \
     X(solve_skin_presses, ls_skin_work, 512) \
-    X(apply_skin_pushes, ls_skin_work, 8192)
+    X(apply_skin_pushes, ls_skin_work, 512)
 
 #define LS_EACH_POINT_LANE_KERNEL(X) \
     LS_EACH_SHARED_LANE_KERNEL(X)    \

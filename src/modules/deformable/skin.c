@@ -2,16 +2,11 @@
 
 #include "modules/deformable/scratch.h"
 
-enum { THICKNESS_PASSES = 2, CORE_PASSES = 4, MOST_SHAPE_PASSES = 4 };
+enum { THICKNESS_PASSES = 2, CORE_PASSES = 12, MOST_SHAPE_PASSES = 4 };
 
 float ls_skin_thickness(const ls_skin *skin, float radius)
 {
-    return float_min(2.0f * radius, 0.35f * skin->mean_edge);
-}
-
-static uint32_t region_count(const ls_skin *skin)
-{
-    return u32_divide_up(skin_patch_count(skin), LS_REGION_PATCHES);
+    return float_min(2.0f * radius, LS_THICKEST_SKIN * skin->mean_edge);
 }
 
 /* As a floor is: a still box that reaches well past the points along two of its axes. */
@@ -48,22 +43,21 @@ static float greatest_travel(const ls_point_run *run)
     return float_max(travel + substeps * vec3_length(run->work.gain), LS_TINY);
 }
 
-static void allocate_pairs(ls_point_run *run, ls_skin_work *job)
+static void allocate_pairs(ls_point_run *run, ls_skin_run *skin)
 {
-    const size_t triangles = job->skin.triangle_count, patches = skin_patch_count(&job->skin);
-    job->triangle_bounds = ls_points_allocate(run, patches, LS_PATCH_TRIANGLES * sizeof(ls_skin_bounds));
-    job->patch_bounds = ls_points_allocate(run, patches, sizeof(ls_skin_bounds));
-    job->region_bounds = ls_points_allocate(run, region_count(&job->skin), sizeof(ls_skin_bounds));
-    job->partners = ls_points_allocate(run, patches, sizeof(ls_patch_partners));
-    job->pairs = ls_points_allocate(run, triangles, LS_TRIANGLE_PAIRS * sizeof(ls_skin_pair));
-    job->pair_counts = ls_points_allocate(run, triangles, sizeof(uint32_t));
-    job->patch_is_paired = ls_points_allocate(run, patches, sizeof(uint32_t));
+    ls_skin_work *job = &skin->job;
+    const uint32_t patches = skin_patch_count(&job->skin), regions = skin_region_count(&job->skin);
+    job->patch_bounds = ls_points_allocate(run, regions, sizeof(ls_region_patches));
+    job->region_bounds = ls_points_allocate(run, u32_divide_up(regions, LS_CONSTRAINT_BATCH), sizeof(ls_box_batch));
+    job->patch_pairs = ls_points_allocate_zeroed(run, patches, sizeof(ls_patch_pairs));
+    job->pairs = ls_points_allocate(run, patches, (LS_VERTEX_BATCHES + LS_EDGE_BATCHES) * sizeof(ls_pair_batch));
+    skin->passes = ls_points_allocate(run, run->record->options.iterations, CORE_PASSES * sizeof *skin->passes);
 }
 
 ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thickness, float friction)
 {
     const float travel = greatest_travel(run);
-    ls_skin_run begun = {.job = {.skin = *skin, .thickness = thickness, .friction = friction}};
+    ls_skin_run begun = {.job = {.skin = *skin, .clearance = run->work.radius, .thickness = thickness, .friction = friction}};
     /* No part is to move more than the thickness between two searches. */
     begun.substeps_a_search = (uint32_t)float_clamp(thickness / travel, 1.0f, (float)run->substeps);
     /* One pass stops a dynamic body only in part, and what is left must not carry it through. */
@@ -75,12 +69,12 @@ ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thicknes
     job->horizon = (float)begun.substeps_a_search;
     job->skin.rest = ls_points_lend_asset(run, skin->rest, skin->vertex_count, sizeof *skin->rest);
     job->skin.triangles = ls_points_lend_asset(run, skin->triangles, skin->triangle_count, sizeof *skin->triangles);
-    job->skin.neighbours = ls_points_lend_asset(run, skin->neighbours, patches, sizeof *skin->neighbours);
+    job->skin.patches = ls_points_lend_asset(run, skin->patches, patches, sizeof *skin->patches);
     /* Whether or not they are needed yet, so that meeting a shape allocates nothing. */
     job->tallies = ls_points_allocate(run, run->work.count, sizeof(ls_point_tally));
     job->presses = ls_points_allocate(run, patches, LS_PATCH_PRESSES * sizeof(ls_skin_press));
     job->press_counts = ls_points_allocate(run, patches, sizeof(uint32_t));
-    if (thickness > 0.0f) allocate_pairs(run, job);
+    if (thickness > 0.0f) allocate_pairs(run, &begun);
     if (thickness > 0.0f || begun.shape_passes)
         run->executor->clear(run->executor, job->tallies, run->work.count * sizeof(ls_point_tally));
     return begun;
@@ -95,26 +89,31 @@ void ls_skin_solve_presses(ls_point_run *run, const ls_skin_work *job)
 {
     if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, share_proxies, job->work.proxy_count, &job->work);
     LS_POINTS_LAUNCH(run, solve_skin_presses, skin_patch_count(&job->skin), job);
-    LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.count, job);
+    LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.padded / LS_CONSTRAINT_BATCH, job);
     if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, push_proxies, job->work.proxy_count, &job->work);
 }
 
 static void search(ls_point_run *run, const ls_skin_work *job)
 {
-    LS_POINTS_LAUNCH(run, bound_patches, skin_patch_count(&job->skin), job);
-    LS_POINTS_LAUNCH(run, bound_regions, region_count(&job->skin), job);
-    LS_POINTS_LAUNCH(run, pair_patches, skin_patch_count(&job->skin), job);
-    LS_POINTS_LAUNCH(run, pair_triangles, skin_patch_count(&job->skin) * LS_PATCH_TRIANGLES, job);
+    const uint32_t patches = padded_to_batch(skin_patch_count(&job->skin));
+    LS_POINTS_LAUNCH(run, bound_patches, patches, job);
+    LS_POINTS_LAUNCH(run, bound_regions, padded_to_batch(skin_region_count(&job->skin)), job);
+    LS_POINTS_LAUNCH(run, pair_patches, patches, job);
 }
 
-static void part_pairs(ls_point_run *run, ls_skin_work *job, bool keeps_cores)
+/* A pass does nothing if the last left no pair far short. */
+static void part_pairs(ls_point_run *run, const ls_skin_run *skin, bool keeps_cores)
 {
+    ls_skin_work job = skin->job;
     const uint32_t passes = (keeps_cores ? CORE_PASSES : THICKNESS_PASSES) * run->record->options.iterations;
-    job->keeps_cores = keeps_cores;
-    for (uint32_t pass = 0; pass < passes; ++pass) {
-        LS_POINTS_LAUNCH(run, test_skin_pairs, skin_patch_count(&job->skin), job);
-        LS_POINTS_LAUNCH(run, solve_skin_pairs, skin_patch_count(&job->skin), job);
-        LS_POINTS_LAUNCH(run, apply_skin_pushes, job->work.count, job);
+    const uint32_t patches = padded_to_batch(skin_patch_count(&job.skin));
+    job.keeps_cores = keeps_cores;
+    job.passes = skin->passes;
+    run->executor->clear(run->executor, job.passes, passes * sizeof *job.passes);
+    for (job.pass = 0; job.pass < passes; ++job.pass) {
+        LS_POINTS_LAUNCH(run, test_skin_pairs, patches, &job);
+        LS_POINTS_LAUNCH(run, solve_skin_pairs, patches, &job);
+        LS_POINTS_LAUNCH(run, apply_skin_pushes, job.work.padded / LS_CONSTRAINT_BATCH, &job);
     }
 }
 
@@ -135,8 +134,8 @@ void ls_skin_meet_itself(ls_point_run *run, ls_skin_run *skin)
     ls_skin_work *job = &skin->job;
     if (!(job->thickness > 0.0f)) return;
     if ((run->substeps_begun - 1) % skin->substeps_a_search == 0) search(run, job);
-    LS_POINTS_LAUNCH(run, aim_skin_pairs, job->skin.triangle_count, job);
-    part_pairs(run, job, false);
+    LS_POINTS_LAUNCH(run, aim_skin_pairs, padded_to_batch(skin_patch_count(&job->skin)), job);
+    part_pairs(run, skin, false);
     if (run->work.collider_count) ls_points_collide(run);
-    part_pairs(run, job, true);
+    part_pairs(run, skin, true);
 }

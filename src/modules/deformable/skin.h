@@ -5,6 +5,7 @@
 
 typedef struct ls_skin_run {
     ls_skin_work job;
+    ls_pass_tally *passes;
     uint32_t substeps_a_search, shape_passes;
 } ls_skin_run;
 

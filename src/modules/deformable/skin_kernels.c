@@ -1,4 +1,4 @@
-#include "modules/deformable/kernels/skin_search.h"
+#include "modules/deformable/kernels/skin_bounds.h"
 #include "modules/deformable/kernels/skin_shapes.h"
 #include "modules/deformable/loops.h"
 

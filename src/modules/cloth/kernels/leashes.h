@@ -2,11 +2,27 @@
  * take a substep for each. A dynamic body at a leash's end is pulled in return. */
 #pragma once
 #include "modules/cloth/work.h"
-#include "modules/deformable/kernels/point_lanes.h"
-#include "modules/deformable/kernels/tally.h"
+#include "modules/deformable/kernels/batches.h"
+#include "modules/deformable/kernels/tethers.h"
 
-/* To bodies, a point that overruns its leash by this share of its length is twice as heavy; and then by the square. */
-#define LS_TAUT_STRAIN 3e-5f
+/* A pin that jumped to a new anchor would drive the cloth through itself, so it closes the gap at this many metres a
+ * second, or if that is faster, at this many times the gap. */
+#define LS_EASING_SPEED 1.0f
+#define LS_EASING_RATE 20.0f
+
+LS_KERNEL void ease_pins(const ls_point_work *work, uint32_t at, uint32_t worker)
+{
+    const ls_tether *tether = &work->tethers[at];
+    const ls_proxy *proxy = &work->proxies[tether->proxy];
+    ls_point *point = &work->points[tether->point];
+    (void)worker;
+    if (!tether_leads(work, tether)) return;
+    const ls_vec3 arm = quat_rotate(proxy->rotation, tether->anchor);
+    const ls_vec3 gap = vec3_add(vec3_sub(proxy->center, point->position), arm);
+    const float most = float_max(LS_EASING_SPEED, LS_EASING_RATE * vec3_length(gap)) * work->substep;
+    if (vec3_length(gap) > most)
+        point->moved = no_longer_than(vec3_add(proxy_motion_at(proxy, arm), no_longer_than(gap, most)), work->max_move);
+}
 
 LS_KERNEL void place_leash_ends(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
@@ -38,14 +54,10 @@ LS_KERNEL void pull_bodies(const ls_cloth_work *job, uint32_t at, const uint32_t
     }
 }
 
-/* A body that presses a point against its leash is borne by the pin, which a light point could not tell it. */
 LS_KERNEL void pull_leashes(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
     const ls_leash_batch *leashes = job->leashes + (size_t)(at / LS_CONSTRAINT_BATCH) * job->leash_count;
     lane_point point = read_points(job->work.points + at);
-    /* The cloth's own weight makes it overrun by about its fall in a substep. */
-    const float unburdened = 4.0f * vec3_length(job->work.gain);
-    lane strain = lane_of(0.0f);
     for (uint32_t i = 0; i < job->leash_count; ++i) {
         const uint32_t *tethers = leashes[i].tethers + at % LS_CONSTRAINT_BATCH;
         const lane most = lane_load(leashes[i].lengths + at % LS_CONSTRAINT_BATCH) * job->slack;
@@ -60,30 +72,8 @@ LS_KERNEL void pull_leashes(const ls_cloth_work *job, uint32_t at, uint32_t work
         const lane3 change = lane3_scale(way, excess);
         const lane_mask yields = mask_and(taut, lane_positive(end[3]));
         point.moved = lane3_select(taut, lane3_add(point.moved, change), point.moved);
-        if (job->burdens)
-            strain =
-                lane_select(mask_and(taut, mask_not(yields)), lane_max(excess - unburdened / length, strain), strain);
         if (mask_any(yields)) pull_bodies(job, at, tethers, mask_bits(yields), change, worker);
     }
     write_points(job->work.points + at, &point);
-    if (!job->burdens) return;
-    const lane tautness = strain * (1.0f / LS_TAUT_STRAIN);
-    lane_store(job->burdens + at, lane_min(1.0f + tautness * tautness, lane_of(job->most_burden)));
-}
-
-/* Its neighbours' too, or a press on a triangle would fling the lightest corner. */
-LS_KERNEL void burden_points(const ls_cloth_work *job, uint32_t at, uint32_t worker)
-{
-    float burden = job->burdens[at];
-    (void)worker;
-    for (uint32_t i = job->fan_starts[at]; i < job->fan_starts[at + 1]; ++i)
-        burden = float_max(burden, job->burdens[job->fans[i]]);
-    job->own_inverse_masses[at] = job->work.points[at].inverse_mass;
-    job->work.points[at].inverse_mass /= burden;
-}
-
-LS_KERNEL void relieve_points(const ls_cloth_work *job, uint32_t at, uint32_t worker)
-{
-    (void)worker;
-    job->work.points[at].inverse_mass = job->own_inverse_masses[at];
+    if (job->burden) write_vectors(&job->leashed[at / LS_CONSTRAINT_BATCH], at % LS_CONSTRAINT_BATCH, point.moved);
 }

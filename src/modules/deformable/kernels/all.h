@@ -2,14 +2,15 @@
 #pragma once
 #define LS_POINT_KERNELS_ON_DEVICE
 #include "modules/cloth/kernels/air.h"
-#include "modules/cloth/kernels/leashes.h"
+#include "modules/cloth/kernels/burden.h"
 #include "modules/cloth/kernels/panels.h"
 #include "modules/deformable/kernels/blocks.h"
 #include "modules/deformable/kernels/contacts.h"
 #include "modules/deformable/kernels/grid.h"
 #include "modules/deformable/kernels/proxies.h"
 #include "modules/deformable/kernels/search.h"
-#include "modules/deformable/kernels/skin_candidates.h"
+#include "modules/deformable/kernels/skin_parting.h"
+#include "modules/deformable/kernels/skin_search.h"
 #include "modules/deformable/kernels/skin_shapes.h"
 #include "modules/deformable/kernels/tethers.h"
 #include "modules/particles/kernels/forces.h"

@@ -1,171 +1,155 @@
-/* Finds a triangle's pairs. Its candidates are sifted a batch at a time, across lanes, and the few left are measured.
- */
+/* Finds the vertices and triangles, and the edges, that may meet between two patches. The order in which they are found
+ * depends on the lane width, so nothing else may depend on that order. */
 #pragma once
 #include "core/geometry/surface/walk.h"
-#include "modules/deformable/kernels/point_lanes.h"
-#include "modules/deformable/kernels/skin_search.h"
+#include "modules/deformable/kernels/skin_pairs.h"
 
-/* Of one kind. A batch is as large at every width, so that pairs are kept in the same order. */
-typedef struct ls_skin_candidates {
-    uint32_t vertices[4][LS_CONSTRAINT_BATCH];
-    uint32_t count, is_of_edges, triangle;
-} ls_skin_candidates;
+/* Near triangles are not folded together while they face within a right angle and keep this share of their distance. */
+#define LS_UNFOLDED_SHARE 0.7f
 
-/* Keeps the nearest for the triangle. */
-LS_KERNEL_ROUTINE void consider_pair(const ls_skin_work *job, uint32_t triangle, ls_skin_pair *pair)
+/* What is kept of the patch that searches. */
+typedef struct ls_seeker {
+    ls_box_batch boxes;
+    ls_vector_batch normals, centers[2]; /* now and at the horizon */
+    ls_patch_pairs *pairs;
+    uint32_t patch, farthest[2];
+} ls_seeker;
+
+/* While searching, a pair's `shortfall` is the square of its distance. Vertices break ties. */
+LS_KERNEL bool is_nearer(float distance, const uint32_t vertices[4], const ls_pair_batch *batches, uint32_t other)
 {
-    const ls_vec3 way = weigh_pair(job, pair);
-    const float *weights = pair->stencil.weights;
-    /* At an end of either edge, a vertex and a triangle stand for them. */
-    if (pair->is_of_edges && weights[0] * weights[1] * weights[2] * weights[3] == 0.0f) return;
-    const float distance = vec3_length(way);
-    const float closing = -vec3_dot(way, stencil_motion(job, &pair->stencil)) * float_inverse(distance);
-    pair->least[0] = distance - float_max(closing, 0.0f) * job->horizon;
-    if (!(pair->least[0] < LS_PAIR_REACH * job->thickness) ||
-        !(pair->least[0] < LS_PAIR_REACH * pair_thickness(job, &pair->stencil)))
-        return;
-    pair->least[0] = distance;
-    uint32_t place = job->pair_counts[triangle];
-    if (place < LS_TRIANGLE_PAIRS) {
-        ++job->pair_counts[triangle];
-    } else {
-        place = 0;
-        for (uint32_t i = 1; i < LS_TRIANGLE_PAIRS; ++i)
-            if (pair_at(job, triangle, i)->least[0] > pair_at(job, triangle, place)->least[0]) place = i;
-        if (pair_at(job, triangle, place)->least[0] <= distance) return;
+    const ls_pair_batch *batch = &batches[other / LS_CONSTRAINT_BATCH];
+    const uint32_t at = other % LS_CONSTRAINT_BATCH;
+    if (distance != batch->shortfall[at]) return distance < batch->shortfall[at];
+    uint32_t i = 0;
+    while (i < 3 && vertices[i] == batch->vertices[i][at]) ++i;
+    return vertices[i] < batch->vertices[i][at];
+}
+
+LS_KERNEL_ROUTINE uint32_t farthest_pair(const ls_pair_batch *batches, uint32_t count)
+{
+    uint32_t farthest = 0;
+    for (uint32_t i = 1; i < count; ++i) {
+        const ls_pair_batch *batch = &batches[i / LS_CONSTRAINT_BATCH];
+        const uint32_t at = i % LS_CONSTRAINT_BATCH;
+        const uint32_t vertices[4] = {batch->vertices[0][at], batch->vertices[1][at], batch->vertices[2][at],
+                                      batch->vertices[3][at]};
+        if (!is_nearer(batch->shortfall[at], vertices, batches, farthest)) farthest = i;
     }
-    *pair_at(job, triangle, place) = *pair;
+    return farthest;
 }
 
-/* How far the origin is outside the side from one corner to the next, times the length of `front`. */
-LS_KERNEL lane beyond_side(lane3 from, lane3 to, lane3 front)
+/* When there is no more room, it keeps the nearest. */
+LS_KERNEL void keep_pair(const ls_skin_work *job, ls_seeker *seeker, uint32_t kind, const uint32_t vertices[4],
+                         float distance)
 {
-    const lane3 side = lane3_sub(to, from);
-    return lane3_dot(lane3_cross(side, from), front) / lane_max(lane3_length(side), lane_of(LS_TINY));
+    const uint32_t room = pair_room(kind), *v = vertices;
+    if ((v[0] == v[2]) | (v[0] == v[3]) | (v[0] == v[1]) | (v[1] == v[2]) | (v[1] == v[3])) return;
+    ls_pair_batch *batches = pair_batches(job, seeker->patch, kind);
+    uint32_t *count = &seeker->pairs->counts[kind];
+    if (*count == room && !is_nearer(distance, vertices, batches, seeker->farthest[kind])) return;
+    const uint32_t place = *count == room ? seeker->farthest[kind] : (*count)++;
+    ls_pair_batch *batch = &batches[place / LS_CONSTRAINT_BATCH];
+    for (uint32_t i = 0; i < 4; ++i) batch->vertices[i][place % LS_CONSTRAINT_BATCH] = vertices[i];
+    batch->shortfall[place % LS_CONSTRAINT_BATCH] = distance;
+    if (*count == room) seeker->farthest[kind] = farthest_pair(batches, room);
 }
 
-LS_KERNEL lane_mask vertex_may_meet(const lane_point points[4], float reach, float horizon)
+/* A triangle's plane, and those through its sides. No place is nearer to the triangle than to these. */
+typedef struct lane_prism {
+    lane3 normal, outward[3];
+} lane_prism;
+
+LS_KERNEL lane_prism prism_of(const lane_point corners[3], lane3 normal)
 {
-    lane3 corners[3];
-    lane fastest = lane_of(0.0f);
+    lane_prism prism;
+    prism.normal = normal;
+    LS_UNROLL for (int i = 0; i < 3; ++i) prism.outward[i] =
+        lane3_direction(lane3_cross(lane3_sub(corners[(i + 1) % 3].position, corners[i].position), normal));
+    return prism;
+}
+
+/* These two return a bit for each lane, and write the squares of the distances. */
+LS_KERNEL uint32_t vertices_that_may_meet(const ls_skin_work *job, const lane_point *vertex,
+                                          const lane_point corners[3], const lane_prism *prism, float *distances)
+{
+    lane fastest = lane_of(0.0f), beyond = lane_of(0.0f);
     LS_UNROLL for (int i = 0; i < 3; ++i)
     {
-        const lane3 motion = lane3_sub(points[i + 1].moved, points[0].moved);
-        corners[i] = lane3_sub(points[i + 1].position, points[0].position);
+        const lane3 motion = lane3_sub(vertex->moved, corners[i].moved);
         fastest = lane_max(fastest, lane3_dot(motion, motion));
+        beyond = lane_max(beyond, lane3_dot(prism->outward[i], lane3_sub(vertex->position, corners[i].position)));
     }
-    const lane3 front = lane3_cross(lane3_sub(corners[1], corners[0]), lane3_sub(corners[2], corners[0]));
-    const lane height = lane3_dot(front, corners[0]), most = reach + lane_sqrt(fastest) * horizon;
-    const lane beyond =
-        lane_max(lane_max(beyond_side(corners[0], corners[1], front), beyond_side(corners[1], corners[2], front)),
-                 lane_max(beyond_side(corners[2], corners[0], front), lane_of(0.0f)));
-    return lane_less_equal(height * height + beyond * beyond, most * most * lane3_dot(front, front));
+    const lane height = lane3_dot(prism->normal, lane3_sub(vertex->position, corners[0].position));
+    const lane square = height * height + beyond * beyond;
+    const lane most = LS_PAIR_REACH * job->thickness + lane_sqrt(fastest) * job->horizon;
+    lane_store(distances, square);
+    return mask_bits(lane_less_equal(square, most * most));
 }
 
-/* Only if their lines are nearest within both. */
-LS_KERNEL lane_mask edges_may_meet(const lane_point points[4], float reach, float horizon)
+/* Only if their lines are nearest within both: elsewhere, a vertex and a triangle stand for them. */
+LS_KERNEL uint32_t edges_that_may_meet(const ls_skin_work *job, const lane_point *p, const lane_point *p_end,
+                                       const lane_point *q, const lane_point *q_end, uint32_t bits, float *distances)
 {
-    const lane3 a = lane3_sub(points[1].position, points[0].position),
-                b = lane3_sub(points[3].position, points[2].position);
-    const lane3 way = lane3_sub(points[2].position, points[0].position), across = lane3_cross(a, b);
-    const lane square = lane3_dot(across, across), inverse = lane_inverse(square);
-    const lane s = lane3_dot(lane3_cross(way, b), across) * inverse,
-               t = lane3_dot(lane3_cross(way, a), across) * inverse;
-    const lane3 motion = lane3_sub(lane3_add_scaled(points[0].moved, lane3_sub(points[1].moved, points[0].moved), s),
-                                   lane3_add_scaled(points[2].moved, lane3_sub(points[3].moved, points[2].moved), t));
-    const lane gap = lane_abs(lane3_dot(way, across)) - lane_abs(lane3_dot(motion, across)) * horizon;
-    return mask_and(mask_and(lane_positive(lane_min(s, t)), lane_less(lane_max(s, t), lane_of(1.0f))),
-                    lane_less(gap, reach * lane_sqrt(square)));
+    const lane3 a = lane3_sub(p_end->position, p->position), b = lane3_sub(q_end->position, q->position);
+    const lane3 way = lane3_sub(q->position, p->position), across = lane3_cross(a, b), side = lane3_cross(across, way);
+    const lane square = lane3_dot(across, across), s = lane3_dot(b, side), t = lane3_dot(a, side);
+    bits &= mask_bits(mask_and(lane_positive(lane_min(s, t)), lane_less(lane_max(s, t), square)));
+    if (!bits) return 0;
+    const lane inverse = lane_inverse(square), length = lane_sqrt(square);
+    const lane3 motion = lane3_sub(lane3_add_scaled(p->moved, lane3_sub(p_end->moved, p->moved), s * inverse),
+                                   lane3_add_scaled(q->moved, lane3_sub(q_end->moved, q->moved), t * inverse));
+    const lane height = lane3_dot(way, across), closing = lane_side(height) * lane3_dot(motion, across);
+    lane_store(distances, height * height * inverse);
+    return bits & mask_bits(lane_less(lane_abs(height) - lane_max(closing, lane_of(0.0f)) * job->horizon,
+                                      LS_PAIR_REACH * job->thickness * length));
 }
 
-LS_KERNEL_ROUTINE void sift_candidates(const ls_skin_work *job, ls_skin_candidates *batch)
+/* Some of another patch's triangles, one in each lane. */
+typedef struct lane_partners {
+    lane_facet facet;
+    lane_prism prism;
+    const ls_skin_triangle *triangles;
+    uint32_t owners[6]; /* by bit of `owns`, the lanes that have it */
+} lane_partners;
+
+LS_KERNEL_ROUTINE void pair_features(const ls_skin_work *job, ls_seeker *seeker, uint32_t index,
+                                     const lane_partners *others, uint32_t lanes)
 {
-    const float reach = LS_PAIR_REACH * job->thickness;
-    uint32_t bits = 0;
-    for (uint32_t at = 0; at < batch->count; at += LS_LANES) {
-        lane_point points[4];
-        LS_UNROLL for (int i = 0; i < 4; ++i) points[i] = gather_points(job->work.points, batch->vertices[i] + at);
-        bits |= mask_bits(batch->is_of_edges ? edges_may_meet(points, reach, job->horizon)
-                                             : vertex_may_meet(points, reach, job->horizon))
-                << at;
+    const ls_skin_triangle *own = &job->skin.triangles[seeker->patch * LS_PATCH_TRIANGLES + index];
+    const lane_point *theirs = others->facet.corners;
+    const uint32_t *p = own->corners;
+    lane_point corners[3];
+    float distances[LS_LANES];
+    LS_UNROLL for (int i = 0; i < 3; ++i)
+    {
+        corners[i].position = lane3_spread(skin_position(job, p[i]));
+        corners[i].moved = lane3_spread(skin_motion(job, p[i]));
     }
-    for (bits &= (1U << batch->count) - 1; bits; bits &= bits - 1) {
-        ls_skin_pair pair;
-        for (uint32_t i = 0; i < 4; ++i) pair.stencil.vertices[i] = batch->vertices[i][lowest_bit(bits)];
-        pair.normal = vec3_all(0.0f);
-        pair.least[1] = pair.shortfall = 0.0f;
-        pair.is_of_edges = batch->is_of_edges;
-        consider_pair(job, batch->triangle, &pair);
-    }
-    batch->count = 0;
-}
-
-LS_KERNEL void add_candidate(const ls_skin_work *job, ls_skin_candidates *batch, uint32_t a, uint32_t b, uint32_t c,
-                             uint32_t d, bool counts)
-{
-    const uint32_t at = batch->count;
-    batch->vertices[0][at] = a, batch->vertices[1][at] = b, batch->vertices[2][at] = c, batch->vertices[3][at] = d;
-    batch->count += counts;
-    if (batch->count == LS_CONSTRAINT_BATCH) sift_candidates(job, batch);
-}
-
-LS_KERNEL void add_triangle(const ls_skin_work *job, ls_skin_candidates batches[2], uint32_t other)
-{
-    const ls_skin_triangle a = job->skin.triangles[batches[0].triangle], b = job->skin.triangles[other];
-    const uint32_t p[4] = {a.corners[0], a.corners[1], a.corners[2], a.corners[0]};
-    const uint32_t q[4] = {b.corners[0], b.corners[1], b.corners[2], b.corners[0]};
+    const lane_prism prism = prism_of(corners, lane3_spread(vector_in(&seeker->normals, index)));
     for (uint32_t i = 0; i < 3; ++i) {
-        if (a.owns >> i & 1)
-            add_candidate(job, batches, p[i], q[0], q[1], q[2], (p[i] != q[0]) & (p[i] != q[1]) & (p[i] != q[2]));
-        add_candidate(job, batches, q[i], p[0], p[1], p[2],
-                      (b.owns >> i & 1) & (q[i] != p[0]) & (q[i] != p[1]) & (q[i] != p[2]));
-        for (uint32_t k = 0; k < 3 && a.owns >> (3 + i) & 1; ++k)
-            add_candidate(job, batches + 1, p[i], p[i + 1], q[k], q[k + 1],
-                          (b.owns >> (3 + k) & 1) & (p[i] != q[k]) & (p[i] != q[k + 1]) & (p[i + 1] != q[k]) &
-                              (p[i + 1] != q[k + 1]));
-    }
-}
-
-/* Of two triangles, the earlier finds the later. Returns how many it found. */
-LS_KERNEL uint32_t search_patch(const ls_skin_work *job, ls_skin_candidates batches[2], uint32_t patch)
-{
-    const uint32_t triangle = batches[0].triangle, first = patch * LS_PATCH_TRIANGLES;
-    const ls_box box = job->triangle_bounds[triangle].box;
-    uint32_t bits = 0;
-    if (!boxes_touch(&box, &job->patch_bounds[patch].box)) return 0;
-    for (uint32_t at = 0; at < LS_PATCH_TRIANGLES; at += LS_LANES) {
-        const void *rows[LS_LANES];
-        lane row[8];
-        LS_EACH_LANE (i) rows[i] = job->triangle_bounds + first + at + i;
-        lane_gather(rows, 0, row);
-        bits |= boxes_met(&box, lane3_at(row), lane3_at(row + 3)) << at;
-    }
-    bits &= (1U << (skin_patch_end(&job->skin, patch) - first)) - 1;
-    if (triangle >= first) bits &= ~1U << (triangle - first);
-    for (uint32_t left = bits; left; left &= left - 1) add_triangle(job, batches, first + lowest_bit(left));
-    return count_bits(bits);
-}
-
-LS_KERNEL_ROUTINE void pair_triangle(const ls_skin_work *job, uint32_t triangle, const ls_patch_partners *partners)
-{
-    /* So that a surface that is crushed to a point does not take the square of its size. */
-    enum { MOST_FOUND = 512 };
-    const uint32_t last = partners->patches[partners->count - 1];
-    const uint32_t more = partners->count == LS_PATCH_PARTNERS ? skin_patch_count(&job->skin) - last - 1 : 0;
-    ls_skin_candidates batches[2] = {{{{0}}, 0, 0, triangle}, {{{0}}, 0, 1, triangle}};
-    for (uint32_t i = 0, found = 0; i < partners->count + more && found < MOST_FOUND; ++i)
-        found +=
-            search_patch(job, batches, i < partners->count ? partners->patches[i] : last + 1 + i - partners->count);
-    sift_candidates(job, batches);
-    sift_candidates(job, batches + 1);
-}
-
-LS_KERNEL void pair_triangles(const ls_skin_work *job, uint32_t at, uint32_t worker)
-{
-    const ls_patch_partners *partners = &job->partners[at / LS_PATCH_TRIANGLES];
-    (void)worker;
-    for (uint32_t triangle = at; triangle < u32_min(at + LS_LANES, job->skin.triangle_count); ++triangle) {
-        job->pair_counts[triangle] = 0;
-        if (partners->count) pair_triangle(job, triangle, partners);
+        uint32_t bits = own->owns >> i & 1 ? lanes : 0;
+        if (bits) bits &= vertices_that_may_meet(job, &corners[i], theirs, &others->prism, distances);
+        for (; bits; bits &= bits - 1) {
+            const uint32_t *q = others->triangles[lowest_bit(bits)].corners, vertices[4] = {p[i], q[0], q[1], q[2]};
+            keep_pair(job, seeker, LS_VERTEX_PAIRS, vertices, distances[lowest_bit(bits)]);
+        }
+        bits = lanes & others->owners[i];
+        if (bits) bits &= vertices_that_may_meet(job, &theirs[i], corners, &prism, distances);
+        for (; bits; bits &= bits - 1) {
+            const uint32_t vertices[4] = {others->triangles[lowest_bit(bits)].corners[i], p[0], p[1], p[2]};
+            keep_pair(job, seeker, LS_VERTEX_PAIRS, vertices, distances[lowest_bit(bits)]);
+        }
+        for (uint32_t k = 0; k < 3 && own->owns >> (3 + i) & 1; ++k) {
+            const uint32_t next = (i + 1) % 3, onward = (k + 1) % 3;
+            bits = lanes & others->owners[3 + k];
+            if (bits)
+                bits = edges_that_may_meet(job, &corners[i], &corners[next], &theirs[k], &theirs[onward], bits, distances);
+            for (; bits; bits &= bits - 1) {
+                const uint32_t *q = others->triangles[lowest_bit(bits)].corners;
+                const uint32_t vertices[4] = {p[i], p[next], q[k], q[onward]};
+                keep_pair(job, seeker, LS_EDGE_PAIRS, vertices, distances[lowest_bit(bits)]);
+            }
+        }
     }
 }

@@ -71,15 +71,19 @@ LS_KERNEL void stencil_push(const ls_skin_work *job, const ls_stencil *stencil, 
     }
 }
 
+/* An item is a batch of points. */
 LS_KERNEL void apply_skin_pushes(const ls_skin_work *job, uint32_t at, uint32_t worker)
 {
-    ls_point_tally *tally = &job->tallies[at];
     (void)worker;
-    if (!tally->demand) return;
-    const ls_vec3 push = vec3_of(float_from_fixed((ls_fixed)tally->push[0]), float_from_fixed((ls_fixed)tally->push[1]),
-                                 float_from_fixed((ls_fixed)tally->push[2]));
-    job->work.points[at].moved = vec3_add(job->work.points[at].moved, push);
-    tally->demand = tally->push[0] = tally->push[1] = tally->push[2] = 0;
+    if (job->passes && !job->passes[job->pass].falling_short) return;
+    for (uint32_t i = at * LS_CONSTRAINT_BATCH; i < u32_min((at + 1) * LS_CONSTRAINT_BATCH, job->work.count); ++i) {
+        ls_point_tally *tally = &job->tallies[i];
+        if (!tally->demand) continue;
+        const ls_vec3 push = vec3_of(float_from_fixed((ls_fixed)tally->push[0]), float_from_fixed((ls_fixed)tally->push[1]),
+                                     float_from_fixed((ls_fixed)tally->push[2]));
+        job->work.points[i].moved = vec3_add(job->work.points[i].moved, push);
+        tally->demand = tally->push[0] = tally->push[1] = tally->push[2] = 0;
+    }
 }
 
 /* What a gap may shrink by in this substep, or if it is negative, what it is to grow by. */

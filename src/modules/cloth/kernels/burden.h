@@ -1,0 +1,108 @@
+/* A point that a body presses past its leash gives back only what its own mass can, which is far too little to bear a
+ * heavy body. So the whole cloth is made heavier until its leashes hold. That changes nothing in how it moves by itself,
+ * and the pins take what momentum it gains. Its burden is a power of two, so that masses are scaled exactly. */
+#pragma once
+#include "modules/cloth/kernels/leashes.h"
+#include "modules/deformable/kernels/stencils.h"
+
+/* The burden grows while bodies press points past their leashes by this share of the length. */
+#define LS_TAUT_STRAIN 1e-3f
+/* It is kept while they do so by this share of that. */
+#define LS_STILL_TAUT 0.2f
+
+/* How a point stands to its taut leashes. */
+typedef struct ls_overrun {
+    ls_vec3 push, pull; /* that shapes gave it; and the mean direction of those leashes */
+    float depth, share; /* the most that it is past one, in metres and in what is tolerated */
+} ls_overrun;
+
+/* Whether the body cannot slip past it. If it is only dragged by friction or snagged on an edge, as a curtain is, a
+ * heavier cloth would slip no sooner, and would stop the body. */
+LS_KERNEL bool is_trapped(const ls_cloth_work *job, uint32_t point, const ls_overrun *overrun)
+{
+    const ls_point_work *work = &job->work;
+    ls_vec3 normal = vec3_scale(overrun->push, float_inverse(vec3_length(overrun->push)));
+    if (work->searches[3 * work->padded + point] == FLT_MAX) return true; /* it is attached */
+    if (work->contact_counts[point]) normal = quat_rotate(work->proxies[work->contacts[point].proxy].rotation, work->contacts[point].normal);
+    if (job->hangs_from_rail || vec3_length(vec3_cross(normal, overrun->pull)) > 0.5f) return false;
+    return vec3_length(overrun->pull) < 0.7f || overrun->depth > job->deepest_snag;
+}
+
+/* Contacts with dynamic bodies come first. */
+LS_KERNEL void tally_overrun(const ls_cloth_work *job, uint32_t point, const ls_overrun *overrun)
+{
+    const ls_point_work *work = &job->work;
+    if (work->contact_counts[point] && work->proxies[work->contacts[point].proxy].inverse_mass == 0.0f) return;
+    add_to_shared(work, &job->burden->taut, 1);
+    if (!is_trapped(job, point, overrun)) return;
+    add_to_shared(work, &job->burden->overruns, (uint64_t)fixed_from_float(overrun->share));
+    add_to_shared(work, &job->burden->squares, (uint64_t)fixed_from_float(overrun->share * overrun->share));
+}
+
+/* After the points have met shapes and their attachments. */
+LS_KERNEL void measure_overruns(const ls_cloth_work *job, uint32_t at, uint32_t worker)
+{
+    const ls_leash_batch *leashes = job->leashes + (size_t)(at / LS_CONSTRAINT_BATCH) * job->leash_count;
+    const lane_point point = read_points(job->work.points + at);
+    const lane3 push = lane3_sub(point.moved, read_vectors(&job->leashed[at / LS_CONSTRAINT_BATCH], at % LS_CONSTRAINT_BATCH));
+    (void)worker;
+    if (!mask_any(lane_positive(lane3_dot(push, push)))) return;
+    /* The cloth's own weight makes it overrun by about its fall in a substep. */
+    const float unburdened = 4.0f * vec3_length(job->work.gain) + LS_TINY;
+    lane depth = lane_of(0.0f), share = depth, count = depth;
+    lane3 pull = lane3_zero();
+    for (uint32_t i = 0; i < job->leash_count; ++i) {
+        const lane most = lane_load(leashes[i].lengths + at % LS_CONSTRAINT_BATCH) * job->slack;
+        lane end[8];
+        gather_items(job->ends, sizeof(ls_leash_end), leashes[i].tethers + at % LS_CONSTRAINT_BATCH, 0, end);
+        const lane3 way = lane3_add(lane3_sub(point.position, lane3_at(end)), point.moved);
+        const lane length = lane3_length(way), inverse = lane_inverse(length);
+        const lane taut = lane_select(mask_and(lane_greater(length, most), mask_not(lane_positive(end[3]))), lane_of(1.0f), lane_of(0.0f));
+        const lane beyond = taut * lane_min(length - most, lane3_dot(push, way) * inverse);
+        depth = lane_max(beyond, depth);
+        share = lane_max(beyond / (LS_TAUT_STRAIN * most + unburdened), share);
+        count += taut;
+        pull = lane3_add_scaled(pull, way, taut * inverse);
+    }
+    ls_vector_batch pushes, pulls;
+    ls_batch_column depths, shares;
+    write_vectors(&pushes, 0, push);
+    write_vectors(&pulls, 0, lane3_scale(pull, lane_inverse(count)));
+    lane_store(depths, depth);
+    lane_store(shares, lane_min(share, lane_of(1e3f)));
+    for (uint32_t bits = mask_bits(lane_greater(share, lane_of(LS_STILL_TAUT))); bits; bits &= bits - 1) {
+        const uint32_t i = lowest_bit(bits);
+        const ls_overrun overrun = {vector_in(&pushes, i), vector_in(&pulls, i), depths[i], shares[i]};
+        tally_overrun(job, at + i, &overrun);
+    }
+}
+
+LS_KERNEL void start_burden(const ls_cloth_work *job, uint32_t at, uint32_t worker)
+{
+    const ls_burden burden = {0, 0, 0, job->first_burden, job->first_burden};
+    (void)at, (void)worker;
+    *job->burden = burden;
+}
+
+LS_KERNEL void raise_burden(const ls_cloth_work *job, uint32_t at, uint32_t worker)
+{
+    enum { MOST_RISE = 16 };
+    ls_burden *burden = job->burden;
+    const float overrun =
+        float_from_fixed((ls_fixed)burden->squares) * float_inverse(float_from_fixed((ls_fixed)burden->overruns));
+    (void)at, (void)worker;
+    burden->rise = 1.0f;
+    while (burden->rise < float_min(overrun, MOST_RISE) && 2.0f * burden->rise * burden->value <= job->most_burden)
+        burden->rise *= 2.0f;
+    burden->value *= burden->rise;
+    burden->overruns = burden->squares = 0;
+}
+
+/* An item is a batch of points. */
+LS_KERNEL void burden_points(const ls_cloth_work *job, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    if (job->burden->rise == 1.0f) return;
+    for (uint32_t i = 0; i < LS_CONSTRAINT_BATCH; ++i)
+        job->work.points[at * LS_CONSTRAINT_BATCH + i].inverse_mass /= job->burden->rise;
+}
