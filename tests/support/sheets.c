@@ -220,3 +220,30 @@ double distance_to_sheet(const sheet *laid, spot place)
     }
     return least;
 }
+
+void hold_two_sides(const sheet *cloth)
+{
+    const uint32_t side = cloth->plan.columns;
+    hold_points(cloth, (ls_body){0}, 0, 1, side);
+    hold_points(cloth, (ls_body){0}, side * (side - 1), 1, side);
+}
+
+void hold_all_round(const sheet *cloth)
+{
+    const uint32_t side = cloth->plan.columns;
+    hold_two_sides(cloth);
+    hold_points(cloth, (ls_body){0}, 0, side, side);
+    hold_points(cloth, (ls_body){0}, side - 1, side, side);
+}
+
+ls_body add_mass(ls_world *world, ls_body_def def, ls_shape_def shape, double mass, double volume)
+{
+    shape.density = (float)(mass / volume);
+    def.linear_damping = def.angular_damping = 0;
+    return add_solid(world, def, shape);
+}
+
+ls_body add_ball(ls_world *world, ls_body_def def, float radius, double mass)
+{
+    return add_mass(world, def, ls_shape_sphere(radius), mass, 4.18879 * pow(radius, 3));
+}

@@ -26,6 +26,13 @@ sheet level_sheet(uint32_t side_points, float side, float height);
 void lay_sheet(ls_world *world, sheet *laid);
 /* Attaches `count` points, `stride` apart, where they were laid. */
 void hold_points(const sheet *laid, ls_body body, uint32_t first, uint32_t stride, uint32_t count);
+/* These pin a square. */
+void hold_two_sides(const sheet *cloth);
+void hold_all_round(const sheet *cloth);
+
+/* Bodies of that mass, with no damping. */
+ls_body add_mass(ls_world *world, ls_body_def def, ls_shape_def shape, double mass, double volume);
+ls_body add_ball(ls_world *world, ls_body_def def, float radius, double mass);
 
 typedef struct stretch {
     double mean, most; /* of the edges, with those that have shrunk as 0 */

@@ -135,10 +135,12 @@ void ls_fill_spans(const ls_cloth_fans *mesh, ls_span_batch *batches)
         ls_vec3 across = along;
         for (uint32_t i = first + 1; i < mesh->starts[vertex + 1]; ++i) {
             const ls_vec3 other = heading_to(mesh, vertex, mesh->corners[i]);
-            if (i == first + 1 || float_abs(vec3_dot(along, other)) < float_abs(vec3_dot(along, across))) across = other;
+            if (i == first + 1 || float_abs(vec3_dot(along, other)) < float_abs(vec3_dot(along, across)))
+                across = other;
         }
         const ls_vec3 headings[4] = {along, vec3_neg(along), across, vec3_neg(across)};
         for (uint32_t i = 0; i < 4; ++i)
-            batches[vertex / LS_CONSTRAINT_BATCH].points[i][vertex % LS_CONSTRAINT_BATCH] = span_end(mesh, vertex, headings[i]);
+            batches[vertex / LS_CONSTRAINT_BATCH].points[i][vertex % LS_CONSTRAINT_BATCH] =
+                span_end(mesh, vertex, headings[i]);
     }
 }

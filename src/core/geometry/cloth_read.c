@@ -170,7 +170,8 @@ static bool fill(const draft *mesh, char *memory, const ls_allocator *allocator,
     cloth->area = share_mass(mesh, (void *)(memory + at.shares));
     ls_fill_chords(&mesh->chords, mesh->vertices.count, (void *)(memory + at.chords));
     cloth->spans = (void *)(memory + at.spans);
-    ls_fill_spans(&(ls_cloth_fans){vertices, cloth->fan_starts, cloth->fans, mesh->vertices.count}, (void *)(memory + at.spans));
+    ls_fill_spans(&(ls_cloth_fans){vertices, cloth->fan_starts, cloth->fans, mesh->vertices.count},
+                  (void *)(memory + at.spans));
     ls_fill_panels(&mesh->plan, vertices, mesh->vertices.count, (void *)memory);
     return ls_skin_build(vertices, mesh->vertices.count, cloth->indices, mesh->indices.count / 3, memory + at.skin,
                          allocator, &cloth->skin);

@@ -10,8 +10,7 @@ static size_t triangles_size(uint32_t triangle_count)
 
 size_t ls_skin_size(uint32_t triangle_count)
 {
-    return triangles_size(triangle_count) +
-           u32_divide_up(triangle_count, LS_PATCH_TRIANGLES) * sizeof(ls_skin_patch);
+    return triangles_size(triangle_count) + u32_divide_up(triangle_count, LS_PATCH_TRIANGLES) * sizeof(ls_skin_patch);
 }
 
 static ls_vec3 corner_sum(const ls_vec3 *vertices, const uint32_t *corners)
@@ -82,7 +81,8 @@ static void wind_alike(ls_skin_triangle *triangles, uint32_t count, const ls_sor
         const uint32_t a = (uint32_t)items[i].value, b = (uint32_t)items[i - 1].value;
         const uint32_t by_a = first_of_piece(links, a / 3), by_b = first_of_piece(links, b / 3);
         const uint32_t opposed = triangles[a / 3].corners[a % 3] == triangles[b / 3].corners[b % 3];
-        if (by_a / 2 != by_b / 2) links[u32_max(by_a, by_b) / 2] = u32_min(by_a, by_b) ^ (u32_max(by_a, by_b) & 1) ^ opposed;
+        if (by_a / 2 != by_b / 2)
+            links[u32_max(by_a, by_b) / 2] = u32_min(by_a, by_b) ^ (u32_max(by_a, by_b) & 1) ^ opposed;
     }
     for (uint32_t i = 0; i < count; ++i)
         if (first_of_piece(links, i) & 1) turn_over(&triangles[i]);

@@ -40,7 +40,8 @@ static float distance(const ls_vec3 *rest, uint32_t a, uint32_t b)
 }
 
 /* Each group forms about the pin that is farthest from those chosen before. Returns how many there are. */
-static uint32_t group_pins(const ls_vec3 *rest, const ls_u32_array *pins, uint32_t *groups, uint32_t centers[LS_MAX_LEASHES])
+static uint32_t group_pins(const ls_vec3 *rest, const ls_u32_array *pins, uint32_t *groups,
+                           uint32_t centers[LS_MAX_LEASHES])
 {
     uint32_t count = 0;
     for (;;) {
@@ -63,7 +64,8 @@ static uint32_t group_pins(const ls_vec3 *rest, const ls_u32_array *pins, uint32
 static bool are_in_line(const ls_vec3 *rest, const uint32_t *points, uint32_t count)
 {
     for (uint32_t i = 2; i < count; ++i) {
-        const ls_vec3 line = vec3_sub(rest[points[1]], rest[points[0]]), way = vec3_sub(rest[points[i]], rest[points[0]]);
+        const ls_vec3 line = vec3_sub(rest[points[1]], rest[points[0]]),
+                      way = vec3_sub(rest[points[i]], rest[points[0]]);
         if (vec3_length(vec3_cross(line, way)) > 0.05f * vec3_dot(line, line)) return false;
     }
     return count > 2;

@@ -35,9 +35,10 @@ static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const 
     const float softness = (float)run->record->options.iterations / (run->work.substep * run->work.substep);
     const uint32_t batches = cloth->colouring.starts[cloth->colouring.colour_count] / LS_CONSTRAINT_BATCH;
     return (ls_panel_work){.points = run->work.points,
-.calming = float_min(CALMING_RATE * run->work.substep, MOST_CALMING),
+                           .calming = float_min(CALMING_RATE * run->work.substep, MOST_CALMING),
                            .panels = ls_points_lend_asset(run, cloth->panels, batches, sizeof *cloth->panels),
-.softness = {softness * fabric->stretch_compliance, softness * fabric->shear_compliance, softness / float_max(fabric->bend_stiffness, 1e-15f)}};
+                           .softness = {softness * fabric->stretch_compliance, softness * fabric->shear_compliance,
+                                        softness / float_max(fabric->bend_stiffness, 1e-15f)}};
 }
 
 static ls_chord_work chord_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
@@ -103,7 +104,8 @@ void ls_simulate_cloth(ls_point_run *run)
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);
         if (run->work.tether_count) LS_POINTS_LAUNCH(run, ease_pins, run->work.tether_count, &run->work);
-        if (normals_last && substep % normals_last == 0) LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, &job);
+        if (normals_last && substep % normals_last == 0)
+            LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, &job);
         if (normals_last) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
         for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
             if (is_limited) LS_POINTS_LAUNCH_COLOURS(run, pull_chords, &cloth->chord_colouring, &chords, first);

@@ -22,7 +22,7 @@ typedef struct ls_leash_end {
 /* See kernels/burden.h. */
 typedef struct ls_burden {
     uint64_t overruns, squares; /* sums in fixed point, over this substep */
-    uint64_t taut; /* how often in this step a body has pressed a point against a leash */
+    uint64_t taut;              /* how often in this step a body has pressed a point against a leash */
     float value, rise;          /* it was last multiplied by the rise */
 } ls_burden;
 
@@ -56,13 +56,13 @@ typedef struct ls_cloth_work {
     float least_speed;     /* likewise: slower air drags as if it were this fast */
     float drag, skin_drag; /* the share of its speed through the air that a point loses in a metre */
 
-    float slack;       /* a leash's length is multiplied by this */
+    float slack; /* a leash's length is multiplied by this */
     uint32_t leash_count;
-    uint32_t hangs_from_rail; /* 1 if it has over two pins, and they are in a line */
+    uint32_t hangs_from_rail;      /* 1 if it has over two pins, and they are in a line */
     const ls_leash_batch *leashes; /* `leash_count` for each batch of points */
     ls_leash_end *ends;            /* by tether */
 
-    ls_burden *burden; /* NULL unless it is pinned and may meet dynamic bodies */
+    ls_burden *burden;        /* NULL unless it is pinned and may meet dynamic bodies */
     ls_vector_batch *leashed; /* how far each point was to move before it met shapes */
     float first_burden, most_burden;
     float deepest_snag; /* metres past its leash that a point may be dragged on its way round a body */

@@ -31,10 +31,10 @@
     X(solve_tethers, ls_point_work, 1024)  \
     X(find_cells, ls_grid_work, 4096)
 
-#define LS_EACH_SKIN_LANE_KERNEL(X) \
-    X(bound_patches, ls_skin_work, 256) \
-    X(pair_patches, ls_skin_work, 64) \
-    X(aim_skin_pairs, ls_skin_work, 256) \
+#define LS_EACH_SKIN_LANE_KERNEL(X)       \
+    X(bound_patches, ls_skin_work, 256)   \
+    X(pair_patches, ls_skin_work, 64)     \
+    X(aim_skin_pairs, ls_skin_work, 256)  \
     X(test_skin_pairs, ls_skin_work, 256) \
     X(solve_skin_pairs, ls_skin_work, 256)
 

@@ -57,7 +57,8 @@ static void allocate_pairs(ls_point_run *run, ls_skin_run *skin)
 ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thickness, float friction)
 {
     const float travel = greatest_travel(run);
-    ls_skin_run begun = {.job = {.skin = *skin, .clearance = run->work.radius, .thickness = thickness, .friction = friction}};
+    ls_skin_run begun = {
+        .job = {.skin = *skin, .clearance = run->work.radius, .thickness = thickness, .friction = friction}};
     /* No part is to move more than the thickness between two searches. */
     begun.substeps_a_search = (uint32_t)float_clamp(thickness / travel, 1.0f, (float)run->substeps);
     /* One pass stops a dynamic body only in part, and what is left must not carry it through. */

@@ -21,7 +21,7 @@ typedef struct ls_pair_batch {
     /* The least that the stencil must move along the normal in this substep, to keep its thickness and its core. */
     ls_batch_column least[2];
     ls_batch_column shortfall; /* in this pass */
-    ls_vector_batch change; /* that would make it good, with friction */
+    ls_vector_batch change;    /* that would make it good, with friction */
 } ls_pair_batch;
 
 typedef struct ls_patch_pairs {
@@ -68,7 +68,7 @@ typedef struct ls_skin_work {
     ls_region_patches *patch_bounds;
     ls_box_batch *region_bounds;
     ls_patch_pairs *patch_pairs;
-    ls_pair_batch *pairs; /* LS_VERTEX_BATCHES and then LS_EDGE_BATCHES for each patch */
+    ls_pair_batch *pairs;  /* LS_VERTEX_BATCHES and then LS_EDGE_BATCHES for each patch */
     ls_pass_tally *passes; /* NULL but while pairs are being parted */
 
     ls_skin_press *presses; /* LS_PATCH_PRESSES for each patch */

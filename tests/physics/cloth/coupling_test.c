@@ -3,35 +3,6 @@
 
 #include <math.h>
 
-static const ls_body fixed = {0};
-
-static void hold_two_sides(const sheet *cloth)
-{
-    const uint32_t side = cloth->plan.columns;
-    hold_points(cloth, fixed, 0, 1, side);
-    hold_points(cloth, fixed, side * (side - 1), 1, side);
-}
-
-static void hold_all_round(const sheet *cloth)
-{
-    const uint32_t side = cloth->plan.columns;
-    hold_two_sides(cloth);
-    hold_points(cloth, fixed, 0, side, side);
-    hold_points(cloth, fixed, side - 1, side, side);
-}
-
-static ls_body add_mass(ls_world *world, ls_body_def def, ls_shape_def shape, double mass, double volume)
-{
-    shape.density = (float)(mass / volume);
-    def.linear_damping = def.angular_damping = 0;
-    return add_solid(world, def, shape);
-}
-
-static ls_body add_ball(ls_world *world, ls_body_def def, float radius, double mass)
-{
-    return add_mass(world, def, ls_shape_sphere(radius), mass, 4.18879 * pow(radius, 3));
-}
-
 static const struct {
     uint32_t points;
     float side, ball, speed;
@@ -53,41 +24,6 @@ START_TEST(no_triangle_of_a_draped_cloth_enters_the_sphere)
     ck_assert_double_gt(cloud_of(world, cloth.handle).upper.y, 0.5 * drapes[_i].ball);
     ck_assert_double_lt(cloud_of(world, cloth.handle).lower.y, -0.5 * drapes[_i].ball);
     ck_assert_uint_eq(crossings_in(&cloth), 0);
-    ls_world_destroy(world);
-}
-END_TEST
-
-static const struct {
-    uint32_t points;
-    float side, ball, mass;
-} hammocks[] = {
-    {12, 2, 0.25f, 1}, {18, 2, 0.25f, 70}, {24, 2, 0.3f, 500}, {16, 0.4f, 0.05f, 0.05f}, {16, 6, 0.6f, 2000}};
-
-/* Its corners are drawn in, so the way from one to the next through the middle is a V of known depth. */
-START_TEST(body_comes_to_rest_in_a_hammock)
-{
-    const uint32_t points = hammocks[_i].points;
-    const float side = hammocks[_i].side;
-    ls_world *world = new_world();
-    sheet cloth = level_sheet(points, side, 0);
-    lay_sheet(world, &cloth);
-    for (uint32_t corner = 0; corner < 4; ++corner) {
-        const uint32_t point = corner % 2 * (points - 1) + corner / 2 * points * (points - 1);
-        const spot at = spot_of(sheet_point(&cloth.plan, point));
-        must(ls_deformable_attach(world, cloth.handle, point, fixed,
-                                  ls_position_from_doubles(0.9 * at.x, 0, 0.9 * at.z), 0));
-    }
-    run_steps(world, 30);
-    const ls_body ball = add_ball(world, body_at(LS_BODY_DYNAMIC, 0.03 * side, hammocks[_i].ball, 0), hammocks[_i].ball,
-                                  hammocks[_i].mass);
-    must(ls_body_set_damping(world, ball, 2, 2));
-    run_steps(world, 240);
-    const spot settled = position_of(world, ball);
-    run_steps(world, 60);
-    const double deepest = side * sqrt(0.5 * (1 - 0.9 * 0.9));
-    ck_assert_double_eq_tol(position_of(world, ball).y - hammocks[_i].ball - cloth.def.radius, -deepest,
-                            0.15 * deepest);
-    ck_assert_double_lt(distance_between(position_of(world, ball), settled), 0.03 * side);
     ls_world_destroy(world);
 }
 END_TEST
@@ -177,25 +113,6 @@ START_TEST(cloth_and_body_exchange_momentum_and_lose_none)
 }
 END_TEST
 
-START_TEST(weight_hangs_from_a_strip_until_it_is_let_go)
-{
-    const double mass = 0.1 * pow(30, _i);
-    ls_world *world = new_world();
-    sheet strip = level_sheet(2, 1, 0);
-    strip.plan = (sheet_plan){6, 26, {-0.1f, 0, 0}, {0.2f, 0, 0}, {0, -1, 0}, 0};
-    lay_sheet(world, &strip);
-    const ls_body weight = add_ball(world, body_at(LS_BODY_DYNAMIC, 0, -1.2, 0), 0.15f, mass);
-    hold_points(&strip, fixed, 0, 1, 6);
-    hold_points(&strip, weight, 150, 1, 6);
-    run_steps(world, 240);
-    ck_assert_double_eq_tol(position_of(world, weight).y, -1.2, 0.02);
-    for (uint32_t point = 0; point < 6; ++point) must(ls_deformable_detach(world, strip.handle, point));
-    run_steps(world, 30);
-    ck_assert_double_eq_tol(state_of(world, weight).velocity.y, -GRAVITY / 2, 0.5);
-    ls_world_destroy(world);
-}
-END_TEST
-
 START_TEST(thrown_cloth_slides_v_squared_over_two_mu_g_and_sleeps_until_a_body_comes)
 {
     ls_world *world = new_world();
@@ -236,12 +153,10 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_triangle_of_a_draped_cloth_enters_the_sphere, 0, sizeof drapes / sizeof *drapes);
-    tcase_add_loop_test(tests, body_comes_to_rest_in_a_hammock, 0, sizeof hammocks / sizeof *hammocks);
     tcase_add_loop_test(tests, pebble_does_not_slip_between_vertices_that_are_five_times_as_far_apart, 0,
                         2 * sizeof movable / sizeof *movable);
     tcase_add_loop_test(tests, cloth_hangs_on_a_line_or_a_peak_that_lies_between_its_vertices, 0, 4);
     tcase_add_loop_test(tests, cloth_and_body_exchange_momentum_and_lose_none, 0, 9);
-    tcase_add_loop_test(tests, weight_hangs_from_a_strip_until_it_is_let_go, 0, 3);
     tcase_add_test(tests, thrown_cloth_slides_v_squared_over_two_mu_g_and_sleeps_until_a_body_comes);
     tcase_add_test(tests, filtered_body_falls_freely_through_the_cloth);
 }

@@ -16,27 +16,30 @@ static const struct {
     uint32_t points;
     float side, density, jitter;
     bool by_corners;
-} hangings[] = {{8, 1, 0.3f, 0, false},     {24, 0.3f, 0.02f, 0, true}, {24, 12, 5, 0, true},
-                {32, 2, 0.3f, 0.25f, true}, {32, 2, 1, 0.25f, false},   {56, 1.5f, 0.3f, 0, false}};
+    uint32_t rate;
+} hangings[] = {{8, 1, 0.3f, 0, false, 60},        {24, 0.3f, 0.02f, 0, true, 60}, {24, 12, 5, 0, true, 60},
+                {32, 2, 0.3f, 0.25f, true, 60},    {32, 2, 1, 0.25f, false, 20},   {48, 1.5f, 0.3f, 0, false, 60},
+                {28, 0.1f, 0.3f, 0.2f, false, 240}};
 
+/* It is let fall from level. A pendulum's period grows with the root of its length. */
 START_TEST(hanging_cloth_stretches_under_one_percent)
 {
     const uint32_t points = hangings[_i].points;
-    ls_world *world = new_world();
+    ls_world *world = new_world_at_rate(hangings[_i].rate);
     sheet cloth = level_sheet(points, hangings[_i].side, 0);
     cloth.plan.jitter = hangings[_i].jitter;
     cloth.cloth.density = hangings[_i].density;
     lay_sheet(world, &cloth);
     hold_points(&cloth, fixed, 0, hangings[_i].by_corners ? points - 1 : 1, hangings[_i].by_corners ? 2 : points);
     double lowest = 0;
-    for (int moment = 0; moment < 8; ++moment) {
-        run_steps(world, 15);
+    for (int moment = 0; moment < 8 * fmax(1, sqrt(hangings[_i].side / 6)); ++moment) {
+        run_steps(world, (int)hangings[_i].rate / 4);
         const stretch now = stretch_of(&cloth);
         ck_assert_double_lt(now.mean, 0.01);
         ck_assert_double_lt(now.column, 0.01);
         lowest = fmin(lowest, cloud_of(world, cloth.handle).lower.y);
     }
-    ck_assert_double_lt(lowest, -0.85 * hangings[_i].side);
+    ck_assert_double_lt(lowest, -0.95 * hangings[_i].side);
     ck_assert_uint_eq(crossings_in(&cloth), 0);
     ls_world_destroy(world);
 }
@@ -154,12 +157,13 @@ START_TEST(wind_holds_a_flag_out_and_without_it_the_flag_droops)
     ls_world *world = new_world();
     sheet flag = upright_sheet(columns, rows, length, length / 1.5f);
     flag.cloth.density = _i == 2 ? 0.2f : 0.1f;
-    flag.cloth.wind = (ls_vec3){0, 0, _i == 2 ? 14 : 12};
+    flag.cloth.wind = (ls_vec3){0, 0, _i == 2 ? 20 : 12};
     lay_sheet(world, &flag);
     hold_points(&flag, fixed, 0, columns, rows);
     run_steps(world, 90);
     const ls_vec3 flying = cloud_of(world, flag.handle).positions[columns - 1];
     ck_assert_double_gt(flying.z, 0.85 * length);
+    ck_assert_double_lt(stretch_of(&flag).mean, 0.01);
     ck_assert_uint_eq(crossings_in(&flag), 0);
     flag.cloth.wind.z = 0;
     must(ls_cloth_set(world, flag.handle, &flag.cloth));

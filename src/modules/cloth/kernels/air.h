@@ -8,7 +8,8 @@ LS_KERNEL void find_cloth_normals(const ls_cloth_work *job, uint32_t at, uint32_
     const ls_span_batch *spans = &job->spans[at / LS_CONSTRAINT_BATCH];
     lane3 ends[4];
     (void)worker;
-    LS_UNROLL for (int i = 0; i < 4; ++i) ends[i] = gather_points(job->work.points, spans->points[i] + at % LS_CONSTRAINT_BATCH).position;
+    LS_UNROLL for (int i = 0; i < 4; ++i) ends[i] =
+        gather_points(job->work.points, spans->points[i] + at % LS_CONSTRAINT_BATCH).position;
     const lane3 front = lane3_cross(lane3_sub(ends[1], ends[0]), lane3_sub(ends[3], ends[2]));
     const lane3 normal = lane3_stored(lane3_scale(front, lane_inverse(lane3_length(front))));
     write_vectors(&job->normals[at / LS_CONSTRAINT_BATCH], at % LS_CONSTRAINT_BATCH, normal);
@@ -20,7 +21,8 @@ LS_KERNEL void blow_cloth(const ls_cloth_work *job, uint32_t at, uint32_t worker
     const lane3 normal = read_vectors(&job->normals[at / LS_CONSTRAINT_BATCH], at % LS_CONSTRAINT_BATCH);
     lane_point point = read_points(job->work.points + at);
     const lane3 air = lane3_sub(lane3_spread(job->wind), point.moved);
-    const lane speed = lane_max(lane3_length(air), lane_of(job->least_speed)), square_on = job->drag * speed, along = job->skin_drag * speed;
+    const lane speed = lane_max(lane3_length(air), lane_of(job->least_speed)), square_on = job->drag * speed,
+               along = job->skin_drag * speed;
     const lane across_share = square_on / (1.0f + square_on), along_share = along / (1.0f + along);
     const lane3 change =
         lane3_add_scaled(lane3_scale(air, along_share), normal, lane3_dot(air, normal) * (across_share - along_share));

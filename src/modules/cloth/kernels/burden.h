@@ -1,6 +1,6 @@
 /* A point that a body presses past its leash gives back only what its own mass can, which is far too little to bear a
- * heavy body. So the whole cloth is made heavier until its leashes hold. That changes nothing in how it moves by itself,
- * and the pins take what momentum it gains. Its burden is a power of two, so that masses are scaled exactly. */
+ * heavy body. So the whole cloth is made heavier until its leashes hold. That changes nothing in how it moves by
+ * itself, and the pins take what momentum it gains. Its burden is a power of two, so that masses are scaled exactly. */
 #pragma once
 #include "modules/cloth/kernels/leashes.h"
 #include "modules/deformable/kernels/stencils.h"
@@ -23,7 +23,8 @@ LS_KERNEL bool is_trapped(const ls_cloth_work *job, uint32_t point, const ls_ove
     const ls_point_work *work = &job->work;
     ls_vec3 normal = vec3_scale(overrun->push, float_inverse(vec3_length(overrun->push)));
     if (work->searches[3 * work->padded + point] == FLT_MAX) return true; /* it is attached */
-    if (work->contact_counts[point]) normal = quat_rotate(work->proxies[work->contacts[point].proxy].rotation, work->contacts[point].normal);
+    if (work->contact_counts[point])
+        normal = quat_rotate(work->proxies[work->contacts[point].proxy].rotation, work->contacts[point].normal);
     if (job->hangs_from_rail || vec3_length(vec3_cross(normal, overrun->pull)) > 0.5f) return false;
     return vec3_length(overrun->pull) < 0.7f || overrun->depth > job->deepest_snag;
 }
@@ -44,7 +45,8 @@ LS_KERNEL void measure_overruns(const ls_cloth_work *job, uint32_t at, uint32_t 
 {
     const ls_leash_batch *leashes = job->leashes + (size_t)(at / LS_CONSTRAINT_BATCH) * job->leash_count;
     const lane_point point = read_points(job->work.points + at);
-    const lane3 push = lane3_sub(point.moved, read_vectors(&job->leashed[at / LS_CONSTRAINT_BATCH], at % LS_CONSTRAINT_BATCH));
+    const lane3 push =
+        lane3_sub(point.moved, read_vectors(&job->leashed[at / LS_CONSTRAINT_BATCH], at % LS_CONSTRAINT_BATCH));
     (void)worker;
     if (!mask_any(lane_positive(lane3_dot(push, push)))) return;
     /* The cloth's own weight makes it overrun by about its fall in a substep. */
@@ -57,7 +59,8 @@ LS_KERNEL void measure_overruns(const ls_cloth_work *job, uint32_t at, uint32_t 
         gather_items(job->ends, sizeof(ls_leash_end), leashes[i].tethers + at % LS_CONSTRAINT_BATCH, 0, end);
         const lane3 way = lane3_add(lane3_sub(point.position, lane3_at(end)), point.moved);
         const lane length = lane3_length(way), inverse = lane_inverse(length);
-        const lane taut = lane_select(mask_and(lane_greater(length, most), mask_not(lane_positive(end[3]))), lane_of(1.0f), lane_of(0.0f));
+        const lane taut = lane_select(mask_and(lane_greater(length, most), mask_not(lane_positive(end[3]))),
+                                      lane_of(1.0f), lane_of(0.0f));
         const lane beyond = taut * lane_min(length - most, lane3_dot(push, way) * inverse);
         depth = lane_max(beyond, depth);
         share = lane_max(beyond / (LS_TAUT_STRAIN * most + unburdened), share);

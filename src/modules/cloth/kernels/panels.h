@@ -20,8 +20,7 @@ LS_KERNEL void put_corner(const ls_panel_work *job, const uint32_t *numbers, lan
 LS_KERNEL void solve_side(ls_panel_softness soft, const float *lengths, lane_point *a, lane_point *b)
 {
     const lane given = lane_load(lengths), rest = lane_abs(given);
-    const lane softness =
-        lane_select(lane_positive(given), lane_of(soft.stretch), lane_of(soft.shear));
+    const lane softness = lane_select(lane_positive(given), lane_of(soft.stretch), lane_of(soft.shear));
     const lane3 way = lane3_sub(b->moved, a->moved);
     const lane length = lane3_length(way), divisor = length * (a->inverse_mass + b->inverse_mass + softness);
     const lane pull = (length - rest) / lane_max(divisor, lane_of(1e-20f));
@@ -31,8 +30,8 @@ LS_KERNEL void solve_side(ls_panel_softness soft, const float *lengths, lane_poi
 }
 
 /* Across the side from `a` to `b`, between the third corner and the far one. */
-LS_KERNEL void solve_bend(const ls_panel_work *job, float softness, const ls_panel_batch *batch, uint32_t side, uint32_t at,
-                          lane3 origin, lane_point *a, lane_point *b, lane_point *c)
+LS_KERNEL void solve_bend(const ls_panel_work *job, float softness, const ls_panel_batch *batch, uint32_t side,
+                          uint32_t at, lane3 origin, lane_point *a, lane_point *b, lane_point *c)
 {
     lane_point far = take_corner(job, batch->points[3 + side] + at, origin);
     const lane to_b = lane_load(batch->bends[side][0] + at), to_c = lane_load(batch->bends[side][1] + at);
@@ -46,10 +45,11 @@ LS_KERNEL void solve_bend(const ls_panel_work *job, float softness, const ls_pan
     lane excess = lane_of(-1.0f);
     if (mask_any(lane_positive(rest))) excess = rest * lane_inverse(lane3_length(bend)) - 1.0f;
     const lane give = to_a * give_a + to_b * give_b + (to_c * give_c + to_far * give_far);
-    const lane3 before = lane3_add_scaled(
-        lane3_add_scaled(lane3_scale(lane3_sub(b->position, a->position), to_b), lane3_sub(c->position, a->position), to_c),
-        lane3_sub(far.position, a->position), to_far);
-    const lane3 push = lane3_add_scaled(lane3_scale(bend, excess / (give + softness)), lane3_sub(before, bend), job->calming * lane_inverse(give));
+    const lane3 before = lane3_add_scaled(lane3_add_scaled(lane3_scale(lane3_sub(b->position, a->position), to_b),
+                                                           lane3_sub(c->position, a->position), to_c),
+                                          lane3_sub(far.position, a->position), to_far);
+    const lane3 push = lane3_add_scaled(lane3_scale(bend, excess / (give + softness)), lane3_sub(before, bend),
+                                        job->calming * lane_inverse(give));
     a->moved = lane3_add_scaled(a->moved, push, give_a);
     b->moved = lane3_add_scaled(b->moved, push, give_b);
     c->moved = lane3_add_scaled(c->moved, push, give_c);
@@ -63,7 +63,8 @@ LS_KERNEL void solve_panels(const ls_panel_work *job, uint32_t place, bool bends
     const ls_panel_batch *batch = &job->panels[place / LS_CONSTRAINT_BATCH];
     const uint32_t at = place % LS_CONSTRAINT_BATCH;
     const float burden = job->burden ? job->burden->value : 1.0f;
-    const ls_panel_softness soft = {job->softness.stretch / burden, job->softness.shear / burden, job->softness.bend / burden};
+    const ls_panel_softness soft = {job->softness.stretch / burden, job->softness.shear / burden,
+                                    job->softness.bend / burden};
     lane_point a = gather_points(job->points, batch->points[0] + at);
     lane_point b = take_corner(job, batch->points[1] + at, a.position);
     lane_point c = take_corner(job, batch->points[2] + at, a.position);

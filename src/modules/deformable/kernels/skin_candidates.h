@@ -144,7 +144,8 @@ LS_KERNEL_ROUTINE void pair_features(const ls_skin_work *job, ls_seeker *seeker,
             const uint32_t next = (i + 1) % 3, onward = (k + 1) % 3;
             bits = lanes & others->owners[3 + k];
             if (bits)
-                bits = edges_that_may_meet(job, &corners[i], &corners[next], &theirs[k], &theirs[onward], bits, distances);
+                bits =
+                    edges_that_may_meet(job, &corners[i], &corners[next], &theirs[k], &theirs[onward], bits, distances);
             for (; bits; bits &= bits - 1) {
                 const uint32_t *q = others->triangles[lowest_bit(bits)].corners;
                 const uint32_t vertices[4] = {p[i], p[next], q[k], q[onward]};

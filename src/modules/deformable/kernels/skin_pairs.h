@@ -1,5 +1,5 @@
-/* Pairs of a vertex and a triangle, or of two edges, and the planes that stand for them. An item is a patch, whose pairs
- * fill the lanes. */
+/* Pairs of a vertex and a triangle, or of two edges, and the planes that stand for them. An item is a patch, whose
+ * pairs fill the lanes. */
 #pragma once
 #include "modules/deformable/kernels/skin_bounds.h"
 
@@ -57,9 +57,9 @@ LS_KERNEL lane3 lane_nearest_weights(lane3 a, lane3 b, lane3 c)
     const lane u = share_along_line(lane3_neg(a), ab), v = share_along_line(lane3_neg(b), bc);
     const lane w = share_along_line(lane3_neg(c), ca), zero = lane_of(0.0f);
     const lane to_ab = square_at(a, ab, u), to_bc = square_at(b, bc, v), to_ca = square_at(c, ca, w);
-    const lane3 on_side =
-        lane3_select(lane_less_equal(to_ab, lane_min(to_bc, to_ca)), lane3_of(1.0f - u, u, zero),
-                     lane3_select(lane_less_equal(to_bc, to_ca), lane3_of(zero, 1.0f - v, v), lane3_of(w, zero, 1.0f - w)));
+    const lane3 on_side = lane3_select(
+        lane_less_equal(to_ab, lane_min(to_bc, to_ca)), lane3_of(1.0f - u, u, zero),
+        lane3_select(lane_less_equal(to_bc, to_ca), lane3_of(zero, 1.0f - v, v), lane3_of(w, zero, 1.0f - w)));
     return lane3_select(lane_greater(lane_min(lane_min(areas.x, areas.y), areas.z), lane_of(1e-30f)),
                         lane3_scale(areas, lane_inverse(areas.x + areas.y + areas.z)), on_side);
 }
@@ -92,7 +92,8 @@ LS_KERNEL void start_pairs(const ls_skin_work *job, uint32_t patch)
     for (uint32_t kind = 0; kind < 2; ++kind) {
         const uint32_t count = job->patch_pairs[patch].counts[kind];
         for (uint32_t at = count % LS_CONSTRAINT_BATCH; at % LS_LANES; ++at)
-            for (uint32_t i = 0; i < 4; ++i) pair_batches(job, patch, kind)[count / LS_CONSTRAINT_BATCH].vertices[i][at] = 0;
+            for (uint32_t i = 0; i < 4; ++i)
+                pair_batches(job, patch, kind)[count / LS_CONSTRAINT_BATCH].vertices[i][at] = 0;
     }
     job->patch_pairs[patch].is_new = 1;
 }
@@ -125,11 +126,13 @@ LS_KERNEL lane least_growth(lane gap, lane most_push)
 LS_KERNEL void aim_pairs(const ls_skin_work *job, lane_pairs pairs, uint32_t kind, bool is_new)
 {
     ls_pair_batch *batch = pairs.batch;
-    const lane3 way = weigh_pairs(job, pairs, kind), before = is_new ? lane3_zero() : read_vectors(&batch->normal, pairs.at);
+    const lane3 way = weigh_pairs(job, pairs, kind),
+                before = is_new ? lane3_zero() : read_vectors(&batch->normal, pairs.at);
     if (is_new) lane_store(batch->thickness + pairs.at, thickness_between(job, pairs));
     const lane thickness = lane_load(batch->thickness + pairs.at), length = lane3_length(way);
-    const lane side = lane_select(mask_and(lane_less(length, thickness), lane_less(lane3_dot(way, before), -0.5f * length)),
-                                  lane_of(-1.0f), lane_of(1.0f));
+    const lane side =
+        lane_select(mask_and(lane_less(length, thickness), lane_less(lane3_dot(way, before), -0.5f * length)),
+                    lane_of(-1.0f), lane_of(1.0f));
     write_vectors(&batch->normal, pairs.at,
                   lane3_select(lane_greater(length, lane_of(1e-3f * job->thickness)),
                                lane3_scale(way, side * lane_inverse(length)), before));
@@ -140,9 +143,8 @@ LS_KERNEL void aim_pairs(const ls_skin_work *job, lane_pairs pairs, uint32_t kin
 LS_KERNEL void aim_skin_pairs(const ls_skin_work *job, uint32_t at, uint32_t worker)
 {
     (void)worker;
-    LS_EACH_PATCH_FROM(job, patch, at)
-    {
-        LS_EACH_LANES_OF_PAIRS(job, patch, kind, first)
+    LS_EACH_PATCH_FROM (job, patch, at) {
+        LS_EACH_LANES_OF_PAIRS (job, patch, kind, first)
             aim_pairs(job, pairs_from(job, patch, kind, first), kind, job->patch_pairs[patch].is_new);
         job->patch_pairs[patch].is_new = 0;
     }

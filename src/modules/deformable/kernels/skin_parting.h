@@ -24,7 +24,8 @@ LS_KERNEL bool test_pairs(const ls_skin_work *job, lane_pairs pairs, uint32_t *s
 {
     ls_pair_batch *batch = pairs.batch;
     const lane3 motion = motion_between(job, pairs), normal = read_vectors(&batch->normal, pairs.at);
-    const lane rise = lane3_dot(normal, motion), shortfall = lane_load(batch->least[job->keeps_cores] + pairs.at) - rise;
+    const lane rise = lane3_dot(normal, motion),
+               shortfall = lane_load(batch->least[job->keeps_cores] + pairs.at) - rise;
     const lane_mask is_short = lane_greater(shortfall, lane_of(1e-9f));
     const uint32_t bits = mask_bits(is_short) & pairs.bits;
     lane_store(batch->shortfall + pairs.at, lane_select(is_short, shortfall, lane_of(0.0f)));
@@ -45,11 +46,10 @@ LS_KERNEL void test_skin_pairs(const ls_skin_work *job, uint32_t at, uint32_t wo
 {
     (void)worker;
     if (job->pass && !job->passes[job->pass - 1].wanting_more) return;
-    LS_EACH_PATCH_FROM(job, patch, at)
-    {
+    LS_EACH_PATCH_FROM (job, patch, at) {
         uint32_t short_bits = 0;
         bool wants_more = false;
-        LS_EACH_LANES_OF_PAIRS(job, patch, kind, first)
+        LS_EACH_LANES_OF_PAIRS (job, patch, kind, first)
             wants_more |= test_pairs(job, pairs_from(job, patch, kind, first), &short_bits);
         job->patch_pairs[patch].falls_short = short_bits != 0;
         if (short_bits) add_to_shared(&job->work, &job->passes[job->pass].falling_short, 1);
@@ -73,9 +73,8 @@ LS_KERNEL void solve_skin_pairs(const ls_skin_work *job, uint32_t at, uint32_t w
 {
     (void)worker;
     if (!job->passes[job->pass].falling_short) return;
-    LS_EACH_PATCH_FROM(job, patch, at)
-    {
+    LS_EACH_PATCH_FROM (job, patch, at) {
         if (!job->patch_pairs[patch].falls_short) continue;
-        LS_EACH_LANES_OF_PAIRS(job, patch, kind, first) solve_pairs(job, pairs_from(job, patch, kind, first));
+        LS_EACH_LANES_OF_PAIRS (job, patch, kind, first) solve_pairs(job, pairs_from(job, patch, kind, first));
     }
 }

@@ -37,8 +37,8 @@ LS_KERNEL void find_centers(const ls_skin_work *job, const lane_facet *facet, la
 {
     const lane_point *corners = facet->corners;
     centers[0] = lane3_add(lane3_add(corners[0].position, corners[1].position), corners[2].position);
-    centers[1] = lane3_add_scaled(centers[0], lane3_add(lane3_add(corners[0].moved, corners[1].moved), corners[2].moved),
-                                  lane_of(job->horizon));
+    centers[1] = lane3_add_scaled(
+        centers[0], lane3_add(lane3_add(corners[0].moved, corners[1].moved), corners[2].moved), lane_of(job->horizon));
 }
 
 LS_KERNEL uint32_t unfolded_from(const ls_skin_work *job, const ls_seeker *seeker, uint32_t index, lane3 normal,
@@ -72,8 +72,8 @@ LS_KERNEL_ROUTINE uint32_t search_patch(const ls_skin_work *job, ls_seeker *seek
         for (uint32_t left = near; left; left &= left - 1) {
             const uint32_t index = lowest_bit(left);
             const ls_box own = box_in(&seeker->boxes, index);
-            uint32_t lanes =
-                boxes_met(&own, others.facet.lower, others.facet.upper) & bits_between(first, own_first + index + 1, count);
+            uint32_t lanes = boxes_met(&own, others.facet.lower, others.facet.upper) &
+                             bits_between(first, own_first + index + 1, count);
             if (lanes && is_neighbour) lanes &= ~unfolded_from(job, seeker, index, others.facet.normal, centers, rest);
             if (lanes) pair_features(job, seeker, index, &others, lanes);
             found += count_bits(lanes);
@@ -87,9 +87,12 @@ LS_KERNEL bool face_alike(const ls_skin_work *job, uint32_t a, uint32_t b)
 {
     const ls_region_patches *of_a = region_of(job, a), *of_b = region_of(job, b);
     const float flat_a = of_a->flatness[a % LS_REGION_PATCHES], flat_b = of_b->flatness[b % LS_REGION_PATCHES];
-    const float spread_a = float_sqrt(float_abs(1.0f - flat_a * flat_a)), spread_b = float_sqrt(float_abs(1.0f - flat_b * flat_b));
-    const float facing = vec3_dot(vector_in(&of_a->normals, a % LS_REGION_PATCHES), vector_in(&of_b->normals, b % LS_REGION_PATCHES));
-    return float_min(flat_a, flat_b) > 0.0f && flat_a * flat_b > spread_a * spread_b && facing > flat_a * spread_b + flat_b * spread_a;
+    const float spread_a = float_sqrt(float_abs(1.0f - flat_a * flat_a)),
+                spread_b = float_sqrt(float_abs(1.0f - flat_b * flat_b));
+    const float facing =
+        vec3_dot(vector_in(&of_a->normals, a % LS_REGION_PATCHES), vector_in(&of_b->normals, b % LS_REGION_PATCHES));
+    return float_min(flat_a, flat_b) > 0.0f && flat_a * flat_b > spread_a * spread_b &&
+           facing > flat_a * spread_b + flat_b * spread_a;
 }
 
 /* All its neighbours count, as a pleat in one could lay two others over each other. */
@@ -119,8 +122,9 @@ LS_KERNEL uint32_t next_partner(const ls_skin_work *job, ls_partner_walk *walk)
     while (!walk->patches_left) {
         for (; !walk->regions_left; walk->next_regions += LS_CONSTRAINT_BATCH) {
             if (walk->next_regions >= skin_region_count(&job->skin)) return LS_NONE;
-            walk->regions_left = boxes_met_in(&walk->box, &job->region_bounds[walk->next_regions / LS_CONSTRAINT_BATCH]) &
-                                 bits_between(walk->next_regions, walk->patch / LS_REGION_PATCHES, skin_region_count(&job->skin));
+            walk->regions_left =
+                boxes_met_in(&walk->box, &job->region_bounds[walk->next_regions / LS_CONSTRAINT_BATCH]) &
+                bits_between(walk->next_regions, walk->patch / LS_REGION_PATCHES, skin_region_count(&job->skin));
         }
         walk->region = walk->next_regions - LS_CONSTRAINT_BATCH + lowest_bit(walk->regions_left);
         walk->regions_left &= walk->regions_left - 1;
@@ -162,12 +166,14 @@ LS_KERNEL_ROUTINE void find_pairs(const ls_skin_work *job, ls_partner_walk walk)
         const uint32_t partner = next_partner(job, &walk);
         if (partner == LS_NONE) break;
         const bool is_neighbour = walk.neighbours >> partner % LS_REGION_PATCHES & 1;
-        if (!is_neighbour || !face_alike(job, walk.patch, partner)) found += search_patch(job, &seeker, partner, is_neighbour);
+        if (!is_neighbour || !face_alike(job, walk.patch, partner))
+            found += search_patch(job, &seeker, partner, is_neighbour);
     }
     start_pairs(job, walk.patch);
 }
 
-/* A patch keeps its pairs until it and its partners have moved among themselves by as much as the search allowed for. */
+/* A patch keeps its pairs until it and its partners have moved among themselves by as much as the search allowed for.
+ */
 LS_KERNEL_ROUTINE void pair_patch(const ls_skin_work *job, uint32_t patch)
 {
     const uint32_t first_regions = patch / LS_REGION_PATCHES / LS_CONSTRAINT_BATCH * LS_CONSTRAINT_BATCH;
@@ -193,5 +199,5 @@ LS_KERNEL_ROUTINE void pair_patch(const ls_skin_work *job, uint32_t patch)
 LS_KERNEL void pair_patches(const ls_skin_work *job, uint32_t at, uint32_t worker)
 {
     (void)worker;
-    LS_EACH_PATCH_FROM(job, patch, at) pair_patch(job, patch);
+    LS_EACH_PATCH_FROM (job, patch, at) pair_patch(job, patch);
 }

@@ -126,7 +126,8 @@ LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider
     const ls_vec3 normal = quat_rotate(collider->pose.rotation, found.normal);
     const ls_vec3 arm = vec3_sub(weighted_place(corners, weights), proxy->center);
     const ls_vec3 relative = vec3_sub(stencil_motion(job, &stencil), proxy_motion_at(proxy, arm));
-    const float shortfall = -vec3_dot(normal, relative) - allowance_for(found.distance - job->clearance, work->max_push);
+    const float shortfall =
+        -vec3_dot(normal, relative) - allowance_for(found.distance - job->clearance, work->max_push);
     if (!(shortfall > 1e-9f)) return;
     const ls_skin_press press = {stencil, normal, arm, relative, shortfall, collider->friction, collider->proxy};
     job->presses[(size_t)patch * LS_PATCH_PRESSES + job->press_counts[patch]++] = press;

@@ -79,8 +79,9 @@ LS_KERNEL void apply_skin_pushes(const ls_skin_work *job, uint32_t at, uint32_t 
     for (uint32_t i = at * LS_CONSTRAINT_BATCH; i < u32_min((at + 1) * LS_CONSTRAINT_BATCH, job->work.count); ++i) {
         ls_point_tally *tally = &job->tallies[i];
         if (!tally->demand) continue;
-        const ls_vec3 push = vec3_of(float_from_fixed((ls_fixed)tally->push[0]), float_from_fixed((ls_fixed)tally->push[1]),
-                                     float_from_fixed((ls_fixed)tally->push[2]));
+        const ls_vec3 push =
+            vec3_of(float_from_fixed((ls_fixed)tally->push[0]), float_from_fixed((ls_fixed)tally->push[1]),
+                    float_from_fixed((ls_fixed)tally->push[2]));
         job->work.points[i].moved = vec3_add(job->work.points[i].moved, push);
         tally->demand = tally->push[0] = tally->push[1] = tally->push[2] = 0;
     }
