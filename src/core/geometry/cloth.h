@@ -41,6 +41,7 @@ typedef struct ls_cloth {
     const ls_span_batch *spans;
     ls_colouring colouring, chord_colouring;
     float area;
+    float fineness; /* the mean of one over the length of an edge, times the inverse share of its end */
 } ls_cloth;
 
 /* Whether it is large and broad enough for its angles to be found. */

@@ -5,8 +5,8 @@
 /* Metres, and a share of the longest side. */
 #define LEAST_HEIGHT 1e-6f
 #define LEAST_BREADTH 1e-4f
-/* Of the mean: no point is so light that rounding would throw it about. */
-#define LEAST_SHARE 1e-3f
+/* Of the mean: a much lighter point could not pass on the load of the rest. A corner of a grid has a sixth. */
+#define LEAST_SHARE 0.125f
 
 typedef struct draft {
     LS_ARRAY(ls_vec3) vertices;
@@ -145,9 +145,24 @@ static float share_mass(const draft *mesh, float *inverse_shares)
         for (uint32_t k = 0; k < 3; ++k) inverse_shares[mesh->indices.items[i + k]] += third;
     }
     for (uint32_t i = 0; i < mesh->vertices.count; ++i) mean += (inverse_shares[i] - mean) / (float)(i + 1);
-    for (uint32_t i = 0; i < mesh->vertices.count; ++i)
-        inverse_shares[i] = mean / float_max(inverse_shares[i], LEAST_SHARE * mean);
+    float raised_mean = 0.0f;
+    for (uint32_t i = 0; i < mesh->vertices.count; ++i) {
+        inverse_shares[i] = float_max(inverse_shares[i], LEAST_SHARE * mean);
+        raised_mean += (inverse_shares[i] - raised_mean) / (float)(i + 1);
+    }
+    for (uint32_t i = 0; i < mesh->vertices.count; ++i) inverse_shares[i] = raised_mean / inverse_shares[i];
     return mean * (float)mesh->vertices.count;
+}
+
+static float fineness_of(const draft *mesh, const float *inverse_shares)
+{
+    const uint32_t *indices = mesh->indices.items;
+    float mean = 0.0f;
+    for (uint32_t i = 0; i < mesh->indices.count; ++i) {
+        const ls_vec3 edge = vec3_sub(mesh->vertices.items[indices[i]], mesh->vertices.items[indices[i - i % 3 + (i + 1) % 3]]);
+        mean += (inverse_shares[indices[i]] / vec3_length(edge) - mean) / (float)(i + 1);
+    }
+    return mean;
 }
 
 static ls_colouring copy_colouring(const ls_u32_array *starts, void *to)
@@ -168,6 +183,7 @@ static bool fill(const draft *mesh, char *memory, const ls_allocator *allocator,
     cloth->chords = (void *)(memory + at.chords);
     cloth->panels = (void *)memory;
     cloth->area = share_mass(mesh, (void *)(memory + at.shares));
+    cloth->fineness = fineness_of(mesh, cloth->inverse_shares);
     ls_fill_chords(&mesh->chords, mesh->vertices.count, (void *)(memory + at.chords));
     cloth->spans = (void *)(memory + at.spans);
     ls_fill_spans(&(ls_cloth_fans){vertices, cloth->fan_starts, cloth->fans, mesh->vertices.count},

@@ -8,13 +8,13 @@
  * would bounce for ever if it were much less. */
 #define FADING_TIME 0.5f
 
-static bool is_pinned(const ls_deformable_scratch *scratch)
+static uint32_t first_pin(const ls_deformable_scratch *scratch)
 {
     for (uint32_t i = 0; i < scratch->tethers.count; ++i) {
         const ls_tether *tether = &scratch->tethers.items[i];
-        if (tether->softness == 0.0f && scratch->proxies.items[tether->proxy].inverse_mass == 0.0f) return true;
+        if (tether->softness == 0.0f && scratch->proxies.items[tether->proxy].inverse_mass == 0.0f) return i;
     }
-    return false;
+    return LS_NONE;
 }
 
 static float most_burden(const ls_point_run *run, const ls_deformable_scratch *scratch)
@@ -31,8 +31,11 @@ void ls_take_up_burden(ls_point_run *run, ls_cloth_work *job)
     /* Whether or not they are needed yet, so that meeting a body allocates nothing. */
     job->leashed = ls_points_allocate(run, batches, sizeof *job->leashed);
     ls_burden *burden = ls_points_allocate(run, 1, sizeof *burden);
-    if (!run->has_dynamic_proxies || !is_pinned(scratch)) return;
+    job->given = ls_points_allocate_zeroed(run, run->work.proxy_count, sizeof *job->given);
+    job->first_pin = first_pin(scratch);
+    if (!run->has_dynamic_proxies || job->first_pin == LS_NONE) return;
     job->burden = burden;
+    job->substep_share = 1.0f / (float)run->substeps;
     job->most_burden = most_burden(run, scratch);
     job->deepest_snag = ls_asset_cloth(run->asset)->skin.mean_edge + run->record->top_speed * run->work.substep;
     const float kept = float_min(find_cloth(&run->world->state, run->record->key)->burden, job->most_burden);
@@ -42,9 +45,9 @@ void ls_take_up_burden(ls_point_run *run, ls_cloth_work *job)
     LS_POINTS_LAUNCH(run, burden_points, batches, job);
 }
 
-void ls_raise_burden(ls_point_run *run, const ls_cloth_work *job)
+void ls_raise_burden(ls_point_run *run, ls_cloth_work *job)
 {
-    LS_POINTS_LAUNCH(run, measure_overruns, run->work.padded, job);
+    job->work.earliness = run->work.earliness;
     LS_POINTS_LAUNCH(run, raise_burden, 1, job);
     LS_POINTS_LAUNCH(run, burden_points, run->work.padded / LS_CONSTRAINT_BATCH, job);
 }

@@ -2,7 +2,7 @@
 
 #include "modules/deformable/skin.h"
 
-/* In radii. Triangles keep a little less than points do, so that the two do not take turns at bearing a load. */
+/* In radii. Unless a body is fast, triangles keep a little less than points do, so that the two do not take turns at bearing a load. */
 #define TRIANGLE_CLEARANCE 0.8f
 /* m/s. A plate that sways meets its own wake, so its drag does not vanish with the square of its speed. */
 #define LEAST_AIR_SPEED 0.5f
@@ -18,12 +18,13 @@ uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *re
 {
     const ls_tuning *tuning = &read_settings(state)->tuning;
     const ls_fabric *fabric = &find_cloth(state, record->key)->cloth;
-    const ls_skin *skin = &ls_asset_cloth(ls_deformable_asset(state, record))->skin;
+    const ls_cloth *cloth = ls_asset_cloth(ls_deformable_asset(state, record));
+    const ls_skin *skin = &cloth->skin;
     const float gust =
         0.5f * fabric->air_density * fabric->drag * vec3_dot(fabric->wind, fabric->wind) / fabric->density;
     const float load = vec3_length(tuning->gravity) * float_abs(record->options.gravity_scale) + GUST_SHARE * gust;
-    const float span = float_max(5.0f * float_sqrt((float)skin->vertex_count), 350.0f);
-    float in_a_second = float_sqrt(load * span / skin->mean_edge);
+    const float span = float_max(4.8f * float_sqrt((float)skin->vertex_count), 350.0f);
+    float in_a_second = float_sqrt(load * span * cloth->fineness);
     if (fabric->self_collision) in_a_second = float_max(in_a_second, record->top_speed / skin->mean_edge);
     const float needed = 1.0f + in_a_second / (float)tuning->rate;
     return u32_max((uint32_t)float_min(needed, (float)fabric->max_substeps), record->options.substeps);
@@ -96,7 +97,7 @@ void ls_simulate_cloth(ls_point_run *run)
     ls_cloth_work job = {.work = run->work};
     ls_skin_run skin =
         ls_skin_begin(run, &cloth->skin, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
-    skin.job.clearance *= TRIANGLE_CLEARANCE;
+    if (skin.shape_passes < 2) skin.job.clearance *= TRIANGLE_CLEARANCE;
     const uint32_t normals_last = fabric->air_density > 0.0f ? prepare_air(run, cloth, fabric, &job) : 0;
     if (is_limited) prepare_leashes(run, fabric, &job);
     panels.burden = job.burden;
@@ -116,8 +117,9 @@ void ls_simulate_cloth(ls_point_run *run)
         }
         if (job.leash_count) pull_leashes(run, &job);
         ls_skin_meet_shapes(run, &skin);
-        if (job.burden) ls_raise_burden(run, &job);
+        if (job.burden) LS_POINTS_LAUNCH(run, measure_overruns, run->work.padded, &job);
         ls_skin_meet_itself(run, &skin);
+        if (job.burden) ls_raise_burden(run, &job);
     }
     ls_keep_burden(run, &job);
 }

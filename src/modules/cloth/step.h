@@ -19,7 +19,7 @@ void ls_free_leashes(const ls_allocator *allocator, void *memory);
 
 /* Before the substeps of a cloth that has leashes. It gives the job a `burden` if a body could press on them. */
 void ls_take_up_burden(ls_point_run *run, ls_cloth_work *job);
-/* In each substep of such a job, after it has met shapes. */
-void ls_raise_burden(ls_point_run *run, const ls_cloth_work *job);
+/* At the end of each substep of such a job, in which measure_overruns has run. */
+void ls_raise_burden(ls_point_run *run, ls_cloth_work *job);
 /* After the substeps of any cloth. */
 void ls_keep_burden(ls_point_run *run, const ls_cloth_work *job);

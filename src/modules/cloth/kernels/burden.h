@@ -3,6 +3,7 @@
  * itself, and the pins take what momentum it gains. Its burden is a power of two, so that masses are scaled exactly. */
 #pragma once
 #include "modules/cloth/kernels/leashes.h"
+#include "modules/deformable/kernels/proxies.h"
 #include "modules/deformable/kernels/stencils.h"
 
 /* The burden grows while bodies press points past their leashes by this share of the length. */
@@ -82,30 +83,67 @@ LS_KERNEL void measure_overruns(const ls_cloth_work *job, uint32_t at, uint32_t 
 
 LS_KERNEL void start_burden(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
-    const ls_burden burden = {0, 0, 0, job->first_burden, job->first_burden};
+    const ls_burden burden = {0, 0, 0, job->first_burden, job->first_burden, vec3_all(0.0f), 0};
     (void)at, (void)worker;
     *job->burden = burden;
+}
+
+/* What the cloth had stretched by before its burden rose now springs back as hard as if a heavy cloth had stretched so.
+ * That may move a body, but is not let throw it: the pins take back what this substep gave it beyond a small speed. */
+LS_KERNEL void curb_body(const ls_cloth_work *job, ls_proxy *proxy, ls_given *given)
+{
+    const ls_point_work *work = &job->work;
+    const ls_proxy *bearer = &work->proxies[work->tethers[job->first_pin].proxy];
+    const ls_vec3 push = vec3_sub(proxy->push, given->push), twist = vec3_sub(proxy->twist, given->twist);
+    const ls_vec3 gained = vec3_mul(push, proxy->mobility);
+    const ls_vec3 relative = vec3_sub(proxy->moved, proxy_motion_at(bearer, vec3_sub(proxy->center, bearer->center)));
+    const float inverse = float_inverse(vec3_length(gained));
+    const float share = float_min((vec3_dot(relative, gained) * inverse - 0.5f * work->max_push) * inverse, 1.0f);
+    if (share > 0.0f && job->burden->value > 1.0f) {
+        const float earliness = work->earliness - job->substep_share;
+        proxy->center = vec3_add_scaled(proxy->center, gained, share);
+        *work->odometer += share * vec3_length(gained);
+        push_proxy(proxy, vec3_scale(push, -share), vec3_scale(twist, -share));
+        proxy->push = vec3_add_scaled(proxy->push, push, -share);
+        proxy->twist = vec3_add_scaled(proxy->twist, twist, -share);
+        proxy->early_push = vec3_add_scaled(proxy->early_push, push, -share * earliness);
+        proxy->early_twist = vec3_add_scaled(proxy->early_twist, twist, -share * earliness);
+    }
+    given->push = proxy->push;
+    given->twist = proxy->twist;
 }
 
 LS_KERNEL void raise_burden(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
     enum { MOST_RISE = 16 };
+    const ls_tether *pin = &job->work.tethers[job->first_pin];
+    const ls_proxy *proxy = &job->work.proxies[pin->proxy];
     ls_burden *burden = job->burden;
     const float overrun =
         float_from_fixed((ls_fixed)burden->squares) * float_inverse(float_from_fixed((ls_fixed)burden->overruns));
     (void)at, (void)worker;
+    for (uint32_t i = 1; i < job->work.proxy_count; ++i) curb_body(job, &job->work.proxies[i], &job->given[i]);
     burden->rise = 1.0f;
     while (burden->rise < float_min(overrun, MOST_RISE) && 2.0f * burden->rise * burden->value <= job->most_burden)
         burden->rise *= 2.0f;
     burden->value *= burden->rise;
+    burden->carried = proxy_motion_at(proxy, quat_rotate(proxy->rotation, pin->anchor));
+    burden->has_risen = 1;
     burden->overruns = burden->squares = 0;
 }
 
-/* An item is a batch of points. */
+/* The mass that is added moves with the pins, or it would bring energy. An item is a batch of points. */
 LS_KERNEL void burden_points(const ls_cloth_work *job, uint32_t at, uint32_t worker)
 {
+    const float rise = job->burden->rise, lost = job->burden->has_risen ? 1.0f - 1.0f / rise : 0.0f;
     (void)worker;
-    if (job->burden->rise == 1.0f) return;
-    for (uint32_t i = 0; i < LS_CONSTRAINT_BATCH; ++i)
-        job->work.points[at * LS_CONSTRAINT_BATCH + i].inverse_mass /= job->burden->rise;
+    if (rise == 1.0f) return;
+    for (uint32_t i = 0; i < LS_CONSTRAINT_BATCH; ++i) {
+        ls_point *point = &job->work.points[at * LS_CONSTRAINT_BATCH + i];
+        if (point->inverse_mass == 0.0f) continue;
+        const ls_vec3 change = vec3_scale(vec3_sub(point->moved, job->burden->carried), lost);
+        point->inverse_mass /= rise;
+        point->position = vec3_add(point->position, change);
+        point->moved = vec3_sub(point->moved, change);
+    }
 }
