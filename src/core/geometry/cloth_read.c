@@ -159,7 +159,8 @@ static float fineness_of(const draft *mesh, const float *inverse_shares)
     const uint32_t *indices = mesh->indices.items;
     float mean = 0.0f;
     for (uint32_t i = 0; i < mesh->indices.count; ++i) {
-        const ls_vec3 edge = vec3_sub(mesh->vertices.items[indices[i]], mesh->vertices.items[indices[i - i % 3 + (i + 1) % 3]]);
+        const ls_vec3 edge =
+            vec3_sub(mesh->vertices.items[indices[i]], mesh->vertices.items[indices[i - i % 3 + (i + 1) % 3]]);
         mean += (inverse_shares[indices[i]] / vec3_length(edge) - mean) / (float)(i + 1);
     }
     return mean;

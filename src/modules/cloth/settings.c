@@ -151,6 +151,7 @@ const ls_deformable_kind ls_cloth_kind = {
     .last_section = LS_SECTION_CLOTHS,
     .check_whole = check_whole,
     .substeps = ls_cloth_substeps,
+    .substeps_for_bodies = ls_cloth_substeps_for_bodies,
     .simulate = ls_simulate_cloth,
     .free_scratch = ls_free_leashes,
 };

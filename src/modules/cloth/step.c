@@ -2,33 +2,14 @@
 
 #include "modules/deformable/skin.h"
 
-/* In radii. Unless a body is fast, triangles keep a little less than points do, so that the two do not take turns at bearing a load. */
+/* In radii. Unless a body is fast, triangles keep a little less than points do, so that the two do not take turns at
+ * bearing a load. */
 #define TRIANGLE_CLEARANCE 0.8f
 /* m/s. A plate that sways meets its own wake, so its drag does not vanish with the square of its speed. */
 #define LEAST_AIR_SPEED 0.5f
-/* Of the pressure of a wind that met it square on, about this much loads a cloth that flaps in it. */
-#define GUST_SHARE 0.2f
 /* How many times a second the shortest ripples die away, and the most that one substep takes of them. */
 #define CALMING_RATE 30.0f
 #define MOST_CALMING 0.1f
-
-/* A cloth stretches in proportion to how far its load would move a free point in a substep, over the length of an edge,
- * and to the number of edges across it. It can cross itself once a point goes much more than an edge. */
-uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *record)
-{
-    const ls_tuning *tuning = &read_settings(state)->tuning;
-    const ls_fabric *fabric = &find_cloth(state, record->key)->cloth;
-    const ls_cloth *cloth = ls_asset_cloth(ls_deformable_asset(state, record));
-    const ls_skin *skin = &cloth->skin;
-    const float gust =
-        0.5f * fabric->air_density * fabric->drag * vec3_dot(fabric->wind, fabric->wind) / fabric->density;
-    const float load = vec3_length(tuning->gravity) * float_abs(record->options.gravity_scale) + GUST_SHARE * gust;
-    const float span = float_max(4.8f * float_sqrt((float)skin->vertex_count), 350.0f);
-    float in_a_second = float_sqrt(load * span * cloth->fineness);
-    if (fabric->self_collision) in_a_second = float_max(in_a_second, record->top_speed / skin->mean_edge);
-    const float needed = 1.0f + in_a_second / (float)tuning->rate;
-    return u32_max((uint32_t)float_min(needed, (float)fabric->max_substeps), record->options.substeps);
-}
 
 static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
 {

@@ -10,6 +10,7 @@ static inline const ls_cloth_record *find_cloth(const ls_state *state, uint64_t 
 }
 
 uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *record);
+uint32_t ls_cloth_substeps_for_bodies(ls_world *world, const ls_deformable_record *record);
 void ls_simulate_cloth(ls_point_run *run);
 
 /* Gives the job its leashes, if the cloth has rigid attachments. They are derived, and kept while the same points are

@@ -24,8 +24,8 @@ typedef struct ls_burden {
     uint64_t overruns, squares; /* sums in fixed point, over this substep */
     uint64_t taut;              /* how often in this step a body has pressed a point against a leash */
     float value, rise;          /* it was last multiplied by the rise */
-    ls_vec3 carried; /* how far the pins move in a substep */
-    uint32_t has_risen; /* 0 while the rise is only to the burden of the last step */
+    ls_vec3 carried;            /* how far the pins move in a substep */
+    uint32_t has_risen;         /* 0 while the rise is only to the burden of the last step */
 } ls_burden;
 
 /* To a proxy, before this substep. */
@@ -71,9 +71,9 @@ typedef struct ls_cloth_work {
 
     ls_burden *burden;        /* NULL unless it is pinned and may meet dynamic bodies */
     ls_vector_batch *leashed; /* how far each point was to move before it met shapes */
-    uint32_t first_pin; /* a rigid tether to what cannot be moved */
-    ls_given *given; /* by proxy */
-    float substep_share; /* of the step */
+    uint32_t first_pin;       /* a rigid tether to what cannot be moved */
+    ls_given *given;          /* by proxy */
+    float substep_share;      /* of the step */
     float first_burden, most_burden;
     float deepest_snag; /* metres past its leash that a point may be dragged on its way round a body */
 } ls_cloth_work;

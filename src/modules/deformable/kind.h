@@ -27,6 +27,8 @@ typedef struct ls_deformable_kind {
     ls_result (*check_whole)(const ls_state *state, const ls_deformable_record *deformable, ls_error *error);
     /* How many substeps its next step takes. NULL for those of its options. */
     uint32_t (*substeps)(const ls_state *state, const ls_deformable_record *deformable);
+    /* How many it takes at least, for the bodies that are coming at it. May be NULL. */
+    uint32_t (*substeps_for_bodies)(ls_world *world, const ls_deformable_record *deformable);
     /* Runs all the substeps: see run.h. */
     void (*simulate)(struct ls_point_run *run);
     /* On the host, once the points are stored. May be NULL. */

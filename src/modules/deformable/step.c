@@ -149,7 +149,8 @@ static void step_one(ls_world *world, ls_deformable_scratch *scratch, uint64_t k
     const ls_tuning *tuning = &read_settings(&world->state)->tuning;
     ls_deformable_record *record = ls_table_write(table, ls_table_find(table, &key));
     const ls_deformable_kind *kind = ls_kind_of(record->kind);
-    const uint32_t substeps = ls_substeps_of(&world->state, record);
+    const uint32_t substeps = u32_max(ls_substeps_of(&world->state, record),
+                                      kind->substeps_for_bodies ? kind->substeps_for_bodies(world, record) : 0);
     ls_point_run run = {.work = work_for(record, tuning, substeps),
                         .substeps = substeps,
                         .executor = world->offload ? ls_offload_executor(world) : &scratch->host.base,

@@ -42,7 +42,8 @@ START_TEST(body_comes_to_rest_in_a_hammock_and_is_still_borne_on_waking)
     const spot asleep = position_of(world, ball);
     must(ls_cloth_set(world, cloth.handle, &cloth.cloth));
     run_steps(world, 10);
-    ck_assert_double_lt(distance_between(position_of(world, ball), asleep), ls_world_default().settings.sleep_speed / 6);
+    ck_assert_double_lt(distance_between(position_of(world, ball), asleep),
+                        ls_world_default().settings.sleep_speed / 6);
     ls_world_destroy(world);
 }
 END_TEST

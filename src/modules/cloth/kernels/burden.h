@@ -7,7 +7,7 @@
 #include "modules/deformable/kernels/stencils.h"
 
 /* The burden grows while bodies press points past their leashes by this share of the length. */
-#define LS_TAUT_STRAIN 1e-3f
+#define LS_TAUT_STRAIN 3e-4f
 /* It is kept while they do so by this share of that. */
 #define LS_STILL_TAUT 0.2f
 
