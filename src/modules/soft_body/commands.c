@@ -27,9 +27,15 @@ static void do_create(ls_world *world, const ls_order *order)
     create_args args;
     memcpy(&args, &order->args, sizeof args);
     ls_give_birth(world, order, LS_DEFORMABLE_SOFT_BODY, cell_mass(ls_asset_soft_mesh(order->asset), args.density));
-    const ls_soft_body_record record = {args.birth.deformable, args.density,        args.max_substeps,
-                                        args.self_collision,   args.youngs_modulus, args.poissons_ratio,
-                                        args.damping};
+    const ls_soft_body_record record = {args.birth.deformable,
+                                        args.density,
+                                        args.max_substeps,
+                                        args.self_collision,
+                                        args.youngs_modulus,
+                                        args.poissons_ratio,
+                                        args.damping,
+                                        0.0f,
+                                        0};
     ls_table_put(&world->state.tables[LS_SECTION_SOFT_BODIES], &record);
 }
 
@@ -130,7 +136,7 @@ ls_result ls_soft_body_set(ls_world *world, ls_deformable body, const ls_soft_bo
 {
     ls_soft_body_def whole;
     LS_TRY(read_def(world, soft, &whole));
-    const ls_soft_body_record args = {body.key, whole.density, whole.max_substeps, whole.self_collision, 0, 0, 0};
+    const ls_soft_body_record args = {body.key, whole.density, whole.max_substeps, whole.self_collision, 0, 0, 0, 0, 0};
     return ls_submit_args(world, LS_COMMAND_soft_body_set, &args, sizeof args);
 }
 

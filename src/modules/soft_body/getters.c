@@ -72,7 +72,7 @@ static float volume_of(const ls_state *state, uint64_t key, const ls_soft_mesh *
 static LS_NOINLINE ls_soft_body_state state_of(const ls_state *state, const ls_deformable_record *record)
 {
     const ls_soft_mesh *mesh = soft_mesh_of(state, record);
-    const float cells = mesh->volume / (mesh->spacing.x * mesh->spacing.y * mesh->spacing.z);
+    const float cells = full_cells_of(mesh);
     careful_sum center = {0}, velocity = {0}, spin = {0};
     for (uint32_t i = 0; i < mesh->point_count; ++i) {
         const ls_point_block *block = read_block(state, record->key, i / LS_BLOCK_POINTS);

@@ -1,5 +1,6 @@
 #include "modules/deformable/loops.h"
 #include "modules/soft_body/kernels/calming.h"
+#include "modules/soft_body/kernels/creases.h"
 #include "modules/soft_body/kernels/folds.h"
 #include "modules/soft_body/kernels/pulls.h"
 #include "modules/soft_body/kernels/strain.h"

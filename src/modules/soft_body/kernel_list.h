@@ -3,6 +3,7 @@
 
 #define LS_EACH_SOFT_LANE_KERNEL(X)           \
     X(prepare_cells, ls_cell_work, 256)       \
+    X(turn_creases, ls_cell_work, 256)        \
     X(strain_cells, ls_cell_work, 256)        \
     X(note_motion, ls_calming_work, 8192)     \
     X(sum_motion, ls_calming_work, 64)        \
@@ -14,6 +15,8 @@
 
 #define LS_EACH_SOFT_ITEM_KERNEL(X)          \
     X(lay_materials, ls_cell_work, 256)      \
+    X(sum_rotations, ls_cell_work, 1024)     \
+    X(find_creases, ls_cell_work, 512)       \
     X(pull_points, ls_cell_work, 1024)       \
     X(find_rigid_motion, ls_calming_work, 1) \
     X(excuse_vertices, ls_vertex_work, 2048) \

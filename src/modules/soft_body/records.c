@@ -6,7 +6,9 @@
 
 static const ls_field body_fields[] = {LS_FIELD(ls_soft_body_record, deformable, U64),
                                        LS_SOFT_OPTION_FIELDS(ls_soft_body_record),
-                                       LS_SOFT_MATERIAL_FIELDS(ls_soft_body_record)};
+                                       LS_SOFT_MATERIAL_FIELDS(ls_soft_body_record),
+                                       LS_FIELD_IN(ls_soft_body_record, recovery, FLOAT, 0, LS_RECOVERY_TIME),
+                                       LS_FIELD_IN(ls_soft_body_record, reserved, U32, 0, 0)};
 static const ls_field block_fields[] = {
     LS_FIELD(ls_material_block, deformable, U64), LS_FIELD(ls_material_block, number, U32),
     LS_FIELD_IN(ls_material_block, reserved, U32, 0, 0), LS_SOFT_MATERIAL_FIELDS(ls_material_block)};
@@ -55,6 +57,7 @@ float ls_soft_body_fastest(const ls_state *state, const ls_deformable_record *re
 {
     const ls_soft_mesh *mesh = soft_mesh_of(state, record);
     const ls_table *table = &state->tables[LS_SECTION_SOFT_MATERIALS];
+    const ls_soft_body_record *body = find_soft_body(state, record->key);
     uint32_t plain_cells = mesh->cell_count;
     float most = 0.0f;
     for (uint32_t slot = 0; slot < table->count; ++slot) {
@@ -65,7 +68,7 @@ float ls_soft_body_fastest(const ls_state *state, const ls_deformable_record *re
             --plain_cells;
         }
     }
-    const ls_material_block plain = ls_material_block_of(state, find_soft_body(state, record->key), LS_NONE);
+    const ls_material_block plain = ls_material_block_of(state, body, LS_NONE);
     return plain_cells ? float_max(most, moduli_of(&plain, 0, mesh->spacing).square) : most;
 }
 

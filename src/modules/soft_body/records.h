@@ -3,6 +3,8 @@
 #include "core/geometry/soft/soft_mesh.h"
 #include "modules/deformable/records.h"
 
+#define LS_RECOVERY_TIME 1.0f
+
 enum { LS_BLOCK_CELLS = 4, LS_BLOCK_TETRAHEDRA = LS_BLOCK_CELLS * LS_CELL_TETRAHEDRA };
 
 typedef struct ls_soft_body_record {
@@ -10,6 +12,8 @@ typedef struct ls_soft_body_record {
     float density;
     uint32_t max_substeps, self_collision;
     float youngs_modulus, poissons_ratio, damping; /* of the tetrahedra that have no block */
+    float recovery;                                /* seconds for which it has yet to recover from a crush */
+    uint32_t reserved;
 } ls_soft_body_record;
 
 /* Tetrahedra 20 * number and on. */

@@ -20,6 +20,11 @@ static inline float cell_mass(const ls_soft_mesh *mesh, float density)
                        LS_MAX_POINT_MASS);
 }
 
+static inline float full_cells_of(const ls_soft_mesh *mesh)
+{
+    return mesh->volume / (mesh->spacing.x * mesh->spacing.y * mesh->spacing.z);
+}
+
 /* The block with that number, which is all of the body's own material if the state lacks it. */
 ls_material_block ls_material_block_of(const ls_state *state, const ls_soft_body_record *body, uint32_t number);
 /* The greatest `square` of its cells' moduli. */
@@ -27,8 +32,4 @@ float ls_soft_body_fastest(const ls_state *state, const ls_deformable_record *re
 uint32_t ls_soft_body_substeps(const ls_state *state, const ls_deformable_record *record);
 
 void ls_simulate_soft_body(struct ls_point_run *run);
-
-/* supports.c. Before and after the substeps. */
-struct ls_vertex_push *ls_lend_supports(struct ls_point_run *run, const ls_soft_mesh *mesh);
-void ls_keep_supports(struct ls_point_run *run, const ls_soft_mesh *mesh, const struct ls_vertex_push *lent);
 void ls_free_supports(const ls_allocator *allocator, void *memory);

@@ -1,8 +1,7 @@
 /* The supports of a soft body's vertices, between the state and the kernels. Only blocks that bear anything are kept.
  */
 #include "modules/deformable/scratch.h"
-#include "modules/soft_body/soft_body.h"
-#include "modules/soft_body/work.h"
+#include "modules/soft_body/run.h"
 
 typedef LS_ARRAY(ls_vertex_push) push_array;
 

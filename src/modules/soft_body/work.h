@@ -15,22 +15,34 @@ enum {
     LS_CELL_ROWS = LS_ROW_LAW + (int)LS_LAW_TERMS
 };
 
+enum { LS_CREASE_COLUMNS = 5 };
+
+/* A worker's sums over the cells as the step began. */
+typedef struct ls_cell_tally {
+    uint64_t crushed; /* how many were */
+    uint64_t axes[9]; /* of their rotations, by mass, in fixed point */
+} ls_cell_tally;
+
 typedef struct ls_cell_work {
     ls_point *points;
-    const uint32_t *corners, *use_starts, *uses;
+    const uint32_t *corners, *use_starts, *uses, *neighbours;
     const float *fills, *hands;
     float *rows;
     float *pulls; /* on each cell's corners: minus mass times displacement. This and the next have one to spare */
     const ls_vec3 *lifts;            /* by point: what its vertices' supports add to its `moved`. May be NULL */
     float *losses;                   /* by cell: the energy that its excess viscosity takes in a substep */
     const ls_material_block *blocks; /* the whole table */
+    float
+        *creases; /* while it `recovers`, by column: 0 if a cell is held to a rotation and else 1, and that rotation */
+    ls_cell_tally *tallies;
     uint64_t key;
     ls_cell_law law;        /* of the cells that have no block */
     ls_vec3 spacing, scale; /* the second is a quarter over the first */
     float bend_weights[LS_CELL_BENDS];
-    float density, substep, point_mass;
+    float density, substep, point_mass, full_cells;
     uint32_t cell_count, padded;
-    uint32_t row_count, wants_losses;
+    uint32_t row_count, wants_losses, recovers, tally_sets;
+    uint32_t unused;
 } ls_cell_work;
 
 LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)

@@ -124,7 +124,7 @@ START_TEST(cantilever_sags_as_timoshenkos_beam)
     run_steps(world, 70);
     const cloud now = cloud_of(world, beam.handle);
     const double sag = DENSITY / modulus * (1.5 / (side * side) + 1.2 * (1 + ratio));
-    EXPECT_SHARE(-side / 2 - now.lower.x, sag, 0.15);
+    EXPECT_SHARE(-side / 2 - now.lower.x, sag, _i ? 0.13 : 0.07);
     ls_world_destroy(world);
 }
 END_TEST
@@ -197,7 +197,6 @@ START_TEST(body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled)
                  : _i < 10 ? jelly_of(new_soft_ball(0.2f, 5), 2e4f, 0.47f, 0)
                            : jelly_of(new_soft_box((ls_vec3){1, 0.25f, 0.25f}, 8), 1e6f, 0, 0);
     made.def.max_speed = 1000;
-    made.soft.self_collision = _i % 5 != 4; /* which would hold a knot */
     add_jelly(world, &made);
     const cloud now = cloud_of(world, made.handle);
     for (uint32_t i = 0; i < now.count; ++i) {
@@ -233,6 +232,46 @@ START_TEST(block_rises_again_after_a_press_has_crushed_it_flat)
     run_steps(world, 150);
     ck_assert_double_gt(least_volume_share(&block), 0.9);
     EXPECT_SHARE(surface_of(&block).upper.y - JELLY_GAP, 0.4, 0.05);
+    ls_world_destroy(world);
+}
+END_TEST
+
+/* These buckle, and are folded back through themselves. */
+START_TEST(upright_bar_rod_or_ring_has_its_shape_again_after_a_press_has_folded_it_flat)
+{
+    static model round;
+    round.count = 0;
+    if (_i / 2 == 1)
+        model_add_lathe(&round, (const float[][2]){{0, -0.3f}, {0.12f, -0.3f}, {0.12f, 0.3f}, {0, 0.3f}}, 4, 10);
+    if (_i / 2 == 2) model_add_ring(&round, 0.25f, 0.1f, 10, 5);
+    ls_world *world = new_world_with((ls_vec3){0, -1, 0}, true);
+    add_floor(world, _i & 1 ? 0.1f : 0.6f);
+    jelly made = jelly_of(_i < 2 ? new_soft_box((ls_vec3){0.1f, 0.6f, 0.1f}, 12) : cook_soft(&round, 7),
+                          _i & 1 ? 1e5f : 4e5f, _i & 1 ? 0.4f : 0.1f, 0.355);
+    made.def.rotation = _i < 4 ? (ls_quat){0.02f, 0, 0.01f, 0.99975f} : (ls_quat){0.7071068f, 0, 0, 0.7071068f};
+    made.def.damping = 4;
+    add_jelly(world, &made);
+    const ls_body press = add_solid(world, body_at(LS_BODY_KINEMATIC, 0, 0.82, 0), ls_shape_box(3, 0.1f, 3));
+    must(ls_body_set_velocity(world, press, (ls_vec3){0, -1.4f, 0}));
+    run_steps(world, 30);
+    ck_assert_double_lt(surface_of(&made).upper.y, 0.04);
+    must(ls_body_destroy(world, press));
+    run_steps(world, 150);
+    ck_assert_double_gt(surface_of(&made).lower.y, 0);
+    expect_shape_at_rest(&made);
+    ls_world_destroy(world);
+}
+END_TEST
+
+START_TEST(drag_does_not_lighten_a_hanging_bar)
+{
+    ls_world *world = new_world();
+    jelly bar = jelly_of(new_soft_box((ls_vec3){0.2f, 1, 0.2f}, 5), 2e5f, 0, 0);
+    bar.def.damping = 60;
+    add_jelly(world, &bar);
+    hold_layer(&bar, 0.5f, THE_WORLD);
+    run_steps(world, 120);
+    EXPECT_SHARE(-layer_change(&bar, -0.5f).y, DENSITY * GRAVITY / (2 * 2e5), 0.02);
     ls_world_destroy(world);
 }
 END_TEST
@@ -296,6 +335,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, damping_slows_neither_flight_nor_spin, 0, 2);
     tcase_add_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled, 0, 15);
     tcase_add_loop_test(tests, block_rises_again_after_a_press_has_crushed_it_flat, 0, 3);
+    tcase_add_loop_test(tests, upright_bar_rod_or_ring_has_its_shape_again_after_a_press_has_folded_it_flat, 0, 6);
+    tcase_add_test(tests, drag_does_not_lighten_a_hanging_bar);
     tcase_add_test(tests, body_too_stiff_for_its_substeps_is_as_soft_as_it_says);
     tcase_add_loop_test(tests, cell_at_the_limit_of_its_substeps_gains_no_energy, 0, 30);
 }

@@ -32,6 +32,35 @@ static ls_result find_uses(ls_soft_mesh *mesh, ls_error *error)
     return LS_OK;
 }
 
+static uint32_t point_at(const ls_soft_mesh *mesh, uint32_t cell, uint32_t corner)
+{
+    return mesh
+        ->corners[(size_t)(corner ^ place_is_mirrored(mesh->places[cell])) * padded_to_batch(mesh->cell_count) + cell];
+}
+
+/* The corners are without mirroring. Few cells meet at a point of a cooked mesh, so only the first few are tried. */
+static void find_neighbour(ls_soft_mesh *mesh, uint32_t cell, uint32_t axis)
+{
+    enum { MOST_TRIED = 32 };
+    const uint32_t step = 1U << axis, point = point_at(mesh, cell, step), first = mesh->use_starts[point];
+    for (uint32_t i = first; i < u32_min(mesh->use_starts[point + 1], first + MOST_TRIED); ++i) {
+        const uint32_t other = mesh->uses[i] / (3 * LS_CELL_CORNERS);
+        uint32_t *back = &mesh->neighbours[LS_CELL_FACES * other + 2 * axis];
+        if (*back != other || point_at(mesh, other, 0) != point ||
+            point_at(mesh, other, 7 - step) != point_at(mesh, cell, 7))
+            continue;
+        *back = cell;
+        mesh->neighbours[LS_CELL_FACES * cell + 2 * axis + 1] = other;
+        return;
+    }
+}
+
+static void find_neighbours(ls_soft_mesh *mesh)
+{
+    for (uint32_t i = 0; i < LS_CELL_FACES * mesh->cell_count; ++i) mesh->neighbours[i] = i / LS_CELL_FACES;
+    for (uint32_t i = 0; i < 3 * mesh->cell_count; ++i) find_neighbour(mesh, i / 3, i % 3);
+}
+
 static void find_links(ls_soft_mesh *mesh)
 {
     uint32_t *starts = mesh->link_starts;
@@ -72,6 +101,7 @@ static void measure_surface(ls_soft_mesh *mesh)
 ls_result ls_soft_mesh_derive(ls_soft_mesh *mesh, ls_error *error)
 {
     LS_TRY(find_uses(mesh, error));
+    find_neighbours(mesh);
     find_links(mesh);
     measure_surface(mesh);
     return LS_OK;

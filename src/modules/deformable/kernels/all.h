@@ -18,6 +18,7 @@
 #include "modules/particles/kernels/listing.h"
 #include "modules/particles/kernels/pressure.h"
 #include "modules/soft_body/kernels/calming.h"
+#include "modules/soft_body/kernels/creases.h"
 #include "modules/soft_body/kernels/folds.h"
 #include "modules/soft_body/kernels/pulls.h"
 #include "modules/soft_body/kernels/stress.h"

@@ -2,8 +2,13 @@
  * five tetrahedra, and four *bends* say how each differs from that. */
 #pragma once
 #include "modules/deformable/kernels/point_lanes.h"
+#include "modules/deformable/kernels/tally.h"
 #include "modules/soft_body/kernels/turning.h"
 #include "modules/soft_body/work.h"
+
+/* A cell with less than this share of its volume is crushed, unless it holds too little of the solid to matter. */
+#define LS_CRUSHED_VOLUME 0.15f
+#define LS_TELLING_FILL 0.2f
 
 typedef struct lane_cell {
     lane_mat3 mean;
@@ -90,18 +95,25 @@ LS_KERNEL lane3 shear_of(lane_mat3 seen)
     return lane3_of(seen.y.z + seen.z.y, seen.x.z + seen.z.x, seen.x.y + seen.y.x);
 }
 
+LS_KERNEL void start_strain(const lane_cell *cell, lane_quat rotation)
+{
+    const lane_mat3 seen = seen_along(keep_rotation(cell, rotation), cell->mean);
+    set_cell_rows(cell, LS_ROW_STRETCH, stretch_of(seen));
+    set_cell_rows(cell, LS_ROW_SHEAR, shear_of(seen));
+}
+
 /* No shape is kept between steps: that of the last substep follows from the velocities. */
 LS_KERNEL void prepare_cells(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
     const lane fill = lane_load(work->fills + at);
     lane_cell cell;
-    (void)worker;
     read_cell(work, at, true, &cell);
-    const lane_mat3 axes = keep_rotation(&cell, refine_rotation(nearest_rotation(cell.mean), cell.mean));
-    const lane_mat3 seen = seen_along(axes, cell.mean);
-    set_cell_rows(&cell, LS_ROW_STRETCH, stretch_of(seen));
-    set_cell_rows(&cell, LS_ROW_SHEAR, shear_of(seen));
+    start_strain(&cell, refine_rotation(nearest_rotation(cell.mean), cell.mean));
     LS_UNROLL for (uint32_t i = 0; i < LS_CELL_BENDS; ++i) set_cell_rows(&cell, LS_ROW_BENDS + 3 * i, cell.bends[i]);
+    const lane volume = lane3_dot(lane3_cross(cell.mean.x, cell.mean.y), cell.mean.z);
+    const uint32_t crushed = mask_bits(
+        mask_and(lane_less(volume, lane_of(LS_CRUSHED_VOLUME)), lane_greater(fill, lane_of(LS_TELLING_FILL))));
+    if (crushed) LS_TALLY_ADD(&work->tallies[worker].crushed, count_bits(crushed));
     if (work->row_count != LS_CELL_ROWS) return;
     for (uint32_t i = 0; i < LS_LAW_OWN_SHARE; ++i) set_cell_row(&cell, LS_ROW_LAW + i, fill * work->law.terms[i]);
     set_cell_row(&cell, LS_ROW_LAW + (int)LS_LAW_OWN_SHARE, lane_of(work->law.terms[LS_LAW_OWN_SHARE]));

@@ -77,7 +77,8 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     (void)worker;
     read_cell(work, at, false, &cell);
     const lane_quat last = lane_quat_of(cell_rows(&cell, LS_ROW_ROTATION), cell_row(&cell, LS_ROW_ROTATION + 3));
-    const lane ease = rough_ease(cell.mean);
+    lane ease = rough_ease(cell.mean);
+    if (work->recovers) ease = ease * lane_load(work->creases + at);
     const lane_quat rotation = follow_rotation(last, cell.mean, ease);
 
     const lane elastic = law_term(work, &cell, at, LS_LAW_SHAPE, LS_ELASTIC);
