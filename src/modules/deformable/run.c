@@ -1,4 +1,4 @@
-#include "modules/deformable/run.h"
+#include "modules/deformable/scratch.h"
 
 void *ls_points_allocate(ls_point_run *run, size_t count, size_t item_size)
 {
@@ -50,6 +50,34 @@ void ls_points_fetch_records(ls_point_run *run, ls_section section, const uint32
     ls_table *table = &run->world->state.tables[section];
     const byte_span span = span_of(table, slots, count);
     run->executor->fetch_lasting(run->executor, (ls_lasting_name){0, section}, table->records, span.first, span.end);
+}
+
+void *ls_points_lend_own_blocks(ls_point_run *run, ls_section section, void *blank, uint32_t count,
+                                const uint32_t **slots)
+{
+    ls_executor *executor = run->executor;
+    const ls_allocator *allocator = ls_world_allocator(run->world);
+    ls_table *table = &run->world->state.tables[section];
+    ls_u32_array *own = &deformable_scratch(run->world)->own_slots;
+    executor->failed |= !LS_RESIZE(allocator, *own, count);
+    for (uint32_t number = 0; number < count && !executor->failed; ++number) {
+        memcpy((char *)blank + offsetof(ls_point_block, number), &number, sizeof number);
+        uint32_t id = ls_table_find(table, blank);
+        executor->failed = id == LS_NONE && !ls_table_reserve(table, allocator, table->count + count - number);
+        if (executor->failed) break;
+        if (id == LS_NONE) id = ls_table_insert(table, blank, false);
+        ls_table_mark(table, own->items[number] = table->slot_of[id]);
+    }
+    if (executor->failed) return NULL;
+    void *blocks = ls_points_lend_records(run, section, own->items, count);
+    *slots = ls_points_lend_derived(run, section, own->items, count, sizeof(uint32_t));
+    return blocks;
+}
+
+void ls_points_fetch_own_blocks(ls_point_run *run, ls_section section)
+{
+    const ls_u32_array *own = &deformable_scratch(run->world)->own_slots;
+    ls_points_fetch_records(run, section, own->items, own->count);
 }
 
 void ls_points_predict(ls_point_run *run)

@@ -45,6 +45,11 @@ const void *ls_points_lend_derived(ls_point_run *run, ls_section section, const 
 /* A section's table, of which kernels use the records at `slots`, or all if that is NULL. Fetch what they write. */
 void *ls_points_lend_records(ls_point_run *run, ls_section section, const uint32_t *slots, uint32_t count);
 void ls_points_fetch_records(ls_point_run *run, ls_section section, const uint32_t *slots, uint32_t count);
+/* For a kind's section whose records begin as an ls_point_block does. Inserts those of the first `count` that are
+ * missing as copies of `blank`, whose number it sets, and lends them and their slots. Fetch them after the substeps. */
+void *ls_points_lend_own_blocks(ls_point_run *run, ls_section section, void *blank, uint32_t count,
+                                const uint32_t **slots);
+void ls_points_fetch_own_blocks(ls_point_run *run, ls_section section);
 
 /* Ends the last substep, and begins the next: `moved` is then where gravity and inertia alone would take each point. */
 void ls_points_predict(ls_point_run *run);

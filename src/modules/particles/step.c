@@ -67,31 +67,16 @@ static void allocate(ls_point_run *run, ls_particle_work *job, uint32_t needs)
 
 static void load_strains(ls_point_run *run, ls_particle_work *job)
 {
-    ls_executor *executor = run->executor;
-    const ls_allocator *allocator = ls_world_allocator(run->world);
-    ls_table *table = &run->world->state.tables[LS_SECTION_STRAINS];
-    ls_u32_array *slots = &deformable_scratch(run->world)->own_slots;
-    const uint32_t count = blocks_for(run->work.count);
-    executor->failed |= !LS_RESIZE(allocator, *slots, count);
-    for (uint32_t number = 0; number < count && !executor->failed; ++number) {
-        const ls_strain_block blank = {.deformable = run->record->key, .number = number};
-        uint32_t id = ls_table_find(table, &blank);
-        executor->failed = id == LS_NONE && !ls_table_reserve(table, allocator, table->count + count - number);
-        if (executor->failed) return;
-        if (id == LS_NONE) id = ls_table_insert(table, &blank, false);
-        ls_table_mark(table, slots->items[number] = table->slot_of[id]);
-    }
-    if (executor->failed) return;
-    job->strain_blocks = ls_points_lend_records(run, LS_SECTION_STRAINS, slots->items, count);
-    job->strain_slots = ls_points_lend_derived(run, LS_SECTION_STRAINS, slots->items, count, sizeof(uint32_t));
+    ls_strain_block blank = {.deformable = run->record->key};
+    job->strain_blocks =
+        ls_points_lend_own_blocks(run, LS_SECTION_STRAINS, &blank, blocks_for(run->work.count), &job->strain_slots);
     LS_POINTS_LAUNCH(run, load_strains, run->work.count, job);
 }
 
 static void store_strains(ls_point_run *run, const ls_particle_work *job)
 {
-    const ls_u32_array *slots = &deformable_scratch(run->world)->own_slots;
     LS_POINTS_LAUNCH(run, store_strains, run->work.count, job);
-    ls_points_fetch_records(run, LS_SECTION_STRAINS, slots->items, slots->count);
+    ls_points_fetch_own_blocks(run, LS_SECTION_STRAINS);
 }
 
 static void sort(ls_point_run *run, ls_particle_work *job, uint32_t span, uint32_t needs)

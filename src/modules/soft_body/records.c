@@ -121,5 +121,4 @@ const ls_deformable_kind ls_soft_body_kind = {
     .check_whole = check_whole,
     .substeps = ls_soft_body_substeps,
     .simulate = ls_simulate_soft_body,
-    .free_scratch = ls_free_supports,
 };

@@ -22,7 +22,4 @@ typedef struct ls_soft_run {
 void ls_soft_start_skin(ls_soft_run *soft);
 /* One pass over its contacts. `searches` is for triangles near its own vertices. */
 void ls_soft_collide(ls_soft_run *soft, bool searches, bool is_trial);
-
-/* supports.c. Before and after the substeps. */
-ls_vertex_push *ls_lend_supports(ls_point_run *run, const ls_soft_mesh *mesh);
-void ls_keep_supports(ls_point_run *run, const ls_soft_mesh *mesh, const ls_vertex_push *lent);
+void ls_soft_finish_skin(ls_soft_run *soft);

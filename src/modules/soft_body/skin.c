@@ -65,16 +65,33 @@ static void start_folds(ls_soft_run *soft)
     soft->fold_period = u32_divide_up(run->substeps, (uint32_t)searches);
 }
 
+static void start_supports(ls_soft_run *soft)
+{
+    ls_point_run *run = soft->run;
+    ls_vertex_work *work = &soft->skin;
+    ls_support_block blank = {.deformable = run->record->key};
+    work->blocks =
+        ls_points_lend_own_blocks(run, LS_SECTION_SOFT_SUPPORTS, &blank, blocks_for(work->skin.count), &work->slots);
+    work->pushes = ls_points_allocate_zeroed(run, work->skin.padded, sizeof(ls_vertex_push));
+    if (!run->work.collider_count) return;
+    soft->cells.lifts = work->lifts;
+    LS_POINTS_LAUNCH(run, load_supports, work->skin.count, work);
+    LS_POINTS_LAUNCH(run, lift_bearers, soft->mesh->bearer_count, work);
+}
+
 void ls_soft_start_skin(ls_soft_run *soft)
 {
     start_vertices(soft);
     if (soft->body->self_collision) start_folds(soft);
     /* A crush forces parts through each other, and they must be free to come back. */
     if (soft->cells.recovers) soft->fold_period = 0;
-    soft->skin.pushes = ls_lend_supports(soft->run, soft->mesh);
-    if (!soft->run->work.collider_count) return;
-    soft->cells.lifts = soft->skin.lifts;
-    LS_POINTS_LAUNCH(soft->run, lift_bearers, soft->mesh->bearer_count, &soft->skin);
+    start_supports(soft);
+}
+
+void ls_soft_finish_skin(ls_soft_run *soft)
+{
+    LS_POINTS_LAUNCH(soft->run, store_supports, soft->mesh->vertex_count, &soft->skin);
+    ls_points_fetch_own_blocks(soft->run, LS_SECTION_SOFT_SUPPORTS);
 }
 
 static void press_on_itself(ls_soft_run *soft, bool searches)
@@ -108,8 +125,8 @@ void ls_soft_collide(ls_soft_run *soft, bool searches, bool is_trial)
         LS_POINTS_LAUNCH(run, add_presses, count, work);
     }
     if (soft->fold_period) press_on_itself(soft, searches);
-    LS_POINTS_LAUNCH(run, load_bearers, count, work);
-    LS_POINTS_LAUNCH(run, weigh_vertices, count, work);
+    LS_POINTS_LAUNCH(run, load_bearers, work->skin.padded, work);
+    LS_POINTS_LAUNCH(run, weigh_vertices, work->skin.padded, work);
     if (soft->fold_period) {
         LS_POINTS_LAUNCH(run, solve_folds, count, &soft->folds);
         LS_POINTS_LAUNCH(run, part_folds, count, &soft->folds);

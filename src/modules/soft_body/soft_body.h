@@ -32,4 +32,3 @@ float ls_soft_body_fastest(const ls_state *state, const ls_deformable_record *re
 uint32_t ls_soft_body_substeps(const ls_state *state, const ls_deformable_record *record);
 
 void ls_simulate_soft_body(struct ls_point_run *run);
-void ls_free_supports(const ls_allocator *allocator, void *memory);

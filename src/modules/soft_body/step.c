@@ -21,6 +21,7 @@ static void start_cells(ls_soft_run *soft)
                            .substep = run->work.substep,
                            .point_mass = run->work.point_mass,
                            .full_cells = full_cells_of(mesh),
+                           .point_count = mesh->point_count,
                            .cell_count = mesh->cell_count,
                            .padded = (uint32_t)padded,
                            .recovers = recovers};
@@ -88,7 +89,7 @@ static void take_substep(ls_soft_run *soft, uint32_t substep, uint32_t passes)
     soft->cells.wants_losses = calms;
     if (calms) LS_POINTS_LAUNCH(run, note_motion, run->work.padded, &soft->calming);
     LS_POINTS_LAUNCH(run, strain_cells, soft->cells.padded, &soft->cells);
-    LS_POINTS_LAUNCH(run, pull_points, run->work.count, &soft->cells);
+    LS_POINTS_LAUNCH(run, pull_points, run->work.padded, &soft->cells);
     /* Calming must see what contacts will stop, and they what it did. */
     const uint32_t trials = passes ? u32_max(passes - 1, calms) : 0;
     for (uint32_t trial = 0; trial < trials; ++trial) ls_soft_collide(soft, searches && !trial, true);
@@ -137,6 +138,6 @@ void ls_simulate_soft_body(ls_point_run *run)
     start_calming(&soft);
     const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
     for (uint32_t substep = 0; substep < run->substeps; ++substep) take_substep(&soft, substep, passes);
-    ls_keep_supports(run, soft.mesh, soft.skin.pushes);
+    ls_soft_finish_skin(&soft);
     note_crush(&soft);
 }

@@ -40,9 +40,8 @@ typedef struct ls_cell_work {
     ls_vec3 spacing, scale; /* the second is a quarter over the first */
     float bend_weights[LS_CELL_BENDS];
     float density, substep, point_mass, full_cells;
-    uint32_t cell_count, padded;
+    uint32_t point_count, cell_count, padded;
     uint32_t row_count, wants_losses, recovers, tally_sets;
-    uint32_t unused;
 } ls_cell_work;
 
 LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)
@@ -103,6 +102,8 @@ typedef struct ls_vertex_work {
     float *carried;                /* four columns: each vertex's `moved` before the pass, and its inverse mass alone */
     float *wants;                  /* by vertex: how far its contacts would push it */
     uint64_t *loads;               /* by point: its parts of those, as a sum of integers */
+    ls_support_block *blocks;      /* the whole table */
+    const uint32_t *slots;
     ls_vertex_push *pushes;
     ls_vec3 *lifts;
     uint32_t is_trial; /* 1 if the pass only improves the supports, and pushes no body by them */

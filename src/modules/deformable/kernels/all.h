@@ -22,3 +22,4 @@
 #include "modules/soft_body/kernels/folds.h"
 #include "modules/soft_body/kernels/pulls.h"
 #include "modules/soft_body/kernels/stress.h"
+#include "modules/soft_body/kernels/supports.h"

@@ -1,5 +1,6 @@
 /* Each point sums the pulls of its cells. */
 #pragma once
+#include "core/base/lane.h"
 #include "modules/soft_body/work.h"
 
 #if LS_GNU_C && !defined(__CUDACC__)
@@ -28,12 +29,11 @@ LS_KERNEL ls_sum read_sum(const void *floats)
 #define scale_sum vec3_scale
 #endif
 
-LS_KERNEL void pull_points(const ls_cell_work *work, uint32_t at, uint32_t worker)
+LS_KERNEL void pull_point(const ls_cell_work *work, uint32_t at)
 {
     const uint32_t *uses = work->uses + work->use_starts[at], count = work->use_starts[at + 1] - work->use_starts[at];
     ls_point *point = &work->points[at];
     ls_sum sum = read_sum(work->pulls + uses[0]);
-    (void)worker;
     if (count == LS_CELL_CORNERS) {
         LS_UNROLL for (uint32_t i = 1; i < LS_CELL_CORNERS; ++i) sum = add_sums(sum, read_sum(work->pulls + uses[i]));
     } else {
@@ -42,4 +42,11 @@ LS_KERNEL void pull_points(const ls_cell_work *work, uint32_t at, uint32_t worke
     ls_sum moved = add_sums(read_sum(&point->moved), scale_sum(sum, -(point->inverse_mass * work->point_mass)));
     if (work->lifts) moved = add_sums(moved, read_sum(work->lifts + at));
     memcpy(&point->moved, &moved, sizeof point->moved);
+}
+
+/* A lane kernel only so that it is compiled with each back end's instructions. */
+LS_KERNEL void pull_points(const ls_cell_work *work, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    for (uint32_t point = at; point < u32_min(at + LS_LANES, work->point_count); ++point) pull_point(work, point);
 }

@@ -1,9 +1,6 @@
 /* The collision mesh's vertices meet shapes as if they were free points, and then hand their impulses to the points
  * that carry them. A point's mass is split among its vertices by how far each is about to be pushed. So a lone contact
- * is solved exactly, a whole face is too, none overshoots, and a contact fades in without a jolt.
- *
- * One pass leaves a part of an uneven load, by which the body would sink and creep. So each vertex keeps its *support*
- * from substep to substep, which the points are given beforehand, and a pass finds only what that lacks. */
+ * is solved exactly, a whole face is too, none overshoots, and a contact fades in without a jolt. */
 #pragma once
 #include "modules/deformable/kernels/contacts.h"
 #include "modules/deformable/kernels/stencils.h"
@@ -88,11 +85,15 @@ LS_KERNEL void add_presses(const ls_vertex_work *work, uint32_t at, uint32_t wor
     if (work->tallies[at].demand) work->wants[at] += float_from_fixed((ls_fixed)work->tallies[at].demand);
 }
 
-LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+/* Most are not pushed, so a lane's width is passed over at once. */
+LS_KERNEL uint32_t pushed_vertices(const ls_vertex_work *work, uint32_t at)
+{
+    return mask_bits(lane_positive(lane_load(work->wants + at)));
+}
+
+LS_KERNEL void load_bearers_of(const ls_vertex_work *work, uint32_t at)
 {
     const ls_embedding *embedding = &work->embeddings[at];
-    (void)worker;
-    if (!(work->wants[at] > 0.0f)) return;
     const float want = float_min(work->wants[at], LS_MOST_WANT) * LS_LOAD_SCALE;
     for (uint32_t i = 0; i < 4; ++i)
         if (embedding->weights[i] > 0.0f)
@@ -100,12 +101,17 @@ LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t wo
                           (uint64_t)fixed_from_float(embedding->weights[i] * want) + 1);
 }
 
-LS_KERNEL void weigh_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+LS_KERNEL void load_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    for (uint32_t bits = pushed_vertices(work, at); bits; bits &= bits - 1)
+        load_bearers_of(work, at + lowest_bit(bits));
+}
+
+LS_KERNEL void weigh_vertex(const ls_vertex_work *work, uint32_t at)
 {
     const ls_embedding *embedding = &work->embeddings[at];
     float give = 0.0f, unpinned = 0.0f;
-    (void)worker;
-    if (!(work->wants[at] > 0.0f)) return;
     const float over_want = 1.0f / (float_min(work->wants[at], LS_MOST_WANT) * LS_LOAD_SCALE);
     for (uint32_t i = 0; i < 4; ++i) {
         const uint32_t point = embedding->points[i];
@@ -119,74 +125,8 @@ LS_KERNEL void weigh_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     work->skin.points[at].inverse_mass = float_max(give, 0.5f * unpinned / work->skin.point_mass);
 }
 
-/* Takes each vertex's own support back, so that its contacts are solved for the whole of it. */
-LS_KERNEL void release_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+LS_KERNEL void weigh_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
     (void)worker;
-    if (!mask_any(lane_positive(lane_load(work->wants + at)))) return;
-    lane_point vertex = read_points(work->skin.points + at);
-    vertex.moved = lane3_add_scaled(vertex.moved, supports_at(work, at), -vertex.inverse_mass);
-    write_points(work->skin.points + at, &vertex);
-}
-
-/* A support only stops a vertex. If it also kept what closes a gap or undoes an overlap, it would overshoot. */
-LS_KERNEL void solve_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
-{
-    const lane_mask is_weighed = lane_positive(lane_load(work->wants + at));
-    if (!mask_any(is_weighed)) return;
-    const uint32_t most = most_in_lanes(work->skin.contact_counts + at);
-    lane_point vertex = read_points(work->skin.points + at);
-    const float *x = work->carried + at, *y = x + work->skin.padded, *z = y + work->skin.padded;
-    const lane3 before = lane3_sub(vertex.moved, lane3_of(lane_load(x), lane_load(y), lane_load(z)));
-    lane3 given = lane3_zero(), support = lane3_zero();
-    for (uint32_t index = 0; index < most; ++index) {
-        lane_touch touch;
-        lane_answer answer;
-        read_touch(&work->skin, at, index, vertex.position, &touch);
-        touch.exists = mask_and(touch.exists, is_weighed);
-        if (!answer_touch(&work->skin, &touch, &vertex, &answer)) continue;
-        const lane closing = lane_max(lane3_dot(touch.normal, lane3_sub(touch.carried, vertex.moved)), lane_of(0.0f));
-        const lane3 stopping = lane3_add_scaled(answer.change, touch.normal, answer.share * closing - answer.push);
-        support = lane3_select(answer.pushes, lane3_add(support, stopping), support);
-        given = lane3_select(answer.pushes, lane3_add(given, answer.change), given);
-        vertex.moved = lane3_select(answer.pushes, lane3_add(vertex.moved, answer.change), vertex.moved);
-        if (!work->is_trial && work->skin.proxy_count > 1)
-            tally_reactions(&work->skin, at, &touch, mask_bits(answer.pushes), answer.change, worker);
-    }
-    const lane mass = lane_inverse(vertex.inverse_mass);
-    void *rows[LS_LANES];
-    lane row[8];
-    twist_put(row, twist_of(lane3_stored(lane3_scale(support, mass)),
-                            lane3_scale(lane3_add(before, work->is_trial ? support : given), mass)));
-    LS_EACH_LANE (i) rows[i] = work->pushes + at + i;
-    lane_scatter(rows, 0, row);
-}
-
-/* Before the first substep. */
-LS_KERNEL void lift_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
-{
-    const uint32_t point = work->bearers[at];
-    ls_vec3 lift = vec3_all(0.0f);
-    (void)worker;
-    for (uint32_t i = work->link_starts[at]; i < work->link_starts[at + 1]; ++i)
-        lift = vec3_add_scaled(lift, work->pushes[work->links[i].vertex].support, work->links[i].weight);
-    work->lifts[point] = vec3_stored(vec3_scale(lift, work->points[point].inverse_mass));
-}
-
-LS_KERNEL void move_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
-{
-    const uint32_t number = work->bearers[at];
-    ls_point *point = &work->points[number];
-    ls_vec3 push = vec3_all(0.0f), lift = vec3_all(0.0f);
-    (void)worker;
-    if (!work->loads[number]) return;
-    work->loads[number] = 0;
-    for (const ls_vertex_link *link = work->links + work->link_starts[at];
-         link < work->links + work->link_starts[at + 1]; ++link) {
-        if (!(work->wants[link->vertex] > 0.0f)) continue;
-        push = vec3_add_scaled(push, work->pushes[link->vertex].change, link->weight);
-        lift = vec3_add_scaled(lift, work->pushes[link->vertex].support, link->weight);
-    }
-    point->moved = vec3_add(point->moved, vec3_stored(vec3_scale(push, point->inverse_mass)));
-    work->lifts[number] = vec3_stored(vec3_scale(lift, point->inverse_mass));
+    for (uint32_t bits = pushed_vertices(work, at); bits; bits &= bits - 1) weigh_vertex(work, at + lowest_bit(bits));
 }
