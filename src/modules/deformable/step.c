@@ -220,17 +220,17 @@ static bool open_scratch(ls_world *world)
 /* What grows with the bodies that come near. The rest is taken in a deformable's first step. */
 bool ls_deformables_reserve(ls_world *world)
 {
-    enum { NEAR = 256, TO_SORT = 2 * NEAR };
+    const uint64_t shapes = 256, to_sort = 2 * shapes;
     const ls_allocator *allocator = ls_world_allocator(world);
     if (!open_scratch(world)) return false;
     ls_deformable_scratch *scratch = deformable_scratch(world);
     return LS_RESERVE(allocator, scratch->fast, world->state.tables[LS_SECTION_BODIES].capacity) &&
-           LS_RESERVE(allocator, scratch->old_loads, NEAR) && LS_RESERVE(allocator, scratch->bearings, TO_SORT) &&
-           LS_RESERVE(allocator, scratch->shapes, 2 * TO_SORT) && LS_RESERVE(allocator, scratch->bodies, 2 * TO_SORT) &&
-           LS_RESERVE(allocator, scratch->contacts, TO_SORT) && LS_RESERVE(allocator, scratch->colliders, NEAR) &&
-           LS_RESERVE(allocator, scratch->proxies, NEAR + 1) && LS_RESERVE(allocator, scratch->owners, NEAR + 1) &&
-           LS_RESERVE(allocator, scratch->props, NEAR * LS_MAX_PROPS) &&
-           ls_table_reserve(&world->state.tables[LS_SECTION_LOADS], allocator, 2 * NEAR + 1);
+           LS_RESERVE(allocator, scratch->old_loads, shapes) && LS_RESERVE(allocator, scratch->bearings, to_sort) &&
+           LS_RESERVE(allocator, scratch->shapes, 2 * to_sort) && LS_RESERVE(allocator, scratch->bodies, 2 * to_sort) &&
+           LS_RESERVE(allocator, scratch->contacts, to_sort) && LS_RESERVE(allocator, scratch->colliders, shapes) &&
+           LS_RESERVE(allocator, scratch->proxies, shapes + 1) && LS_RESERVE(allocator, scratch->owners, shapes + 1) &&
+           LS_RESERVE(allocator, scratch->props, shapes * LS_MAX_PROPS) &&
+           ls_table_reserve(&world->state.tables[LS_SECTION_LOADS], allocator, 2 * (uint32_t)shapes + 1);
 }
 
 bool ls_deformables_step(ls_world *world)
