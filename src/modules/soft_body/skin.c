@@ -10,7 +10,7 @@ static void start_vertices(ls_soft_run *soft)
     ls_point_run *run = soft->run;
     const ls_soft_mesh *mesh = soft->mesh;
     ls_vertex_work *work = &soft->skin;
-    *work = (ls_vertex_work){.skin = run->work, .points = run->work.points};
+    *work = (ls_vertex_work){.skin = run->work, .points = run->work.points, .unweighed = 1e12f / run->work.point_mass};
     work->skin.count = mesh->vertex_count;
     work->skin.tether_count = 0;
     work->skin.insistence = 1.0f;
@@ -20,7 +20,6 @@ static void start_vertices(ls_soft_run *soft)
     work->bearers = LEND(run, mesh->bearers, mesh->bearer_count);
     work->link_starts = LEND(run, mesh->link_starts, mesh->bearer_count + 1);
     work->links = LEND(run, mesh->links, mesh->link_count);
-    work->carried = ls_points_allocate(run, 4 * (size_t)work->skin.padded, sizeof(float));
     work->wants = ls_points_allocate(run, work->skin.padded, sizeof(float));
     work->loads = ls_points_allocate_zeroed(run, run->work.padded, sizeof(uint64_t));
     work->lifts = ls_points_allocate_zeroed(run, (size_t)run->work.padded + 1, sizeof(ls_vec3));

@@ -2,6 +2,8 @@
  * shapes and itself. */
 #include "modules/soft_body/run.h"
 
+_Static_assert(sizeof(ls_point) == LS_POINT_BYTES, "the asset has the places of the points' rows");
+
 static void start_cells(ls_soft_run *soft)
 {
     ls_point_run *run = soft->run;
@@ -26,7 +28,7 @@ static void start_cells(ls_soft_run *soft)
                            .padded = (uint32_t)padded,
                            .recovers = recovers};
     weigh_bends(work->scale, work->bend_weights);
-    work->corners = LEND(run, mesh->corners, LS_CELL_CORNERS * padded);
+    work->corner_rows = LEND(run, mesh->corner_rows, LS_CELL_CORNERS * padded);
     work->use_starts = LEND(run, mesh->use_starts, mesh->point_count + 1);
     work->uses = LEND(run, mesh->uses, LS_CELL_CORNERS * padded);
     work->neighbours = LEND(run, mesh->neighbours, LS_CELL_FACES * padded);

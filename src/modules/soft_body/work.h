@@ -25,7 +25,7 @@ typedef struct ls_cell_tally {
 
 typedef struct ls_cell_work {
     ls_point *points;
-    const uint32_t *corners, *use_starts, *uses, *neighbours;
+    const uint32_t *corner_rows, *use_starts, *uses, *neighbours;
     const float *fills, *hands;
     float *rows;
     float *pulls; /* on each cell's corners: minus mass times displacement. This and the next have one to spare */
@@ -84,9 +84,9 @@ typedef struct ls_calming_work {
 /* One row, of masses times displacements. */
 typedef struct ls_vertex_push {
     ls_vec3 support; /* what shapes are expected to give it in the next substep */
-    float unused_a;
-    ls_vec3 change; /* what the last pass found that it lacked */
-    float unused_b;
+    float give;      /* the mean inverse mass of its points */
+    ls_vec3 change;  /* its `moved` as a pass begins, and then what the pass found that it lacked */
+    float unused;
 } ls_vertex_push;
 
 /* The collision mesh. Its vertices stand in as the points of `skin`, which meet shapes as any others do. */
@@ -99,7 +99,6 @@ typedef struct ls_vertex_work {
     const uint32_t *bearers, *link_starts;
     const ls_vertex_link *links;
     const ls_point_tally *tallies; /* of the shapes that press into triangles */
-    float *carried;                /* four columns: each vertex's `moved` before the pass, and its inverse mass alone */
     float *wants;                  /* by vertex: how far its contacts would push it */
     uint64_t *loads;               /* by point: its parts of those, as a sum of integers */
     ls_support_block *blocks;      /* the whole table */
@@ -107,7 +106,7 @@ typedef struct ls_vertex_work {
     ls_vertex_push *pushes;
     ls_vec3 *lifts;
     uint32_t is_trial; /* 1 if the pass only improves the supports, and pushes no body by them */
-    uint32_t unused;
+    float unweighed;   /* the inverse mass of a vertex that is not about to be pushed */
 } ls_vertex_work;
 
 /* A triangle of the collision mesh, for a quick first test. */

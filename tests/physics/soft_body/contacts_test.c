@@ -105,10 +105,16 @@ END_TEST
 
 START_TEST(block_holds_on_a_slope_below_its_angle_of_friction_and_slides_above_it)
 {
-    const double slope = (const double[]){0.4, 0.55, 0.9}[_i], down = GRAVITY / sqrt(1 + slope * slope);
+    static model disc;
+    disc.count = 0;
+    model_add_lathe(&disc, (const float[][2]){{0, -0.075f}, {0.3f, -0.075f}, {0.3f, 0.075f}, {0, 0.075f}}, 4, 11);
+    const double slope = (const double[]){0.4, 0.55, 0.9}[_i % 3], down = GRAVITY / sqrt(1 + slope * slope);
     ls_world *world = new_world_with((ls_vec3){(float)(down * slope), (float)-down, 0}, false);
     add_floor(world, 0.6f);
-    const jelly block = block_on_floor(world, (ls_vec3){0.5f, 0.15f, 0.5f}, 6, 3e5f);
+    jelly block = jelly_of(_i < 3 ? new_soft_box((ls_vec3){0.5f, 0.15f, 0.5f}, 6) : cook_soft(&disc, 7),
+                           _i < 3 ? 3e5f : 8e4f, 0, 0.075 + JELLY_GAP);
+    block.soft.damping = 0.02f;
+    add_jelly(world, &block);
     run_steps(world, 60);
     const ls_soft_body_state before = jelly_state(&block);
     run_steps(world, 60);
@@ -174,7 +180,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, slab_sinks_into_a_block_by_hookes_law_and_both_sleep, 0, 4);
     tcase_add_loop_test(tests, shapes_of_every_size_rest_on_a_block, 0, 9);
     tcase_add_loop_test(tests, collision_with_a_body_conserves_momentum_and_adds_no_energy, 0, 6);
-    tcase_add_loop_test(tests, block_holds_on_a_slope_below_its_angle_of_friction_and_slides_above_it, 0, 3);
+    tcase_add_loop_test(tests, block_holds_on_a_slope_below_its_angle_of_friction_and_slides_above_it, 0, 6);
     tcase_add_test(tests, filtered_body_falls_through_the_floor);
     tcase_add_loop_test(tests, upper_arm_comes_to_lie_on_the_lower_unless_self_collision_is_off, 0, 4);
 }

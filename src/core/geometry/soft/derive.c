@@ -101,6 +101,8 @@ static void measure_surface(ls_soft_mesh *mesh)
 ls_result ls_soft_mesh_derive(ls_soft_mesh *mesh, ls_error *error)
 {
     LS_TRY(find_uses(mesh, error));
+    for (uint32_t i = 0; i < LS_CELL_CORNERS * padded_to_batch(mesh->cell_count); ++i)
+        mesh->corner_rows[i] = LS_POINT_BYTES * mesh->corners[i];
     find_neighbours(mesh);
     find_links(mesh);
     measure_surface(mesh);

@@ -37,7 +37,8 @@ static size_t lay_out(ls_soft_mesh *mesh, unsigned char *memory)
     size_t used = 0;
 #define TAKE(array, count) (mesh->array = take(memory, &used, (count) * sizeof *mesh->array))
     TAKE(points, points), TAKE(inverse_shares, points);
-    TAKE(corners, LS_CELL_CORNERS * cells), TAKE(fills, cells), TAKE(hands, cells);
+    TAKE(corners, LS_CELL_CORNERS * cells), TAKE(corner_rows, LS_CELL_CORNERS * cells);
+    TAKE(fills, cells), TAKE(hands, cells);
     TAKE(places, cells), TAKE(grains, cells), TAKE(neighbours, LS_CELL_FACES * cells);
     TAKE(use_starts, points + 1), TAKE(uses, LS_CELL_CORNERS * cells);
     TAKE(embeddings, (size_t)padded_to_batch(mesh->vertex_count)), TAKE(vertices, vertices);

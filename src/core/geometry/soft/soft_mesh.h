@@ -11,6 +11,7 @@
 
 enum { LS_CELL_CORNERS = 8, LS_CELL_FACES = 6, LS_CELL_TETRAHEDRA = 5, LS_CENTRAL_TETRAHEDRON = 4 };
 enum { LS_MAX_SOFT_CELLS = LS_MAX_SOFT_MESH_TETRAHEDRA / LS_CELL_TETRAHEDRA };
+enum { LS_POINT_BYTES = 32 };
 /* A cell has this many grains along each side: grain (x, y, z) is bit x + 4 y + 16 z of a mask. */
 enum { LS_CELL_GRAINS = 4 };
 
@@ -35,12 +36,13 @@ typedef struct ls_soft_mesh {
     float *inverse_shares; /* a full cell's mass over the point's */
 
     /* By cell, and padded to a batch with empty cells on point 0. */
-    uint32_t *corners;    /* a column for each corner, after mirroring */
-    float *fills;         /* how much of it is solid */
-    float *hands;         /* -1 if it is mirrored, and otherwise 1 */
-    uint32_t *places;     /* its lowest corner, as place_in_lattice gives it; they never fall */
-    uint64_t *grains;     /* those that hold any of the solid, without mirroring */
-    uint32_t *neighbours; /* six for each: the cell that shares that face, or else itself */
+    uint32_t *corners;     /* a column for each corner, after mirroring */
+    uint32_t *corner_rows; /* those times LS_POINT_BYTES, which spares the kernel a shift for each */
+    float *fills;          /* how much of it is solid */
+    float *hands;          /* -1 if it is mirrored, and otherwise 1 */
+    uint32_t *places;      /* its lowest corner, as place_in_lattice gives it; they never fall */
+    uint64_t *grains;      /* those that hold any of the solid, without mirroring */
+    uint32_t *neighbours;  /* six for each: the cell that shares that face, or else itself */
     /* For each point, 3 * (8 * cell + corner) of wherever it is used. */
     uint32_t *use_starts, *uses;
 

@@ -58,7 +58,10 @@ LS_KERNEL void read_cell(const ls_cell_work *work, uint32_t at, bool as_it_was, 
     lane3 modes[LS_CELL_CORNERS];
     LS_UNROLL for (size_t i = 0; i < LS_CELL_CORNERS; ++i)
     {
-        const lane_point point = gather_points(work->points, work->corners + i * work->padded + at);
+        const uint32_t *starts = work->corner_rows + i * work->padded + at;
+        const void *rows[LS_LANES];
+        LS_EACH_LANE (k) rows[k] = (const char *)work->points + starts[k];
+        const lane_point point = point_in_rows(rows);
         modes[i] = as_it_was ? lane3_sub(point.position, point.moved) : point.position;
         if (i & 1) sum_and_differ(&modes[i - 1], &modes[i]);
         if ((i & 3) != 3) continue;

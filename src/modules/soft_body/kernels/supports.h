@@ -33,7 +33,9 @@ LS_KERNEL void release_vertices(const ls_vertex_work *work, uint32_t at, uint32_
     (void)worker;
     if (!pushed_vertices(work, at)) return;
     lane_point vertex = read_points(work->skin.points + at);
-    vertex.moved = lane3_add_scaled(vertex.moved, supports_at(work, at), -vertex.inverse_mass);
+    lane row[8];
+    read_pushes(work, at, row);
+    vertex.moved = lane3_add_scaled(vertex.moved, lane3_at(row), -vertex.inverse_mass);
     write_points(work->skin.points + at, &vertex);
 }
 
@@ -44,8 +46,9 @@ LS_KERNEL void solve_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     if (!mask_any(is_weighed)) return;
     const uint32_t most = most_in_lanes(work->skin.contact_counts + at);
     lane_point vertex = read_points(work->skin.points + at);
-    const float *x = work->carried + at, *y = x + work->skin.padded, *z = y + work->skin.padded;
-    const lane3 before = lane3_sub(vertex.moved, lane3_of(lane_load(x), lane_load(y), lane_load(z)));
+    lane row[8];
+    read_pushes(work, at, row);
+    const lane3 before = lane3_sub(vertex.moved, lane3_at(row + 4));
     lane3 given = lane3_zero(), support = lane3_zero();
     for (uint32_t index = 0; index < most; ++index) {
         lane_touch touch;
@@ -63,9 +66,8 @@ LS_KERNEL void solve_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
     }
     const lane mass = lane_inverse(vertex.inverse_mass);
     void *rows[LS_LANES];
-    lane row[8];
     twist_put(row, twist_of(lane3_stored(lane3_scale(support, mass)),
-                            lane3_scale(lane3_add(before, work->is_trial ? support : given), mass)));
+                            lane3_stored(lane3_scale(lane3_add(before, work->is_trial ? support : given), mass))));
     LS_EACH_LANE (i) rows[i] = work->pushes + at + i;
     lane_scatter(rows, 0, row);
 }
@@ -73,28 +75,28 @@ LS_KERNEL void solve_vertices(const ls_vertex_work *work, uint32_t at, uint32_t 
 /* Before the first substep. */
 LS_KERNEL void lift_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
+    const ls_vertex_link *link = work->links + work->link_starts[at], *end = work->links + work->link_starts[at + 1];
     const uint32_t point = work->bearers[at];
-    ls_vec3 lift = vec3_all(0.0f);
+    ls_four lift = four_scale(four_at(&work->pushes[link->vertex].support), link->weight);
     (void)worker;
-    for (uint32_t i = work->link_starts[at]; i < work->link_starts[at + 1]; ++i)
-        lift = vec3_add_scaled(lift, work->pushes[work->links[i].vertex].support, work->links[i].weight);
-    work->lifts[point] = vec3_stored(vec3_scale(lift, work->points[point].inverse_mass));
+    while (++link < end) lift = four_add_scaled(lift, &work->pushes[link->vertex].support, link->weight);
+    work->lifts[point] = four_vector(four_scale(lift, work->points[point].inverse_mass));
 }
 
 LS_KERNEL void move_bearers(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
     const uint32_t number = work->bearers[at];
     ls_point *point = &work->points[number];
-    ls_vec3 push = vec3_all(0.0f), lift = vec3_all(0.0f);
+    ls_four push = {0}, lift = {0};
     (void)worker;
     if (!work->loads[number]) return;
     work->loads[number] = 0;
     for (const ls_vertex_link *link = work->links + work->link_starts[at];
          link < work->links + work->link_starts[at + 1]; ++link) {
         if (!(work->wants[link->vertex] > 0.0f)) continue;
-        push = vec3_add_scaled(push, work->pushes[link->vertex].change, link->weight);
-        lift = vec3_add_scaled(lift, work->pushes[link->vertex].support, link->weight);
+        push = four_add_scaled(push, &work->pushes[link->vertex].change, link->weight);
+        lift = four_add_scaled(lift, &work->pushes[link->vertex].support, link->weight);
     }
-    point->moved = vec3_add(point->moved, vec3_stored(vec3_scale(push, point->inverse_mass)));
-    work->lifts[number] = vec3_stored(vec3_scale(lift, point->inverse_mass));
+    point->moved = vec3_add(point->moved, four_vector(four_scale(push, point->inverse_mass)));
+    work->lifts[number] = four_vector(four_scale(lift, point->inverse_mass));
 }

@@ -4,6 +4,7 @@
 #pragma once
 #include "modules/deformable/kernels/contacts.h"
 #include "modules/deformable/kernels/stencils.h"
+#include "modules/soft_body/kernels/sums.h"
 #include "modules/soft_body/work.h"
 
 /* Metres: a smaller push counts as this much, which keeps the masses in range. */
@@ -23,48 +24,49 @@ LS_KERNEL void excuse_vertices(const ls_vertex_work *work, uint32_t at, uint32_t
     if (held > 0.25f) work->skin.searches[3 * work->skin.padded + at] = FLT_MAX;
 }
 
-LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+LS_KERNEL void carry_vertex(const ls_vertex_work *work, size_t at)
 {
-    const void *rows[LS_LANES];
-    lane row[8], give = lane_of(0.0f);
-    lane_point vertex = {lane3_zero(), lane_of(0.0f), lane3_zero(), lane_of(0.0f)};
-    (void)worker;
-    LS_EACH_LANE (i) rows[i] = work->embeddings + at + i;
-    lane_gather(rows, 0, row);
-    LS_UNROLL for (int k = 0; k < 4; ++k)
+    const ls_embedding *embedding = &work->embeddings[at];
+    const ls_point *first = &work->points[embedding->points[0]];
+    ls_four place = four_scale(four_at(&first->position), embedding->weights[0]);
+    ls_four moved = four_scale(four_at(&first->moved), embedding->weights[0]);
+    LS_UNROLL for (int k = 1; k < 4; ++k)
     {
-        LS_EACH_LANE (i) rows[i] = work->points + work->embeddings[at + (uint32_t)i].points[k];
-        const lane_point point = point_in_rows(rows);
-        vertex.position = lane3_add_scaled(vertex.position, point.position, row[4 + k]);
-        vertex.moved = lane3_add_scaled(vertex.moved, point.moved, row[4 + k]);
-        give = give + row[4 + k] * row[4 + k] * point.inverse_mass;
+        const ls_point *point = &work->points[embedding->points[k]];
+        place = four_add_scaled(place, &point->position, embedding->weights[k]);
+        moved = four_add_scaled(moved, &point->moved, embedding->weights[k]);
     }
-    /* One that is not weighed later has as good as no mass, so whatever then pushes it feels nothing. Padding has no
-     * weights. */
-    vertex.inverse_mass = (row[4] + row[5] + row[6] + row[7]) * (1e12f / work->skin.point_mass);
-    write_points(work->skin.points + at, &vertex);
-    lane_store(work->carried + at, vertex.moved.x);
-    lane_store(work->carried + work->skin.padded + at, vertex.moved.y);
-    lane_store(work->carried + 2 * (size_t)work->skin.padded + at, vertex.moved.z);
-    lane_store(work->carried + 3 * (size_t)work->skin.padded + at, give);
+    four_put(&work->skin.points[at].position, place);
+    four_put(&work->skin.points[at].moved, moved);
+    four_put(&work->pushes[at].change, moved);
+    work->pushes[at].give = four_part(place, 3);
+    /* One that is not weighed later has as good as no mass, so whatever then pushes it feels nothing. */
+    work->skin.points[at].inverse_mass = work->unweighed;
 }
 
-LS_KERNEL lane3 supports_at(const ls_vertex_work *work, uint32_t at)
+/* Padding has no weights, and must have no inverse mass. */
+LS_KERNEL void carry_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
+{
+    (void)worker;
+    LS_EACH_LANE (i) carry_vertex(work, (size_t)at + (size_t)i);
+    for (uint32_t spare = u32_max(at, work->skin.count); spare < at + LS_LANES; ++spare)
+        work->skin.points[spare].inverse_mass = 0.0f;
+}
+
+LS_KERNEL void read_pushes(const ls_vertex_work *work, uint32_t at, lane row[8])
 {
     const void *rows[LS_LANES];
-    lane row[8];
     LS_EACH_LANE (i) rows[i] = work->pushes + at + i;
     lane_gather(rows, 0, row);
-    return lane3_at(row);
 }
 
 LS_KERNEL void press_vertices(const ls_vertex_work *work, uint32_t at, uint32_t worker)
 {
     const uint32_t most = most_in_lanes(work->skin.contact_counts + at);
-    const lane3 support = lane3_abs(supports_at(work, at));
-    const lane borne = support.x + support.y + support.z;
-    const lane give = lane_load(work->carried + 3 * (size_t)work->skin.padded + at);
-    lane want = lane_select(lane_positive(borne), lane_max(borne * give, lane_of(LS_LEAST_WANT)), lane_of(0.0f));
+    lane row[8];
+    read_pushes(work, at, row);
+    const lane borne = lane_abs(row[0]) + lane_abs(row[1]) + lane_abs(row[2]);
+    lane want = lane_select(lane_positive(borne), lane_max(borne * row[3], lane_of(LS_LEAST_WANT)), lane_of(0.0f));
     (void)worker;
     for (uint32_t index = 0; index < most; ++index) {
         const lane_point vertex = read_points(work->skin.points + at);
