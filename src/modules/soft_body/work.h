@@ -42,6 +42,7 @@ typedef struct ls_cell_work {
     float density, substep, point_mass, full_cells;
     uint32_t point_count, cell_count, padded;
     uint32_t row_count, wants_losses, recovers, tally_sets;
+    uint32_t unused;
 } ls_cell_work;
 
 LS_KERNEL float *rows_of_cell(const ls_cell_work *work, uint32_t cell)

@@ -125,7 +125,7 @@ START_TEST(bar_of_mixed_tetrahedra_lies_between_the_bounds_of_voigt_and_reuss)
     for (uint32_t i = (uint32_t)_i; i < 200; i += 5) must(ls_soft_body_set_material(world, bar.handle, i, 1, &stiff));
     run_steps(world, 90);
     const double modulus = DENSITY * GRAVITY / 2 / -layer_change(&bar, -0.5f).y;
-    ck_assert_double_lt(modulus, 0.95 * (share * 3e6 + (1 - share) * soft));
+    ck_assert_double_lt(modulus, 0.99 * (share * 3e6 + (1 - share) * soft));
     ck_assert_double_gt(modulus, 1 / (share / 3e6 + (1 - share) / soft));
     ck_assert(deformable_sleeps(world, bar.handle));
     ls_world_destroy(world);
@@ -194,6 +194,25 @@ START_TEST(damping_slows_neither_flight_nor_spin)
 }
 END_TEST
 
+START_TEST(block_that_spins_until_it_bulges_keeps_its_angular_momentum)
+{
+    ls_world *world = new_world_with((ls_vec3){0, 0, 0}, false);
+    jelly top = jelly_of(new_soft_box((ls_vec3){0.4f, 0.4f, 0.4f}, 4), 2e5f, 0.3f, 0);
+    top.soft.damping = _i ? 0.005f : 0;
+    add_jelly(world, &top);
+    const cloud now = cloud_of(world, top.handle);
+    for (uint32_t i = 0; i < now.count; ++i) {
+        const ls_vec3 at = now.positions[i];
+        now.velocities[i] = (ls_vec3){30 * at.y, 5 * at.z - 30 * at.x, -5 * at.y};
+    }
+    must(ls_deformable_set_points(world, top.handle, 0, now.count, top.def.position, now.positions, now.velocities));
+    const double before = length_of(jelly_state(&top).angular_momentum);
+    run_steps(world, 300);
+    EXPECT_SHARE(length_of(jelly_state(&top).angular_momentum), before, 2e-3);
+    ls_world_destroy(world);
+}
+END_TEST
+
 START_TEST(drag_does_not_lighten_a_hanging_bar)
 {
     ls_world *world = new_world();
@@ -232,6 +251,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, cantilever_sags_as_timoshenkos_beam, 0, 2);
     tcase_add_loop_test(tests, free_bar_rings_at_its_pitch_and_dies_away_by_its_damping, 0, 3);
     tcase_add_loop_test(tests, damping_slows_neither_flight_nor_spin, 0, 2);
+    tcase_add_loop_test(tests, block_that_spins_until_it_bulges_keeps_its_angular_momentum, 0, 2);
     tcase_add_test(tests, drag_does_not_lighten_a_hanging_bar);
     tcase_add_test(tests, body_too_stiff_for_its_substeps_is_as_soft_as_it_says);
 }

@@ -61,8 +61,8 @@ START_TEST(every_kind_of_query_answers_as_for_a_mesh_of_the_deformed_triangles)
     const ls_shape_def shapes[] = {ls_shape_sphere(0.1f), ls_shape_box(0.2f, 0.05f, 0.1f)};
     uint32_t found = 0;
     for (uint32_t i = 0; i < 300; ++i) {
-        const float t = (float)i;
-        const ls_vec3 from = {0.9f * sinf(t), 0.7f * sinf(2.3f * t) - 0.3f, 0.9f * cosf(1.3f * t)};
+        const float t = (float)i, span = i % 7 < 3 ? 0.5f : 0.9f;
+        const ls_vec3 from = {span * sinf(t), 0.7f * sinf(2.3f * t) - 0.3f, span * cosf(1.3f * t)};
         ls_query query = ls_query_default((uint32_t)_i, ls_position_offset((ls_position){0, 0, 0}, from));
         query.travel = (ls_vec3){sinf(5 * t) - 2 * from.x, -0.6f - 2 * from.y, cosf(7 * t) - 2 * from.z};
         query.max_distance = 0.3f;
@@ -80,7 +80,7 @@ START_TEST(every_kind_of_query_answers_as_for_a_mesh_of_the_deformed_triangles)
                                       distance_between(spot_of(got.normal), spot_of(wanted.normal)) < 1e-4 &&
                                       distance_between(spot_at(got.point), spot_at(wanted.point)) < 2e-4));
     }
-    ck_assert_msg(found > 5 && found < 295, "%u found something", found);
+    ck_assert_msg(found > 15 && found < 290, "%u found something", found);
     ls_asset_release(mesh);
     ls_world_destroy(world);
     ls_world_destroy(frozen);

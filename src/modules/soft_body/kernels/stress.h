@@ -109,7 +109,7 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     const lane3 torque =
         lane3_add(lane3_add(lane3_cross(stress.x, seen.x), lane3_cross(stress.y, seen.y)),
                   lane3_add(lane3_cross(stress.z, seen.z), lane_mat3_apply_transposed(axes, bending_torque)));
-    lane3 skew = lane3_scale(torque, ease);
+    lane3 skew = eased(torque, seen, ease);
     if (work->wants_losses) {
         squares = squares + lane3_dot(stretching, stretching) + 0.5f * lane3_dot(shearing, shearing);
         lane_store(work->losses + at, law_term(work, &cell, at, LS_LAW_SHAPE, LS_EXCESS) * squares +

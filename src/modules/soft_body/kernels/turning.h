@@ -74,6 +74,14 @@ LS_KERNEL lane rough_ease(lane_mat3 f)
     return 0.8660254f / lane_max(size_of_matrix(f), lane_of(0.5f));
 }
 
+/* A torque times the ease, with the square of the rough one's error. More would wind up a fast spin. */
+LS_KERNEL lane3 eased(lane3 torque, lane_mat3 seen, lane ease)
+{
+    const lane3 first = lane3_scale(torque, ease);
+    const lane kept = 2.0f - ease * (seen.x.x + seen.y.y + seen.z.z);
+    return lane3_add_scaled(lane3_scale(first, kept), lane_mat3_apply(seen, first), ease);
+}
+
 /* Turns it a little further, about its own axes. */
 LS_KERNEL lane_quat turn_further(lane_quat rotation, lane3 turn)
 {
