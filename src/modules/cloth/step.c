@@ -5,7 +5,8 @@
 /* In radii. Unless a body is fast, triangles keep a little less than points do, so that the two do not take turns at
  * bearing a load. */
 #define TRIANGLE_CLEARANCE 0.8f
-/* m/s. A plate that sways meets its own wake, so its drag does not vanish with the square of its speed. */
+/* m/s, before the length scale. A plate that sways meets its own wake, so its drag does not vanish with the square of
+ * its speed. */
 #define LEAST_AIR_SPEED 0.5f
 /* How many times a second the shortest ripples die away, and the most that one substep takes of them. */
 #define CALMING_RATE 30.0f
@@ -37,7 +38,7 @@ static uint32_t prepare_air(ls_point_run *run, const ls_cloth *cloth, const ls_f
     const float ratio = 0.5f * fabric->air_density / fabric->density;
     const float travel = (vec3_length(fabric->wind) + run->record->top_speed) * run->work.substep;
     job->wind = vec3_scale(fabric->wind, run->work.substep);
-    job->least_speed = LEAST_AIR_SPEED * run->work.substep;
+    job->least_speed = LEAST_AIR_SPEED * read_settings(&run->world->state)->tuning.length_scale * run->work.substep;
     job->drag = ratio * fabric->drag;
     job->skin_drag = ratio * fabric->skin_drag;
     job->spans = ls_points_lend_asset(run, cloth->spans, run->work.padded / LS_CONSTRAINT_BATCH, sizeof *cloth->spans);
@@ -61,12 +62,6 @@ static void pull_leashes(ls_point_run *run, const ls_cloth_work *job)
     if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, push_proxies, run->work.proxy_count, &run->work);
 }
 
-static float thickness_of(const ls_cloth *cloth, const ls_fabric *fabric, float radius)
-{
-    if (!fabric->self_collision) return 0.0f;
-    return fabric->thickness > 0.0f ? fabric->thickness : ls_skin_thickness(&cloth->skin, radius);
-}
-
 void ls_simulate_cloth(ls_point_run *run)
 {
     const ls_cloth *cloth = ls_asset_cloth(run->asset);
@@ -77,7 +72,8 @@ void ls_simulate_cloth(ls_point_run *run)
     const bool is_limited = fabric->stretch_limit < LS_NO_STRETCH_LIMIT;
     ls_cloth_work job = {.work = run->work};
     ls_skin_run skin =
-        ls_skin_begin(run, &cloth->skin, thickness_of(cloth, fabric, options->radius), fabric->self_friction);
+        ls_skin_begin(run, &cloth->skin, ls_cloth_thickness(cloth, fabric, options->radius), fabric->self_friction);
+    skin.job.insistence = 1.0f;
     if (skin.shape_passes < 2) skin.job.clearance *= TRIANGLE_CLEARANCE;
     const uint32_t normals_last = fabric->air_density > 0.0f ? prepare_air(run, cloth, fabric, &job) : 0;
     if (is_limited) prepare_leashes(run, fabric, &job);

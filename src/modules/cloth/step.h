@@ -9,6 +9,8 @@ static inline const ls_cloth_record *find_cloth(const ls_state *state, uint64_t 
     return find_record(state, LS_SECTION_CLOTHS, &key);
 }
 
+/* 0 if it passes through itself. */
+float ls_cloth_thickness(const ls_cloth *cloth, const ls_fabric *fabric, float radius);
 uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *record);
 uint32_t ls_cloth_substeps_for_bodies(ls_world *world, const ls_deformable_record *record);
 void ls_simulate_cloth(ls_point_run *run);

@@ -1,24 +1,33 @@
 /* How many substeps a cloth needs. */
 #include "modules/cloth/step.h"
 #include "modules/deformable/scratch.h"
+#include "modules/deformable/skin.h"
 
 /* Of the pressure of a wind that met it square on, about this much loads a cloth that flaps in it. */
 #define GUST_SHARE 0.2f
 
+float ls_cloth_thickness(const ls_cloth *cloth, const ls_fabric *fabric, float radius)
+{
+    if (!fabric->self_collision) return 0.0f;
+    return fabric->thickness > 0.0f ? fabric->thickness : ls_skin_thickness(&cloth->skin, radius);
+}
+
 /* A cloth stretches in proportion to how far its load would move a free point in a substep, over the length of an edge,
- * and to the number of edges across it. It can cross itself once a point goes much more than an edge. */
+ * and to the number of edges across it. It can cross itself or a small shape once a point goes much more than its
+ * thickness or radius. */
 uint32_t ls_cloth_substeps(const ls_state *state, const ls_deformable_record *record)
 {
     const ls_tuning *tuning = &read_settings(state)->tuning;
     const ls_fabric *fabric = &find_cloth(state, record->key)->cloth;
     const ls_cloth *cloth = ls_asset_cloth(ls_deformable_asset(state, record));
-    const ls_skin *skin = &cloth->skin;
     const float gust =
         0.5f * fabric->air_density * fabric->drag * vec3_dot(fabric->wind, fabric->wind) / fabric->density;
     const float load = vec3_length(tuning->gravity) * float_abs(record->options.gravity_scale) + GUST_SHARE * gust;
-    const float span = float_max(4.8f * float_sqrt((float)skin->vertex_count), 350.0f);
+    const float span = float_max(4.8f * float_sqrt((float)cloth->skin.vertex_count), 350.0f);
     float in_a_second = float_sqrt(load * span * cloth->fineness);
-    if (fabric->self_collision) in_a_second = float_max(in_a_second, record->top_speed / skin->mean_edge);
+    const float thickness = ls_cloth_thickness(cloth, fabric, record->options.radius);
+    const float farthest = 1.5f * float_min(thickness > 0.0f ? thickness : FLT_MAX, record->options.radius);
+    in_a_second = float_max(in_a_second, record->top_speed / farthest);
     const float needed = 1.0f + in_a_second / (float)tuning->rate;
     return u32_max((uint32_t)float_min(needed, (float)fabric->max_substeps), record->options.substeps);
 }

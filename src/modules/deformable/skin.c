@@ -61,10 +61,9 @@ ls_skin_run ls_skin_begin(ls_point_run *run, const ls_skin *skin, float thicknes
         .job = {.skin = *skin, .clearance = run->work.radius, .thickness = thickness, .friction = friction}};
     /* No part is to move more than the thickness between two searches. */
     begun.substeps_a_search = (uint32_t)float_clamp(thickness / travel, 1.0f, (float)run->substeps);
-    /* One pass stops a dynamic body only in part, and what is left must not carry it through. */
+    /* One pass stops a fast triangle or body only in part, and what is left must not carry it through. */
     if (could_be_slipped_through(run, skin))
-        begun.shape_passes =
-            run->has_dynamic_proxies ? (uint32_t)float_min(1.0f + travel / run->work.radius, MOST_SHAPE_PASSES) : 1;
+        begun.shape_passes = (uint32_t)float_min(1.0f + travel / run->work.radius, MOST_SHAPE_PASSES);
     ls_skin_work *job = &begun.job;
     const size_t patches = skin_patch_count(skin);
     job->horizon = (float)begun.substeps_a_search;
@@ -123,6 +122,7 @@ void ls_skin_meet_shapes(ls_point_run *run, ls_skin_run *skin)
     skin->job.work = run->work;
     if (skin->shape_passes && run->has_dynamic_proxies) ls_points_seek_contacts(run);
     for (uint32_t pass = 0; pass < skin->shape_passes; ++pass) {
+        skin->job.looks_ahead = pass % 2;
         ls_skin_seek_presses(run, &skin->job);
         ls_skin_solve_presses(run, &skin->job);
     }

@@ -74,7 +74,10 @@ typedef struct ls_skin_work {
     ls_skin_press *presses; /* LS_PATCH_PRESSES for each patch */
     uint32_t *press_counts;
 
-    float clearance; /* that triangles keep from shapes */
+    float clearance;  /* that triangles keep from shapes */
+    float insistence; /* 1 lets a triangle that has sunk into one leave as fast as they move, past `max_push`; or 0 */
+    /* 1 if this pass takes triangles where they are about to be. One that turns fast is struck at a new place. */
+    uint32_t looks_ahead;
     float thickness, friction;
     float horizon;        /* the substeps that a search is for */
     uint32_t keeps_cores; /* 1 if this pass is only to keep them from crossing */

@@ -28,6 +28,32 @@ START_TEST(no_triangle_of_a_draped_cloth_enters_the_sphere)
 }
 END_TEST
 
+static const struct {
+    uint32_t points, rate;
+    float ball, speed, radius;
+} flings[] = {{12, 60, 0.08f, 30, 0.025f}, {20, 60, 0.04f, 10, 0.01f}, {16, 30, 0.04f, 12, 0.02f}};
+
+/* The sphere is smaller than a triangle, which turns sharply about it. */
+START_TEST(flung_cloth_is_caught_by_a_small_sphere)
+{
+    ls_world *world = new_world_at_rate(flings[_i].rate);
+    add_solid(world, body_at(LS_BODY_STATIC, 0, 0, 0), ls_shape_sphere(flings[_i].ball));
+    sheet cloth = level_sheet(flings[_i].points, 2, 0.2f);
+    cloth.plan.jitter = 0.1f * (float)_i;
+    cloth.def.velocity.y = -flings[_i].speed;
+    cloth.def.radius = flings[_i].radius;
+    cloth.cloth.air_density = 0;
+    cloth.cloth.self_collision = !_i;
+    lay_sheet(world, &cloth);
+    for (int step = 0; step < 10; ++step) {
+        run_steps(world, 1);
+        ck_assert_double_gt(distance_to_sheet(&cloth, (spot){0, 0, 0}), flings[_i].ball);
+    }
+    ck_assert_double_gt(cloud_of(world, cloth.handle).upper.y, 0);
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* About 6 cm across. */
 static ls_shape_def pebble(uint32_t type)
 {
@@ -153,6 +179,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, no_triangle_of_a_draped_cloth_enters_the_sphere, 0, sizeof drapes / sizeof *drapes);
+    tcase_add_loop_test(tests, flung_cloth_is_caught_by_a_small_sphere, 0, sizeof flings / sizeof *flings);
     tcase_add_loop_test(tests, pebble_does_not_slip_between_vertices_that_are_five_times_as_far_apart, 0,
                         2 * sizeof movable / sizeof *movable);
     tcase_add_loop_test(tests, cloth_hangs_on_a_line_or_a_peak_that_lies_between_its_vertices, 0, 4);

@@ -91,6 +91,7 @@ START_TEST(cloth_that_slides_off_a_ball_crumples_without_crossing)
     ball.friction = 0;
     add_solid(world, body_at(LS_BODY_STATIC, 0.05 * side, 0.9 * side, 0.03 * side), ball);
     sheet cloth = level_sheet(20 + 8 * (uint32_t)_i, side, 1.1f * side);
+    cloth.plan.jitter = _i ? 0 : 0.3f;
     cloth.def.radius = 0.01f;
     lay_sheet(world, &cloth);
     ck_assert_uint_eq(most_crossings_over(&cloth, 200), 0);

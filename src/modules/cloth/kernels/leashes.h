@@ -5,9 +5,8 @@
 #include "modules/deformable/kernels/batches.h"
 #include "modules/deformable/kernels/tethers.h"
 
-/* A pin that jumped to a new anchor would drive the cloth through itself, so it closes the gap at this many metres a
- * second, or if that is faster, at this many times the gap. */
-#define LS_EASING_SPEED 1.0f
+/* A pin that jumped to a new anchor would drive the cloth through itself. So it goes as fast as a point leaves a shape,
+ * or if that is faster, at this many times the gap in a second. */
 #define LS_EASING_RATE 20.0f
 
 LS_KERNEL void ease_pins(const ls_point_work *work, uint32_t at, uint32_t worker)
@@ -19,7 +18,7 @@ LS_KERNEL void ease_pins(const ls_point_work *work, uint32_t at, uint32_t worker
     if (!tether_leads(work, tether)) return;
     const ls_vec3 arm = quat_rotate(proxy->rotation, tether->anchor);
     const ls_vec3 gap = vec3_add(vec3_sub(proxy->center, point->position), arm);
-    const float most = float_max(LS_EASING_SPEED, LS_EASING_RATE * vec3_length(gap)) * work->substep;
+    const float most = float_max(work->max_push, LS_EASING_RATE * vec3_length(gap) * work->substep);
     if (vec3_length(gap) > most)
         point->moved = no_longer_than(vec3_add(proxy_motion_at(proxy, arm), no_longer_than(gap, most)), work->max_move);
 }

@@ -4,9 +4,6 @@
 #include "core/geometry/surface/walk.h"
 #include "modules/deformable/kernels/skin_pairs.h"
 
-/* Near triangles are not folded together while they face within a right angle and keep this share of their distance. */
-#define LS_UNFOLDED_SHARE 0.7f
-
 /* What is kept of the patch that searches. */
 typedef struct ls_seeker {
     ls_box_batch boxes;

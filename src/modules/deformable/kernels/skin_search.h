@@ -3,8 +3,10 @@
 #pragma once
 #include "modules/deformable/kernels/skin_candidates.h"
 
-/* The cosine of the angle within which patches count as alike. */
+/* The cosine of the angle within which patches or triangles face alike. */
 #define LS_ALIKE 0.7f
+/* Near triangles that face alike are not folded together while they keep this share of their distance at rest. */
+#define LS_UNFOLDED_SHARE 0.9f
 
 LS_KERNEL uint32_t boxes_met_in(const ls_box *box, const ls_box_batch *boxes)
 {
@@ -48,8 +50,9 @@ LS_KERNEL uint32_t unfolded_from(const ls_skin_work *job, const ls_seeker *seeke
     const lane3 now = lane3_sub(centers[0], lane3_spread(vector_in(&seeker->centers[0], index)));
     const lane3 then = lane3_sub(centers[1], lane3_spread(vector_in(&seeker->centers[1], index)));
     const lane least = LS_UNFOLDED_SHARE * LS_UNFOLDED_SHARE * lane3_dot(at_rest, at_rest);
-    return mask_bits(mask_and(lane_positive(lane3_dot(normal, lane3_spread(vector_in(&seeker->normals, index)))),
-                              lane_less(least, lane_min(lane3_dot(now, now), lane3_dot(now, then)))));
+    return mask_bits(
+        mask_and(lane_greater(lane3_dot(normal, lane3_spread(vector_in(&seeker->normals, index))), lane_of(LS_ALIKE)),
+                 lane_less(least, lane_min(lane3_dot(now, now), lane3_dot(now, then)))));
 }
 
 /* Of two triangles, the earlier finds the later. Returns how many pairs of them it looked into. */

@@ -108,26 +108,31 @@ LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider
 {
     const ls_point_work *work = &job->work;
     const uint32_t *vertices = job->skin.triangles[triangle].corners, patch = triangle / LS_PATCH_TRIANGLES;
+    const ls_proxy *proxy = &work->proxies[collider->proxy];
     ls_vec3 corners[3], local[3], weights;
     /* A body that stands on the ground has sunk through what lies there, which has nowhere to go. */
-    if (work->proxies[collider->proxy].prop_count && is_grounded(work, vertices[0]) && is_grounded(work, vertices[1]) &&
+    if (proxy->prop_count && is_grounded(work, vertices[0]) && is_grounded(work, vertices[1]) &&
         is_grounded(work, vertices[2]))
         return;
     for (uint32_t k = 0; k < 3; ++k) corners[k] = skin_position(job, vertices[k]);
     const ls_box box = box_grown(triangle_bounds(corners), reach);
     if (!boxes_touch(&box, &collider->bounds) || job->press_counts[patch] == LS_PATCH_PRESSES) return;
-    for (uint32_t k = 0; k < 3; ++k) local[k] = into_collider(collider, corners[k]);
+    for (uint32_t k = 0; k < 3; ++k) {
+        const ls_vec3 ahead =
+            vec3_sub(skin_motion(job, vertices[k]), proxy_motion_at(proxy, vec3_sub(corners[k], proxy->center)));
+        local[k] = into_collider(collider, job->looks_ahead ? vec3_add(corners[k], ahead) : corners[k]);
+    }
     const ls_clearance found = triangle_clearance(collider, local, reach + collider->travel, work->radius, &weights);
     if (found.distance > reach + collider->travel || vec3_highest(weights) > 0.99f) return;
 
-    const ls_proxy *proxy = &work->proxies[collider->proxy];
     const ls_stencil stencil = {{vertices[0], vertices[1], vertices[2], vertices[2]},
                                 {weights.x, weights.y, weights.z, 0.0f}};
     const ls_vec3 normal = quat_rotate(collider->pose.rotation, found.normal);
     const ls_vec3 arm = vec3_sub(weighted_place(corners, weights), proxy->center);
     const ls_vec3 relative = vec3_sub(stencil_motion(job, &stencil), proxy_motion_at(proxy, arm));
-    const float shortfall =
-        -vec3_dot(normal, relative) - allowance_for(found.distance - job->clearance, work->max_push);
+    const float most_push = float_max(work->max_push, job->insistence * (reach - work->radius + collider->travel));
+    const float approach = -vec3_dot(normal, relative), gap = found.distance - job->clearance;
+    const float shortfall = job->looks_ahead ? float_min(-gap, approach) : approach - allowance_for(gap, most_push);
     if (!(shortfall > 1e-9f)) return;
     const ls_skin_press press = {stencil, normal, arm, relative, shortfall, collider->friction, collider->proxy};
     job->presses[(size_t)patch * LS_PATCH_PRESSES + job->press_counts[patch]++] = press;
