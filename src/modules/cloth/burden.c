@@ -31,7 +31,7 @@ void ls_take_up_burden(ls_point_run *run, ls_cloth_work *job)
     /* Whether or not they are needed yet, so that meeting a body allocates nothing. */
     job->leashed = ls_points_allocate(run, batches, sizeof *job->leashed);
     ls_burden *burden = ls_points_allocate(run, 1, sizeof *burden);
-    job->given = ls_points_allocate_zeroed(run, run->work.proxy_count, sizeof *job->given);
+    job->given = ls_points_allocate_zeroed(run, scratch->proxies.capacity, sizeof *job->given);
     job->first_pin = first_pin(scratch);
     if (!run->has_dynamic_proxies || job->first_pin == LS_NONE) return;
     job->burden = burden;

@@ -8,9 +8,15 @@
 /* m/s, before the length scale. A plate that sways meets its own wake, so its drag does not vanish with the square of
  * its speed. */
 #define LEAST_AIR_SPEED 0.5f
-/* How many times a second the shortest ripples die away, and the most that one substep takes of them. */
-#define CALMING_RATE 30.0f
-#define MOST_CALMING 0.1f
+
+/* The share of its shortest ripples that a substep takes. Threads rub with a force that does not grow with speed, so a
+ * slow cloth is calmed the most, and a fast one folds freely. */
+static float calming_of(const ls_point_run *run)
+{
+    const float speed = run->record->top_speed / read_settings(&run->world->state)->tuning.length_scale;
+    const float in_a_second = float_max(30.0f / float_max(3.0f * speed, 1.0f), 4.0f);
+    return float_min(in_a_second * run->work.substep, 0.1f);
+}
 
 static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
 {
@@ -18,7 +24,7 @@ static ls_panel_work panel_work(ls_point_run *run, const ls_cloth *cloth, const 
     const float softness = (float)run->record->options.iterations / (run->work.substep * run->work.substep);
     const uint32_t batches = cloth->colouring.starts[cloth->colouring.colour_count] / LS_CONSTRAINT_BATCH;
     return (ls_panel_work){.points = run->work.points,
-                           .calming = float_min(CALMING_RATE * run->work.substep, MOST_CALMING),
+                           .calming = calming_of(run),
                            .panels = ls_points_lend_asset(run, cloth->panels, batches, sizeof *cloth->panels),
                            .softness = {softness * fabric->stretch_compliance, softness * fabric->shear_compliance,
                                         softness / float_max(fabric->bend_stiffness, 1e-15f)}};

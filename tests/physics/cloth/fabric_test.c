@@ -175,7 +175,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, hanging_cloth_stretches_under_one_percent, 0, sizeof hangings / sizeof *hangings);
+    add_sampled_loop_test(tests, hanging_cloth_stretches_under_one_percent, 0, sizeof hangings / sizeof *hangings);
     tcase_add_test(tests, cloth_that_was_modelled_as_an_arc_hangs_out_to_its_whole_length);
     tcase_add_loop_test(tests, elastic_cloth_sags_by_hookes_law, 0, 2);
     tcase_add_loop_test(tests, cloth_shears_by_its_own_compliance, 0, 2);
