@@ -84,6 +84,8 @@ void ls_simulate_cloth(ls_point_run *run)
     const uint32_t normals_last = fabric->air_density > 0.0f ? prepare_air(run, cloth, fabric, &job) : 0;
     if (is_limited) prepare_leashes(run, fabric, &job);
     panels.burden = job.burden;
+    /* A loaded triangle may press on two edges of a body, and a pass finds only one. */
+    if (skin.shape_passes == 1 && job.first_burden > 1.0f) skin.shape_passes = 2;
 
     for (uint32_t substep = 0; substep < run->substeps; ++substep) {
         ls_points_predict(run);

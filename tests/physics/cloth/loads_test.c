@@ -85,6 +85,22 @@ START_TEST(taut_sheet_throws_no_body_higher_than_it_fell_from)
 }
 END_TEST
 
+START_TEST(uneven_sheet_that_is_pinned_all_round_falls_asleep_under_a_box)
+{
+    ls_world *world = new_world();
+    sheet net = level_sheet(14 + 4 * (uint32_t)_i, 2, 0);
+    net.plan.jitter = 0.2f;
+    lay_sheet(world, &net);
+    hold_all_round(&net);
+    const ls_body box =
+        add_mass(world, body_at(LS_BODY_DYNAMIC, 0.05, 0.15, 0), ls_shape_box(0.2f, 0.1f, 0.2f), _i ? 10 : 100, 0.032);
+    run_steps(world, 480);
+    ck_assert(deformable_sleeps(world, net.handle));
+    ck_assert_double_gt(position_of(world, box).y, 0);
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* The curtain has a four-hundredth of its mass, and pins that pull only upward. */
 START_TEST(curtain_hardly_slows_a_heavy_body)
 {
@@ -134,6 +150,7 @@ void add_tests(TCase *tests)
                           sizeof hammocks / sizeof *hammocks);
     tcase_add_loop_test(tests, weight_hangs_from_a_strip_until_it_is_let_go, 0, 3);
     tcase_add_loop_test(tests, taut_sheet_throws_no_body_higher_than_it_fell_from, 0, 2);
+    tcase_add_loop_test(tests, uneven_sheet_that_is_pinned_all_round_falls_asleep_under_a_box, 0, 2);
     tcase_add_loop_test(tests, curtain_hardly_slows_a_heavy_body, 0, 4);
     tcase_add_test(tests, cloth_that_is_unpinned_shares_momentum_by_its_own_mass_at_once);
 }

@@ -48,8 +48,10 @@ LS_KERNEL void solve_bend(const ls_panel_work *job, float softness, const ls_pan
     const lane3 before = lane3_add_scaled(lane3_add_scaled(lane3_scale(lane3_sub(b->position, a->position), to_b),
                                                            lane3_sub(c->position, a->position), to_c),
                                           lane3_sub(far.position, a->position), to_far);
+    /* Beside a row of pins, the one free point may have no more leverage than rounding gave it. */
+    const lane least_give = 0.01f * to_c * to_c * (a->inverse_mass + b->inverse_mass);
     const lane3 push = lane3_add_scaled(lane3_scale(bend, excess / (give + softness)), lane3_sub(before, bend),
-                                        job->calming * lane_inverse(give));
+                                        job->calming * lane_inverse(give + least_give));
     a->moved = lane3_add_scaled(a->moved, push, give_a);
     b->moved = lane3_add_scaled(b->moved, push, give_b);
     c->moved = lane3_add_scaled(c->moved, push, give_c);
