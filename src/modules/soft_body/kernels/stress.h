@@ -70,6 +70,29 @@ LS_KERNEL lane_mat3 add_columns(lane_mat3 a, lane_mat3 b)
     return sum;
 }
 
+/* A cell that is crushed, or held to a rotation, is left with a torque. This takes it out exactly. */
+LS_KERNEL void balance_pulls(const lane_cell *cell, lane_mat3 *mean, lane3 bends[LS_CELL_BENDS])
+{
+    enum { MODES = 3 + LS_CELL_BENDS };
+    const lane_mat3 sums =
+        scale_columns(cell->mean, lane3_of(1.0f / cell->scale.x, 1.0f / cell->scale.y, 1.0f / cell->scale.z));
+    const lane3 arms[MODES] = {sums.x, sums.y, sums.z, cell->bends[0], cell->bends[1], cell->bends[2], cell->bends[3]};
+    lane3 *const pulls[MODES] = {&mean->x, &mean->y, &mean->z, bends, bends + 1, bends + 2, bends + 3};
+    lane3 torque = lane3_zero(), squares = lane3_zero(), products = lane3_zero();
+    LS_UNROLL for (int i = 0; i < MODES; ++i)
+    {
+        const lane3 arm = arms[i];
+        torque = lane3_add(torque, lane3_cross(arm, *pulls[i]));
+        squares = lane3_add(squares, lane3_mul(arm, arm));
+        products = lane3_add(products, lane3_of(arm.x * arm.y, arm.x * arm.z, arm.y * arm.z));
+    }
+    const lane scale = lane_inverse(sum_of_three(squares));
+    const lane_sym3 inertia = {1.0001f - scale * squares.x, 1.0001f - scale * squares.y, 1.0001f - scale * squares.z,
+                               -scale * products.x,         -scale * products.y,         -scale * products.z};
+    const lane3 turn = lane_sym3_apply(inverse_of(inertia, 1e-5f), lane3_scale(torque, scale));
+    LS_UNROLL for (int i = 0; i < MODES; ++i) * pulls[i] = lane3_sub(*pulls[i], lane3_cross(turn, arms[i]));
+}
+
 LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
     lane_cell cell;
@@ -121,7 +144,8 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
         skew = lane3_sub(skew, lane_sym3_apply(turning_ease(seen), skew_of(more)));
     }
     stress = scale_columns(without_torque(stress, skew, elastic), cell.scale);
-    const lane_mat3 turned = {lane_mat3_apply(axes, stress.x), lane_mat3_apply(axes, stress.y),
-                              lane_mat3_apply(axes, stress.z)};
+    lane_mat3 turned = {lane_mat3_apply(axes, stress.x), lane_mat3_apply(axes, stress.y),
+                        lane_mat3_apply(axes, stress.z)};
+    if (work->recovers) balance_pulls(&cell, &turned, pulls);
     write_pulls(work, at, turned, pulls);
 }

@@ -50,6 +50,17 @@ LS_KERNEL lane_quat nearest_rotation(lane_mat3 f)
     return lane_quat_stored(lane_quat_normalize(lane_quat_at(best)));
 }
 
+/* `least` is the least that its determinant is taken to be. */
+LS_KERNEL lane_sym3 inverse_of(lane_sym3 m, float least)
+{
+    const lane3 first = lane3_of(m.yy * m.zz - m.yz * m.yz, m.xz * m.yz - m.xy * m.zz, m.xy * m.yz - m.xz * m.yy);
+    const lane scale = 1.0f / lane_max(m.xx * first.x + m.xy * first.y + m.xz * first.z, lane_of(least));
+    const lane_sym3 inverse = {
+        first.x * scale, (m.xx * m.zz - m.xz * m.xz) * scale, (m.xx * m.yy - m.xy * m.xy) * scale, first.y * scale,
+        first.z * scale, (m.xy * m.xz - m.xx * m.yz) * scale};
+    return inverse;
+}
+
 /* How far the nearest rotation turns for a given skew: the inverse of trace - symmetric part, which is first raised
  * enough to be safely positive. `seen` is the deformation as a rotation near that one sees it. */
 LS_KERNEL lane_sym3 turning_ease(lane_mat3 seen)
@@ -60,12 +71,8 @@ LS_KERNEL lane_sym3 turning_ease(lane_mat3 seen)
     const lane3 off = lane3_abs(lane3_of(yz, xz, xy));
     const lane least = lane_min(lane_min(plain.x - off.y - off.z, plain.y - off.x - off.z), plain.z - off.x - off.y);
     const lane lift = lane_max(0.5f - least, lane_of(0.0f));
-    const lane xx = plain.x + lift, yy = plain.y + lift, zz = plain.z + lift;
-    const lane3 first = lane3_of(yy * zz - yz * yz, xz * yz - xy * zz, xy * yz - xz * yy);
-    const lane scale = 1.0f / lane_max(xx * first.x + xy * first.y + xz * first.z, lane_of(0.1f));
-    const lane_sym3 ease = {first.x * scale, (xx * zz - xz * xz) * scale, (xx * yy - xy * xy) * scale, first.y * scale,
-                            first.z * scale, (xy * xz - xx * yz) * scale};
-    return ease;
+    const lane_sym3 lifted = {plain.x + lift, plain.y + lift, plain.z + lift, xy, xz, yz};
+    return inverse_of(lifted, 0.1f);
 }
 
 /* One number for that, which is exact for an even stretch, and never overshoots by over a quarter. */
