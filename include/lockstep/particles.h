@@ -5,6 +5,8 @@
 #include "deformable.h"
 
 #define LS_PARTICLE_MATERIALS 16
+/* As a viscosity: just enough to calm particles of the system's radius, 0.0014 m^2/s at the default one. */
+#define LS_THIN_VISCOSITY (-1.0f)
 
 enum {
     LS_PARTICLE_FLUID = 0,    /* keeps its density */
@@ -19,7 +21,7 @@ typedef struct ls_particle_material {
     float density;         /* kg/m^3 in bulk, so a particle's mass is that of a cube about it; 1000, 1600, 1 or 1000 */
     float friction;        /* between grains; 0.8 for them */
     float grip;            /* the share of the system's friction that it has against shapes; 1 for grains and dust */
-    float viscosity;       /* m^2/s, against shapes too; 0.002 for a fluid or gas */
+    float viscosity;       /* m^2/s, against shapes too; LS_THIN_VISCOSITY for a fluid or gas */
     float surface_tension; /* N/m; 0 */
     float vorticity;       /* m/s: strengthens eddies, which coarse particles would lose; 0 */
     float pressure;        /* Pa, of a gas at its density; 0.5 for it */

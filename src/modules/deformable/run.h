@@ -17,6 +17,7 @@ typedef struct ls_point_run {
     const ls_asset *asset;
     ls_box bounds; /* that the points are expected to stay in */
     uint32_t substeps, substeps_begun;
+    float sleep_speed; /* a kind may change it */
     bool has_dynamic_proxies;
 } ls_point_run;
 

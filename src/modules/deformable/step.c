@@ -153,6 +153,8 @@ static void step_one(ls_world *world, ls_deformable_scratch *scratch, uint64_t k
                                       kind->substeps_for_bodies ? kind->substeps_for_bodies(world, record) : 0);
     ls_point_run run = {.work = work_for(record, tuning, substeps),
                         .substeps = substeps,
+                        .sleep_speed =
+                            record->options.sleep_speed < 0.0f ? tuning->sleep_speed : record->options.sleep_speed,
                         .executor = world->offload ? ls_offload_executor(world) : &scratch->host.base,
                         .world = world,
                         .record = record,
@@ -164,9 +166,8 @@ static void step_one(ls_world *world, ls_deformable_scratch *scratch, uint64_t k
     if (record->point_count) simulate(&run, tuning);
     scratch->failed |= run.executor->failed;
     if (scratch->failed) return;
-    const float slow = record->options.sleep_speed < 0.0f ? tuning->sleep_speed : record->options.sleep_speed;
     record->rest_time =
-        tuning->sleep && record->top_speed < slow ? record->rest_time + 1.0f / (float)tuning->rate : 0.0f;
+        tuning->sleep && record->top_speed < run.sleep_speed ? record->rest_time + 1.0f / (float)tuning->rate : 0.0f;
     ls_load_bodies(&run);
     if (kind->after_step) kind->after_step(&world->state, record);
 }

@@ -35,10 +35,10 @@ static ls_stuff default_stuff(uint32_t phase)
     switch (phase) {
     case LS_PARTICLE_GRANULAR: return (ls_stuff){phase, .density = 1600.0f, .friction = 0.8f, .grip = 1.0f};
     case LS_PARTICLE_GAS:
-        return (ls_stuff){phase,        .density = 1.0f, .viscosity = 0.002f, .pressure = 0.5f,
+        return (ls_stuff){phase,        .density = 1.0f, .viscosity = LS_THIN_VISCOSITY, .pressure = 0.5f,
                           .drag = 2.0f, .buoyancy = 1.2f};
     case LS_PARTICLE_DUST: return (ls_stuff){phase, .density = 1000.0f, .grip = 1.0f};
-    default: return (ls_stuff){phase, .density = 1000.0f, .viscosity = 0.002f};
+    default: return (ls_stuff){phase, .density = 1000.0f, .viscosity = LS_THIN_VISCOSITY};
     }
 }
 

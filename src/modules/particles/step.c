@@ -8,6 +8,8 @@ enum { PRESSES = 1, RUBS = 2, BLOWS = 4, COHERES = 8, SWIRLS = 16 };
 
 /* A denser gas would have more neighbours than are listed. */
 #define DENSEST_GAS 1.5f
+/* Metres. Finer particles move more slowly, so the world's sleep speed is lowered for them. */
+#define USUAL_RADIUS 0.025f
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a type */
 #define SWAP(type, a, b)     \
@@ -23,7 +25,9 @@ static ls_matter matter_of(const ls_stuff *stuff, float spacing, float substep)
 {
     const float area = spacing * spacing, mass = stuff->density * area * spacing, square = substep * substep;
     const bool flows = stuff->phase == LS_PARTICLE_FLUID || stuff->phase == LS_PARTICLE_GAS;
-    const float most_viscous = 0.1f, viscous = 2.0f * stuff->viscosity * substep / (LS_REST_SPREAD * area);
+    /* So that water under the Earth's gravity behaves alike at any size. */
+    const float viscosity = stuff->viscosity < 0.0f ? 0.125f * spacing * float_sqrt(spacing) : stuff->viscosity;
+    const float most_viscous = 0.1f, viscous = 2.0f * viscosity * substep / (LS_REST_SPREAD * area);
     /* The pull between two particles that makes a surface tension of 1, for each metre of spacing. */
     const float pull = 156.0f;
     return (ls_matter){.inverse_mass = 1.0f / mass,
@@ -144,6 +148,8 @@ void ls_simulate_particles(ls_point_run *run)
     const ls_particle_system_record *system = find_particle_system(state, run->record->key);
     /* The unit of the sums onto bodies, which has to follow the radius. */
     run->work.point_mass = run->record->point_mass = nominal_particle_mass(run->work.radius);
+    if (run->record->options.sleep_speed < 0.0f)
+        run->sleep_speed *= float_min(float_sqrt(run->work.radius / USUAL_RADIUS), 1.0f);
     ls_particle_work job = {.wind = vec3_scale(system->wind, run->work.substep), .spacing = 2.0f * run->work.radius};
     ls_matter matter[LS_PARTICLE_MATERIALS];
     float grips[LS_PARTICLE_MATERIALS];

@@ -16,7 +16,7 @@
         LS_FIELD_IN(ls_particle_material_record, number, U32, 0, LS_PARTICLE_MATERIALS - 1),                           \
         LS_FIELD_IN(ls_particle_material_record, material.phase, U32, 0, LS_PARTICLE_DUST),                            \
         LS_STUFF_FIELD(density, 1e-2f, 1e6f), LS_STUFF_FIELD(friction, 0, 10), LS_STUFF_FIELD(grip, 0, 1),             \
-        LS_STUFF_FIELD(viscosity, 0, 1e3f), LS_STUFF_FIELD(surface_tension, 0, 1e4f),                                  \
+        LS_STUFF_FIELD(viscosity, LS_THIN_VISCOSITY, 1e3f), LS_STUFF_FIELD(surface_tension, 0, 1e4f),                  \
         LS_STUFF_FIELD(vorticity, 0, 100), LS_STUFF_FIELD(pressure, 0, 1e9f), LS_STUFF_FIELD(drag, 0, LS_MAX_DAMPING), \
         LS_STUFF_FIELD(buoyancy, 0, 1e3f)
 

@@ -5,27 +5,33 @@
 
 #define SPACING 0.05
 
+/* Sizes are in particles. */
 START_TEST(box_floats_as_deep_as_its_density_says)
 {
     static const struct {
-        float density, half_width, half_height, drop;
-    } boxes[] = {{500, 0.2f, 0.1f, 0.02f},  {500, 0.16f, 0.085f, 0.02f}, {250, 0.22f, 0.14f, 0.02f},
-                 {750, 0.18f, 0.1f, 0.02f}, {500, 0.2f, 0.075f, 1.5f},   {750, 0.2f, 0.1f, 0.4f}};
-    const double half = 0.35, depth = 0.3, half_height = (double)boxes[_i].half_height;
-    ls_world *world = new_world();
+        double density, width, height, drop, radius;
+        uint32_t rate;
+    } boxes[] = {{500, 8, 4, 0.4, 0.025, 60},   {500, 6.4, 3.4, 0.4, 0.025, 60}, {250, 8.8, 5.6, 0.4, 0.025, 60},
+                 {750, 7.2, 4, 0.4, 0.025, 60}, {500, 8, 3, 30, 0.025, 60},      {750, 8, 4, 8, 0.025, 60},
+                 {500, 8.6, 3.8, 0.4, 0.01, 30}};
+    const double radius = boxes[_i].radius, half = 14 * radius, depth = 12 * radius;
+    const double half_width = boxes[_i].width * radius, half_height = boxes[_i].height * radius;
+    ls_world *world = new_world_at_rate(boxes[_i].rate);
     add_tank(world, half, half);
-    fill_box(world, add_particles_of(world, plain_water()), 0, (spot){-half, 0, -half}, (spot){half, depth, half});
-    ls_shape_def shape = ls_shape_box(boxes[_i].half_width, boxes[_i].half_height, boxes[_i].half_width);
-    shape.density = boxes[_i].density;
-    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, depth + half_height + (double)boxes[_i].drop, 0);
+    ls_deformable_def water = ls_deformable_default();
+    water.radius = (float)radius;
+    fill_box(world, add_particles(world, water, LS_PARTICLE_FLUID), 0, (spot){-half, 0, -half},
+             (spot){half, depth, half});
+    ls_shape_def shape = ls_shape_box((float)half_width, (float)half_height, (float)half_width);
+    shape.density = (float)boxes[_i].density;
+    ls_body_def def = body_at(LS_BODY_DYNAMIC, 0, depth + half_height + 2 * radius * boxes[_i].drop, 0);
     def.linear_damping = def.angular_damping = 0;
     const ls_body box = add_solid(world, def, shape);
-    run_steps(world, 240);
+    run_steps(world, 4 * (int)boxes[_i].rate);
     /* The level follows from the water's volume. */
-    const double covered = pow((double)boxes[_i].half_width / half, 2),
-                 bottom = position_of(world, box).y - half_height;
+    const double covered = pow(half_width / half, 2), bottom = position_of(world, box).y - half_height;
     const double submerged = (depth - bottom) / (1 - covered) / (2 * half_height);
-    ck_assert_double_eq_tol(submerged / ((double)boxes[_i].density / 1000), 1, 0.1);
+    ck_assert_double_eq_tol(submerged / (boxes[_i].density / 1000), 1, 0.1);
     ls_world_destroy(world);
 }
 END_TEST
@@ -157,7 +163,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, box_floats_as_deep_as_its_density_says, 0, 6);
+    add_sampled_loop_test(tests, box_floats_as_deep_as_its_density_says, 0, 7);
     tcase_add_test(tests, raft_with_five_times_its_weight_on_it_floats_calmly);
     tcase_add_test(tests, stone_sinks_and_a_balloon_stays_calmly_on_top);
     tcase_add_loop_test(tests, bucket_holds_water_that_is_dropped_into_it, 0, 3);

@@ -191,7 +191,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, column_at_rest_keeps_its_density_within_2_percent, 0, 7);
+    add_sampled_loop_test(tests, column_at_rest_keeps_its_density_within_2_percent, 0, 7);
     tcase_add_test(tests, spilled_drop_is_stopped_by_its_viscosity);
     tcase_add_test(tests, one_layer_runs_off_a_level_table);
     tcase_add_loop_test(tests, shear_wave_dies_away_as_the_viscosity_says, 0, 2);

@@ -95,7 +95,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, sand_holds_a_slope_where_water_levels_out);
-    tcase_add_loop_test(tests, block_of_sand_slumps_to_one_slope_at_any_size_and_rate, 0, 5);
+    add_sampled_loop_test(tests, block_of_sand_slumps_to_one_slope_at_any_size_and_rate, 0, 5);
     tcase_add_test(tests, deep_sand_is_not_crushed_by_its_weight);
     tcase_add_test(tests, heap_does_not_creep_even_while_grains_are_removed);
 }
