@@ -25,5 +25,7 @@ def verdicts(what: str, races: Json) -> Iterator[tuple[str, str, str, bool | Non
             f"{engine} {each['step_ms']:.3g} ms, {each['substeps']} substeps, {each['stretch']:.2%} stretch"
             for engine, each in (("Lockstep", ours), ("Jolt", theirs))
         )
+        if "full_ms" in ours:
+            measured += f"; with air and self-collision {ours['full_ms']:.3g} ms"
         ratio = theirs["step_ms"] / ours["step_ms"]
         yield name, target, f"{ratio:.2f}x: {measured}", ratio >= 2 and ours["stretch"] <= theirs["stretch"]

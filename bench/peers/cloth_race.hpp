@@ -1,7 +1,7 @@
 // A cloth of 100 by 100 vertices, 2 m square, let fall from level. Both engines have rigid threads, long-range
 // attachments and bending, which in Jolt is of its cheaper kind. Jolt has no air or self-collision, so Lockstep's are
-// off. Jolt is unstable at this size with rigid diagonals. It is spared them where it hangs, which is quickest, and has
-// soft ones on the ball, where it is unstable with none.
+// off, but for one more lap. Jolt is unstable at this size with rigid diagonals. It is spared them where it hangs,
+// which is quickest, and has soft ones on the ball, where it is unstable with none.
 #pragma once
 #include "deformable_race.hpp"
 
@@ -26,7 +26,7 @@ struct ClothScene {
         for (uint32_t i = 0; i < pin_count; ++i) pins.push_back(i * (side - 1) / (pin_count - 1));
     }
 
-    void fill(LockstepWorld &to, uint32_t substeps) const
+    void fill(LockstepWorld &to, uint32_t substeps, bool like_jolt = true) const
     {
         const ls_mesh_def mesh = {sizeof mesh, uint32_t(vertices.size()),   vertices.data(), indices.data(),
                                   nullptr,     uint32_t(indices.size() / 3)};
@@ -34,7 +34,7 @@ struct ClothScene {
         def.substeps = substeps, def.radius = RADIUS, def.damping = DAMPING, def.friction = FRICTION;
         ls_cloth_def cloth = ls_cloth_default(nullptr);
         cloth.density = DENSITY, cloth.stretch_limit = STRETCH_LIMIT, cloth.bend_stiffness = BEND_STIFFNESS;
-        cloth.air_density = 0, cloth.self_collision = 0;
+        if (like_jolt) cloth.air_density = 0, cloth.self_collision = 0, cloth.max_substeps = substeps;
         must(ls_cloth_mesh_create(&mesh, nullptr, nullptr, &cloth.mesh, nullptr));
         must(ls_cloth_create(to.world, &def, &cloth, &to.deformable));
         ls_asset_release(cloth.mesh);
@@ -98,9 +98,11 @@ inline nlohmann::json race_cloth(double scale, int rounds)
          {std::pair{"Cloth hung by an edge", side}, {"Cloth hung by two corners", 2U}, {"Cloth on a ball", 0U}}) {
         const ClothScene scene(side, pins);
         const auto fill = [&](auto &world, uint32_t substeps) { scene.fill(world, substeps); };
-        results[name] = run_race(
-            {120, ls_deformable_default().substeps, fill, fill, [&](const Points &now) { return scene.stretch(now); }},
-            rounds);
+        const Race race = {120, ls_deformable_default().substeps, fill, fill,
+                           [&](const Points &now) { return scene.stretch(now); }};
+        const auto in_full = [&](LockstepWorld &world, uint32_t substeps) { scene.fill(world, substeps, false); };
+        results[name] = run_race(race, rounds);
+        results[name]["Lockstep"]["full_ms"] = run_lap<LockstepWorld>(race, in_full, race.substeps).step_ms;
     }
     return results;
 }
