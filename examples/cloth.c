@@ -1,4 +1,4 @@
-/* Pins a flag along one side, and turns the wind on. It hangs at first, and then flies. */
+/* Pins a flag along one side, in a strong wind that then drops. It flies at first, and then hangs. */
 #include <lockstep/lockstep.h>
 
 #include <stdio.h>
@@ -37,7 +37,7 @@ int main(void)
     ls_vec3 vertices[POINTS];
     ls_cloth_def cloth = ls_cloth_default(NULL);
     cloth.density = 0.1f;
-    cloth.wind.z = 0.5f;
+    cloth.wind = (ls_vec3){12, 0, 2};
     if (ls_world_create(&world_def, &world) != LS_OK) return 1;
 
     const ls_deformable_def def = ls_deformable_default();
@@ -49,11 +49,11 @@ int main(void)
         ok = ls_deformable_attach(world, flag, point, (ls_body){0}, pin, 0) == LS_OK;
     }
 
-    const float limp = droop_after_a_while(world, flag);
-    cloth.wind = (ls_vec3){12, 0, 2};
-    ok = ok && ls_cloth_set(world, flag, &cloth) == LS_OK;
     const float flying = droop_after_a_while(world, flag);
-    printf("the tip droops %.2f m in a breath of air, and %.2f m in a strong wind\n", (double)limp, (double)flying);
+    cloth.wind = (ls_vec3){0, 0, 0.5f};
+    ok = ok && ls_cloth_set(world, flag, &cloth) == LS_OK;
+    const float limp = droop_after_a_while(world, flag);
+    printf("the tip droops %.2f m in a strong wind, and %.2f m in a breath of air\n", (double)flying, (double)limp);
     ls_world_destroy(world);
     return !(ok && limp > 1 && flying < 0.5f);
 }

@@ -66,7 +66,7 @@ static void add_hammock(scene_builder *builder, uint32_t side)
     ls_shape_def things[] = {ls_shape_sphere(0.2f), ls_shape_box(0.15f, 0.1f, 0.15f), ls_shape_capsule(0.03f, 0.05f)};
     ls_cloth_def cloth = ls_cloth_default(NULL);
     cloth.density = 1;
-    cloth.stretch_limit = 0.03f;
+    cloth.stretch_limit = 0.01f;
     add_cloth(builder, HAMMOCK, cloth, (rectangle){side, side, {2, 0, 0}, {0, 0, 2}},
               ls_position_from_doubles(-1, 1, -1));
     attach(builder, HAMMOCK, (ls_body){0}, 0, side - 1, 2);

@@ -37,6 +37,8 @@ void ls_take_up_burden(ls_point_run *run, ls_cloth_work *job)
     job->burden = burden;
     job->substep_share = 1.0f / (float)run->substeps;
     job->most_burden = most_burden(run, scratch);
+    /* It is the unit of the sums onto bodies, which would overflow for a heavy body on a fine cloth. */
+    job->work.point_mass = run->work.point_mass *= float_max(job->most_burden / MOST_OUTWEIGHED, 1.0f);
     job->deepest_snag = ls_asset_cloth(run->asset)->skin.mean_edge + run->record->top_speed * run->work.substep;
     const float kept = float_min(find_cloth(&run->world->state, run->record->key)->burden, job->most_burden);
     job->first_burden = 1.0f;

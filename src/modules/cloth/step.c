@@ -5,6 +5,7 @@
 /* In radii. Unless a body is fast, triangles keep a little less than points do, so that the two do not take turns at
  * bearing a load. */
 #define TRIANGLE_CLEARANCE 0.8f
+#define TRIANGLE_CUSHION 0.22f
 /* m/s, before the length scale. A plate that sways meets its own wake, so its drag does not vanish with the square of
  * its speed. */
 #define LEAST_AIR_SPEED 0.5f
@@ -80,7 +81,10 @@ void ls_simulate_cloth(ls_point_run *run)
     ls_skin_run skin =
         ls_skin_begin(run, &cloth->skin, ls_cloth_thickness(cloth, fabric, options->radius), fabric->self_friction);
     skin.job.insistence = 1.0f;
-    if (skin.shape_passes < 2) skin.job.clearance *= TRIANGLE_CLEARANCE;
+    if (skin.shape_passes < 2) {
+        skin.job.clearance = TRIANGLE_CLEARANCE * options->radius;
+        skin.job.cushion = TRIANGLE_CUSHION * options->radius;
+    }
     const uint32_t normals_last = fabric->air_density > 0.0f ? prepare_air(run, cloth, fabric, &job) : 0;
     if (is_limited) prepare_leashes(run, fabric, &job);
     panels.burden = job.burden;

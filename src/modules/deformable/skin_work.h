@@ -75,6 +75,7 @@ typedef struct ls_skin_work {
     uint32_t *press_counts;
 
     float clearance;  /* that triangles keep from shapes */
+    float cushion;    /* how far within that they leave slowly */
     float insistence; /* 1 lets a triangle that has sunk into one leave as fast as they move, past `max_push`; or 0 */
     /* 1 if this pass takes triangles where they are about to be. One that turns fast is struck at a new place. */
     uint32_t looks_ahead;

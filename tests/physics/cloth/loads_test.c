@@ -8,8 +8,8 @@ static const ls_body fixed = {0};
 static const struct {
     uint32_t points;
     float side, ball, mass;
-} hammocks[] = {
-    {12, 2, 0.25f, 1}, {18, 2, 0.25f, 70}, {24, 2, 0.3f, 500}, {16, 0.4f, 0.05f, 0.05f}, {16, 6, 0.6f, 2000}};
+} hammocks[] = {{12, 2, 0.25f, 1},        {18, 2, 0.25f, 70},  {24, 2, 0.3f, 500},
+                {16, 0.4f, 0.05f, 0.05f}, {16, 6, 0.6f, 2000}, {12, 0.5f, 0.1f, 3000}};
 
 /* Its corners are drawn in, so the way from one to the next through the middle is a V of known depth. */
 START_TEST(body_comes_to_rest_in_a_hammock_and_is_still_borne_on_waking)

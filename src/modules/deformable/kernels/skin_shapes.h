@@ -103,6 +103,13 @@ LS_KERNEL bool is_grounded(const ls_point_work *work, uint32_t point)
     return count && work->contacts[(count - 1) * work->padded + point].proxy == 0;
 }
 
+/* The nearest place is not found exactly, so a triangle that was pushed firmly out of its cushion would chatter. */
+LS_KERNEL float press_shortfall(const ls_skin_work *job, float gap, float approach, float most_push)
+{
+    if (job->looks_ahead) return (job->cushion > 0.0f ? 0.5f : 1.0f) * float_min(-gap, approach);
+    return approach - allowance_for(gap > 0.0f ? gap : float_min(0.1f * gap, gap + job->cushion), most_push);
+}
+
 LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider *collider, uint32_t triangle,
                                       float reach, uint32_t worker)
 {
@@ -131,8 +138,8 @@ LS_KERNEL_ROUTINE void press_triangle(const ls_skin_work *job, const ls_collider
     const ls_vec3 arm = vec3_sub(weighted_place(corners, weights), proxy->center);
     const ls_vec3 relative = vec3_sub(stencil_motion(job, &stencil), proxy_motion_at(proxy, arm));
     const float most_push = float_max(work->max_push, job->insistence * (reach - work->radius + collider->travel));
-    const float approach = -vec3_dot(normal, relative), gap = found.distance - job->clearance;
-    const float shortfall = job->looks_ahead ? float_min(-gap, approach) : approach - allowance_for(gap, most_push);
+    const float shortfall =
+        press_shortfall(job, found.distance - job->clearance, -vec3_dot(normal, relative), most_push);
     if (!(shortfall > 1e-9f)) return;
     const ls_skin_press press = {stencil, normal, arm, relative, shortfall, collider->friction, collider->proxy};
     job->presses[(size_t)patch * LS_PATCH_PRESSES + job->press_counts[patch]++] = press;
