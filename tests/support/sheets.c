@@ -245,5 +245,5 @@ ls_body add_mass(ls_world *world, ls_body_def def, ls_shape_def shape, double ma
 
 ls_body add_ball(ls_world *world, ls_body_def def, float radius, double mass)
 {
-    return add_mass(world, def, ls_shape_sphere(radius), mass, 4.18879 * pow(radius, 3));
+    return add_mass(world, def, ls_shape_sphere(radius), mass, 4.18879 * pow((double)radius, 3));
 }
