@@ -69,24 +69,40 @@ static void pull_leashes(ls_point_run *run, const ls_cloth_work *job)
     if (run->has_dynamic_proxies) LS_POINTS_LAUNCH(run, push_proxies, run->work.proxy_count, &run->work);
 }
 
+static ls_skin_run begin_skin(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric)
+{
+    const float radius = run->record->options.radius;
+    ls_skin_run skin =
+        ls_skin_begin(run, &cloth->skin, ls_cloth_thickness(cloth, fabric, radius), fabric->self_friction);
+    skin.job.insistence = 1.0f;
+    if (skin.shape_passes < 2) {
+        skin.job.clearance = TRIANGLE_CLEARANCE * radius;
+        skin.job.cushion = TRIANGLE_CUSHION * radius;
+    }
+    return skin;
+}
+
+static void solve_fabric(ls_point_run *run, const ls_cloth *cloth, const ls_fabric *fabric, ls_chord_work *chords,
+                         ls_panel_work *panels)
+{
+    if (fabric->stretch_limit < LS_NO_STRETCH_LIMIT)
+        LS_POINTS_LAUNCH_COLOURS(run, pull_chords, &cloth->chord_colouring, chords, first);
+    if (fabric->bend_stiffness > 0.0f)
+        LS_POINTS_LAUNCH_COLOURS(run, stretch_and_bend_panels, &cloth->colouring, panels, first);
+    else
+        LS_POINTS_LAUNCH_COLOURS(run, stretch_panels, &cloth->colouring, panels, first);
+}
+
 void ls_simulate_cloth(ls_point_run *run)
 {
     const ls_cloth *cloth = ls_asset_cloth(run->asset);
     const ls_fabric *fabric = &find_cloth(&run->world->state, run->record->key)->cloth;
-    const ls_deformable_options *options = &run->record->options;
     ls_panel_work panels = panel_work(run, cloth, fabric);
     ls_chord_work chords = chord_work(run, cloth, fabric);
-    const bool is_limited = fabric->stretch_limit < LS_NO_STRETCH_LIMIT;
     ls_cloth_work job = {.work = run->work};
-    ls_skin_run skin =
-        ls_skin_begin(run, &cloth->skin, ls_cloth_thickness(cloth, fabric, options->radius), fabric->self_friction);
-    skin.job.insistence = 1.0f;
-    if (skin.shape_passes < 2) {
-        skin.job.clearance = TRIANGLE_CLEARANCE * options->radius;
-        skin.job.cushion = TRIANGLE_CUSHION * options->radius;
-    }
+    ls_skin_run skin = begin_skin(run, cloth, fabric);
     const uint32_t normals_last = fabric->air_density > 0.0f ? prepare_air(run, cloth, fabric, &job) : 0;
-    if (is_limited) prepare_leashes(run, fabric, &job);
+    if (fabric->stretch_limit < LS_NO_STRETCH_LIMIT) prepare_leashes(run, fabric, &job);
     panels.burden = job.burden;
     /* A loaded triangle may press on two edges of a body, and a pass finds only one. */
     if (skin.shape_passes == 1 && job.first_burden > 1.0f) skin.shape_passes = 2;
@@ -97,13 +113,8 @@ void ls_simulate_cloth(ls_point_run *run)
         if (normals_last && substep % normals_last == 0)
             LS_POINTS_LAUNCH(run, find_cloth_normals, run->work.padded, &job);
         if (normals_last) LS_POINTS_LAUNCH(run, blow_cloth, run->work.padded, &job);
-        for (uint32_t iteration = 0; iteration < options->iterations; ++iteration) {
-            if (is_limited) LS_POINTS_LAUNCH_COLOURS(run, pull_chords, &cloth->chord_colouring, &chords, first);
-            if (fabric->bend_stiffness > 0.0f)
-                LS_POINTS_LAUNCH_COLOURS(run, stretch_and_bend_panels, &cloth->colouring, &panels, first);
-            else
-                LS_POINTS_LAUNCH_COLOURS(run, stretch_panels, &cloth->colouring, &panels, first);
-        }
+        for (uint32_t iteration = 0; iteration < run->record->options.iterations; ++iteration)
+            solve_fabric(run, cloth, fabric, &chords, &panels);
         if (job.leash_count) pull_leashes(run, &job);
         ls_skin_meet_shapes(run, &skin);
         if (job.burden) LS_POINTS_LAUNCH(run, measure_overruns, run->work.padded, &job);

@@ -32,7 +32,7 @@ START_TEST(hanging_cloth_stretches_under_one_percent)
     lay_sheet(world, &cloth);
     hold_points(&cloth, fixed, 0, hangings[_i].by_corners ? points - 1 : 1, hangings[_i].by_corners ? 2 : points);
     double lowest = 0;
-    for (int moment = 0; moment < 8 * fmax(1, sqrt(hangings[_i].side / 6)); ++moment) {
+    for (int moment = 0; moment < 8 * fmax(1, sqrt(hangings[_i].side / 6.0)); ++moment) {
         run_steps(world, (int)hangings[_i].rate / 4);
         const stretch now = stretch_of(&cloth);
         ck_assert_double_lt(now.mean, 0.01);

@@ -168,8 +168,54 @@ START_TEST(settings_are_checked_kept_and_read_back)
 }
 END_TEST
 
+START_TEST(cooking_refuses_a_definition_that_it_does_not_know)
+{
+    const ls_mesh_def mesh = {sizeof mesh, 4, corners, square, NULL, 2};
+    ls_cloth_mesh_def def = ls_cloth_mesh_default();
+    ls_asset *asset;
+    ls_error error;
+    must(ls_cloth_mesh_create(&mesh, &def, NULL, &asset, &error));
+    ls_asset_release(asset);
+    if (_i)
+        def.size += 4;
+    else
+        def.reserved = 1;
+    ck_assert_int_eq(ls_cloth_mesh_create(&mesh, &def, NULL, &asset, &error), LS_ERROR_INVALID);
+    ck_assert_ptr_nonnull(strstr(error.message, "ls_cloth_mesh_def"));
+    ck_assert_ptr_null(asset);
+}
+END_TEST
+
+static uint32_t substeps_of(const sheet *cloth)
+{
+    ls_deformable_state state = {.size = sizeof state};
+    must(ls_deformable_get_state(cloth->world, cloth->handle, &state));
+    return state.substeps;
+}
+
+START_TEST(gale_raises_the_substeps_as_far_as_is_allowed)
+{
+    ls_world *world = new_world();
+    sheet cloth = level_sheet(10, 1, 0);
+    lay_sheet(world, &cloth);
+    ck_assert_uint_eq(substeps_of(&cloth), cloth.def.substeps);
+    cloth.cloth.wind.x = 200;
+    cloth.cloth.max_substeps = 20;
+    must(ls_cloth_set(world, cloth.handle, &cloth.cloth));
+    ck_assert_uint_eq(substeps_of(&cloth), 20);
+    cloth.cloth.max_substeps = 1;
+    must(ls_cloth_set(world, cloth.handle, &cloth.cloth));
+    ck_assert_uint_eq(substeps_of(&cloth), cloth.def.substeps);
+    cloth.cloth.max_substeps = 257;
+    ck_assert_int_eq(ls_cloth_set(world, cloth.handle, &cloth.cloth), LS_ERROR_INVALID);
+    ls_world_destroy(world);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, cooking_refuses_a_definition_that_it_does_not_know, 0, 2);
+    tcase_add_test(tests, gale_raises_the_substeps_as_far_as_is_allowed);
     tcase_add_test(tests, back_faces_and_triangles_with_no_area_change_nothing);
     tcase_add_test(tests, bad_meshes_are_refused_by_cause);
     tcase_add_test(tests, damaged_bytes_are_refused_or_give_a_cloth_that_steps);

@@ -89,7 +89,7 @@ LS_KERNEL void start_burden(const ls_cloth_work *job, uint32_t at, uint32_t work
 }
 
 /* What the cloth had stretched by before its burden rose now springs back as hard as if a heavy cloth had stretched so.
- * That may move a body, but is not let throw it: the pins take back what this substep gave it beyond a small speed. */
+ * That may move a body, but must not throw it: the pins take back what this substep gave it beyond a small speed. */
 LS_KERNEL void curb_body(const ls_cloth_work *job, ls_proxy *proxy, ls_given *given)
 {
     const ls_point_work *work = &job->work;

@@ -31,11 +31,11 @@ LS_KERNEL lane_pairs pairs_from(const ls_skin_work *job, uint32_t patch, uint32_
 }
 
 #define LS_EACH_LANES_OF_PAIRS(job, patch, kind, first) \
-    for (uint32_t kind = 0; kind < 2; ++kind)           \
-        for (uint32_t first = 0; first < (job)->patch_pairs[patch].counts[kind]; first += LS_LANES)
+    for (uint32_t kind = 0; (kind) < 2; ++(kind))       \
+        for (uint32_t first = 0; (first) < (job)->patch_pairs[patch].counts[kind]; (first) += LS_LANES)
 
 #define LS_EACH_PATCH_FROM(job, patch, at) \
-    for (uint32_t patch = (at); patch < u32_min((at) + LS_LANES, skin_patch_count(&(job)->skin)); ++patch)
+    for (uint32_t patch = (at); (patch) < u32_min((at) + LS_LANES, skin_patch_count(&(job)->skin)); ++(patch))
 
 LS_KERNEL lane share_along_line(lane3 to, lane3 line)
 {
