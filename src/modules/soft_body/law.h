@@ -73,14 +73,12 @@ LS_KERNEL ls_cell_moduli moduli_of(const ls_material_block *block, uint32_t firs
     }
     for (uint32_t i = 0; least < most && i < LS_CELL_TETRAHEDRA; ++i)
         moduli.surpluses[i] = share_of_cell(i) * (own[i] - moduli.shape.modulus);
-    moduli.own_share = 0.5f + 0.5f * most_ratio;
-    /* The greatest eigenvalue for one column of the mean, and the bend that is a third of it. */
+    moduli.own_share = 0.5f + 1.2f * most_ratio * most_ratio;
+    /* The modes of a cell are orthogonal, and the fastest is its swelling or its last bend. */
     const ls_vec3 squares = vec3_scale(vec3_mul(over_sides(spacing), over_sides(spacing)), 4.0f);
-    const float mean = most * vec3_highest(squares) + moduli.volume.modulus * vec3_sum(squares);
-    const float bend =
-        mean / 9.0f + most * vec3_highest(squares) * (moduli.own_share * moduli.own_share * 14.0f / 9.0f);
-    const float apart = 0.5f - 0.5f * bend / mean;
-    moduli.square = 0.5f * (mean + bend) + mean * float_sqrt(apart * apart + 1.0f / 9.0f);
+    const float shape = most * vec3_highest(squares);
+    moduli.square = float_max(shape + moduli.volume.modulus * vec3_sum(squares),
+                              2.0f * moduli.own_share * moduli.own_share * shape);
     return moduli;
 }
 

@@ -8,7 +8,7 @@ static const ls_field body_fields[] = {LS_FIELD(ls_soft_body_record, deformable,
                                        LS_SOFT_OPTION_FIELDS(ls_soft_body_record),
                                        LS_SOFT_MATERIAL_FIELDS(ls_soft_body_record),
                                        LS_FIELD_IN(ls_soft_body_record, recovery, FLOAT, 0, LS_RECOVERY_TIME),
-                                       LS_FIELD_IN(ls_soft_body_record, reserved, U32, 0, 0)};
+                                       LS_FIELD_IN(ls_soft_body_record, stuck, FLOAT, 0, LS_STUCK_TIME)};
 static const ls_field block_fields[] = {
     LS_FIELD(ls_material_block, deformable, U64), LS_FIELD(ls_material_block, number, U32),
     LS_FIELD_IN(ls_material_block, reserved, U32, 0, 0), LS_SOFT_MATERIAL_FIELDS(ls_material_block)};
@@ -121,4 +121,5 @@ const ls_deformable_kind ls_soft_body_kind = {
     .check_whole = check_whole,
     .substeps = ls_soft_body_substeps,
     .simulate = ls_simulate_soft_body,
+    .after_step = ls_soft_body_after_step,
 };

@@ -3,7 +3,9 @@
 #include "core/geometry/soft/soft_mesh.h"
 #include "modules/deformable/records.h"
 
+/* Seconds. The second gives a fold time to spring open by itself: mending one too soon can leave a ring twisted. */
 #define LS_RECOVERY_TIME 1.0f
+#define LS_STUCK_TIME 0.5f
 
 enum { LS_BLOCK_CELLS = 4, LS_BLOCK_TETRAHEDRA = LS_BLOCK_CELLS * LS_CELL_TETRAHEDRA };
 
@@ -13,7 +15,7 @@ typedef struct ls_soft_body_record {
     uint32_t max_substeps, self_collision;
     float youngs_modulus, poissons_ratio, damping; /* of the tetrahedra that have no block */
     float recovery;                                /* seconds for which it has yet to recover from a crush */
-    uint32_t reserved;
+    float stuck; /* seconds of that in which it was crushed with nothing pressing it */
 } ls_soft_body_record;
 
 /* Tetrahedra 20 * number and on. */

@@ -23,3 +23,6 @@ void ls_soft_start_skin(ls_soft_run *soft);
 /* One pass over its contacts. `searches` is for triangles near its own vertices. */
 void ls_soft_collide(ls_soft_run *soft, bool searches, bool is_trial);
 void ls_soft_finish_skin(ls_soft_run *soft);
+
+/* recovery.c. After that. */
+void ls_soft_note_crush(const ls_soft_run *soft);

@@ -32,3 +32,5 @@ float ls_soft_body_fastest(const ls_state *state, const ls_deformable_record *re
 uint32_t ls_soft_body_substeps(const ls_state *state, const ls_deformable_record *record);
 
 void ls_simulate_soft_body(struct ls_point_run *run);
+/* It stays awake until it is known whether it is stuck. */
+void ls_soft_body_after_step(ls_state *state, ls_deformable_record *record);

@@ -10,7 +10,6 @@ static void start_cells(ls_soft_run *soft)
     const ls_soft_mesh *mesh = soft->mesh;
     const ls_table *table = &run->world->state.tables[LS_SECTION_SOFT_MATERIALS];
     const ls_material_block plain = ls_material_block_of(&run->world->state, soft->body, LS_NONE);
-    const bool recovers = soft->body->recovery > 0.0f;
     const ls_cell_moduli moduli = moduli_of(&plain, 0, mesh->spacing);
     const size_t padded = padded_to_batch(mesh->cell_count);
     ls_cell_work *work = &soft->cells;
@@ -22,11 +21,11 @@ static void start_cells(ls_soft_run *soft)
                            .density = soft->body->density,
                            .substep = run->work.substep,
                            .point_mass = run->work.point_mass,
-                           .full_cells = full_cells_of(mesh),
                            .point_count = mesh->point_count,
                            .cell_count = mesh->cell_count,
                            .padded = (uint32_t)padded,
-                           .recovers = recovers};
+                           .recovers = soft->body->recovery > 0.0f,
+                           .mends = soft->body->recovery > 0.0f && soft->body->stuck == LS_STUCK_TIME};
     weigh_bends(work->scale, work->bend_weights);
     work->corner_rows = LEND(run, mesh->corner_rows, LS_CELL_CORNERS * padded);
     work->use_starts = LEND(run, mesh->use_starts, mesh->point_count + 1);
@@ -38,11 +37,13 @@ static void start_cells(ls_soft_run *soft)
     work->rows = ls_points_allocate(run, LS_CELL_ROWS * padded, sizeof(float));
     work->pulls = ls_points_allocate(run, LS_CELL_PULLS * padded + 1, sizeof(float));
     work->losses = ls_points_allocate(run, padded, sizeof(float));
+    work->bendings = ls_points_allocate(run, padded, sizeof(float));
     work->creases = ls_points_allocate(run, LS_CREASE_COLUMNS * padded, sizeof(float));
     work->tally_sets = run->executor->workers;
     work->tallies = ls_points_allocate_zeroed(run, work->tally_sets, sizeof(ls_cell_tally));
     LS_POINTS_LAUNCH(run, prepare_cells, work->padded, work);
-    if (recovers) {
+    LS_POINTS_LAUNCH(run, spot_creases, work->padded, work);
+    if (work->mends) {
         LS_POINTS_LAUNCH(run, sum_rotations, work->cell_count, work);
         LS_POINTS_LAUNCH(run, find_creases, work->padded, work);
         LS_POINTS_LAUNCH(run, turn_creases, work->padded, work);
@@ -105,21 +106,6 @@ static void take_substep(ls_soft_run *soft, uint32_t substep, uint32_t passes)
     if (passes) ls_soft_collide(soft, searches && !trials, false);
 }
 
-static void note_crush(const ls_soft_run *soft)
-{
-    ls_executor *executor = soft->run->executor;
-    ls_cell_tally seen[LS_MAX_THREADS];
-    uint64_t crushed = 0;
-    executor->fetch(executor, seen, soft->cells.tallies, executor->workers * sizeof *seen);
-    if (executor->failed) return;
-    for (uint32_t i = 0; i < executor->workers; ++i) crushed |= seen[i].crushed;
-    ls_soft_body_record body = *soft->body;
-    const float step = soft->run->work.substep * (float)soft->run->substeps;
-    body.recovery = crushed ? LS_RECOVERY_TIME : float_stored(float_max(body.recovery - step, 0.0f));
-    if (body.recovery != soft->body->recovery)
-        ls_table_put(&soft->run->world->state.tables[LS_SECTION_SOFT_BODIES], &body);
-}
-
 /* Drag must not slow what gravity adds in the same substep, or a body at rest would weigh less. */
 static void set_drag(ls_point_run *run)
 {
@@ -141,5 +127,5 @@ void ls_simulate_soft_body(ls_point_run *run)
     const uint32_t passes = run->work.collider_count || soft.fold_period ? run->record->options.iterations : 0;
     for (uint32_t substep = 0; substep < run->substeps; ++substep) take_substep(&soft, substep, passes);
     ls_soft_finish_skin(&soft);
-    note_crush(&soft);
+    ls_soft_note_crush(&soft);
 }

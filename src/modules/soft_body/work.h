@@ -19,7 +19,7 @@ enum { LS_CREASE_COLUMNS = 5 };
 
 /* A worker's sums over the cells as the step began. */
 typedef struct ls_cell_tally {
-    uint64_t crushed; /* how many were */
+    uint64_t crushed; /* above 0 if any was, or lay in a crease */
     uint64_t axes[9]; /* of their rotations, by mass, in fixed point */
 } ls_cell_tally;
 
@@ -32,16 +32,16 @@ typedef struct ls_cell_work {
     const ls_vec3 *lifts;            /* by point: what its vertices' supports add to its `moved`. May be NULL */
     float *losses;                   /* by cell: the energy that its excess viscosity takes in a substep */
     const ls_material_block *blocks; /* the whole table */
-    float
-        *creases; /* while it `recovers`, by column: 0 if a cell is held to a rotation and else 1, and that rotation */
+    float *creases;  /* while it `mends`, by column: 0 if a cell is held to a rotation and else 1, and that rotation */
+    float *bendings; /* by cell: the square of its strain of bending, as the step began */
     ls_cell_tally *tallies;
     uint64_t key;
     ls_cell_law law;        /* of the cells that have no block */
     ls_vec3 spacing, scale; /* the second is a quarter over the first */
     float bend_weights[LS_CELL_BENDS];
-    float density, substep, point_mass, full_cells;
+    float density, substep, point_mass;
     uint32_t point_count, cell_count, padded;
-    uint32_t row_count, wants_losses, recovers, tally_sets;
+    uint32_t row_count, wants_losses, recovers, mends, tally_sets;
     uint32_t unused;
 } ls_cell_work;
 

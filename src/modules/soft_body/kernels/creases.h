@@ -1,12 +1,15 @@
 /* A crush can leave a part folded back through itself, and every cell there content with the rotation nearest its own
- * shape. So while a body recovers, of two neighbours that face apart, the one that is less like the whole body takes
+ * shape. So once a body is stuck, of two neighbours that face apart, the one that is less like the whole body takes
  * the other's rotation for a step. That turns it right side out, and the fold rolls to the end of the part. */
 #pragma once
 #include "modules/deformable/kernels/tally.h"
 #include "modules/soft_body/kernels/strain.h"
 
-/* The cosine of half the angle beyond which neighbours face apart. */
-#define LS_CREASE_COSINE 0.6f
+/* The cosines of half the angle beyond which neighbours face apart: to start a recovery, and during one. */
+#define LS_SURE_CREASE 0.6f
+#define LS_CREASE_COSINE 0.8f
+/* The square of the strain of bending below which a cell is in none. */
+#define LS_LEAST_CREASE 0.05f
 
 LS_KERNEL ls_quat rotation_of_cell(const ls_cell_work *work, uint32_t cell)
 {
@@ -15,13 +18,35 @@ LS_KERNEL ls_quat rotation_of_cell(const ls_cell_work *work, uint32_t cell)
     return quat_of(vec3_of(row[0], row[stride], row[2 * stride]), row[3 * stride]);
 }
 
+LS_KERNEL bool faces_a_neighbour_apart(const ls_cell_work *work, uint32_t cell)
+{
+    const uint32_t *neighbours = work->neighbours + LS_CELL_FACES * (size_t)cell;
+    for (size_t face = 0; face < LS_CELL_FACES; ++face)
+        if (work->fills[neighbours[face]] > LS_TELLING_FILL &&
+            float_abs(quat_dot(rotation_of_cell(work, cell), rotation_of_cell(work, neighbours[face]))) <
+                (work->recovers ? LS_CREASE_COSINE : LS_SURE_CREASE))
+            return true;
+    return false;
+}
+
+/* Padding has no fill. */
+LS_KERNEL void spot_creases(const ls_cell_work *work, uint32_t at, uint32_t worker)
+{
+    const lane_mask bent = mask_and(lane_greater(lane_load(work->bendings + at), lane_of(LS_LEAST_CREASE)),
+                                    lane_greater(lane_load(work->fills + at), lane_of(LS_TELLING_FILL)));
+    for (uint32_t bits = mask_bits(bent); bits; bits &= bits - 1)
+        if (faces_a_neighbour_apart(work, at + lowest_bit(bits))) LS_TALLY_ADD(&work->tallies[worker].crushed, 1);
+}
+
 LS_KERNEL void sum_rotations(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
     const ls_mat3 axes = mat3_from_quat(rotation_of_cell(work, at));
+    /* Later cells count for more, or the two halves of a bar would tie. */
+    const float weight = work->fills[at] * (1.0f + (float)at / (float)work->cell_count);
     uint64_t *sums = work->tallies[worker].axes;
-    tally_vector(sums, vec3_scale(axes.x, work->fills[at]));
-    tally_vector(sums + 3, vec3_scale(axes.y, work->fills[at]));
-    tally_vector(sums + 6, vec3_scale(axes.z, work->fills[at]));
+    tally_vector(sums, vec3_scale(axes.x, weight));
+    tally_vector(sums + 3, vec3_scale(axes.y, weight));
+    tally_vector(sums + 6, vec3_scale(axes.z, weight));
 }
 
 LS_KERNEL ls_vec3 summed_axis(const ls_cell_work *work, size_t axis)
@@ -40,14 +65,6 @@ LS_KERNEL float likeness_to_body(const ls_cell_work *work, ls_quat rotation)
            vec3_dot(axes.z, summed_axis(work, 2));
 }
 
-/* Then it is still being pressed, and a fold could only writhe. */
-LS_KERNEL bool is_mostly_crushed(const ls_cell_work *work)
-{
-    uint64_t crushed = 0;
-    for (uint32_t set = 0; set < work->tally_sets; ++set) crushed += work->tallies[set].crushed;
-    return 2.0f * (float)(uint32_t)crushed > work->full_cells;
-}
-
 LS_KERNEL void find_creases(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
     const ls_quat own = rotation_of_cell(work, at);
@@ -56,7 +73,7 @@ LS_KERNEL void find_creases(const ls_cell_work *work, uint32_t at, uint32_t work
     (void)worker;
     for (size_t face = 0; at < work->cell_count && face < LS_CELL_FACES; ++face) {
         const ls_quat other = rotation_of_cell(work, work->neighbours[LS_CELL_FACES * (size_t)at + face]);
-        if (float_abs(quat_dot(own, other)) < LS_CREASE_COSINE && !is_mostly_crushed(work) &&
+        if (float_abs(quat_dot(own, other)) < LS_CREASE_COSINE &&
             likeness_to_body(work, other) > likeness_to_body(work, best))
             best = other, freedom = 0.0f;
     }

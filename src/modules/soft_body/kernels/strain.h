@@ -1,5 +1,5 @@
-/* How a cell is deformed. Sums and differences of its corners give seven modes: three hold the mean deformation of its
- * five tetrahedra, and four *bends* say how each differs from that. */
+/* How a cell is deformed. Sums and differences of its corners give seven modes: three are its mean deformation, and
+ * four *bends* say how each of its tetrahedra differs from the others. */
 #pragma once
 #include "modules/deformable/kernels/point_lanes.h"
 #include "modules/deformable/kernels/tally.h"
@@ -73,9 +73,7 @@ LS_KERNEL void read_cell(const ls_cell_work *work, uint32_t at, bool as_it_was, 
     cell->scale.x = cell->scale.x * lane_load(work->hands + at);
     cell->rows = rows_of_cell(work, at);
     cell->bends[0] = modes[6], cell->bends[1] = modes[5], cell->bends[2] = modes[3], cell->bends[3] = modes[7];
-    const lane third = lane_of(1.0f / 3.0f);
-    const lane_mat3 sums = {lane3_add_scaled(modes[1], modes[6], third), lane3_add_scaled(modes[2], modes[5], third),
-                            lane3_add_scaled(modes[4], modes[3], third)};
+    const lane_mat3 sums = {modes[1], modes[2], modes[4]};
     cell->mean = scale_columns(sums, cell->scale);
 }
 
@@ -112,11 +110,16 @@ LS_KERNEL void prepare_cells(const ls_cell_work *work, uint32_t at, uint32_t wor
     lane_cell cell;
     read_cell(work, at, true, &cell);
     start_strain(&cell, refine_rotation(nearest_rotation(cell.mean), cell.mean));
-    LS_UNROLL for (uint32_t i = 0; i < LS_CELL_BENDS; ++i) set_cell_rows(&cell, LS_ROW_BENDS + 3 * i, cell.bends[i]);
+    lane bending = lane_of(0.0f);
+    LS_UNROLL for (uint32_t i = 0; i < LS_CELL_BENDS; ++i)
+    {
+        set_cell_rows(&cell, LS_ROW_BENDS + 3 * i, cell.bends[i]);
+        bending = bending + work->bend_weights[i] * lane3_dot(cell.bends[i], cell.bends[i]);
+    }
+    lane_store(work->bendings + at, bending);
     const lane volume = lane3_dot(lane3_cross(cell.mean.x, cell.mean.y), cell.mean.z);
-    const uint32_t crushed = mask_bits(
-        mask_and(lane_less(volume, lane_of(LS_CRUSHED_VOLUME)), lane_greater(fill, lane_of(LS_TELLING_FILL))));
-    if (crushed) LS_TALLY_ADD(&work->tallies[worker].crushed, count_bits(crushed));
+    if (mask_any(mask_and(lane_less(volume, lane_of(LS_CRUSHED_VOLUME)), lane_greater(fill, lane_of(LS_TELLING_FILL)))))
+        LS_TALLY_ADD(&work->tallies[worker].crushed, 1);
     if (work->row_count != LS_CELL_ROWS) return;
     for (uint32_t i = 0; i < LS_LAW_OWN_SHARE; ++i) set_cell_row(&cell, LS_ROW_LAW + i, fill * work->law.terms[i]);
     set_cell_row(&cell, LS_ROW_LAW + (int)LS_LAW_OWN_SHARE, lane_of(work->law.terms[LS_LAW_OWN_SHARE]));

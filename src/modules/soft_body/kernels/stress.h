@@ -40,15 +40,7 @@ LS_KERNEL void share_out(lane3 *low, lane3 *high)
 
 LS_KERNEL void write_pulls(const ls_cell_work *work, uint32_t at, lane_mat3 mean, const lane3 bends[LS_CELL_BENDS])
 {
-    const lane third = lane_of(1.0f / 3.0f);
-    lane3 pulls[LS_CELL_CORNERS] = {lane3_neg(mean.z),
-                                    mean.x,
-                                    mean.y,
-                                    lane3_add_scaled(bends[2], mean.z, third),
-                                    mean.z,
-                                    lane3_add_scaled(bends[1], mean.y, third),
-                                    lane3_add_scaled(bends[0], mean.x, third),
-                                    bends[3]};
+    lane3 pulls[LS_CELL_CORNERS] = {lane3_neg(mean.z), mean.x, mean.y, bends[2], mean.z, bends[1], bends[0], bends[3]};
     /* Nothing pulls on mode 0, so it has been shared out with mode 4 already. */
     LS_UNROLL for (size_t i = 1; i < 4; ++i) share_out(&pulls[i], &pulls[i + 4]);
     LS_UNROLL for (size_t i = 0; i < 4; ++i) share_out(&pulls[i + (i & 2)], &pulls[i + (i & 2) + 2]);
@@ -101,7 +93,7 @@ LS_KERNEL void strain_cells(const ls_cell_work *work, uint32_t at, uint32_t work
     read_cell(work, at, false, &cell);
     const lane_quat last = lane_quat_of(cell_rows(&cell, LS_ROW_ROTATION), cell_row(&cell, LS_ROW_ROTATION + 3));
     lane ease = rough_ease(cell.mean);
-    if (work->recovers) ease = ease * lane_load(work->creases + at);
+    if (work->mends) ease = ease * lane_load(work->creases + at);
     const lane_quat rotation = follow_rotation(last, cell.mean, ease);
 
     const lane elastic = law_term(work, &cell, at, LS_LAW_SHAPE, LS_ELASTIC);

@@ -2,7 +2,7 @@
 #pragma once
 #include "modules/soft_body/kernels/strain.h"
 
-/* How much of a bend is in one column of the difference between a tetrahedron's deformation and the mean. */
+/* How much of a bend is in one column of the difference between a tetrahedron's deformation and the five's mean. */
 LS_KERNEL float bend_share(uint32_t tetrahedron, uint32_t axis, uint32_t bend)
 {
     if (tetrahedron == LS_CENTRAL_TETRAHEDRON) return bend == axis ? 2.0f / 3.0f : 0.0f;
