@@ -3,7 +3,6 @@
 
 #define LS_EACH_SOFT_LANE_KERNEL(X)           \
     X(prepare_cells, ls_cell_work, 256)       \
-    X(spot_creases, ls_cell_work, 8192)       \
     X(turn_creases, ls_cell_work, 256)        \
     X(strain_cells, ls_cell_work, 256)        \
     X(pull_points, ls_cell_work, 1024)        \

@@ -83,7 +83,7 @@ void ls_soft_start_skin(ls_soft_run *soft)
     start_vertices(soft);
     if (soft->body->self_collision) start_folds(soft);
     /* A crush forces parts through each other, and they must be free to come back. */
-    if (soft->cells.recovers) soft->fold_period = 0;
+    if (soft->cells.mends) soft->fold_period = 0;
     start_supports(soft);
 }
 

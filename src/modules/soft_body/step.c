@@ -37,12 +37,10 @@ static void start_cells(ls_soft_run *soft)
     work->rows = ls_points_allocate(run, LS_CELL_ROWS * padded, sizeof(float));
     work->pulls = ls_points_allocate(run, LS_CELL_PULLS * padded + 1, sizeof(float));
     work->losses = ls_points_allocate(run, padded, sizeof(float));
-    work->bendings = ls_points_allocate(run, padded, sizeof(float));
     work->creases = ls_points_allocate(run, LS_CREASE_COLUMNS * padded, sizeof(float));
     work->tally_sets = run->executor->workers;
     work->tallies = ls_points_allocate_zeroed(run, work->tally_sets, sizeof(ls_cell_tally));
     LS_POINTS_LAUNCH(run, prepare_cells, work->padded, work);
-    LS_POINTS_LAUNCH(run, spot_creases, work->padded, work);
     if (work->mends) {
         LS_POINTS_LAUNCH(run, sum_rotations, work->cell_count, work);
         LS_POINTS_LAUNCH(run, find_creases, work->padded, work);

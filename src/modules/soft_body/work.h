@@ -19,7 +19,7 @@ enum { LS_CREASE_COLUMNS = 5 };
 
 /* A worker's sums over the cells as the step began. */
 typedef struct ls_cell_tally {
-    uint64_t crushed; /* above 0 if any was, or lay in a crease */
+    uint64_t crushed; /* above 0 if any was */
     uint64_t axes[9]; /* of their rotations, by mass, in fixed point */
 } ls_cell_tally;
 
@@ -32,8 +32,7 @@ typedef struct ls_cell_work {
     const ls_vec3 *lifts;            /* by point: what its vertices' supports add to its `moved`. May be NULL */
     float *losses;                   /* by cell: the energy that its excess viscosity takes in a substep */
     const ls_material_block *blocks; /* the whole table */
-    float *creases;  /* while it `mends`, by column: 0 if a cell is held to a rotation and else 1, and that rotation */
-    float *bendings; /* by cell: the square of its strain of bending, as the step began */
+    float *creases; /* while it `mends`, by column: 0 if a cell is held to a rotation and else 1, and that rotation */
     ls_cell_tally *tallies;
     uint64_t key;
     ls_cell_law law;        /* of the cells that have no block */

@@ -5,37 +5,14 @@
 #include "modules/deformable/kernels/tally.h"
 #include "modules/soft_body/kernels/strain.h"
 
-/* The cosines of half the angle beyond which neighbours face apart: to start a recovery, and during one. */
-#define LS_SURE_CREASE 0.6f
+/* The cosine of half the angle beyond which neighbours face apart. */
 #define LS_CREASE_COSINE 0.8f
-/* The square of the strain of bending below which a cell is in none. */
-#define LS_LEAST_CREASE 0.05f
 
 LS_KERNEL ls_quat rotation_of_cell(const ls_cell_work *work, uint32_t cell)
 {
     const size_t stride = LS_CONSTRAINT_BATCH;
     const float *row = rows_of_cell(work, cell) + LS_ROW_ROTATION * stride;
     return quat_of(vec3_of(row[0], row[stride], row[2 * stride]), row[3 * stride]);
-}
-
-LS_KERNEL bool faces_a_neighbour_apart(const ls_cell_work *work, uint32_t cell)
-{
-    const uint32_t *neighbours = work->neighbours + LS_CELL_FACES * (size_t)cell;
-    for (size_t face = 0; face < LS_CELL_FACES; ++face)
-        if (work->fills[neighbours[face]] > LS_TELLING_FILL &&
-            float_abs(quat_dot(rotation_of_cell(work, cell), rotation_of_cell(work, neighbours[face]))) <
-                (work->recovers ? LS_CREASE_COSINE : LS_SURE_CREASE))
-            return true;
-    return false;
-}
-
-/* Padding has no fill. */
-LS_KERNEL void spot_creases(const ls_cell_work *work, uint32_t at, uint32_t worker)
-{
-    const lane_mask bent = mask_and(lane_greater(lane_load(work->bendings + at), lane_of(LS_LEAST_CREASE)),
-                                    lane_greater(lane_load(work->fills + at), lane_of(LS_TELLING_FILL)));
-    for (uint32_t bits = mask_bits(bent); bits; bits &= bits - 1)
-        if (faces_a_neighbour_apart(work, at + lowest_bit(bits))) LS_TALLY_ADD(&work->tallies[worker].crushed, 1);
 }
 
 LS_KERNEL void sum_rotations(const ls_cell_work *work, uint32_t at, uint32_t worker)

@@ -6,7 +6,7 @@
 #include "modules/soft_body/kernels/turning.h"
 #include "modules/soft_body/work.h"
 
-/* A cell with less than this share of its volume is crushed, unless it holds too little of the solid to matter. */
+/* A tetrahedron with less than this share of its volume is crushed, unless its cell has too little of the solid. */
 #define LS_CRUSHED_VOLUME 0.15f
 #define LS_TELLING_FILL 0.2f
 
@@ -103,6 +103,37 @@ LS_KERNEL void start_strain(const lane_cell *cell, lane_quat rotation)
     set_cell_rows(cell, LS_ROW_SHEAR, shear_of(seen));
 }
 
+/* How much of a bend is in one column of the difference between a tetrahedron's deformation and the five's mean. */
+LS_KERNEL float bend_share(uint32_t tetrahedron, uint32_t axis, uint32_t bend)
+{
+    if (tetrahedron == LS_CENTRAL_TETRAHEDRON) return bend == axis ? 2.0f / 3.0f : 0.0f;
+    const uint32_t corner = tetrahedron_corner(tetrahedron, 0);
+    if (bend == axis) return -1.0f / 3.0f;
+    if (bend == 3) return corner >> axis & 1 ? -1.0f : 1.0f;
+    return corner >> (3 - axis - bend) & 1 ? 1.0f : -1.0f;
+}
+
+/* A column of the deformation of one of the four tetrahedra at its corners. */
+LS_KERNEL lane3 corner_column(const lane_cell *cell, uint32_t tetrahedron, uint32_t axis, lane3 mean, lane scale)
+{
+    LS_UNROLL for (uint32_t b = 0; b < LS_CELL_BENDS; ++b) if (b != axis) mean =
+        lane3_add_scaled(mean, cell->bends[b], scale * bend_share(tetrahedron, axis, b));
+    return mean;
+}
+
+/* Of those four, as a share of that at rest. */
+LS_KERNEL lane least_volume(const lane_cell *cell)
+{
+    lane least = lane_of(1.0f);
+    LS_UNROLL for (uint32_t t = 0; t < LS_CENTRAL_TETRAHEDRON; ++t)
+    {
+        const lane3 x = corner_column(cell, t, 0, cell->mean.x, cell->scale.x);
+        const lane3 y = corner_column(cell, t, 1, cell->mean.y, cell->scale.y);
+        least = lane_min(lane3_dot(lane3_cross(x, y), corner_column(cell, t, 2, cell->mean.z, cell->scale.z)), least);
+    }
+    return least;
+}
+
 /* No shape is kept between steps: that of the last substep follows from the velocities. */
 LS_KERNEL void prepare_cells(const ls_cell_work *work, uint32_t at, uint32_t worker)
 {
@@ -110,14 +141,8 @@ LS_KERNEL void prepare_cells(const ls_cell_work *work, uint32_t at, uint32_t wor
     lane_cell cell;
     read_cell(work, at, true, &cell);
     start_strain(&cell, refine_rotation(nearest_rotation(cell.mean), cell.mean));
-    lane bending = lane_of(0.0f);
-    LS_UNROLL for (uint32_t i = 0; i < LS_CELL_BENDS; ++i)
-    {
-        set_cell_rows(&cell, LS_ROW_BENDS + 3 * i, cell.bends[i]);
-        bending = bending + work->bend_weights[i] * lane3_dot(cell.bends[i], cell.bends[i]);
-    }
-    lane_store(work->bendings + at, bending);
-    const lane volume = lane3_dot(lane3_cross(cell.mean.x, cell.mean.y), cell.mean.z);
+    LS_UNROLL for (uint32_t i = 0; i < LS_CELL_BENDS; ++i) set_cell_rows(&cell, LS_ROW_BENDS + 3 * i, cell.bends[i]);
+    const lane volume = least_volume(&cell);
     if (mask_any(mask_and(lane_less(volume, lane_of(LS_CRUSHED_VOLUME)), lane_greater(fill, lane_of(LS_TELLING_FILL)))))
         LS_TALLY_ADD(&work->tallies[worker].crushed, 1);
     if (work->row_count != LS_CELL_ROWS) return;

@@ -2,16 +2,6 @@
 #pragma once
 #include "modules/soft_body/kernels/strain.h"
 
-/* How much of a bend is in one column of the difference between a tetrahedron's deformation and the five's mean. */
-LS_KERNEL float bend_share(uint32_t tetrahedron, uint32_t axis, uint32_t bend)
-{
-    if (tetrahedron == LS_CENTRAL_TETRAHEDRON) return bend == axis ? 2.0f / 3.0f : 0.0f;
-    const uint32_t corner = tetrahedron_corner(tetrahedron, 0);
-    if (bend == axis) return -1.0f / 3.0f;
-    if (bend == 3) return corner >> axis & 1 ? -1.0f : 1.0f;
-    return corner >> (3 - axis - bend) & 1 ? 1.0f : -1.0f;
-}
-
 LS_KERNEL bool any_is_unlike(const lane_cell *cell)
 {
     lane sum = lane_of(0.0f);
