@@ -109,6 +109,20 @@ static bool is_of_a_piece(const ls_skin *skin, uint32_t patch)
     return !apart;
 }
 
+/* A sliver can turn over, and let its neighbours cross, while they hardly move. */
+static bool has_sliver(const ls_skin *skin, uint32_t patch)
+{
+    for (uint32_t i = patch * LS_PATCH_TRIANGLES; i < skin_patch_end(skin, patch); ++i) {
+        const uint32_t *corners = skin->triangles[i].corners;
+        const ls_vec3 a = vec3_sub(skin->rest[corners[1]], skin->rest[corners[0]]);
+        const ls_vec3 b = vec3_sub(skin->rest[corners[2]], skin->rest[corners[1]]), c = vec3_add(a, b);
+        if (vec3_length(vec3_cross(a, b)) <
+            0.2f * vec3_highest(vec3_of(vec3_dot(a, a), vec3_dot(b, b), vec3_dot(c, c))))
+            return true;
+    }
+    return false;
+}
+
 static void add_neighbour(ls_skin_patch *patches, uint32_t patch, uint32_t other)
 {
     if (patches[patch].neighbours[0] == LS_NONE || patches[other].neighbours[0] == LS_NONE) return;
@@ -123,7 +137,7 @@ static void find_neighbours(const ls_skin *skin, const ls_sort_item *items, ls_s
     enum { PATCH_CORNERS = 3 * LS_PATCH_TRIANGLES };
     for (uint32_t patch = 0; patch < skin_patch_count(skin); ++patch) {
         memset(patches[patch].neighbours, 0xff, sizeof patches[patch].neighbours);
-        if (is_of_a_piece(skin, patch)) patches[patch].neighbours[0] = patch;
+        if (is_of_a_piece(skin, patch) && !has_sliver(skin, patch)) patches[patch].neighbours[0] = patch;
     }
     for (uint32_t i = 0, count = 3 * skin->triangle_count; i < count; ++i)
         for (uint32_t k = i + 1; k < u32_min(count, i + LS_PATCH_NEIGHBOURS) && items[k].key[0] == items[i].key[0];

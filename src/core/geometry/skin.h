@@ -19,7 +19,8 @@ typedef struct ls_skin_triangle {
 
 typedef struct ls_skin_patch {
     ls_vector_batch centers; /* of its triangles at rest: the sum of each one's corners */
-    /* The patches that are all of a piece and share a vertex with this one, itself among them; then LS_NONE. */
+    /* The patches that are all of a piece, have no slivers and share a vertex with this one, itself among them; then
+     * LS_NONE. */
     uint32_t neighbours[LS_PATCH_NEIGHBOURS];
     uint32_t owners[6]; /* by bit of `owns`, a bit for each triangle that has it */
     float mean_edge;

@@ -108,6 +108,20 @@ START_TEST(cloth_that_slides_off_a_ball_crumples_without_crossing)
 }
 END_TEST
 
+START_TEST(mesh_with_slivers_gathers_under_one_pin_without_crossing)
+{
+    ls_world *world = new_world();
+    sheet cloth = level_sheet(30, 2, 0);
+    cloth.plan.jitter = 0.3f;
+    cloth.cloth.air_density = 0;
+    lay_sheet(world, &cloth);
+    hold_points(&cloth, (ls_body){0}, 15 * 30 + 15, 1, 1);
+    ck_assert_uint_eq(most_crossings_over(&cloth, 70), 0);
+    ck_assert_double_lt(cloud_of(world, cloth.handle).center.y, -0.5);
+    ls_world_destroy(world);
+}
+END_TEST
+
 /* Its wings are thrown together, with nothing else to act on it. */
 START_TEST(cloth_that_strikes_itself_keeps_its_momentum)
 {
@@ -157,5 +171,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, wrung_towel_does_not_cross_itself, 0, 2);
     add_sampled_loop_test(tests, cloth_that_slides_off_a_ball_crumples_without_crossing, 0, 2);
     tcase_add_loop_test(tests, cloth_that_strikes_itself_keeps_its_momentum, 0, 2);
+    tcase_add_test(tests, mesh_with_slivers_gathers_under_one_pin_without_crossing);
     tcase_add_test(tests, cloth_that_is_crushed_to_a_speck_opens_out_again);
 }
