@@ -27,6 +27,14 @@ START_TEST(each_kind_has_the_processors_bits_with_bodies_on_it)
 }
 END_TEST
 
+START_TEST(a_stuck_soft_body_has_the_processors_bits)
+{
+    ls_world *worlds[] = {add_stuck_jelly(new_world()), add_stuck_jelly(new_gpu_world(0))};
+    step_both(worlds, STEPS_TO_STICK);
+    destroy_both(worlds);
+}
+END_TEST
+
 enum { GROUNDS = 10 };
 
 /* Its top is near y = 0, and under a particle. */
@@ -209,6 +217,7 @@ void add_tests(TCase *tests)
     /* The stand-in has no blocks. */
     const int sizes = ls_device_is_present() ? BLOCK_SIZES : 1;
     tcase_add_loop_test(tests, each_kind_has_the_processors_bits_with_bodies_on_it, 0, KINDS * sizes);
+    tcase_add_test(tests, a_stuck_soft_body_has_the_processors_bits);
     tcase_add_loop_test(tests, every_shape_bears_them_as_on_the_processor, 0, GROUNDS);
     tcase_add_loop_test(tests, the_device_follows_commands_restores_loads_and_switching, 0, sizes);
     tcase_add_test(tests, many_worlds_each_have_the_bits_of_their_solo_run);

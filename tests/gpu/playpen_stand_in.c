@@ -9,7 +9,9 @@
 START_TEST(the_playpen_launches_every_kernel_of_the_deformables)
 {
     ls_world *world = fill_playpen(new_gpu_world(0));
+    ls_world *stuck = add_stuck_jelly(new_gpu_world(0));
     run_steps(world, 12);
+    run_steps(stuck, STEPS_TO_STICK);
     bool all = true;
     for (int kernel = 0; kernel < LS_POINT_KERNEL_COUNT; ++kernel) {
         if (stand_in.launches[LS_FIRST_POINT_KERNEL + kernel]) continue;
@@ -17,6 +19,7 @@ START_TEST(the_playpen_launches_every_kernel_of_the_deformables)
         all = false;
     }
     ck_assert(all);
+    ls_world_destroy(stuck);
     ls_world_destroy(world);
 }
 END_TEST

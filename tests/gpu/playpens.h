@@ -103,6 +103,22 @@ static inline ls_body add_plaything(ls_world *world, uint32_t kind, double x)
     return add_solid(world, box, ls_shape_box(0.08f, 0.03f, 0.06f));
 }
 
+enum { STEPS_TO_STICK = 40 };
+
+/* Its underside is pinned above its top, so that in time it tries to mend its folds. */
+static inline ls_world *add_stuck_jelly(ls_world *world)
+{
+    add_deformable(world, JELLY, 0, 0.21);
+    const cloud rest = cloud_of(world, deformable_of(JELLY));
+    for (uint32_t i = 0; i < rest.count; ++i) {
+        const spot at = spot_of(rest.positions[i]);
+        if (at.y > rest.lower.y + 0.01 && at.y < rest.upper.y - 0.01) continue;
+        must(ls_deformable_attach(world, deformable_of(JELLY), i, (ls_body){0},
+                                  ls_position_from_doubles(at.x, 0.2 - 0.1 * at.y, at.z), 0));
+    }
+    return world;
+}
+
 static inline ls_world *fill_playpen(ls_world *world)
 {
     add_floor(world, 0.5f);
