@@ -14,7 +14,7 @@ namespace Lockstep
         public float Friction;
         /// <summary>the share of the system's friction that it has against shapes; 1 for grains and dust</summary>
         public float Grip;
-        /// <summary>m^2/s, against shapes too; 0.002 for a fluid or gas</summary>
+        /// <summary>m^2/s, against shapes too; LS_THIN_VISCOSITY for a fluid or gas</summary>
         public float Viscosity;
         /// <summary>N/m; 0</summary>
         public float SurfaceTension;
@@ -59,6 +59,7 @@ namespace Lockstep
         /// <summary>meets shapes, but no other particle</summary>
         public const uint ParticleDust = 3;
         public const uint ParticleMaterials = 16;
+        public const float ThinViscosity = -1f;
     }
 
     public static unsafe partial class Native
