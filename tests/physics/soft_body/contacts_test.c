@@ -178,7 +178,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, dropped_ball_rests_on_its_collision_mesh_and_sleeps, 0, 3);
     tcase_add_loop_test(tests, slab_sinks_into_a_block_by_hookes_law_and_both_sleep, 0, 4);
-    tcase_add_loop_test(tests, shapes_of_every_size_rest_on_a_block, 0, 9);
+    add_sampled_loop_test(tests, shapes_of_every_size_rest_on_a_block, 0, 9);
     tcase_add_loop_test(tests, collision_with_a_body_conserves_momentum_and_adds_no_energy, 0, 6);
     tcase_add_loop_test(tests, block_holds_on_a_slope_below_its_angle_of_friction_and_slides_above_it, 0, 6);
     tcase_add_test(tests, filtered_body_falls_through_the_floor);

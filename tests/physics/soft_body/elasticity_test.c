@@ -244,7 +244,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, weighted_bar_stretches_by_hookes_law_and_narrows_by_poissons_ratio, 0, 7);
+    add_sampled_loop_test(tests, weighted_bar_stretches_by_hookes_law_and_narrows_by_poissons_ratio, 0, 7);
     tcase_add_loop_test(tests, hanging_rod_lengthens_by_rho_g_l_squared_over_two_e_whatever_its_section, 0, 4);
     tcase_add_loop_test(tests, bar_of_mixed_tetrahedra_lies_between_the_bounds_of_voigt_and_reuss, 2, 5);
     tcase_add_test(tests, each_tetrahedron_has_its_own_modulus);

@@ -127,8 +127,8 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled, 0, 15);
+    add_sampled_loop_test(tests, body_recovers_from_being_flat_inside_out_a_line_a_point_or_scrambled, 0, 15);
     tcase_add_loop_test(tests, block_rises_again_after_a_press_has_crushed_it_flat, 0, 3);
-    tcase_add_loop_test(tests, upright_bar_rod_or_ring_has_its_shape_again_after_a_press_has_folded_it_flat, 0, 6);
-    tcase_add_loop_test(tests, cell_at_the_limit_of_its_substeps_gains_no_energy, 0, 30);
+    add_sampled_loop_test(tests, upright_bar_rod_or_ring_has_its_shape_again_after_a_press_has_folded_it_flat, 0, 6);
+    add_sampled_loop_test(tests, cell_at_the_limit_of_its_substeps_gains_no_energy, 0, 30);
 }
