@@ -82,7 +82,7 @@ typedef struct ls_deformable_state {
     uint32_t asleep;
     ls_position lower, upper; /* the bounds of its points' centres */
     float top_speed;          /* of any point, m/s */
-    uint32_t substeps;        /* that its next step will take */
+    uint32_t substeps;        /* that its next step will take at least */
 } ls_deformable_state;
 
 /* `state->size` must be set. */

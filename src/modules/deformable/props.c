@@ -145,12 +145,12 @@ static bool list_edges(ls_world *world, uint32_t body, bool to_dynamic)
     bool is_held = false;
     deformable_scratch(world)->contacts.count = 0;
     LS_EACH_EDGE (edge, state, LS_JOINTS, body) {
-        if (constraint_link(state, LS_JOINTS, edge / 2)->broken) continue;
+        const uint32_t type = body_link(state, body_across(state, LS_JOINTS, edge))->type;
+        if (constraint_link(state, LS_JOINTS, edge / 2)->broken || type == LS_BODY_ABSENT) continue;
         is_held = true;
         /* No contact's key begins with 0. */
         const ls_sort_item item = {{0, read_joint(state, edge / 2)->key}, edge};
-        if ((body_link(state, body_across(state, LS_JOINTS, edge))->type == LS_BODY_DYNAMIC) == to_dynamic)
-            LS_SCRATCH_PUSH(world, contacts, item);
+        if ((type == LS_BODY_DYNAMIC) == to_dynamic) LS_SCRATCH_PUSH(world, contacts, item);
     }
     LS_EACH_EDGE (edge, state, LS_CONTACTS, body) {
         const ls_contact_record *contact = read_contact(state, edge / 2);

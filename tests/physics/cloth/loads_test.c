@@ -48,6 +48,28 @@ START_TEST(body_comes_to_rest_in_a_hammock_and_is_still_borne_on_waking)
 }
 END_TEST
 
+START_TEST(joint_to_a_disabled_body_changes_nothing_in_a_hammock)
+{
+    spot rests[2];
+    for (int jointed = 0; jointed < 2; ++jointed) {
+        ls_world *world = new_world();
+        sheet cloth = level_sheet(12, 2, 0);
+        lay_sheet(world, &cloth);
+        hold_points(&cloth, fixed, 0, 11, 2);
+        hold_points(&cloth, fixed, 132, 11, 2);
+        const ls_body ball = add_ball(world, body_at(LS_BODY_DYNAMIC, 0, 0.3, 0), 0.2f, 20);
+        const ls_body absent = add_ball(world, body_at(LS_BODY_DYNAMIC, 0, 4, 0), 0.2f, 20);
+        if (jointed) join_at(world, absent, ball, 0, 0.3, 0);
+        must(ls_body_set_enabled(world, absent, false));
+        run_steps(world, 90);
+        rests[jointed] = position_of(world, ball);
+        ls_world_destroy(world);
+    }
+    ck_assert_double_eq_tol(rests[0].y, 0.1, 0.15);
+    ck_assert_double_lt(distance_between(rests[0], rests[1]), 1e-6);
+}
+END_TEST
+
 START_TEST(weight_hangs_from_a_strip_until_it_is_let_go)
 {
     const double mass = 0.1 * pow(30, _i);
@@ -148,6 +170,7 @@ void add_tests(TCase *tests)
 {
     add_sampled_loop_test(tests, body_comes_to_rest_in_a_hammock_and_is_still_borne_on_waking, 0,
                           sizeof hammocks / sizeof *hammocks);
+    tcase_add_test(tests, joint_to_a_disabled_body_changes_nothing_in_a_hammock);
     tcase_add_loop_test(tests, weight_hangs_from_a_strip_until_it_is_let_go, 0, 3);
     tcase_add_loop_test(tests, taut_sheet_throws_no_body_higher_than_it_fell_from, 0, 2);
     tcase_add_loop_test(tests, uneven_sheet_that_is_pinned_all_round_falls_asleep_under_a_box, 0, 2);
