@@ -3,7 +3,7 @@
 #include <stdbool.h>
 
 typedef struct TCase TCase;
-typedef void TTest(int);
+typedef struct TTest TTest;
 enum fork_status { CK_NOFORK };
 
 void run_test(TCase *tests, void (*test)(int), int first, int end);
