@@ -44,8 +44,8 @@ install_packages() {
     echo "Installing ${missing[*]}" >&2
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     # One script at a time, as `update` does not wait for another.
-    flock /var/lib/apt "${apt[@]}" update >&2
-    flock /var/lib/apt "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+    flock --close /var/lib/apt "${apt[@]}" update >&2
+    flock --close /var/lib/apt "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
 }
 
 install_build_packages() {
