@@ -6,8 +6,12 @@
 typedef float ls_four __attribute__((vector_size(16)));
 
 #define four_add(a, b) ((a) + (b))
-#define four_scale(four, factor) ((four) * (factor))
 #define four_part(four, index) ((four)[index])
+
+LS_KERNEL ls_four four_scale(ls_four four, float factor)
+{
+    return four * (ls_four){factor, factor, factor, factor};
+}
 #else
 typedef struct ls_four {
     float parts[4];
