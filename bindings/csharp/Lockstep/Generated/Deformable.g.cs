@@ -75,7 +75,7 @@ namespace Lockstep
         public FixedVec3 Upper;
         /// <summary>of any point, m/s</summary>
         public float TopSpeed;
-        /// <summary>that its next step will take</summary>
+        /// <summary>that its next step will take at least</summary>
         public uint Substeps;
 
         public static DeformableState Empty => new DeformableState { Size = (uint)sizeof(DeformableState) };
