@@ -65,9 +65,18 @@ build_preset() {
     cmake --build --preset "$preset" --target "${@:-all}"
 }
 
+# host_lacks BACKEND
+host_lacks() {
+    case $1 in
+    avx2) ! grep -qw avx2 /proc/cpuinfo ;;
+    avx512) ! grep -qw avx512vl /proc/cpuinfo ;;
+    *) false ;;
+    esac
+}
+
 # A CMake option that leaves out the back end that is slowest to compile, unless this processor can run it.
 avx512_if_it_runs() {
-    echo "-DLOCKSTEP_AVX512=$(grep --quiet --word-regexp avx512vl /proc/cpuinfo && echo ON || echo OFF)"
+    echo "-DLOCKSTEP_AVX512=$(host_lacks avx512 && echo OFF || echo ON)"
 }
 
 # build_sanitized PRESET [TARGET...]: as build_preset, with only what can run here.

@@ -276,10 +276,11 @@ uint64_t ls_world_section_hash(ls_world *world, uint32_t section)
 
 uint64_t ls_world_hash(ls_world *world)
 {
+    if (!world) return 0;
     uint64_t hash = 0;
-    for (uint32_t section = 0; world && section < LS_SECTION_COUNT; ++section)
+    for (uint32_t section = 0; section < LS_SECTION_COUNT; ++section)
         if (world->state.tables[section].capacity) hash += ls_world_section_hash(world, section);
-    return world && world->failed ? 0 : hash;
+    return world->failed ? 0 : hash;
 }
 
 const char *ls_world_error(const ls_world *world)
